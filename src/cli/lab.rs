@@ -1,0 +1,1 @@
+//! `flashstock lab`.

@@ -1,0 +1,5 @@
+//! A file per subcommand.
+
+mod dev;
+mod import;
+mod lab;

@@ -1,0 +1,25 @@
+//! What the lock is taken on.
+
+use std::fmt;
+
+use super::{SaleName, Sku};
+
+/// Names a versioned row, or the right to sweep. Every instance sorts keys the same way, which is
+/// what keeps carts from deadlocking.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Sale(SaleName),
+    Stock(Sku, u8),
+    Sweeper,
+}
+
+/// Users' text comes last, so that two keys never print alike.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Key::Sale(sale) => write!(f, "sale:{sale}"),
+            Key::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
+            Key::Sweeper => f.write_str("sweeper"),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The HTTP routes.
+
+mod console;

@@ -1,0 +1,34 @@
+//! A flash-sale inventory service. Its interface is the `flashstock` binary and its HTTP routes.
+
+mod cli;
+mod domain;
+mod http;
+mod import;
+mod lab;
+mod local;
+mod lock;
+mod redis_link;
+mod settings;
+mod store;
+
+/// What this package's own tests drive directly. Not an interface: it changes with any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::domain::{Key, Sku};
+    pub use crate::settings::{LockKind, Settings};
+    pub mod lab {
+        pub use crate::lab::*;
+    }
+    pub mod leases {
+        pub use crate::store::leases::*;
+    }
+    pub mod local {
+        pub use crate::local::*;
+    }
+    pub mod lock {
+        pub use crate::lock::*;
+    }
+    pub mod redis_link {
+        pub use crate::redis_link::*;
+    }
+}

@@ -1,0 +1,147 @@
+//! Layered settings. `config/default.toml` is both the first layer and the reference.
+
+use std::{fmt, net::SocketAddr, path::Path, time::Duration};
+
+use anyhow::{Context, ensure};
+use config::{Config, File, FileFormat, Source, ValueKind};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+const DEFAULTS: &str = include_str!("../config/default.toml");
+
+/// Not `Debug`: the URLs and keys are secrets.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub listen: SocketAddr,
+    pub database_url: String,
+    pub redis_url: String,
+    pub redis_prefix: String,
+    #[serde(rename = "redis_timeout_ms", deserialize_with = "millis")]
+    pub redis_timeout: Duration,
+
+    pub read_keys: Vec<String>,
+    pub shop_keys: Vec<String>,
+    pub admin_keys: Vec<String>,
+    pub cors_origins: Vec<String>,
+    pub cache_control: String,
+    pub lab: bool,
+
+    pub lock: LockKind,
+    pub lock_urls: Vec<String>,
+    #[serde(rename = "lock_lease_ms", deserialize_with = "millis")]
+    pub lock_lease: Duration,
+    pub lock_wait_replicas: u32,
+
+    #[serde(deserialize_with = "count")]
+    pub queue_purchases: u32,
+    #[serde(deserialize_with = "count")]
+    pub queue_others: u32,
+    #[serde(deserialize_with = "count")]
+    pub batch_lines: u32,
+    #[serde(rename = "command_deadline_ms", deserialize_with = "millis")]
+    pub command_deadline: Duration,
+    #[serde(rename = "database_timeout_ms", deserialize_with = "millis")]
+    pub database_timeout: Duration,
+
+    #[serde(rename = "cache_delay_ms", deserialize_with = "millis")]
+    pub cache_delay: Duration,
+    #[serde(rename = "cache_ttl_ms", deserialize_with = "millis")]
+    pub cache_ttl: Duration,
+    #[serde(deserialize_with = "count")]
+    pub read_connections: u32,
+
+    #[serde(deserialize_with = "count")]
+    pub max_connections: u32,
+    #[serde(rename = "request_timeout_ms", deserialize_with = "millis")]
+    pub request_timeout: Duration,
+    #[serde(rename = "shutdown_deadline_ms", deserialize_with = "millis")]
+    pub shutdown_deadline: Duration,
+
+    pub log: String,
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LockKind {
+    Redis,
+    Redlock,
+    Postgres,
+    Zookeeper,
+}
+
+impl fmt::Display for LockKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::layered(None, |_| None).expect("config/default.toml is valid")
+    }
+}
+
+impl Settings {
+    pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
+        Self::layered(file, |name| std::env::var(name).ok())
+    }
+
+    fn layered(file: Option<&Path>, env: impl Fn(&str) -> Option<String>) -> anyhow::Result<Self> {
+        let defaults = File::from_str(DEFAULTS, FileFormat::Toml);
+        let known = defaults.collect()?;
+        let mut layers = Config::builder().add_source(defaults);
+        if let Some(path) = file {
+            let text = std::fs::read_to_string(path)
+                .with_context(|| format!("cannot read {}", path.display()))?;
+            // The parser's own message quotes the line, which may hold a key.
+            let layer = File::from_str(&text, FileFormat::Toml);
+            let names = layer.collect().map_err(|error| {
+                let error = error.to_string();
+                let place = error.lines().next().unwrap_or_default();
+                anyhow::anyhow!("{}: {place}", path.display())
+            })?;
+            for name in names.keys() {
+                ensure!(known.contains_key(name), "{}: unknown setting `{name}`", path.display());
+            }
+            layers = layers.add_source(layer);
+        }
+        // Only known names are read: Kubernetes adds FLASHSTOCK_PORT and the like by itself.
+        for (name, default) in &known {
+            let bare = name.to_uppercase();
+            let conventional = || name.ends_with("_url").then(|| env(&bare)).flatten();
+            let Some(value) = env(&format!("FLASHSTOCK_{bare}")).or_else(conventional) else {
+                continue;
+            };
+            layers = if matches!(default.kind, ValueKind::Array(_)) {
+                let items = value.split(',').map(str::trim).filter(|item| !item.is_empty());
+                layers.set_override(name, items.collect::<Vec<_>>())?
+            } else {
+                layers.set_override(name, value)?
+            };
+        }
+        let layers = layers.build()?;
+        for name in known.keys().filter(|name| name.ends_with("_keys")) {
+            ensure!(layers.get_array(name).is_ok(), "`{name}` must be a list, as in [\"KEY\"]");
+        }
+        layers.try_deserialize().context("bad setting")
+    }
+}
+
+fn count<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    match u32::try_from(i64::deserialize(input)?) {
+        Ok(count @ 1..=100_000_000) => Ok(count),
+        _ => Err(D::Error::custom("must be from 1 to 100000000")),
+    }
+}
+
+fn millis<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+    count(input).map(|ms| Duration::from_millis(ms.into()))
+}

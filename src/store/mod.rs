@@ -1,0 +1,3 @@
+//! Postgres: all of the service's SQL.
+
+pub mod leases;

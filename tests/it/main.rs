@@ -1,0 +1,12 @@
+//! Tests on real Postgres and Redis, a module per behaviour.
+
+mod api;
+mod cache;
+mod chaos;
+mod import;
+mod lab;
+mod local;
+mod locks;
+mod servers;
+mod service;
+mod support;

@@ -3,6 +3,7 @@
 use std::{fmt, ops::Deref, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
+use sqlx::postgres::{PgHasArrayType, PgTypeInfo};
 
 pub const MAX_NAME_CHARS: usize = 128;
 pub const MAX_REASON_CHARS: usize = 1000;
@@ -52,7 +53,7 @@ impl de::Visitor<'_> for TextOrInteger {
 macro_rules! text {
     ($name:ident, $max_chars:expr) => {
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, sqlx::Type)]
-        #[sqlx(transparent)]
+        #[sqlx(transparent, no_pg_array)]
         pub struct $name(Arc<str>);
 
         impl $name {
@@ -70,6 +71,12 @@ macro_rules! text {
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 input.deserialize_any(TextOrInteger(Self::MAX_CHARS)).map(Self)
+            }
+        }
+
+        impl PgHasArrayType for $name {
+            fn array_type_info() -> PgTypeInfo {
+                String::array_type_info()
             }
         }
 

@@ -1,1 +1,4 @@
-//! Tests: local.
+//! The private servers, the fault proxy and `flashstock dev`.
+
+mod proxy;
+mod servers;

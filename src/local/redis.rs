@@ -1,0 +1,119 @@
+//! A private Redis or Valkey, or a Sentinel.
+
+use std::{
+    fs,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::Context;
+
+use super::{
+    Process,
+    port::{free_port, loopback},
+    programs,
+};
+
+pub struct Redis {
+    process: Process,
+    recipe: Recipe,
+}
+
+struct Recipe {
+    folder: PathBuf,
+    port: u16,
+    args: Vec<String>,
+    /// The line in its log that says it has started.
+    ready: &'static str,
+}
+
+impl Redis {
+    /// Starts one that keeps nothing on disk. `args` come last, so they win.
+    pub async fn start(folder: &Path, args: &[&str]) -> anyhow::Result<Self> {
+        Self::start_on(free_port()?, folder, args).await
+    }
+
+    pub async fn start_on(port: u16, folder: &Path, args: &[&str]) -> anyhow::Result<Self> {
+        let port_text = port.to_string();
+        let usual = ["--bind", "127.0.0.1", "--port", &port_text, "--save", ""];
+        Self::launch(port, folder, &[&usual, args].concat(), "Ready to accept connections").await
+    }
+
+    /// `config` holds its `sentinel monitor` lines and the like.
+    pub async fn sentinel(folder: &Path, config: &str) -> anyhow::Result<Self> {
+        let port = free_port()?;
+        fs::create_dir_all(folder)?;
+        fs::write(folder.join("sentinel.conf"), format!("bind 127.0.0.1\nport {port}\n{config}"))?;
+        Self::launch(port, folder, &["sentinel.conf", "--sentinel"], "Sentinel ID is").await
+    }
+
+    async fn launch(
+        port: u16,
+        folder: &Path,
+        args: &[&str],
+        ready: &'static str,
+    ) -> anyhow::Result<Self> {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let args = args.iter().map(ToString::to_string).collect();
+        let recipe = Recipe { folder: folder.to_owned(), port, args, ready };
+        Ok(Self { process: recipe.run().await?, recipe })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.recipe.port
+    }
+
+    pub fn addr(&self) -> SocketAddr {
+        loopback(self.port())
+    }
+
+    pub fn url(&self) -> String {
+        format!("redis://{}", self.addr())
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.pid()
+    }
+
+    pub fn kill(&mut self) {
+        self.process.kill();
+    }
+
+    pub fn freeze(&self) {
+        self.process.freeze();
+    }
+
+    pub fn thaw(&self) {
+        self.process.thaw();
+    }
+
+    /// Kills it if it runs, and starts it again on the same port.
+    pub async fn restart(&mut self) -> anyhow::Result<()> {
+        self.kill();
+        self.process = self.recipe.run().await?;
+        Ok(())
+    }
+
+    /// Empties it of keys and of scripts.
+    pub async fn flush(&self) -> anyhow::Result<()> {
+        let config = redis::AsyncConnectionConfig::new()
+            .set_connection_timeout(Some(super::process::PATIENCE))
+            .set_response_timeout(Some(super::process::PATIENCE));
+        let client = redis::Client::open(self.url())?;
+        let mut connection = client.get_multiplexed_async_connection_with_config(&config).await?;
+        Ok(redis::pipe().flushall().cmd("SCRIPT").arg("FLUSH").exec_async(&mut connection).await?)
+    }
+}
+
+impl Recipe {
+    async fn run(&self) -> anyhow::Result<Process> {
+        let program = programs::redis_server().with_context(|| programs::missing("Redis"))?;
+        let mut command = Command::new(program);
+        // Redis refuses to start under a locale that is named but not installed.
+        command.args(&self.args).current_dir(&self.folder).env("LC_ALL", "C").stdin(Stdio::null());
+        let mut process = Process::spawn(command, &self.folder.join("redis.log"))?;
+        process.wait_for_output(self.ready).await?;
+        Ok(process)
+    }
+}

@@ -22,7 +22,7 @@ const VERSIONED: [(&str, &str); 4] = [
     ("/usr/local/opt", "postgresql"),
 ];
 
-/// Holds a conda environment per installed package. scripts/need uses the same folder.
+/// Holds a conda environment per installed package. scripts/with uses the same folder.
 pub fn cache_folder() -> anyhow::Result<PathBuf> {
     let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let usual = || {

@@ -1,0 +1,48 @@
+# Every target installs the programs it needs (scripts/with). Only Rust has to be there first.
+
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+# Name another binary to skip the release build, as CI does.
+BINARY ?= $(TARGET)/release/flashstock
+SERVERS := scripts/with postgres redis
+K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
+FAULTS ?= 200
+
+.PHONY: run test oversell drop chaos bench test-zookeeper test-console lint check-compose
+.PHONY: $(TARGET)/release/flashstock
+
+run: $(BINARY)
+	@$(SERVERS) -- $(BINARY) dev $(ARGS)
+
+test:
+	$(SERVERS) -- cargo test --locked $(ARGS)
+
+oversell drop: $(BINARY)
+	$(K6) loadtest/$@.js
+
+chaos:
+	CHAOS_FAULTS=$(FAULTS) CHAOS_SEED=$(SEED) $(SERVERS) -- \
+		cargo test --locked --test it chaos::the_promises_hold -- --nocapture
+
+bench:
+	cargo build --locked --release --bin flashstock --example bench
+	$(SERVERS) wrk -- $(TARGET)/release/examples/bench $(ARGS)
+
+test-zookeeper:
+	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
+
+test-console:
+	$(SERVERS) -- scripts/console
+
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
+	scripts/with luacheck -- luacheck --quiet $$(find src loadtest tests -name '*.lua' ! -path '*/node_modules/*')
+	scripts/lint-js
+
+check-compose:
+	POSTGRES_PASSWORD=x FLASHSTOCK_ADMIN_KEYS=x \
+		scripts/with docker-compose -- docker-compose --profile k6 config --quiet
+
+$(TARGET)/release/flashstock:
+	cargo build --locked --release --bin flashstock

@@ -1,1 +1,83 @@
-//! Lease rows.
+//! Lease rows. Each call is one statement that locks its rows in key order, so none deadlock.
+
+use std::time::Duration;
+
+use sqlx::PgPool;
+use uuid::Uuid;
+
+use crate::domain::Key;
+
+/// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
+/// frozen client cannot keep the statement, and its row locks, from finishing.
+const TAKE: &str = r#"
+WITH asked AS (
+    INSERT INTO leases AS lease (key, owner, expires_at)
+    SELECT key, $1, now() + make_interval(secs => $3)
+    FROM unnest($2::text[]) AS key
+    ORDER BY key COLLATE "C"
+    ON CONFLICT (key) DO UPDATE SET (owner, expires_at, line) = (
+        SELECT CASE WHEN granted THEN $1 ELSE lease.owner END,
+               CASE WHEN granted THEN excluded.expires_at ELSE lease.expires_at END,
+               CASE WHEN granted THEN array_remove(waiting, mine)
+                    WHEN mine = ANY (waiting) THEN waiting
+                    ELSE waiting || mine END
+        FROM (SELECT ($1, now() + make_interval(secs => $4))::lease_place AS mine) AS m,
+        LATERAL (SELECT ARRAY(
+            SELECT CASE WHEN place.owner = $1 THEN mine ELSE place END
+            FROM unnest(lease.line) AS place
+            WHERE place.until > now()
+        ) AS waiting OFFSET 0) AS w,
+        LATERAL (SELECT CASE WHEN lease.expires_at > now() THEN lease.owner = $1
+                             ELSE coalesce((waiting[1]).owner = $1, true) END AS granted) AS g
+    )
+    RETURNING key, owner = $1 AND expires_at > now() AS held
+)
+SELECT coalesce(array_agg(held ORDER BY key), '{}') FROM asked"#;
+
+const RELEASE: &str = "
+UPDATE leases SET
+    expires_at = CASE WHEN owner = $1 THEN '-infinity' ELSE expires_at END,
+    line = ARRAY(SELECT place FROM unnest(line) AS place WHERE place.owner <> $1)
+WHERE key = ANY (ARRAY(SELECT key FROM leases WHERE key = ANY ($2) ORDER BY key FOR UPDATE))";
+
+#[derive(Clone)]
+pub struct Leases {
+    pool: PgPool,
+}
+
+impl Leases {
+    pub fn new(pool: PgPool) -> Self {
+        Self { pool }
+    }
+
+    /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.
+    pub(crate) async fn take(
+        &self,
+        owner: Uuid,
+        keys: &[Key],
+        lease: Duration,
+        place: Duration,
+    ) -> sqlx::Result<Vec<bool>> {
+        let names = names(keys);
+        let query = sqlx::query_scalar(TAKE).bind(owner).bind(&names);
+        let query = query.bind(lease.as_secs_f64()).bind(place.as_secs_f64());
+        let flags: Vec<bool> = query.fetch_one(&self.pool).await?;
+
+        // Keys do not sort as their names do.
+        let mut by_name: Vec<usize> = (0..keys.len()).collect();
+        by_name.sort_by_key(|&index| &names[index]);
+        let mut held = vec![false; keys.len()];
+        for (index, flag) in by_name.into_iter().zip(flags) {
+            held[index] = flag;
+        }
+        Ok(held)
+    }
+
+    pub(crate) async fn release(&self, owner: Uuid, keys: &[Key]) -> sqlx::Result<()> {
+        sqlx::query(RELEASE).bind(owner).bind(names(keys)).execute(&self.pool).await.map(drop)
+    }
+}
+
+fn names(keys: &[Key]) -> Vec<String> {
+    keys.iter().map(Key::to_string).collect()
+}

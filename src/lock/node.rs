@@ -1,0 +1,74 @@
+//! The lock on one Redis: the calls into `redis.lua`.
+
+use std::sync::{Arc, LazyLock};
+
+use redis::Script;
+
+use super::{Down, Owner, Terms};
+use crate::{
+    domain::Key,
+    redis_link::{RedisLink, ScriptCall},
+};
+
+static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("redis.lua")));
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verb {
+    Take,
+    Release,
+    /// Lets go, but goes to the head of the line.
+    Concede,
+}
+
+pub struct Reply {
+    /// After `Take`, one for each key.
+    pub held: Vec<bool>,
+    pub replicated: bool,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    pub link: RedisLink,
+    prefix: Arc<str>,
+    terms: Terms,
+}
+
+impl Node {
+    pub fn new(link: RedisLink, prefix: &str, terms: Terms) -> anyhow::Result<Self> {
+        anyhow::ensure!(!prefix.contains(['{', '}']), "redis_prefix must not contain braces");
+        Ok(Self { link, prefix: prefix.into(), terms })
+    }
+
+    pub async fn run(
+        &self,
+        verb: Verb,
+        owner: Owner,
+        keys: &[Key],
+        replicas: u32,
+    ) -> Result<Reply, Down> {
+        // A Cluster hashes only the first braces in a name, so these share a slot whatever the SKU.
+        let prefix = &self.prefix;
+        let pair =
+            |key| [format!("{prefix}:{{lock}}:{key}"), format!("{prefix}:{{lock}}:line:{key}")];
+        let names: Vec<String> = keys.iter().flat_map(pair).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+
+        let token = owner.to_string();
+        let [lease_ms, place_ms] =
+            [self.terms.lease, self.terms.place].map(|time| time.as_millis().to_string());
+        let args = |verb| {
+            let verb = match verb {
+                Verb::Take => "take",
+                Verb::Release => "release",
+                Verb::Concede => "concede",
+            };
+            [verb, &token, &lease_ms, &place_ms].map(str::as_bytes)
+        };
+        let call = ScriptCall { script: &SCRIPT, keys: &names, args: &args(verb) };
+        // A take that timed out may yet succeed, and would block the others for a whole lease.
+        let undo = args(Verb::Release);
+        let undo = (verb == Verb::Take).then_some(&undo[..]);
+        let (flags, replicated): (String, _) = self.link.lock_script(call, replicas, undo).await?;
+        Ok(Reply { held: flags.bytes().map(|flag| flag == b'1').collect(), replicated })
+    }
+}

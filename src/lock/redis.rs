@@ -1,0 +1,64 @@
+//! The lock on a Redis primary, which may have to wait for its replicas.
+
+use std::{
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    Down, Owner,
+    node::{Node, Verb},
+};
+use crate::domain::Key;
+
+const REPLICA_RETRY: Duration = Duration::from_millis(250);
+
+pub struct RedisLock {
+    node: Node,
+    replicas: u32,
+    /// Runs while replicas are missing, so that batches do not each wait for them.
+    awaiting_replicas: Mutex<Option<AbortOnDropHandle<()>>>,
+}
+
+impl RedisLock {
+    pub async fn open(node: Node, replicas: u32) -> Self {
+        node.link.settle().await;
+        Self { node, replicas, awaiting_replicas: Mutex::default() }
+    }
+
+    pub fn is_up(&self) -> bool {
+        let task = self.awaiting_replicas.lock().unwrap_or_else(PoisonError::into_inner);
+        self.node.link.is_up() && task.as_ref().is_none_or(AbortOnDropHandle::is_finished)
+    }
+
+    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+        if !self.is_up() {
+            return Err(Down);
+        }
+        let reply = self.node.run(Verb::Take, owner, keys, self.replicas).await?;
+        if reply.replicated {
+            return Ok(reply.held);
+        }
+        let task = await_replicas(self.node.clone(), self.replicas, owner, keys.to_vec());
+        *self.awaiting_replicas.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(AbortOnDropHandle::new(tokio::spawn(task)));
+        Err(Down)
+    }
+
+    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+        if self.is_up() {
+            _ = self.node.run(Verb::Release, owner, keys, 0).await;
+        }
+    }
+}
+
+/// Gives back the keys that did not count, again and again until enough replicas confirm it.
+async fn await_replicas(node: Node, replicas: u32, owner: Owner, keys: Vec<Key>) {
+    tracing::warn!("fewer than lock_wait_replicas = {replicas} Redis replicas confirm the lock");
+    while !node.run(Verb::Release, owner, &keys, replicas).await.is_ok_and(|it| it.replicated) {
+        tokio::time::sleep(REPLICA_RETRY).await;
+    }
+    tracing::info!("the Redis replicas confirm the lock again");
+}

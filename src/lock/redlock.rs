@@ -1,0 +1,89 @@
+//! Redlock: the Redis lock on several independent servers, held where a majority grants it.
+
+use std::{collections::HashSet, time::Duration};
+
+use anyhow::{Context, ensure};
+use futures_util::future::join_all;
+use tokio::time::Instant;
+
+use super::{
+    Down, Owner, Terms, chosen,
+    node::{Node, Reply, Verb},
+};
+use crate::{domain::Key, redis_link::RedisLink};
+
+pub struct Redlock {
+    nodes: Vec<Node>,
+    terms: Terms,
+}
+
+impl Redlock {
+    pub async fn open(
+        urls: &[String],
+        prefix: &str,
+        terms: Terms,
+        redis_timeout: Duration,
+    ) -> anyhow::Result<Self> {
+        ensure!(urls.len() >= 3, "Redlock needs at least 3 Redis servers in lock_urls");
+        // A silent node must not use up the lease that the others have granted.
+        let timeout = redis_timeout.min(terms.lease / 10);
+        let mut servers = HashSet::new();
+        let mut nodes = Vec::new();
+        for (url, number) in urls.iter().zip(1..) {
+            let link = RedisLink::open(url, timeout)
+                .with_context(|| format!("lock_urls, entry {number}"))?;
+            let server = link.server().context("each of Redlock's lock_urls must be one server")?;
+            ensure!(servers.insert(server.to_owned()), "lock_urls lists {server} twice");
+            nodes.push(Node::new(link, prefix, terms)?);
+        }
+        join_all(nodes.iter().map(|node| node.link.settle())).await;
+        Ok(Self { nodes, terms })
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.nodes.iter().filter(|node| node.link.is_up()).count() >= self.majority()
+    }
+
+    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+        if !self.is_up() {
+            return Err(Down);
+        }
+        let started = Instant::now();
+        let replies = self.ask_all(Verb::Take, owner, keys).await;
+        if replies.len() < self.majority() {
+            self.release(owner, keys).await;
+            return Err(Down);
+        }
+        let votes = |key| replies.iter().filter(|it| it.held.get(key) == Some(&true)).count();
+        let votes: Vec<usize> = (0..keys.len()).map(votes).collect();
+
+        let split = chosen(keys, votes.iter().map(|votes| (1..self.majority()).contains(votes)));
+        if !split.is_empty() {
+            self.ask_all(Verb::Concede, owner, &split).await;
+        }
+        // What is left of the lease must last until the watchdog's first renewal.
+        if validity(self.terms.lease, started.elapsed()) <= self.terms.renewal {
+            self.release(owner, keys).await;
+            return Ok(vec![false; keys.len()]);
+        }
+        Ok(votes.iter().map(|&votes| votes >= self.majority()).collect())
+    }
+
+    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+        self.ask_all(Verb::Release, owner, keys).await;
+    }
+
+    async fn ask_all(&self, verb: Verb, owner: Owner, keys: &[Key]) -> Vec<Reply> {
+        let asked = self.nodes.iter().map(|node| node.run(verb, owner, keys, 0));
+        join_all(asked).await.into_iter().flatten().collect()
+    }
+
+    fn majority(&self) -> usize {
+        self.nodes.len() / 2 + 1
+    }
+}
+
+/// Allows for clocks that run 1% apart, and for Redis's expiry being exact only to the millisecond.
+fn validity(lease: Duration, spent: Duration) -> Duration {
+    lease.saturating_sub(spent + lease / 100 + Duration::from_millis(2))
+}

@@ -1,0 +1,115 @@
+//! One ZooKeeper session and the nodes it owns.
+//!
+//! A key is a container of ephemeral, numbered nodes, one for each owner that wants it. The lowest
+//! number holds the key and the rest are its line. The client sends a request when it is made, not
+//! when it is awaited, and the server answers in order, so any number of keys cost one round trip.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use futures_util::future::try_join_all;
+use zookeeper_client::{Acls, Client, CreateMode, Error};
+
+use super::node_name;
+use crate::{
+    domain::Key,
+    lock::{Owner, Terms},
+};
+
+pub struct Session {
+    client: Client,
+    root: String,
+    terms: Terms,
+    places: Mutex<HashMap<(Owner, Key), Place>>,
+}
+
+struct Place {
+    name: String,
+    /// ZooKeeper expires sessions, not nodes. While the session lives, it ends its own leases.
+    until: Instant,
+}
+
+impl Session {
+    pub fn new(client: Client, root: String, terms: Terms) -> Self {
+        Self { client, root, terms, places: Mutex::default() }
+    }
+
+    pub async fn take(self: Arc<Self>, owner: Owner, keys: Vec<Key>) -> anyhow::Result<Vec<bool>> {
+        Ok(try_join_all(keys.into_iter().map(|key| self.take_one(owner, key))).await?)
+    }
+
+    async fn take_one(&self, owner: Owner, key: Key) -> Result<bool, Error> {
+        let folder = self.folder(&key);
+        let place = (owner, key);
+        // Out of the map while in use, where `drop_lapsed` cannot take it away.
+        let known = self.places().remove(&place);
+        let (name, line) = match known {
+            Some(Place { name, .. }) => (name, self.client.list_children(&folder).await?),
+            None => match self.join_line(&folder).await {
+                // The server swept the empty container away between two of the requests.
+                Err(Error::NoNode) => return Ok(false),
+                joined => joined?,
+            },
+        };
+        let held = line.iter().min() == Some(&name);
+        if line.contains(&name) {
+            let until = Instant::now() + if held { self.terms.lease } else { self.terms.place };
+            self.places().insert(place, Place { name, until });
+        }
+        Ok(held)
+    }
+
+    /// The new node's name, and the names of all in line.
+    async fn join_line(&self, folder: &str) -> Result<(String, Vec<String>), Error> {
+        let [container, numbered] = [CreateMode::Container, CreateMode::EphemeralSequential]
+            .map(|mode| mode.with_acls(Acls::anyone_all()));
+        let stem = format!("{folder}/place-");
+        let (made, joined, line) = tokio::join!(
+            self.client.create(folder, &[], &container),
+            self.client.create(&stem, &[], &numbered),
+            self.client.list_children(folder),
+        );
+        match made {
+            Ok(_) | Err(Error::NodeExists) => Ok((format!("place-{}", joined?.1), line?)),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub async fn release(&self, owner: Owner, keys: &[Key]) -> Result<(), Error> {
+        let given_up = {
+            let mut places = self.places();
+            keys.iter().filter_map(|key| places.remove_entry(&(owner, key.clone()))).collect()
+        };
+        self.delete(given_up).await
+    }
+
+    /// Also finds out whether the session is still alive.
+    pub async fn drop_lapsed(&self) -> anyhow::Result<()> {
+        let now = Instant::now();
+        let lapsed = self.places().extract_if(|_, place| place.until < now).collect();
+        self.delete(lapsed).await?;
+        self.client.check_stat(&self.root).await?.map(drop).ok_or(Error::NoNode.into())
+    }
+
+    async fn delete(&self, places: Vec<((Owner, Key), Place)>) -> Result<(), Error> {
+        let deletes = places.into_iter().map(|((_, key), place)| async move {
+            let path = format!("{}/{}", self.folder(&key), place.name);
+            match self.client.delete(&path, None).await {
+                Err(Error::NoNode) => Ok(()),
+                deleted => deleted,
+            }
+        });
+        try_join_all(deletes).await.map(drop)
+    }
+
+    fn folder(&self, key: &Key) -> String {
+        format!("{}/{}", self.root, node_name(&key.to_string()))
+    }
+
+    fn places(&self) -> MutexGuard<'_, HashMap<(Owner, Key), Place>> {
+        self.places.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,126 @@
+//! Finding and checking the servers behind a link: one Redis, a Sentinel group or a Cluster.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use redis::{ErrorKind, ServerErrorKind, Value, cluster::ClusterClient};
+
+use super::{
+    address::{Address, Form, no_delay},
+    breaker::Remote,
+    connection::Connection,
+    pool::NodePool,
+    sentinel::Sentinels,
+};
+
+const PROBE_KEY: &str = "flashstock:probe";
+
+/// A checkout costs a round trip, so a session checks out once and multiplexes its calls. The lock
+/// has a connection to itself: it must not queue behind a crowd of readers, and its `WAIT` must not
+/// hold them up.
+pub struct Session {
+    pub cache: Connection<deadpool_redis::Connection>,
+    pub lock: Connection<deadpool_redis::Connection>,
+}
+
+pub enum Topology {
+    Single(NodePool),
+    Sentinel { sentinels: Box<Sentinels>, primary: Option<NodePool>, timeout: Duration },
+    Cluster(Box<ClusterClient>),
+}
+
+impl Topology {
+    pub fn new(address: Address, timeout: Duration) -> anyhow::Result<Self> {
+        let Address { form, mut nodes, certificates } = address;
+        Ok(match form {
+            Form::Single => Self::Single(NodePool::new(nodes.swap_remove(0), timeout)?),
+            Form::Sentinel { service, login } => {
+                let sentinels = Box::new(Sentinels::new(&nodes, service, &login, timeout)?);
+                Self::Sentinel { sentinels, primary: None, timeout }
+            }
+            Form::Cluster => {
+                // Enough retries to follow a moving slot. Outages are the breaker's business.
+                let mut client = ClusterClient::builder(nodes)
+                    .tcp_settings(no_delay())
+                    .connection_timeout(timeout)
+                    .response_timeout(timeout)
+                    .retries(3)
+                    .min_retry_wait(5)
+                    .max_retry_wait(20);
+                if let Some(certificates) = certificates {
+                    client = client.certs(certificates);
+                }
+                Self::Cluster(Box::new(client.build()?))
+            }
+        })
+    }
+
+    async fn checkout(&self) -> anyhow::Result<Connection<deadpool_redis::Connection>> {
+        let node = match self {
+            Self::Single(node) => node,
+            Self::Sentinel { primary, .. } => primary.as_ref().context("no primary")?,
+            Self::Cluster(client) => {
+                return Ok(Connection::Cluster(client.get_async_connection().await?, None));
+            }
+        };
+        // The pool's error already prints its source.
+        Ok(Connection::Node(node.pool.get().await.map_err(|error| anyhow::anyhow!("{error}"))?))
+    }
+
+    /// Whether the primary has moved. While no Sentinel answers, the last one known stays in use.
+    async fn follow_sentinels(&mut self) -> anyhow::Result<bool> {
+        let Self::Sentinel { sentinels, primary, timeout } = self else { return Ok(false) };
+        match (sentinels.primary().await, &*primary) {
+            (Err(error), None) => Err(error),
+            (Err(_), Some(_)) => Ok(false),
+            (Ok(named), Some(known)) if *named.addr() == known.addr => Ok(false),
+            (Ok(named), _) => {
+                *primary = Some(NodePool::new(named, *timeout)?);
+                Ok(true)
+            }
+        }
+    }
+
+    async fn probe(&self, session: &Session) -> anyhow::Result<()> {
+        for connection in [&session.cache, &session.lock] {
+            let connection = &mut connection.share(None);
+            match self {
+                Self::Single(_) => {}
+                Self::Sentinel { .. } => {
+                    let role: Vec<Value> = redis::cmd("ROLE").query_async(connection).await?;
+                    let role =
+                        role.first().map(redis::from_redis_value_ref::<String>).transpose()?;
+                    ensure!(role.as_deref() == Some("master"), "the primary was demoted");
+                }
+                // The client sends this to every primary.
+                Self::Cluster(_) => redis::cmd("PING").exec_async(connection).await?,
+            }
+            // Stores nothing, but a replica or a full server refuses it, where it would answer PING.
+            let mut write = redis::cmd("SET");
+            match write.arg(PROBE_KEY).arg("").arg("XX").exec_async(connection).await {
+                // An ACL may confine this user to another prefix.
+                Err(error) if error.kind() == ErrorKind::Server(ServerErrorKind::NoPerm) => {}
+                written => written?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Remote for Topology {
+    type Session = Session;
+
+    async fn connect(&mut self) -> anyhow::Result<Session> {
+        self.follow_sentinels().await?;
+        let (cache, lock) = tokio::try_join!(self.checkout(), self.checkout())?;
+        let session = Session { cache, lock };
+        self.probe(&session).await?;
+        Ok(session)
+    }
+
+    async fn check(&mut self, session: &Session) -> anyhow::Result<()> {
+        // A replaced primary goes on taking writes until a Sentinel gets round to demoting it.
+        ensure!(!self.follow_sentinels().await?, "the Sentinels name a new primary");
+        self.probe(session).await
+    }
+}

@@ -1,0 +1,110 @@
+//! What a SKU cell and a stock cell mean, after a spreadsheet or a shop's export has had them.
+
+use super::rows::shown;
+use crate::domain::Sku;
+
+const MAX_STOCK: u64 = 1_000_000_000_000;
+const SPREADSHEET_ERRORS: &[&str] =
+    &["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
+
+/// One cell's share of a SKU.
+pub fn sku_part(cell: &str) -> Result<&str, String> {
+    if let Some(text) = marked_as_text(cell) {
+        Ok(text)
+    } else if is_float(cell) {
+        Err(format!(
+            "SKU {} looks like a number that a spreadsheet rewrote; format the column as text and \
+             export it again (or, if it is right, put ' before it)",
+            shown(cell)
+        ))
+    } else if SPREADSHEET_ERRORS.contains(&cell) {
+        Err(format!("SKU {} is a spreadsheet's error value", shown(cell)))
+    } else if cell.contains(char::REPLACEMENT_CHARACTER) {
+        Err(format!("SKU {} lost a character when it was saved in another encoding", shown(cell)))
+    } else {
+        Ok(cell)
+    }
+}
+
+pub fn sku(text: &str) -> Result<Sku, String> {
+    text.parse().map_err(|why| format!("SKU {} {why}", shown(text)))
+}
+
+pub fn stock(cell: &str) -> Result<u64, String> {
+    let refuse = |why: &str| Err(format!("stock {} {why}", shown(cell)));
+    let text = marked_as_text(cell).unwrap_or(cell);
+    if text.is_empty() {
+        return Err("the stock is empty; write 0 if there is none".into());
+    }
+    let unsigned = text.strip_prefix(['+', '-', '\u{2212}']).unwrap_or(text);
+    let whole = match unsigned.rsplit_once(['.', ',']) {
+        Some((units, last)) if last.len() == 3 && is_digits(last) && is_first_group(units) => {
+            return refuse(&format!(
+                "is ambiguous, as its separator may mark thousands or decimals; write {units}{last} \
+                 or {units}"
+            ));
+        }
+        Some((units, zeros)) if is_zero_fraction(units, zeros) => units,
+        _ => unsigned,
+    };
+    let Some(digits) = ungrouped(whole) else {
+        return refuse("is not a whole number");
+    };
+    match digits.parse() {
+        Ok(1..) if text.starts_with(['-', '\u{2212}']) => {
+            refuse("is negative; write 0 if there is none to sell")
+        }
+        Ok(units @ ..=MAX_STOCK) => Ok(units),
+        _ => refuse(&format!("is over the limit of {MAX_STOCK}")),
+    }
+}
+
+/// Exports put `'` before digits to keep their zeros, and before `=+-@` to disarm a formula. Others
+/// write `="007"`. Any other apostrophe is part of the name, as in `'90s-tee`.
+fn marked_as_text(cell: &str) -> Option<&str> {
+    let needed_it =
+        |rest: &&str| is_digits(rest) || is_float(rest) || rest.starts_with(['=', '+', '-', '@']);
+    let formula = || cell.strip_prefix("=\"")?.strip_suffix('"');
+    cell.strip_prefix('\'').filter(needed_it).or_else(formula)
+}
+
+/// `1.23E+11`, `1,23E+11` or `1001.0`, but not `12E5` or `10.5`, which people do use as codes.
+fn is_float(cell: &str) -> bool {
+    let decimal = |text: &str| {
+        text.split_once(['.', ','])
+            .is_some_and(|(a, b)| a.len() == 1 && is_digits(a) && is_digits(b))
+    };
+    match cell.split_once(['E', 'e']) {
+        Some((mantissa, exponent)) => match exponent.strip_prefix('+') {
+            Some(exponent) => is_digits(exponent) && (is_digits(mantissa) || decimal(mantissa)),
+            None => is_digits(exponent) && decimal(mantissa),
+        },
+        None => cell.strip_suffix(".0").is_some_and(is_digits),
+    }
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_first_group(text: &str) -> bool {
+    text.len() <= 3 && is_digits(text) && !text.starts_with('0')
+}
+
+/// The `.00` of `5.00`, as opposed to the last group of `1,000,000`.
+fn is_zero_fraction(units: &str, fraction: &str) -> bool {
+    let zeros = !fraction.is_empty() && fraction.bytes().all(|byte| byte == b'0');
+    zeros && (fraction.len() != 3 || is_digits(units))
+}
+
+/// The digits of `1200`, `1 200`, `1'200` or `1,200,000`.
+fn ungrouped(text: &str) -> Option<String> {
+    let Some(separator) = text.chars().find(|c| !c.is_ascii_digit()) else {
+        return is_digits(text).then(|| text.to_owned());
+    };
+    let mut groups = text.split(separator);
+    let grouped = (separator.is_whitespace() || ",.'’".contains(separator))
+        && groups.next().is_some_and(is_first_group)
+        && groups.all(|group| group.len() == 3 && is_digits(group));
+    grouped.then(|| text.replace(separator, ""))
+}

@@ -133,6 +133,19 @@ impl Drop for Process {
     }
 }
 
+/// Polls until `met` says yes.
+pub async fn until<F>(goal: &str, met: impl Fn() -> F) -> anyhow::Result<()>
+where
+    F: Future<Output = anyhow::Result<bool>>,
+{
+    let deadline = Instant::now() + PATIENCE;
+    while !met().await? {
+        anyhow::ensure!(Instant::now() < deadline, "waited {PATIENCE:?} until {goal}");
+        tokio::time::sleep(POLL * 3).await;
+    }
+    Ok(())
+}
+
 /// Runs a short command to its end. A failure carries what it printed.
 pub async fn run(command: Command) -> anyhow::Result<()> {
     let name = command.get_program().display().to_string();

@@ -8,10 +8,13 @@ use std::{
 };
 
 use anyhow::Context;
+use futures_util::future::try_join_all;
+use redis::FromRedisValue;
 
 use super::{
     Process,
     port::{free_port, loopback},
+    process::{PATIENCE, until},
     programs,
 };
 
@@ -32,6 +35,19 @@ impl Redis {
     /// Starts one that keeps nothing on disk. `args` come last, so they win.
     pub async fn start(folder: &Path, args: &[&str]) -> anyhow::Result<Self> {
         Self::start_on(free_port()?, folder, args).await
+    }
+
+    /// Each has a folder of its own in `folder`, and is quick to take on a replica.
+    pub async fn start_many(
+        count: usize,
+        folder: &Path,
+        args: &[&str],
+    ) -> anyhow::Result<Vec<Self>> {
+        let args = &[&["--repl-diskless-sync", "no"], args].concat();
+        let start = |number| async move {
+            Self::start(&folder.join(format!("redis-{number}")), args).await
+        };
+        try_join_all((0..count).map(start)).await
     }
 
     pub async fn start_on(port: u16, folder: &Path, args: &[&str]) -> anyhow::Result<Self> {
@@ -97,12 +113,27 @@ impl Redis {
 
     /// Empties it of keys and of scripts.
     pub async fn flush(&self) -> anyhow::Result<()> {
+        self.query::<()>(&["FLUSHALL"]).await?;
+        self.query(&["SCRIPT", "FLUSH"]).await
+    }
+
+    /// One command, on a connection of its own.
+    pub async fn query<T: FromRedisValue>(&self, command: &[&str]) -> anyhow::Result<T> {
         let config = redis::AsyncConnectionConfig::new()
-            .set_connection_timeout(Some(super::process::PATIENCE))
-            .set_response_timeout(Some(super::process::PATIENCE));
+            .set_connection_timeout(Some(PATIENCE))
+            .set_response_timeout(Some(PATIENCE));
         let client = redis::Client::open(self.url())?;
         let mut connection = client.get_multiplexed_async_connection_with_config(&config).await?;
-        Ok(redis::pipe().flushall().cmd("SCRIPT").arg("FLUSH").exec_async(&mut connection).await?)
+        Ok(redis::Cmd::new().arg(command).query_async(&mut connection).await?)
+    }
+
+    /// Waits until this replica has its primary's data.
+    pub async fn wait_until_in_sync(&self) -> anyhow::Result<()> {
+        until("a replica is in sync", || async {
+            let info: String = self.query(&["INFO", "replication"]).await?;
+            Ok(info.contains("master_link_status:up"))
+        })
+        .await
     }
 }
 

@@ -1,6 +1,9 @@
 //! The lock on one Redis: the calls into `redis.lua`.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    iter::once,
+    sync::{Arc, LazyLock},
+};
 
 use redis::Script;
 
@@ -48,9 +51,8 @@ impl Node {
     ) -> Result<Reply, Down> {
         // A Cluster hashes only the first braces in a name, so these share a slot whatever the SKU.
         let prefix = &self.prefix;
-        let pair =
-            |key| [format!("{prefix}:{{lock}}:{key}"), format!("{prefix}:{{lock}}:line:{key}")];
-        let names: Vec<String> = keys.iter().flat_map(pair).collect();
+        let locks = keys.iter().map(|key| format!("{prefix}:{{lock}}:{key}"));
+        let names: Vec<String> = once(format!("{prefix}:{{lock}}:lines")).chain(locks).collect();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
 
         let token = owner.to_string();

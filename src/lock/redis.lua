@@ -1,78 +1,86 @@
 -- The lock on any number of keys, in one atomic step.
 --
--- KEYS come in pairs. The first of a pair is the lock: a string that holds its owner's token and
--- expires with the lease. The second is the line of those refused it: a hash from token to
--- "rank deadline". The lowest rank goes next, and a place lapses at its deadline.
+-- KEYS[2] onwards are the locks: strings that hold their owner's token and expire with the lease.
+-- KEYS[1] is a hash from a lock's name to the line of those refused it, a table from token to
+-- {rank, deadline}. The lowest rank goes next, and a place lapses at its deadline.
 
 local verb, owner, lease_ms, place_ms = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local LONGEST_LINE = 16
+local LINES = KEYS[1]
+-- Calls cost more than keys do, so keys go in bulk, as far as Lua's stack allows.
+local BULK = 1000
 
 local clock = redis.call('TIME')
 local now_us = clock[1] * 1000000 + clock[2]
+local deadline = now_us + place_ms * 1000
 
-local function stand(line, rank)
-  redis.call('HSET', line, owner, string.format('%.0f %.0f', rank, now_us + place_ms * 1000))
-  redis.call('PEXPIRE', line, place_ms)
-end
-
--- Who is next, the caller's own rank, and the length of the line.
-local function survey(line)
-  local places = redis.call('HGETALL', line)
-  local next_token, next_rank, own_rank
-  for i = 1, #places, 2 do
-    local token = places[i]
-    local rank, deadline = string.match(places[i + 1], '(%d+) (%d+)')
-    rank = tonumber(rank)
-    if tonumber(deadline) < now_us then
-      redis.call('HDEL', line, token)
-    else
-      if token == owner then
-        own_rank = rank
-      end
-      if not next_rank or rank < next_rank or (rank == next_rank and token < next_token) then
-        next_token, next_rank = token, rank
-      end
+local function live_places(packed)
+  local line = packed and cmsgpack.unpack(packed) or {}
+  for token, place in pairs(line) do
+    if place[2] < now_us then
+      line[token] = nil
     end
   end
-  return next_token, own_rank, #places / 2
+  return line
 end
 
-local function take(lock, line)
-  local holder = redis.call('GET', lock)
-  if holder ~= owner then
-    local next_token, own_rank, length = survey(line)
-    if holder or (next_token and next_token ~= owner) then
-      if own_rank or length < LONGEST_LINE then
-        stand(line, own_rank or now_us)
-      end
-      return false
-    end
-    if own_rank then
-      redis.call('HDEL', line, owner)
+local function first_in(line)
+  local first, lowest
+  for token, place in pairs(line) do
+    if not first or place[1] < lowest or (place[1] == lowest and token < first) then
+      first, lowest = token, place[1]
     end
   end
-  redis.call('SET', lock, owner, 'PX', lease_ms)
-  return true
-end
-
-local function unlock(lock)
-  if redis.call('GET', lock) == owner then
-    redis.call('DEL', lock)
-  end
+  return first
 end
 
 local held = {}
-for i = 1, #KEYS, 2 do
-  local lock, line = KEYS[i], KEYS[i + 1]
-  if verb == 'take' then
-    held[#held + 1] = take(lock, line) and '1' or '0'
-  elseif verb == 'release' then
-    unlock(lock)
-    redis.call('HDEL', line, owner)
+
+local function take(lock, holder, line)
+  if (holder or first_in(line) or owner) == owner then
+    redis.call('SET', lock, owner, 'PX', lease_ms)
+    line[owner] = nil
+    held[#held + 1] = '1'
   else
-    -- 'concede' a split vote. At equal rank the token decides, so all nodes now agree who is next.
-    unlock(lock)
-    stand(line, 0)
+    line[owner] = {line[owner] and line[owner][1] or now_us, deadline}
+    held[#held + 1] = '0'
   end
+end
+
+local function serve(locks)
+  local holders = redis.call('MGET', unpack(locks))
+  local lines = redis.call('HMGET', LINES, unpack(locks))
+  local freed, changed, emptied = {}, {}, {}
+  for i, lock in ipairs(locks) do
+    local line = live_places(lines[i])
+    if verb == 'take' then
+      take(lock, holders[i], line)
+    else
+      if holders[i] == owner then
+        freed[#freed + 1] = lock
+      end
+      -- Those who concede a split vote share rank 0, so the token decides, alike on every node.
+      line[owner] = verb == 'concede' and {0, deadline} or nil
+    end
+    if next(line) then
+      changed[#changed + 1] = lock
+      changed[#changed + 1] = cmsgpack.pack(line)
+    elseif lines[i] then
+      emptied[#emptied + 1] = lock
+    end
+  end
+  if #freed > 0 then
+    redis.call('DEL', unpack(freed))
+  end
+  if #emptied > 0 then
+    redis.call('HDEL', LINES, unpack(emptied))
+  end
+  if #changed > 0 then
+    redis.call('HSET', LINES, unpack(changed))
+    redis.call('PEXPIRE', LINES, place_ms)
+  end
+end
+
+for first = 2, #KEYS, BULK do
+  serve({unpack(KEYS, first, math.min(first + BULK - 1, #KEYS))})
 end
 return table.concat(held)

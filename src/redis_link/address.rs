@@ -33,6 +33,9 @@ impl Address {
             let nodes = vec![url.into_connection_info()?];
             return Ok(Self { form: Form::Single, nodes, certificates: None });
         }
+        // A plus in a password or a file name is not a form's space.
+        let query = url.query().map(|query| query.replace('+', "%2B"));
+        url.set_query(query.as_deref());
         let mut more_nodes = Vec::new();
         let mut options = HashMap::new();
         for (name, value) in url.query_pairs().into_owned() {

@@ -21,7 +21,7 @@ oversell drop: $(BINARY)
 
 chaos:
 	CHAOS_FAULTS=$(FAULTS) CHAOS_SEED=$(SEED) $(SERVERS) -- \
-		cargo test --locked --test it chaos::the_promises_hold -- --nocapture
+		cargo test --locked --test it chaos::long_run -- --ignored --nocapture
 
 bench:
 	cargo build --locked --release --bin flashstock --example bench
@@ -30,15 +30,15 @@ bench:
 test-zookeeper:
 	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
 
-test-console:
-	$(SERVERS) -- scripts/console
+test-console: $(BINARY) node_modules
+	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test
 
-lint:
+lint: node_modules
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
-	scripts/with luacheck -- luacheck --quiet $$(find src loadtest tests -name '*.lua' ! -path '*/node_modules/*')
-	scripts/lint-js
+	scripts/with luacheck -- luacheck --quiet src loadtest
+	scripts/with node -- npm run --silent lint
 
 check-compose:
 	POSTGRES_PASSWORD=x FLASHSTOCK_ADMIN_KEYS=x \
@@ -46,3 +46,7 @@ check-compose:
 
 $(TARGET)/release/flashstock:
 	cargo build --locked --release --bin flashstock
+
+node_modules: package-lock.json
+	scripts/with node -- npm ci
+	touch $@

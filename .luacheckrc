@@ -1,0 +1,5 @@
+std = "lua51"
+max_line_length = 100
+files["src"] = { read_globals = { "redis", "KEYS", "ARGV" } }
+-- wrk calls a script's hooks by name, and reads its threads' results from their globals.
+files["loadtest"] = { std = "luajit", globals = { "wrk" }, allow_defined_top = true, ignore = { "131" } }

@@ -117,8 +117,12 @@ fn take_certificates(
     options: &mut HashMap<String, String>,
 ) -> anyhow::Result<Option<TlsCertificates>> {
     let mut read = |name| {
-        let file = options.remove(name).map(std::fs::read).transpose();
-        file.with_context(|| format!("cannot read the Redis URL's {name} file"))
+        let Some(path) = options.remove(name) else { return Ok(None) };
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read the Redis URL's {name} file as PEM"))?;
+        // The client would take any other text for a list of no certificates.
+        ensure!(text.contains("-----BEGIN "), "the Redis URL's {name} file holds no PEM");
+        Ok(Some(text.into_bytes()))
     };
     let root_cert = read("ca")?;
     let client_tls = match (read("cert")?, read("key")?) {

@@ -23,3 +23,25 @@ impl fmt::Display for Key {
         }
     }
 }
+
+/// What a command must hold before it may write.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Need {
+    Key(Key),
+    /// Any one of the segments whose bits are set.
+    AnySegment(Sku, u64),
+}
+
+impl Need {
+    /// The key to ask for. Instances with different `spin`s spread over the segments.
+    pub fn key(&self, spin: u32) -> Key {
+        match self {
+            Need::Key(key) => key.clone(),
+            Need::AnySegment(sku, choices) => {
+                let skipped = spin % choices.count_ones();
+                let rest = (0..skipped).fold(*choices, |rest, _| rest & (rest - 1));
+                Key::Stock(sku.clone(), rest.trailing_zeros() as u8)
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! SKUs, their stock, and the sales that they belong to.
+
+use std::ops::Add;
+
+use serde::{Deserialize, Serialize};
+
+use super::{SaleName, Sku, Time};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Counts {
+    pub stock: i64,
+    pub held: i64,
+    pub sold: i64,
+}
+
+impl Add for Counts {
+    type Output = Counts;
+
+    fn add(self, other: Counts) -> Counts {
+        Counts {
+            stock: self.stock + other.stock,
+            held: self.held + other.held,
+            sold: self.sold + other.sold,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Rules {
+    pub per_buyer_limit: Option<i64>,
+    pub starts_at: Option<Time>,
+    pub ends_at: Option<Time>,
+    pub paused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Upcoming,
+    OnSale,
+    AllHeld,
+    SoldOut,
+    Paused,
+    Ended,
+}
+
+impl Rules {
+    /// Why the sale takes no orders at `now`, if it takes none.
+    pub(super) fn closed(&self, now: Time) -> Option<State> {
+        if self.ends_at.is_some_and(|end| end <= now) {
+            Some(State::Ended)
+        } else if self.paused {
+            Some(State::Paused)
+        } else if self.starts_at.is_some_and(|start| now < start) {
+            Some(State::Upcoming)
+        } else {
+            None
+        }
+    }
+
+    pub fn state(&self, counts: Counts, now: Time) -> State {
+        self.closed(now).unwrap_or(match counts {
+            Counts { stock: 1.., .. } => State::OnSale,
+            Counts { held: 1.., .. } => State::AllHeld,
+            _ => State::SoldOut,
+        })
+    }
+}
+
+/// Version 0 is a row that is not stored yet.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sale {
+    pub rules: Rules,
+    pub version: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Segment {
+    pub counts: Counts,
+    pub version: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Product {
+    pub sale: Option<SaleName>,
+    pub supplied: i64,
+    /// How many of `rows` are in use. The rest are empty, and kept for their versions.
+    pub segments: u8,
+    pub rows: Vec<Segment>,
+}
+
+impl Product {
+    pub(super) fn counts(&self) -> Counts {
+        self.rows.iter().fold(Counts::default(), |sum, row| sum + row.counts)
+    }
+
+    /// A bit for each segment in use.
+    pub(super) fn all(&self) -> u64 {
+        u64::MAX >> (64 - self.segments)
+    }
+
+    /// A bit for each segment that has `quantity` by itself.
+    pub(super) fn having(&self, quantity: i64) -> u64 {
+        let enough = self.rows.iter().enumerate().filter(|(_, row)| row.counts.stock >= quantity);
+        enough.fold(0, |bits, (segment, _)| bits | 1 << segment)
+    }
+
+    /// Shares the stock evenly among the segments in use. Only the sums of held and sold mean anything.
+    pub(super) fn spread(&mut self, total: Counts) {
+        let segments = i64::from(self.segments);
+        self.rows.resize(self.rows.len().max(self.segments.into()), Segment::default());
+        for (segment, row) in (0..).zip(&mut self.rows) {
+            let share = total.stock / segments + i64::from(segment < total.stock % segments);
+            row.counts = match segment {
+                0 => Counts { stock: share, ..total },
+                _ if segment < segments => Counts { stock: share, ..Counts::default() },
+                _ => Counts::default(),
+            };
+        }
+    }
+}
+
+/// A SKU as its callers see it.
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Listing {
+    pub sku: Sku,
+    /// Units that can be bought now.
+    pub stock: i64,
+    pub held: i64,
+    pub sold: i64,
+    pub state: State,
+    /// Opening stock and adjustments: always stock + held + sold.
+    pub supplied: i64,
+    #[schema(required)]
+    pub sale: Option<SaleName>,
+    pub segments: i16,
+}

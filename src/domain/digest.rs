@@ -1,0 +1,48 @@
+//! Idempotency keys. They are stored as 128-bit digests, so their index has one width.
+
+use sha2::{Digest as _, Sha256};
+use uuid::Uuid;
+
+use super::text::{self, BadText};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct Digest(Uuid);
+
+impl Digest {
+    /// Stored keys and fingerprints rest on this encoding: it cannot change.
+    pub(super) fn of<'a>(parts: impl IntoIterator<Item = &'a str>) -> Digest {
+        let mut hash = Sha256::new();
+        for part in parts {
+            // No part holds a control character, so two lists never run together alike.
+            hash.update(part);
+            hash.update([0]);
+        }
+        let hash = hash.finalize();
+        Digest(Uuid::from_bytes(std::array::from_fn(|i| hash[i])))
+    }
+}
+
+pub struct IdempotencyKey(String);
+
+impl IdempotencyKey {
+    pub const MAX_CHARS: usize = 255;
+
+    pub fn new(text: String) -> Result<Self, BadText> {
+        text::check(&text, Self::MAX_CHARS).map(|()| Self(text))
+    }
+
+    // Each kind of request has keys of its own, so that a cart's id can key its return too.
+
+    pub fn for_order(self) -> Digest {
+        Digest::of(["order", &self.0])
+    }
+
+    pub fn for_return(self) -> Digest {
+        Digest::of(["return", &self.0])
+    }
+
+    pub fn for_adjustment(self) -> Digest {
+        Digest::of(["adjustment", &self.0])
+    }
+}

@@ -1,5 +1,59 @@
-//! A file per subcommand.
+//! The command line: a file per subcommand.
 
+mod audit;
 mod dev;
 mod import;
 mod lab;
+mod migrate;
+mod process;
+pub(crate) mod serve;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Parser;
+
+use self::process::{init_logs, stop_signal};
+use crate::settings::Settings;
+
+/// A flash-sale inventory service: never oversold, undersold, lost or doubled.
+#[derive(Parser)]
+#[command(name = "flashstock", version, after_help = "To try it: flashstock dev")]
+enum Cli {
+    /// Run the service on your own Postgres and Redis, migrating the database first
+    Serve(serve::Args),
+    /// Bring the database at DATABASE_URL up to this version's schema
+    Migrate(migrate::Args),
+    /// Recompute the books at DATABASE_URL from the orders; exit 1 on any discrepancy
+    Audit(audit::Args),
+    /// Load a stock list through a running service
+    Import(import::Args),
+}
+
+#[derive(clap::Args)]
+pub struct ConfigFile {
+    /// A TOML file of settings, laid over the defaults
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFile {
+    fn load(&self) -> anyhow::Result<Settings> {
+        Settings::load(self.config.as_deref())
+    }
+}
+
+/// Runs the `flashstock` command on this process's arguments.
+#[tokio::main]
+pub async fn run() -> ExitCode {
+    process::raise_file_limit();
+    let ended = match Cli::parse() {
+        Cli::Serve(args) => serve::run(args).await,
+        Cli::Migrate(args) => migrate::run(args).await,
+        Cli::Audit(args) => audit::run(args).await,
+        Cli::Import(args) => import::run(args).await,
+    };
+    ended.unwrap_or_else(|error| {
+        eprintln!("flashstock: {error:#}");
+        ExitCode::FAILURE
+    })
+}

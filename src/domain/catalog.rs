@@ -25,10 +25,15 @@ impl Add for Counts {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow, utoipa::ToSchema,
+)]
 pub struct Rules {
+    #[schema(required)]
     pub per_buyer_limit: Option<i64>,
+    #[schema(required)]
     pub starts_at: Option<Time>,
+    #[schema(required)]
     pub ends_at: Option<Time>,
     pub paused: bool,
 }

@@ -1,6 +1,9 @@
 //! What the lock is taken on.
 
-use std::fmt;
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+};
 
 use super::{SaleName, Sku};
 
@@ -43,5 +46,40 @@ impl Need {
                 Key::Stock(sku.clone(), rest.trailing_zeros() as u8)
             }
         }
+    }
+}
+
+/// The keys in hand.
+#[derive(Clone, Debug, Default)]
+pub struct Held {
+    /// A bit for each segment.
+    pub(super) segments: HashMap<Sku, u64>,
+    sales: HashSet<SaleName>,
+}
+
+impl Held {
+    pub fn new(keys: &[Key]) -> Held {
+        let mut held = Held::default();
+        for key in keys {
+            match key {
+                Key::Stock(sku, bit) => *held.segments.entry(sku.clone()).or_default() |= 1 << bit,
+                Key::Sale(sale) => drop(held.sales.insert(sale.clone())),
+                Key::Sweeper => {}
+            }
+        }
+        held
+    }
+
+    pub(super) fn segments(&self, sku: &Sku) -> u64 {
+        self.segments.get(sku).copied().unwrap_or(0)
+    }
+
+    pub fn meets(&self, needs: &[Need]) -> bool {
+        needs.iter().all(|need| match need {
+            Need::AnySegment(sku, choices) => self.segments(sku) & choices != 0,
+            Need::Key(Key::Stock(sku, segment)) => self.segments(sku) >> segment & 1 == 1,
+            Need::Key(Key::Sale(sale)) => self.sales.contains(sale),
+            Need::Key(Key::Sweeper) => false,
+        })
     }
 }

@@ -19,7 +19,7 @@ pub use command::{Action, Adjustment, Change, Command, Purchase, Reply, RulesPat
 pub use decide::decide;
 pub use digest::{Digest, IdempotencyKey};
 pub use event::{Event, EventKind};
-pub use key::{Key, Need};
+pub use key::{Held, Key, Need};
 pub use number::{BuyerLimit, Delta, HoldSeconds, Quantity, Segments, Units};
 pub use order::{Cart, Item, Order, OrderId, Status};
 pub use plan::{Hint, LedgerEntry, Plan, SaleUse, Snapshot, Verdict, Writes};

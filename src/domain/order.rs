@@ -1,6 +1,6 @@
 //! Orders and the carts that they are made from.
 
-use std::{collections::HashMap, fmt};
+use std::{collections::HashMap, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -10,7 +10,7 @@ use super::{Buyer, Digest, Quantity, Reference, SaleName, Sku, Time};
 /// A version 7 UUID that starts with the order's time, so the primary key also serves lookups by time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, sqlx::Type)]
 #[sqlx(transparent)]
-pub struct OrderId(pub Uuid);
+pub struct OrderId(Uuid);
 
 impl OrderId {
     /// Below the id of every order made at `time` or later, and above all earlier ones.
@@ -27,13 +27,23 @@ impl OrderId {
     }
 }
 
+impl FromStr for OrderId {
+    type Err = uuid::Error;
+
+    fn from_str(text: &str) -> Result<OrderId, uuid::Error> {
+        text.parse().map(OrderId)
+    }
+}
+
 impl fmt::Display for OrderId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(type_name = "order_status", rename_all = "lowercase")]
 pub enum Status {

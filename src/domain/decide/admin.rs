@@ -59,7 +59,7 @@ impl Books {
 
     /// Nobody else can see a segment before the commit that brings it into use.
     fn own_new_segments(&mut self, sku: &Sku) {
-        self.held_segments.insert(sku.clone(), u64::MAX);
+        self.held.segments.insert(sku.clone(), u64::MAX);
     }
 
     pub(super) fn adjust(&mut self, adjustment: &Adjustment) -> Result<Reply, Stop> {
@@ -121,22 +121,36 @@ impl Books {
         }
     }
 
-    pub(super) fn create_sale(&mut self, sale: &SaleName, patch: &RulesPatch) -> Result<Reply, Stop> {
+    pub(super) fn create_sale(
+        &mut self,
+        sale: &SaleName,
+        patch: &RulesPatch,
+    ) -> Result<Reply, Stop> {
         if self.state.sales.contains_key(sale) {
             return Err(Refusal::SaleExists(sale.clone()).into());
         }
         self.write_rules(sale, patched(Rules::default(), patch)?, EventKind::SaleCreated)
     }
 
-    pub(super) fn update_sale(&mut self, sale: &SaleName, patch: &RulesPatch) -> Result<Reply, Stop> {
-        let stored = self.state.sales.get(sale).ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    pub(super) fn update_sale(
+        &mut self,
+        sale: &SaleName,
+        patch: &RulesPatch,
+    ) -> Result<Reply, Stop> {
+        let stored =
+            self.state.sales.get(sale).ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
         match patched(stored.rules, patch)? {
             rules if rules == stored.rules => Ok(Reply::Sale(sale.clone(), rules)),
             rules => self.write_rules(sale, rules, EventKind::SaleUpdated),
         }
     }
 
-    fn write_rules(&mut self, sale: &SaleName, rules: Rules, kind: EventKind) -> Result<Reply, Stop> {
+    fn write_rules(
+        &mut self,
+        sale: &SaleName,
+        rules: Rules,
+        kind: EventKind,
+    ) -> Result<Reply, Stop> {
         self.require(vec![Need::Key(Key::Sale(sale.clone()))])?;
         self.state.sales.entry(sale.clone()).or_default().rules = rules;
         self.use_sale(sale, SaleUse::Changed);

@@ -1,7 +1,7 @@
 //! The working copy of a snapshot: what is held, what has changed, and the moves that rules share.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -10,17 +10,15 @@ use serde_json::Value;
 
 use super::Stop;
 use crate::domain::{
-    Counts, Digest, Event, EventKind, Hint, Key, Need, Order, OrderId, Plan, Product, Refusal,
-    Rules, SaleName, SaleUse, Sku, Snapshot, Verdict, Writes,
+    Counts, Digest, Event, EventKind, Held, Hint, Key, Need, Order, OrderId, Plan, Product,
+    Refusal, Rules, SaleName, SaleUse, Sku, Snapshot, Verdict, Writes,
 };
 
 pub(super) struct Books {
     pub state: Snapshot,
     pub writes: Writes,
     pub by_key: HashMap<Digest, OrderId>,
-    /// A bit for each segment that may be written.
-    pub held_segments: HashMap<Sku, u64>,
-    held_sales: HashSet<SaleName>,
+    pub held: Held,
     written_segments: BTreeMap<Sku, u64>,
     pub written_products: BTreeSet<Sku>,
     used_sales: BTreeMap<SaleName, SaleUse>,
@@ -30,23 +28,13 @@ pub(super) struct Books {
 }
 
 impl Books {
-    pub fn open(state: Snapshot, held: &[Key]) -> Books {
-        let mut held_segments = HashMap::<Sku, u64>::new();
-        let mut held_sales = HashSet::new();
-        for key in held {
-            match key {
-                Key::Stock(sku, bit) => *held_segments.entry(sku.clone()).or_default() |= 1 << bit,
-                Key::Sale(sale) => drop(held_sales.insert(sale.clone())),
-                Key::Sweeper => {}
-            }
-        }
+    pub fn open(state: Snapshot, held: Held) -> Books {
         Books {
             by_key: state.orders.values().filter_map(|o| Some((o.key?, o.id))).collect(),
             random: StdRng::seed_from_u64(state.seed),
             state,
             writes: Writes::default(),
-            held_segments,
-            held_sales,
+            held,
             written_segments: BTreeMap::new(),
             written_products: BTreeSet::new(),
             used_sales: BTreeMap::new(),
@@ -55,7 +43,8 @@ impl Books {
     }
 
     pub fn close(self, verdicts: Vec<Verdict>) -> Plan {
-        let hints = self.state.products.iter().map(|(sku, p)| (sku.clone(), self.hint(p))).collect();
+        let hints =
+            self.state.products.iter().map(|(sku, p)| (sku.clone(), self.hint(p))).collect();
         let Books { state, mut writes, .. } = self;
         for (name, used) in self.used_sales {
             let sale = state.sales[&name];
@@ -97,19 +86,9 @@ impl Books {
         sale.as_ref().map(|sale| self.state.sales[sale].rules).unwrap_or_default()
     }
 
-    pub fn held(&self, sku: &Sku) -> u64 {
-        self.held_segments.get(sku).copied().unwrap_or(0)
-    }
-
     /// Stops the command unless all of `needs` are held.
     pub fn require(&self, needs: Vec<Need>) -> Result<(), Stop> {
-        let met = |need: &Need| match need {
-            Need::AnySegment(sku, choices) => self.held(sku) & choices != 0,
-            Need::Key(Key::Stock(sku, segment)) => self.held(sku) >> segment & 1 == 1,
-            Need::Key(Key::Sale(sale)) => self.held_sales.contains(sale),
-            Need::Key(Key::Sweeper) => false,
-        };
-        if needs.iter().all(met) { Ok(()) } else { Err(Stop::Needs(needs)) }
+        if self.held.meets(&needs) { Ok(()) } else { Err(Stop::Needs(needs)) }
     }
 
     pub fn every_segment(&self, sku: &Sku) -> Result<impl Iterator<Item = Need> + use<>, Refusal> {
@@ -144,7 +123,12 @@ impl Books {
         }
     }
 
-    pub fn write_order(&mut self, order: Order, kind: EventKind, details: Option<Value>) -> Arc<Order> {
+    pub fn write_order(
+        &mut self,
+        order: Order,
+        kind: EventKind,
+        details: Option<Value>,
+    ) -> Arc<Order> {
         let order = Arc::new(order);
         let new = self.state.orders.insert(order.id, order.clone()).is_none();
         self.written_orders.entry(order.id).or_insert(new);

@@ -76,7 +76,7 @@ impl Books {
 
     /// From one held segment if any has enough, or else from the sum of them all.
     fn take(&mut self, sku: &Sku, change: Counts) {
-        let held = self.held(sku);
+        let held = self.held.segments(sku);
         let product = self.product_mut(sku);
         match product.having(-change.stock) & held {
             0 => self.shift(sku, change),
@@ -98,7 +98,11 @@ impl Books {
         limited.map(|sale| Need::Key(Key::Sale(sale.clone())))
     }
 
-    pub(super) fn check_buyer(&self, by_sale: &UnitsBySale, buyer: &Option<Buyer>) -> Result<(), Refusal> {
+    pub(super) fn check_buyer(
+        &self,
+        by_sale: &UnitsBySale,
+        buyer: &Option<Buyer>,
+    ) -> Result<(), Refusal> {
         match by_sale.keys().find(|sale| buyer.is_none() && self.limit(sale).is_some()) {
             Some(sale) => Err(Refusal::BuyerRequired(sale.clone())),
             None => Ok(()),
@@ -117,7 +121,11 @@ impl Books {
         })
     }
 
-    pub(super) fn check_limits(&self, by_sale: &UnitsBySale, buyer: &Option<Buyer>) -> Result<(), Refusal> {
+    pub(super) fn check_limits(
+        &self,
+        by_sale: &UnitsBySale,
+        buyer: &Option<Buyer>,
+    ) -> Result<(), Refusal> {
         for (sale, units) in by_sale {
             let (Some(limit), Some(buyer)) = (self.limit(sale), buyer) else { continue };
             let has = self.state.totals.get(&(sale.clone(), buyer.clone())).copied().unwrap_or(0);

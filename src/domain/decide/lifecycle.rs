@@ -117,7 +117,12 @@ impl Books {
         self.write_order(order, EventKind::OrderConfirmed, Some(details))
     }
 
-    fn release(&mut self, order: &Order, status: Status, kind: EventKind) -> Result<Arc<Order>, Stop> {
+    fn release(
+        &mut self,
+        order: &Order,
+        status: Status,
+        kind: EventKind,
+    ) -> Result<Arc<Order>, Stop> {
         self.shift_items(order, |i| Counts { stock: i.quantity, held: -i.quantity, sold: 0 })?;
         let expires_at = order.expires_at.filter(|_| status == Status::Expired);
         Ok(self.write_order(Order { status, expires_at, ..order.clone() }, kind, None))
@@ -157,7 +162,8 @@ impl Books {
         }
         let units = |item: &Item| returning.get(&item.sku).copied().unwrap_or(0);
         let returned = order.items.iter().filter(|item| units(item) > 0);
-        let items: Vec<_> = returned.map(|i| json!({ "sku": i.sku, "quantity": units(i) })).collect();
+        let items: Vec<_> =
+            returned.map(|i| json!({ "sku": i.sku, "quantity": units(i) })).collect();
         if items.is_empty() {
             return Ok(order.clone());
         }

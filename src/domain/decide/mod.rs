@@ -13,12 +13,12 @@ mod tests;
 
 use books::Books;
 
-use super::{Command, Key, Need, Plan, Refusal, Reply, Snapshot, Verdict};
+use super::{Command, Held, Need, Plan, Refusal, Reply, Snapshot, Verdict};
 
 pub fn decide<'a>(
     snapshot: Snapshot,
     commands: impl IntoIterator<Item = &'a Command>,
-    held: &[Key],
+    held: Held,
 ) -> Plan {
     let mut books = Books::open(snapshot, held);
     let verdicts = commands.into_iter().map(|command| books.judge(command)).collect();

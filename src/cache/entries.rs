@@ -1,0 +1,88 @@
+//! The cache's entries in Redis. Any call here may fail, which costs speed and nothing else.
+
+use std::{sync::LazyLock, time::Duration};
+
+use redis::Script;
+
+use crate::{redis_link::RedisLink, settings::Settings};
+
+/// Short, so that endless made-up names cannot pile up in Redis.
+const UNKNOWN_TTL: Duration = Duration::from_secs(1);
+
+/// On a miss it also returns the deadline for a fill, in milliseconds on Redis's own clock.
+static GET: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(
+        "local value = redis.call('GET', KEYS[1])
+         if value then return {value, 0} end
+         local time = redis.call('TIME')
+         return {false, time[1] * 1000 + math.floor(time[2] / 1000) + ARGV[1]}",
+    )
+});
+
+static FILL: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(
+        "local time = redis.call('TIME')
+         if time[1] * 1000 + time[2] / 1000 < tonumber(ARGV[1]) then
+             redis.call('SET', KEYS[1], ARGV[2], 'NX', 'PX', ARGV[3])
+         end",
+    )
+});
+
+pub(super) enum Lookup {
+    Hit(Vec<u8>),
+    Miss(FillDeadline),
+    NoRedis,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FillDeadline(i64);
+
+pub(super) struct Entries {
+    redis: Option<RedisLink>,
+    prefix: String,
+    pub delay: Duration,
+    ttl: Duration,
+}
+
+impl Entries {
+    pub fn new(settings: &Settings, prefix: &str, redis: Option<RedisLink>) -> Entries {
+        Entries {
+            redis,
+            prefix: prefix.into(),
+            delay: settings.cache_delay,
+            ttl: settings.cache_ttl,
+        }
+    }
+
+    pub fn is_up(&self) -> Option<bool> {
+        self.redis.as_ref().map(RedisLink::is_up)
+    }
+
+    /// Users' text comes last, so that two keys never look alike.
+    pub fn key(&self, shelf: &str, name: &str) -> String {
+        format!("{}:cache:{shelf}:{name}", self.prefix)
+    }
+
+    pub async fn get(&self, key: &str) -> Lookup {
+        let Some(redis) = &self.redis else { return Lookup::NoRedis };
+        let delay = self.delay.as_millis().to_string();
+        match redis.script(&GET, &[key], &[delay.as_bytes()]).await {
+            Ok((Some(value), _)) => Lookup::Hit(value),
+            Ok((None, deadline)) => Lookup::Miss(FillDeadline(deadline)),
+            Err(_) => Lookup::NoRedis,
+        }
+    }
+
+    pub async fn fill(&self, key: &str, value: &[u8], known: bool, deadline: FillDeadline) {
+        let Some(redis) = &self.redis else { return };
+        let ttl = if known { self.ttl } else { self.ttl.min(UNKNOWN_TTL) };
+        let (deadline, ttl) = (deadline.0.to_string(), ttl.as_millis().to_string());
+        _ = redis.script::<()>(&FILL, &[key], &[deadline.as_bytes(), value, ttl.as_bytes()]).await;
+    }
+
+    pub async fn delete(&self, keys: &[String]) {
+        if let Some(redis) = &self.redis {
+            _ = redis.delete(keys).await;
+        }
+    }
+}

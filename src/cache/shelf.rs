@@ -1,0 +1,145 @@
+//! One kind of cached value, and the sharing of fetches among its readers.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Instant,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::{Semaphore, oneshot};
+
+use super::{
+    Error,
+    entries::{Entries, FillDeadline, Lookup},
+};
+use crate::store::{self, Store};
+
+/// Bounds the memory and the wait that a flood of different names can cause.
+const MAX_FILLS: usize = 1024;
+
+pub(super) trait Cached: Serialize + DeserializeOwned + Send + Sync + 'static {
+    const SHELF: &str;
+
+    fn read(
+        store: &Store,
+        name: &str,
+    ) -> impl Future<Output = Result<Option<Self>, store::Error>> + Send;
+}
+
+type Found<V> = Result<Option<Arc<V>>, Error>;
+type Readers<V> = Vec<oneshot::Sender<Found<V>>>;
+
+struct Fill<V> {
+    started: Instant,
+    readers: Mutex<Readers<V>>,
+}
+
+pub(super) struct Shelf<V> {
+    entries: Arc<Entries>,
+    store: Arc<Store>,
+    /// Readers join a Redis call only until it is sent, so none misses a delete that came before it.
+    lookups: Mutex<HashMap<String, Readers<V>>>,
+    fills: Mutex<HashMap<String, Arc<Fill<V>>>>,
+    room: Semaphore,
+}
+
+impl<V: Cached> Shelf<V> {
+    pub fn new(entries: &Arc<Entries>, store: &Arc<Store>) -> Arc<Self> {
+        Arc::new(Shelf {
+            entries: entries.clone(),
+            store: store.clone(),
+            lookups: Mutex::default(),
+            fills: Mutex::default(),
+            room: Semaphore::new(MAX_FILLS),
+        })
+    }
+
+    pub async fn get(self: &Arc<Self>, name: &str) -> Found<V> {
+        let (reader, found) = oneshot::channel();
+        {
+            let mut lookups = locked(&self.lookups);
+            if let Some(readers) = lookups.get_mut(name) {
+                readers.push(reader);
+            } else {
+                lookups.insert(name.into(), vec![reader]);
+                tokio::spawn(self.clone().look_up(name.into()));
+            }
+        }
+        found.await.unwrap_or(Err(Error::Overloaded))
+    }
+
+    /// Keeps later readers out of a fetch that began before a commit. Returns the entry's key.
+    pub fn forget(&self, name: &str) -> String {
+        locked(&self.fills).remove(name);
+        self.entries.key(V::SHELF, name)
+    }
+
+    async fn look_up(self: Arc<Self>, name: String) {
+        // Lets the requests that have already arrived join.
+        tokio::task::yield_now().await;
+        let readers = locked(&self.lookups).remove(&name).unwrap_or_default();
+        let key = self.entries.key(V::SHELF, &name);
+        let (result, hit, deadline) = match self.entries.get(&key).await {
+            // An entry that another release wrote in another shape is passed over.
+            Lookup::Hit(bytes) => match serde_json::from_slice::<Option<V>>(&bytes) {
+                Ok(value) => ("hit", Some(value.map(Arc::new)), None),
+                Err(_) => ("bypass", None, None),
+            },
+            Lookup::Miss(deadline) => ("miss", None, Some(deadline)),
+            Lookup::NoRedis => ("bypass", None, None),
+        };
+        metrics::counter!("flashstock_cache_reads_total", "result" => result)
+            .increment(readers.len() as u64);
+        match hit {
+            Some(value) => tell(readers, &Ok(value)),
+            None => self.fill(&name, &key, deadline, readers).await,
+        }
+    }
+
+    async fn fill(
+        &self,
+        name: &str,
+        key: &str,
+        deadline: Option<FillDeadline>,
+        readers: Readers<V>,
+    ) {
+        let (fill, _place) = {
+            let mut fills = locked(&self.fills);
+            // An older fetch could hold a value that is staler than the bound.
+            if let Some(fill) = fills.get(name).filter(|f| f.started.elapsed() < self.entries.delay)
+            {
+                return locked(&fill.readers).extend(readers);
+            }
+            let Ok(place) = self.room.try_acquire() else {
+                return tell(readers, &Err(Error::Overloaded));
+            };
+            let fill = Arc::new(Fill { started: Instant::now(), readers: Mutex::new(readers) });
+            fills.insert(name.into(), fill.clone());
+            (fill, place)
+        };
+        let found = V::read(&self.store, name).await;
+        if let (Ok(value), Some(deadline)) = (&found, deadline) {
+            let bytes = serde_json::to_vec(value).expect("cached values are plain data");
+            self.entries.fill(key, &bytes, value.is_some(), deadline).await;
+        }
+        {
+            let mut fills = locked(&self.fills);
+            if fills.get(name).is_some_and(|current| Arc::ptr_eq(current, &fill)) {
+                fills.remove(name);
+            }
+        }
+        let readers = std::mem::take(&mut *locked(&fill.readers));
+        tell(readers, &found.map(|value| value.map(Arc::new)).map_err(Error::Store));
+    }
+}
+
+fn tell<V>(readers: Readers<V>, found: &Found<V>) {
+    for reader in readers {
+        _ = reader.send(found.clone());
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

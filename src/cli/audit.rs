@@ -1,0 +1,40 @@
+//! `flashstock audit`.
+
+use std::{
+    io::{Write, stdout},
+    process::ExitCode,
+};
+
+use anyhow::Context;
+
+use super::ConfigFile;
+use crate::store::{Database, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    config: ConfigFile,
+    /// Print what GET /audit answers
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let settings = args.config.load()?;
+    let database = Database::new(&settings)?;
+    database.reach().await?;
+    let audit = Store::new(&database, &settings).audit().await;
+    let audit = audit.context("cannot read the books (has `flashstock migrate` been run?)")?;
+
+    let mut out = stdout().lock();
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string(&audit)?)?;
+    } else if audit.ok {
+        writeln!(out, "ok: the books balance")?;
+    } else {
+        for discrepancy in &audit.discrepancies {
+            writeln!(out, "{}: {}", discrepancy.check, discrepancy.detail)?;
+        }
+    }
+    Ok(if audit.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

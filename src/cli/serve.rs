@@ -1,0 +1,62 @@
+//! `flashstock serve`.
+
+use std::{net::SocketAddr, process::ExitCode};
+
+use axum::Router;
+use tokio::net::TcpListener;
+
+use super::ConfigFile;
+use crate::{
+    http,
+    service::Service,
+    settings::{LockKind, Settings},
+};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Reads DATABASE_URL and REDIS_URL. Any setting can also be given as FLASHSTOCK_<NAME>; \
+    an address other than loopback needs FLASHSTOCK_ADMIN_KEYS, FLASHSTOCK_SHOP_KEYS or FLASHSTOCK_READ_KEYS."
+)]
+pub struct Args {
+    /// The address to serve on [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "IP:PORT")]
+    listen: Option<SocketAddr>,
+    #[command(flatten)]
+    config: ConfigFile,
+    /// The lock backend [default: redis]
+    #[arg(long)]
+    lock: Option<LockKind>,
+    /// Redlock's nodes, ZooKeeper's servers, or a Redis for the lock alone
+    #[arg(long, value_name = "URL,URL", value_delimiter = ',')]
+    lock_urls: Option<Vec<String>>,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut settings = args.config.load()?;
+    settings.listen = args.listen.unwrap_or(settings.listen);
+    settings.lock = args.lock.unwrap_or(settings.lock);
+    settings.lock_urls = args.lock_urls.unwrap_or(settings.lock_urls);
+    super::init_logs(&settings)?;
+    // Before the port is opened, so that a public one never is without keys.
+    http::Access::new(&settings)?;
+    let listener = http::listen(settings.listen)?;
+    serve(settings, listener, super::stop_signal()?).await?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs one instance until `shutdown`, and then drains it.
+pub async fn serve(
+    settings: Settings,
+    listener: TcpListener,
+    shutdown: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
+    let admin_routes = Router::new();
+    let (address, lock) = (listener.local_addr()?, settings.lock);
+    let mut shutdown = std::pin::pin!(shutdown);
+    let service = tokio::select! {
+        service = Service::start(settings) => service?,
+        () = &mut shutdown => return Ok(()),
+    };
+    tracing::info!(%address, %lock, version = env!("CARGO_PKG_VERSION"), "listening");
+    service.serve(listener, admin_routes, shutdown).await
+}

@@ -1,0 +1,144 @@
+//! JSON bodies, bounded in size, in time, and in what all of them together may hold in memory.
+
+use std::{fmt, marker::PhantomData, time::Duration};
+
+use axum::{
+    body::HttpBody,
+    extract::{FromRequest, Request},
+    http::{HeaderMap, header},
+};
+use futures_util::StreamExt;
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeOwned, IgnoredAny, value::MapAccessDeserializer},
+};
+use tokio::{sync::Semaphore, time::timeout};
+
+use crate::http::{Code, Problem};
+
+const MAX_BYTES: usize = 1 << 20;
+/// An ordinary order is smaller, so a flood of large bodies cannot shut it out.
+const FREE_BYTES: usize = 4096;
+static SHARED_BYTES: Semaphore = Semaphore::const_new(64 << 20);
+
+/// How long a body may take to arrive. The server adds it to every request.
+#[derive(Clone, Copy)]
+pub struct Patience(pub Duration);
+
+pub struct JsonBody<T>(pub T);
+
+/// No body at all means `{}`.
+pub struct OptionalBody<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for JsonBody<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        read(request, b"").await.map(JsonBody)
+    }
+}
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for OptionalBody<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        read(request, b"{}").await.map(OptionalBody)
+    }
+}
+
+async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<T, Problem> {
+    let Patience(patience) = *request.extensions().get().expect("the server adds it");
+    let json = is_json(request.headers());
+    if request.body().size_hint().lower() > MAX_BYTES as u64 {
+        return Err(Code::TooLarge.into());
+    }
+    let malformed = |detail: &str| Problem::new(Code::MalformedRequest, detail);
+    let mut chunks = request.into_body().into_data_stream();
+    let (mut bytes, mut shares) = (Vec::new(), Vec::new());
+    let collect = async {
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk.map_err(|_| malformed("the body was cut short"))?;
+            if bytes.len() + chunk.len() > MAX_BYTES {
+                return Err(Code::TooLarge.into());
+            }
+            let before = bytes.capacity();
+            bytes.extend_from_slice(&chunk);
+            if bytes.capacity() > before.max(FREE_BYTES) {
+                let share = SHARED_BYTES.try_acquire_many((bytes.capacity() - before) as u32);
+                shares.push(share.map_err(|_| Code::Overloaded)?);
+            }
+        }
+        Ok::<_, Problem>(())
+    };
+    timeout(patience, collect)
+        .await
+        .map_err(|_| malformed("the body did not arrive in time"))??;
+
+    if bytes.trim_ascii().is_empty() {
+        parse(if_empty)
+    } else if json {
+        parse(&bytes)
+    } else {
+        Err(Problem::new(
+            Code::UnsupportedMediaType,
+            "send the body as `Content-Type: application/json`",
+        ))
+    }
+}
+
+fn is_json(headers: &HeaderMap) -> bool {
+    let value = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let essence = value.and_then(|value| value.split(';').next()).unwrap_or_default().trim();
+    ["application/json", "application/merge-patch+json"]
+        .iter()
+        .any(|json| essence.eq_ignore_ascii_case(json))
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
+    let malformed = |error: &dyn fmt::Display| {
+        Problem::new(Code::MalformedRequest, format!("the body is not valid JSON: {error}"))
+    };
+    let text = str::from_utf8(bytes).map_err(|error| malformed(&error))?;
+    // Windows editors put a byte order mark before a file that is then sent with `curl -d @`.
+    let text = text.trim_start_matches('\u{feff}');
+    if let Ok(Object(value)) = serde_json::from_str(text) {
+        return Ok(value);
+    }
+    // Only a bad body pays for finding out where it went wrong.
+    serde_json::from_str::<IgnoredAny>(text).map_err(|error| malformed(&error))?;
+    let traced = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+    traced.map(|Object(value)| value).map_err(|error| match error.path().iter().len() {
+        0 => Problem::invalid(format!("the body: {}", error.inner())),
+        _ => Problem::invalid(format!("`{}`: {}", error.path(), error.inner())),
+    })
+}
+
+/// serde would also fill a struct from an array, by position.
+pub struct Object<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct Fields<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Fields<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+
+        input.deserialize_map(Fields(PhantomData)).map(Object)
+    }
+}
+
+/// With `#[serde(default)]`, tells a field that is `null` from one that is left out.
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
+}

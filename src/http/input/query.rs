@@ -1,0 +1,70 @@
+//! Query strings.
+
+use std::{error::Error, str::FromStr};
+
+use axum::{
+    extract::{FromRequestParts, Query},
+    http::request::Parts,
+};
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeOwned},
+};
+
+use crate::{domain::Time, http::Problem};
+
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        Query::try_from_uri(&parts.uri).map(|Query(params)| Params(params)).map_err(|error| {
+            Problem::invalid(format!("in the query: {}", error.source().unwrap_or(&error)))
+        })
+    }
+}
+
+/// The size of a page.
+#[derive(Clone, Copy)]
+pub struct Limit(pub usize);
+
+impl Limit {
+    pub const MAX: Limit = Limit(1000);
+
+    /// Cuts `rows`, fetched with one to spare, down to a page. Returns its last row if more follow.
+    pub fn cut<T>(self, rows: &mut Vec<T>) -> Option<&T> {
+        let more = rows.len() > self.0;
+        rows.truncate(self.0);
+        rows.last().filter(|_| more)
+    }
+}
+
+impl Default for Limit {
+    fn default() -> Limit {
+        Limit(100)
+    }
+}
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Limit, D::Error> {
+        let limit = String::deserialize(input)?.parse().ok();
+        let limit = limit.filter(|limit| (1..=Limit::MAX.0).contains(limit));
+        limit.map(Limit).ok_or_else(|| de::Error::custom("must be a whole number from 1 to 1000"))
+    }
+}
+
+/// An empty cursor is the start, so that a client's loop needs no special first turn.
+pub fn cursor<'de, T: FromStr, D: Deserializer<'de>>(input: D) -> Result<Option<T>, D::Error> {
+    let text = Some(String::deserialize(input)?).filter(|text| !text.is_empty());
+    let parsed = text.map(|text| text.parse()).transpose();
+    parsed.map_err(|_| de::Error::custom("must be the `next` of an earlier page"))
+}
+
+/// The `+` of an offset arrives as a space unless the client escaped it.
+pub fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Time>, D::Error> {
+    let text = String::deserialize(input)?;
+    let repaired =
+        || text.rsplit_once(' ').and_then(|(time, offset)| format!("{time}+{offset}").parse().ok());
+    text.parse().or_else(|error| repaired().ok_or(error)).map(Some).map_err(de::Error::custom)
+}

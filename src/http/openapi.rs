@@ -1,0 +1,115 @@
+//! The parts of the OpenAPI document that no one handler knows, and the page that shows it.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use axum::{
+    Router,
+    body::Bytes,
+    extract::Path,
+    http::header,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use serde_json::{Value, json};
+use utoipa::{
+    OpenApi as _,
+    openapi::{
+        OpenApi, Paths,
+        path::Operation,
+        security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
+    },
+};
+use utoipa_swagger_ui::Config;
+
+use super::{Code, Problem, access::Role, input::Limit, problem::MEDIA_TYPE};
+
+/// Flash-sale inventory: never oversold, undersold, lost or doubled.
+///
+/// Keys are sent as `Authorization: Bearer KEY`. The roles are read, shop and admin, and each includes
+/// the one before. Every error is `application/problem+json` with a stable `code`.
+#[derive(utoipa::OpenApi)]
+#[openapi(info(title = "flashstock"), components(schemas(Problem, Limit)))]
+struct Base;
+
+pub fn base() -> OpenApi {
+    let mut document = Base::openapi();
+    document.info.license = None;
+    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    document.components.get_or_insert_default().add_security_scheme("key", bearer);
+    document
+}
+
+/// Adds a route's role and errors: those given, and those that follow from its inputs.
+pub fn annotate(paths: &mut Paths, role: Option<Role>, codes: &[Code]) {
+    for item in paths.paths.values_mut() {
+        let writes = item.get.is_none();
+        for operation in [&mut item.get, &mut item.post, &mut item.patch].into_iter().flatten() {
+            let mut codes = codes.to_vec();
+            if let Some(role) = role {
+                codes.extend([Code::Unauthorized, Code::Forbidden]);
+                operation.security = Some(vec![SecurityRequirement::new("key", [role.name()])]);
+            }
+            if operation.parameters.as_ref().is_some_and(|list| !list.is_empty()) {
+                codes.push(Code::InvalidRequest);
+            }
+            if writes {
+                codes.extend([Code::MalformedRequest, Code::TooLarge, Code::UnsupportedMediaType]);
+                codes.extend([Code::InvalidRequest, Code::Overloaded, Code::Unavailable]);
+                codes.extend([Code::OutcomeUnknown, Code::Internal]);
+            }
+            add_problems(operation, &codes);
+        }
+    }
+}
+
+fn add_problems(operation: &mut Operation, codes: &[Code]) {
+    let mut by_status = BTreeMap::<u16, Vec<Code>>::new();
+    for code in Code::ALL.iter().filter(|code| codes.contains(code)) {
+        by_status.entry(code.status().as_u16()).or_default().push(*code);
+    }
+    for (status, codes) in by_status {
+        let meanings = codes.iter().map(|code| format!("- `{}`: {}", code.name(), code.meaning()));
+        let examples =
+            codes.iter().map(|code| (code.name(), json!({ "value": Problem::from(*code) })));
+        let mut response = json!({
+            "description": Vec::from_iter(meanings).join("\n"),
+            "content": { MEDIA_TYPE: {
+                "schema": { "$ref": "#/components/schemas/Problem" },
+                "examples": Value::from_iter(examples),
+            } },
+        });
+        if status == 503 {
+            response["headers"] = json!({ "Retry-After": { "schema": { "type": "integer" } } });
+        }
+        let response = serde_json::from_value(response).expect("this is a response object");
+        operation.responses.responses.insert(status.to_string(), response);
+    }
+}
+
+pub fn router(document: &OpenApi) -> anyhow::Result<Router> {
+    let json = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(document.to_json()?));
+    let index = || get(async || viewer("index.html"));
+    Ok(Router::new()
+        .route("/openapi.json", get(async move || json))
+        .route("/docs", index())
+        .route("/docs/", index())
+        .route(
+            "/docs/{file}",
+            get(async |file: Result<Path<String>, _>| {
+                viewer(&file.map(|Path(file)| file).unwrap_or_default())
+            }),
+        ))
+}
+
+/// Swagger UI, from the binary. Its validator would send the document to another host.
+fn viewer(file: &str) -> Result<Response, Problem> {
+    let config = Arc::new(Config::from("/openapi.json").validator_url("none").use_base_layout());
+    let found = utoipa_swagger_ui::serve(file, config).ok().flatten().ok_or(Code::NotFound)?;
+    let headers = [(header::CONTENT_TYPE, found.content_type)];
+    if file == "index.html" {
+        let page = String::from_utf8_lossy(&found.bytes)
+            .replace("<head>", r#"<head><base href="/docs/">"#);
+        return Ok((headers, page).into_response());
+    }
+    Ok((headers, found.bytes).into_response())
+}

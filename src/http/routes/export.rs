@@ -1,0 +1,92 @@
+//! Orders as CSV, a page at a time, so that an export of any size holds one page in memory.
+
+use std::borrow::Cow;
+
+use axum::{
+    body::Body,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use futures_util::{StreamExt, stream};
+
+use crate::{
+    domain::Order,
+    http::{App, Problem, input::Limit},
+    store::{self, OrderFilter},
+};
+
+const HEADER: &str =
+    "id,status,created_at,confirmed_at,expires_at,buyer,reference,sku,sale,quantity,returned\r\n";
+
+struct Export {
+    app: App,
+    filter: OrderFilter,
+    /// Orders still to send.
+    left: usize,
+}
+
+pub async fn stream(
+    app: App,
+    filter: OrderFilter,
+    limit: Option<Limit>,
+) -> Result<Response, Problem> {
+    let mut export = Export { app, filter, left: limit.map_or(usize::MAX, |limit| limit.0) };
+    // Until the first byte is sent, a failure can still be a problem. After it the connection is
+    // cut, so that no client takes part of an export for the whole.
+    let first = [HEADER.as_bytes(), &export.page().await?].concat();
+    let rest = stream::try_unfold(export, |mut export| async move {
+        if export.left == 0 {
+            Ok(None)
+        } else {
+            export.page().await.map(|page| Some((page, export)))
+        }
+    });
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (header::CONTENT_DISPOSITION, r#"attachment; filename="orders.csv""#),
+    ];
+    Ok((headers, Body::from_stream(stream::iter([Ok(first)]).chain(rest))).into_response())
+}
+
+impl Export {
+    async fn page(&mut self) -> Result<Vec<u8>, store::Error> {
+        let (orders, next) =
+            self.app.store.orders(&self.filter, self.left.min(Limit::MAX.0)).await?;
+        self.left = next.map_or(0, |_| self.left - orders.len());
+        self.filter.after = next;
+        let mut page = Vec::new();
+        write(&orders, &mut page).expect("a Vec takes any row");
+        Ok(page)
+    }
+}
+
+fn write(orders: &[Order], page: &mut Vec<u8>) -> csv::Result<()> {
+    let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(page);
+    for order in orders {
+        let (buyer, reference) =
+            (order.buyer.as_deref().map(inert), order.reference.as_deref().map(inert));
+        for item in &order.items {
+            rows.serialize((
+                (order.id, order.status, order.created_at, order.confirmed_at, order.expires_at),
+                (&buyer, &reference, inert(&item.sku), item.sale.as_deref().map(inert)),
+                (item.quantity, item.returned),
+            ))?;
+        }
+    }
+    Ok(rows.flush()?)
+}
+
+/// An apostrophe keeps a spreadsheet from running a cell. Where lists are split at semicolons, one
+/// starts a cell too.
+fn inert(text: &str) -> Cow<'_, str> {
+    let runs = |cell: &str| {
+        cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+            .starts_with(['=', '+', '-', '@'])
+    };
+    if !text.split(';').any(runs) {
+        return text.into();
+    }
+    let guarded =
+        text.split(';').map(|cell| format!("{}{cell}", if runs(cell) { "'" } else { "" }));
+    Vec::from_iter(guarded).join(";").into()
+}

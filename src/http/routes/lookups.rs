@@ -1,0 +1,97 @@
+//! Finding orders.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, header},
+    response::{IntoResponse, Response},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::export;
+use crate::{
+    domain::{Buyer, Order, OrderId, Reference, Refusal, SaleName, Sku, Status, Time},
+    http::{
+        App, Problem,
+        input::{self, Limit, OrderPath, Params},
+    },
+    store::OrderFilter,
+};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Search {
+    buyer: Option<Buyer>,
+    reference: Option<Reference>,
+    sku: Option<Sku>,
+    /// The sale that a line's SKU was in when it was bought.
+    sale: Option<SaleName>,
+    status: Option<Status>,
+    /// Created at or after this time.
+    #[serde(default, deserialize_with = "input::time")]
+    from: Option<Time>,
+    /// Created before this time.
+    #[serde(default, deserialize_with = "input::time")]
+    to: Option<Time>,
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    after: Option<OrderId>,
+    limit: Option<Limit>,
+    /// `csv` streams every match, a row per line. `Accept: text/csv` does the same.
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+#[derive(Deserialize, PartialEq, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Json,
+    Csv,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OrderPage {
+    orders: Vec<Order>,
+    #[schema(required)]
+    next: Option<OrderId>,
+}
+
+/// Get an order
+#[utoipa::path(
+    get, path = "/orders/{id}", tag = "orders", params(("id" = OrderId, Path)),
+    responses((status = 200, description = "The order", body = Order)),
+)]
+pub async fn get_order(
+    State(app): State<App>,
+    OrderPath(id): OrderPath,
+) -> Result<Json<Order>, Problem> {
+    Ok(Json(app.store.order(id).await?.ok_or(Refusal::UnknownOrder(id))?))
+}
+
+/// Find orders
+///
+/// Oldest first. A page of very large carts may be shorter than `limit`: go on until `next` is null.
+#[utoipa::path(
+    get, path = "/orders", tag = "orders", params(Search),
+    responses((status = 200, description = "The orders", content(
+        (OrderPage = "application/json"), (String = "text/csv"),
+    ))),
+)]
+pub async fn list_orders(
+    State(app): State<App>,
+    headers: HeaderMap,
+    Params(search): Params<Search>,
+) -> Result<Response, Problem> {
+    let Search { buyer, reference, sku, sale, status, from, to, after, limit, format } = search;
+    let filter = OrderFilter { buyer, reference, sku, sale, status, from, to, after };
+    let accepts_csv = headers
+        .get(header::ACCEPT)
+        .is_some_and(|accept| accept.as_bytes().starts_with(b"text/csv"));
+    if format.map_or(accepts_csv, |format| format == Format::Csv) {
+        return export::stream(app, filter, limit).await;
+    }
+    let (orders, next) = app.store.orders(&filter, limit.unwrap_or_default().0).await?;
+    Ok(Json(OrderPage { orders, next }).into_response())
+}

@@ -1,0 +1,78 @@
+//! Placing an order.
+
+use axum::{extract::State, response::Response};
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::reply;
+use crate::{
+    domain::{
+        Buyer, Cart, Command, HoldSeconds, IdempotencyKey, Order, Purchase, Quantity, Reference,
+        Sku,
+    },
+    http::{
+        App, Problem,
+        input::{JsonBody, KeyHeader, Object},
+    },
+};
+
+/// Either `sku`, with an optional `quantity`, or `items`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewOrder {
+    sku: Option<Sku>,
+    quantity: Option<Quantity>,
+    /// All or nothing. Lines that repeat a SKU are added up.
+    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
+    items: Option<Vec<Object<Line>>>,
+    buyer: Option<Buyer>,
+    /// Holds the units for this long. Without it the order is confirmed at once.
+    hold_seconds: Option<HoldSeconds>,
+    reference: Option<Reference>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Line {
+    sku: Sku,
+    /// 1 if left out.
+    quantity: Option<Quantity>,
+}
+
+pub fn cart(items: Vec<Object<Line>>) -> Result<Cart, Problem> {
+    let line = |Object(Line { sku, quantity })| (sku, quantity.unwrap_or(Quantity::MIN));
+    Cart::new(items.into_iter().map(line).collect())
+        .map_err(|cause| Problem::invalid(format!("`items`: {cause}")))
+}
+
+/// Buy or hold units
+///
+/// A 201 means that the order is committed. A repeat of an `Idempotency-Key` gets the same order as
+/// it now stands, so read its `status`.
+#[utoipa::path(
+    post, path = "/orders", tag = "orders", params(KeyHeader),
+    request_body(content = NewOrder, examples(
+        ("one unit" = (value = json!({"sku": "sneaker"}))),
+        ("a hold" = (value = json!({"sku": "sneaker", "quantity": 2, "buyer": "u-17", "hold_seconds": 600}))),
+        ("a cart" = (value = json!({"items": [{"sku": "sneaker"}, {"sku": "sock", "quantity": 3}]}))),
+    )),
+    responses((status = 201, description = "The order", body = Order, headers(
+        ("Location" = String),
+        ("Idempotent-Replayed" = String, description = "`true` on a repeat"),
+    ))),
+)]
+pub async fn create_order(
+    State(app): State<App>,
+    KeyHeader(key): KeyHeader,
+    JsonBody(order): JsonBody<NewOrder>,
+) -> Result<Response, Problem> {
+    let NewOrder { sku, quantity, items, buyer, hold_seconds: hold, reference } = order;
+    let cart = match (sku, quantity, items) {
+        (Some(sku), quantity, None) => Cart::single(sku, quantity.unwrap_or(Quantity::MIN)),
+        (None, None, Some(items)) => cart(items)?,
+        (None, _, None) => Err(Problem::invalid("`sku` or `items` is required"))?,
+        (.., Some(_)) => Err(Problem::invalid("`items` cannot be sent with `sku` or `quantity`"))?,
+    };
+    let key = key.map(IdempotencyKey::for_order);
+    reply::create(&app, Command::Buy(Purchase { cart, buyer, reference, hold, key })).await
+}

@@ -1,0 +1,44 @@
+//! Running a command and turning its reply into a response.
+
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::sales::Sale;
+use crate::{
+    domain::{Command, Reply},
+    http::{App, Problem},
+};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+pub async fn change(app: &App, command: Command) -> Result<Response, Problem> {
+    Ok(respond(app.batcher.submit(command).await?))
+}
+
+pub async fn create(app: &App, command: Command) -> Result<Response, Problem> {
+    let reply = app.batcher.submit(command).await?;
+    let location = match &reply {
+        Reply::Order { order, .. } => format!("/orders/{}", order.id),
+        Reply::Sku { listing, .. } => {
+            format!("/skus/{}", utf8_percent_encode(&listing.sku, RESERVED))
+        }
+        Reply::Sale(sale, _) => format!("/sales/{}", utf8_percent_encode(sale, RESERVED)),
+    };
+    Ok((StatusCode::CREATED, [(header::LOCATION, location)], respond(reply)).into_response())
+}
+
+fn respond(reply: Reply) -> Response {
+    let (mut response, replayed) = match reply {
+        Reply::Order { order, replayed } => (Json(order).into_response(), replayed),
+        Reply::Sku { listing, replayed } => (Json(listing).into_response(), replayed),
+        Reply::Sale(sale, rules) => (Json(Sale::new(sale, rules)).into_response(), false),
+    };
+    if replayed {
+        response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
+    }
+    response
+}

@@ -1,0 +1,143 @@
+//! Sales: the rules for a group of SKUs.
+
+use axum::{Json, extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::reply;
+use crate::{
+    domain::{BuyerLimit, Command, Refusal, Rules, RulesPatch, SaleName, Time},
+    http::{
+        App, Problem,
+        input::{self, JsonBody, Limit, Named, Params},
+    },
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Sale {
+    sale: SaleName,
+    #[serde(flatten)]
+    rules: Rules,
+}
+
+impl Sale {
+    pub fn new(sale: SaleName, rules: Rules) -> Sale {
+        Sale { sale, rules }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"sale": "drop", "per_buyer_limit": 1, "starts_at": "2030-01-31T09:00:00Z"})))]
+pub struct NewSale {
+    sale: SaleName,
+    /// Counts a buyer's held and confirmed units, less returns, over all of the sale's SKUs.
+    per_buyer_limit: Option<BuyerLimit>,
+    starts_at: Option<Time>,
+    ends_at: Option<Time>,
+    paused: Option<bool>,
+}
+
+/// A field that is left out stays as it is, and `null` clears it.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"paused": true})))]
+pub struct SalePatch {
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<BuyerLimit>)]
+    per_buyer_limit: Option<Option<BuyerLimit>>,
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<Time>)]
+    starts_at: Option<Option<Time>>,
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<Time>)]
+    ends_at: Option<Option<Time>>,
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<bool>)]
+    paused: Option<Option<bool>>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Position {
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>)]
+    after: Option<SaleName>,
+    limit: Option<Limit>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SalePage {
+    sales: Vec<Sale>,
+    #[schema(required)]
+    next: Option<SaleName>,
+}
+
+/// Create a sale
+#[utoipa::path(
+    post, path = "/sales", tag = "sales", request_body = NewSale,
+    responses((status = 201, description = "The sale", body = Sale)),
+)]
+pub async fn create_sale(
+    State(app): State<App>,
+    JsonBody(new): JsonBody<NewSale>,
+) -> Result<Response, Problem> {
+    let rules = RulesPatch {
+        per_buyer_limit: Some(new.per_buyer_limit),
+        starts_at: Some(new.starts_at),
+        ends_at: Some(new.ends_at),
+        paused: new.paused,
+    };
+    reply::create(&app, Command::CreateSale(new.sale, rules)).await
+}
+
+/// Change a sale's rules
+///
+/// Windows and pauses stop new orders only.
+#[utoipa::path(
+    patch, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)), request_body = SalePatch,
+    responses((status = 200, description = "The sale", body = Sale)),
+)]
+pub async fn update_sale(
+    State(app): State<App>,
+    Named(sale): Named<SaleName>,
+    JsonBody(patch): JsonBody<SalePatch>,
+) -> Result<Response, Problem> {
+    let SalePatch { per_buyer_limit, starts_at, ends_at, paused } = patch;
+    let paused = paused.map(Option::unwrap_or_default);
+    let rules = RulesPatch { per_buyer_limit, starts_at, ends_at, paused };
+    reply::change(&app, Command::UpdateSale(sale, rules)).await
+}
+
+/// Get a sale
+#[utoipa::path(
+    get, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)),
+    responses((status = 200, description = "The sale", body = Sale)),
+)]
+pub async fn get_sale(
+    State(app): State<App>,
+    Named(sale): Named<SaleName>,
+) -> Result<Json<Sale>, Problem> {
+    let rules = app.store.sale(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    Ok(Json(Sale { sale, rules }))
+}
+
+/// List sales
+///
+/// In the byte order of their names.
+#[utoipa::path(
+    get, path = "/sales", tag = "sales", params(Position),
+    responses((status = 200, description = "A page of sales", body = SalePage)),
+)]
+pub async fn list_sales(
+    State(app): State<App>,
+    Params(Position { after, limit }): Params<Position>,
+) -> Result<Json<SalePage>, Problem> {
+    let limit = limit.unwrap_or_default();
+    let found = app.store.sales(after.as_deref().unwrap_or_default(), limit.0 + 1).await?;
+    let mut sales = Vec::from_iter(found.into_iter().map(|(sale, rules)| Sale { sale, rules }));
+    let next = limit.cut(&mut sales).map(|last| last.sale.clone());
+    Ok(Json(SalePage { sales, next }))
+}

@@ -1,0 +1,72 @@
+//! How the checked types appear in OpenAPI, built from the limits that check them.
+
+use serde_json::json;
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type, schema::SchemaType},
+};
+
+use super::{Code, input::Limit};
+use crate::domain::{
+    Buyer, BuyerLimit, Delta, HoldSeconds, OrderId, Quantity, Reason, Reference, SaleName,
+    Segments, Sku, Time, Units,
+};
+
+macro_rules! schemas {
+    ($($name:ident => $schema:expr;)+) => {$(
+        impl PartialSchema for $name {
+            fn schema() -> RefOr<Schema> {
+                $schema.into()
+            }
+        }
+
+        impl ToSchema for $name {}
+    )+};
+}
+
+schemas! {
+    Sku => text(Sku::MAX_CHARS, "sneaker");
+    SaleName => text(SaleName::MAX_CHARS, "drop");
+    Buyer => text(Buyer::MAX_CHARS, "u-17");
+    Reference => text(Reference::MAX_CHARS, "cart-981");
+    Reason => text(Reason::MAX_CHARS, "second delivery");
+    Quantity => whole(Quantity::MIN.get(), Quantity::MAX.get(), 1);
+    Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
+    Delta => whole(Delta::MIN.get(), Delta::MAX.get(), 50);
+    BuyerLimit => whole(BuyerLimit::MIN.get(), BuyerLimit::MAX.get(), 1);
+    Segments => whole(Segments::MIN.get(), Segments::MAX.get(), 1);
+    HoldSeconds => whole(HoldSeconds::MIN.get(), HoldSeconds::MAX.get(), 600);
+    Limit => whole(1, Limit::MAX.0 as i64, 100).default(Some(json!(<Limit as Default>::default().0)));
+    Time => formatted(KnownFormat::DateTime, "2030-01-31T09:00:00Z");
+    OrderId => formatted(KnownFormat::Uuid, "01b9746c-6e80-7000-8f3a-5c1d2e4b6a79");
+    Code => ObjectBuilder::new()
+        .schema_type(Type::String)
+        .enum_values(Some(Code::ALL.iter().map(|code| code.name())));
+}
+
+fn text(max_chars: usize, example: &str) -> ObjectBuilder {
+    ObjectBuilder::new()
+        .schema_type(SchemaType::from_iter([Type::String, Type::Integer]))
+        .description(Some(
+            "Matched exactly. An integer stands for its digits, and comes back as a string.",
+        ))
+        .min_length(Some(1))
+        .max_length(Some(max_chars))
+        .pattern(Some(r"^[^\x00-\x1f\x7f-\x9f]+$"))
+        .minimum(Some(i64::MIN))
+        .maximum(Some(i64::MAX))
+        .examples([example])
+}
+
+fn whole(min: i64, max: i64, example: i64) -> ObjectBuilder {
+    ObjectBuilder::new()
+        .schema_type(Type::Integer)
+        .minimum(Some(min))
+        .maximum(Some(max))
+        .examples([example])
+}
+
+fn formatted(format: KnownFormat, example: &str) -> ObjectBuilder {
+    let format = Some(SchemaFormat::KnownFormat(format));
+    ObjectBuilder::new().schema_type(Type::String).format(format).examples([example])
+}

@@ -1,0 +1,46 @@
+//! What an instance does by itself, beside answering requests.
+
+mod expiry;
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    batcher::Batcher,
+    lock::Lock,
+    store::{Store, Watch},
+    telemetry,
+};
+
+const WATCH_PERIOD: Duration = Duration::from_millis(200);
+const CHORE_PERIOD: Duration = Duration::from_secs(1);
+
+/// Ends after `stop`, once the sweeper has given up its key.
+pub async fn run(
+    store: Arc<Store>,
+    mut watch: Watch,
+    batcher: Arc<Batcher>,
+    lock: Lock,
+    stop: CancellationToken,
+) {
+    let watching = async {
+        loop {
+            sleep(WATCH_PERIOD).await;
+            _ = watch.check().await;
+        }
+    };
+    let chores = async {
+        loop {
+            sleep(CHORE_PERIOD).await;
+            telemetry::fold_samples();
+            // A failure is an outage, which the watch reports.
+            _ = store.number_events().await;
+        }
+    };
+    tokio::join!(
+        expiry::sweep(&store, &batcher, &lock, &stop),
+        stop.run_until_cancelled(async { tokio::join!(watching, chores) }),
+    );
+}

@@ -1,0 +1,108 @@
+//! One instance: its parts put together, run, and drained in order.
+
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use axum::Router;
+use tokio::{net::TcpListener, task::JoinSet, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    batcher::Batcher,
+    cache::Cache,
+    http::{self, Access, App, Parts},
+    jobs,
+    lock::Lock,
+    redis_link::RedisLink,
+    settings::Settings,
+    store::{Database, Store, Watch, Writer},
+    telemetry,
+};
+
+pub struct Service {
+    app: App,
+    /// Dropping a set aborts its task.
+    batcher: (JoinSet<()>, CancellationToken),
+    jobs: (JoinSet<()>, CancellationToken),
+}
+
+impl Service {
+    /// Migrates the database. It needs Postgres, but starts without Redis.
+    pub async fn start(settings: Settings) -> anyhow::Result<Service> {
+        telemetry::install();
+        let access = Access::new(&settings)?;
+        let database = Database::new(&settings)?;
+        let redis = Some(&settings.redis_url).filter(|url| !url.is_empty());
+        let redis = redis.map(|url| RedisLink::open(url, settings.redis_timeout)).transpose();
+        let redis = redis.context("REDIS_URL is not valid")?;
+
+        let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
+        let store = Arc::new(Store::new(&database, &settings));
+        let mut watch = Watch::new(store.clone());
+        watch.check().await?;
+        let lock = Lock::open(&settings, &prefix, redis.clone(), store.leases()).await?;
+        if let Some(redis) = &redis {
+            redis.settle().await;
+        }
+        let cache = Arc::new(Cache::new(&settings, &prefix, redis, &store));
+
+        let (stop_batcher, stop_jobs) = (CancellationToken::new(), CancellationToken::new());
+        let writer = Writer::new(&database, settings.lock_lease);
+        let (batcher, rounds) =
+            Batcher::new(&settings, writer, lock.clone(), cache.clone(), stop_batcher.clone());
+        let batcher = Arc::new(batcher);
+        let jobs =
+            jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
+        Ok(Service {
+            app: App::new(Parts {
+                settings,
+                access,
+                store,
+                batcher,
+                cache,
+                lock,
+                draining: CancellationToken::new(),
+            }),
+            batcher: (JoinSet::from_iter([rounds]), stop_batcher),
+            jobs: (JoinSet::from_iter([jobs]), stop_jobs),
+        })
+    }
+
+    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
+    pub async fn serve(
+        self,
+        listener: TcpListener,
+        admin_routes: Router,
+        shutdown: impl Future<Output = ()>,
+    ) -> anyhow::Result<()> {
+        let Service { app, batcher: (mut batcher, stop_batcher), jobs: (mut jobs, stop_jobs) } =
+            self;
+        let router = http::router(&app, admin_routes)?;
+        let mut server = Box::pin(http::serve(listener, router, &app));
+        tokio::select! {
+            () = shutdown => {}
+            () = &mut server => bail!("the HTTP server stopped"),
+            // Only a bug ends these. Exiting lets a supervisor start a sound instance.
+            _ = batcher.join_next() => bail!("the write path stopped"),
+            _ = jobs.join_next() => bail!("the background jobs stopped"),
+        }
+
+        tracing::info!("draining");
+        app.draining.cancel();
+        // A client that dawdles must not use up the time for the locks and the deletes.
+        let deadline = app.settings.shutdown_deadline;
+        let drain = async {
+            if timeout(deadline.mul_f32(0.8), server).await.is_err() {
+                tracing::warn!("closing the connections that are still open");
+            }
+            stop_jobs.cancel();
+            stop_batcher.cancel();
+            tokio::join!(jobs.join_all(), batcher.join_all());
+            tokio::join!(app.cache.finish_deletes(), app.store.close());
+        };
+        if timeout(deadline, drain).await.is_err() {
+            tracing::warn!("stopping at shutdown_deadline_ms with work undone");
+        }
+        Ok(())
+    }
+}

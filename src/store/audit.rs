@@ -1,0 +1,36 @@
+//! Recomputing the books from orders and adjustments. It shares no code with the write path.
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{Error, Store};
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Audit {
+    pub ok: bool,
+    /// The first 1,000.
+    pub discrepancies: Vec<Discrepancy>,
+}
+
+#[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
+pub struct Discrepancy {
+    /// `supplied`, `balance`, `held`, `sold`, `negative`, `limit`, `returns` or `hold`.
+    pub check: String,
+    pub detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sku: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sale: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buyer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order_id: Option<Uuid>,
+}
+
+impl Store {
+    pub async fn audit(&self) -> Result<Audit, Error> {
+        let query = sqlx::query_as(include_str!("audit.sql")).persistent(false);
+        let discrepancies = self.audits.all(query).await?;
+        Ok(Audit { ok: discrepancies.is_empty(), discrepancies })
+    }
+}

@@ -1,0 +1,122 @@
+//! Finding orders.
+
+use sqlx::{Postgres, QueryBuilder};
+
+use super::{Error, Store, rows::OrderRow};
+use crate::domain::{Buyer, Order, OrderId, Reference, SaleName, Sku, Status, Time};
+
+#[derive(Default)]
+pub struct OrderFilter {
+    pub buyer: Option<Buyer>,
+    pub reference: Option<Reference>,
+    pub sku: Option<Sku>,
+    pub sale: Option<SaleName>,
+    pub status: Option<Status>,
+    pub from: Option<Time>,
+    pub to: Option<Time>,
+    pub after: Option<OrderId>,
+}
+
+/// A page ends early past this many lines, so that large carts cannot make it huge.
+const PAGE_LINES: usize = 20_000;
+
+impl Store {
+    pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
+        let query = sqlx::query_as("SELECT order_as_row(o) FROM orders o WHERE id = $1").bind(id);
+        Ok(self.keyed.optional(query).await?.map(|(row,): (OrderRow,)| row.into()))
+    }
+
+    /// The oldest matches, and where to go on from if there are more.
+    pub async fn orders(
+        &self,
+        filter: &OrderFilter,
+        limit: usize,
+    ) -> Result<(Vec<Order>, Option<OrderId>), Error> {
+        let mut sql = QueryBuilder::new(
+            "SELECT order_as_row(o) FROM (
+                SELECT o, sum(cardinality((o).skus)) OVER (
+                    ORDER BY (o).id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS lines
+                FROM (",
+        );
+        filter.push_search(&mut sql);
+        sql.push(format_args!(" LIMIT {}) found) counted", limit + 1));
+        sql.push(format_args!(" WHERE coalesce(lines, 0) < {PAGE_LINES} ORDER BY (o).id"));
+        // Planned for its own values each time: one buyer may have one order and another a million.
+        let rows = self.keyed.all(sql.build_query_as().persistent(false)).await?;
+        let mut orders: Vec<Order> =
+            rows.into_iter().map(|(row,): (OrderRow,)| row.into()).collect();
+
+        // Either way of ending a page leaves one order over, as proof that there are more.
+        let lines = orders.iter().rev().skip(1).map(|order| order.items.len()).sum::<usize>();
+        let more = (orders.len() > limit || lines >= PAGE_LINES) && orders.pop().is_some();
+        let next = orders.last().filter(|_| more).map(|order| order.id);
+        Ok((orders, next))
+    }
+
+    /// The holds that lapsed first, each with the time that it did.
+    pub async fn overdue_holds(&self, limit: usize) -> Result<Vec<(OrderId, Time)>, Error> {
+        let query = sqlx::query_as(
+            "SELECT id, expires_at FROM orders
+             WHERE status = 'held' AND expires_at <= now() ORDER BY expires_at LIMIT $1",
+        );
+        self.jobs.all(query.bind(limit as i64).persistent(false)).await
+    }
+}
+
+impl OrderFilter {
+    /// The SKU or sale to walk in `order_index`, unless an index on `orders` is narrower.
+    fn list(&self) -> Option<(&'static str, &str)> {
+        let rare_status = self.status.is_some_and(|status| status != Status::Confirmed);
+        if self.buyer.is_some() || self.reference.is_some() || rare_status {
+            return None;
+        }
+        let sku = self.sku.as_deref().map(|sku| ("sku", sku));
+        sku.or(self.sale.as_deref().map(|sale| ("sale", sale)))
+    }
+
+    fn push_search(&self, sql: &mut QueryBuilder<Postgres>) {
+        let (columns, order): (&[&str], _) = if let Some((kind, name)) = self.list() {
+            // OFFSET 0 keeps the planner to one probe per id, in the order of the list.
+            sql.push(
+                "SELECT o::orders AS o FROM order_index i, unnest(i.ids) AS listed,
+                 LATERAL (SELECT * FROM orders WHERE id = listed OFFSET 0) o WHERE i.kind = ",
+            );
+            sql.push_bind(kind).push(" AND i.name = ").push_bind(name);
+            (&["i.last_id", "listed"], "i.last_id, listed")
+        } else if self.status == Some(Status::Held) {
+            // Holds are few and recent: walking the ids from the oldest order would pass all the rest.
+            sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE status = 'held'");
+            self.push_fields(sql, "");
+            sql.push(" OFFSET 0) o WHERE true");
+            (&["o.id"], "o.id")
+        } else {
+            sql.push("SELECT o FROM orders o WHERE true");
+            (&["o.id"], "o.id")
+        };
+        self.push_fields(sql, "o.");
+        let (from, to) = (self.from.map(OrderId::floor), self.to.map(OrderId::floor));
+        for (test, bound) in [(">", self.after), (">=", from), ("<", to)] {
+            for (column, bound) in columns.iter().filter_map(|column| Some((column, bound?))) {
+                sql.push(format_args!(" AND {column} {test} ")).push_bind(bound);
+            }
+        }
+        sql.push(format_args!(" ORDER BY {order}"));
+    }
+
+    fn push_fields(&self, sql: &mut QueryBuilder<Postgres>, table: &str) {
+        let texts = [
+            (self.buyer.as_deref(), "", "buyer"),
+            (self.reference.as_deref(), "", "reference"),
+            (self.sku.as_deref(), "ANY", "skus"),
+            (self.sale.as_deref(), "ANY", "sales"),
+        ];
+        for (text, any, column) in texts {
+            if let Some(text) = text {
+                sql.push(" AND ").push_bind(text).push(format_args!(" = {any} ({table}{column})"));
+            }
+        }
+        if let Some(status) = self.status {
+            sql.push(format_args!(" AND {table}status = '{status}'"));
+        }
+    }
+}

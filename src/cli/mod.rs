@@ -19,6 +19,8 @@ use crate::settings::Settings;
 #[derive(Parser)]
 #[command(name = "flashstock", version, after_help = "To try it: flashstock dev")]
 enum Cli {
+    /// Try the service on a private Postgres and Redis, with a SKU to buy and no keys needed
+    Dev(dev::Args),
     /// Run the service on your own Postgres and Redis, migrating the database first
     Serve(serve::Args),
     /// Bring the database at DATABASE_URL up to this version's schema
@@ -47,6 +49,7 @@ impl ConfigFile {
 pub async fn run() -> ExitCode {
     process::raise_file_limit();
     let ended = match Cli::parse() {
+        Cli::Dev(args) => dev::run(args).await,
         Cli::Serve(args) => serve::run(args).await,
         Cli::Migrate(args) => migrate::run(args).await,
         Cli::Audit(args) => audit::run(args).await,

@@ -24,13 +24,22 @@ impl Postgres {
         let mut primary = PgConnection::connect(&self.url()).await?;
         primary.execute("ALTER SYSTEM SET synchronous_standby_names = '*'").await?;
         primary.execute("SELECT pg_reload_conf()").await?;
-        let in_step =
-            "SELECT FROM pg_stat_replication WHERE sync_state = 'sync' AND state = 'streaming'";
+        self.wait_for_standby().await?;
+        Ok(standby)
+    }
+
+    /// Returns once the synchronous standby has all that this server has committed.
+    pub async fn wait_for_standby(&self) -> anyhow::Result<()> {
+        let mut primary = PgConnection::connect(&self.url()).await?;
+        let in_step = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'
+            AND state = 'streaming' AND flush_lsn >= $1::pg_lsn";
         let wait = async {
-            while primary.fetch_optional(in_step).await?.is_none() {
+            let now = sqlx::query_scalar("SELECT pg_current_wal_flush_lsn()::text");
+            let now: String = now.fetch_one(&mut primary).await?;
+            while sqlx::query(in_step).bind(&now).fetch_optional(&mut primary).await?.is_none() {
                 tokio::time::sleep(POLL).await;
             }
-            Ok(standby)
+            Ok(())
         };
         tokio::time::timeout(PATIENCE, wait).await.context("the standby never caught up")?
     }

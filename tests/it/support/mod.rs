@@ -1,1 +1,26 @@
-//! Tests: support.
+//! Runs the service inside the test process and talks to it as a shop would.
+
+mod answer;
+mod app;
+mod client;
+mod instance;
+mod request;
+
+use std::time::{Duration, Instant};
+
+pub use answer::{Answer, Answers};
+pub use app::{ADMIN_KEY, READ_KEY, SHOP_KEY, TestApp};
+pub use client::Client;
+pub use request::{Request, act, buy, encode, get, order, post};
+
+/// Long enough that only a hang reaches it, however loaded the machine is.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Polls until `condition` holds.
+pub async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !condition().await {
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}

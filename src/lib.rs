@@ -24,9 +24,6 @@ pub mod internals {
     pub use crate::cli::serve::serve;
     pub use crate::domain::{Key, Sku};
     pub use crate::settings::{LockKind, Settings};
-    pub mod lab {
-        pub use crate::lab::*;
-    }
     pub mod leases {
         pub use crate::store::leases::*;
     }

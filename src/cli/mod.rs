@@ -29,6 +29,8 @@ enum Cli {
     Audit(audit::Args),
     /// Load a stock list through a running service
     Import(import::Args),
+    /// Watch each textbook lock and cache scheme break, on throwaway servers
+    Lab(lab::Args),
 }
 
 #[derive(clap::Args)]
@@ -54,6 +56,7 @@ pub async fn run() -> ExitCode {
         Cli::Migrate(args) => migrate::run(args).await,
         Cli::Audit(args) => audit::run(args).await,
         Cli::Import(args) => import::run(args).await,
+        Cli::Lab(args) => lab::run(args).await,
     };
     ended.unwrap_or_else(|error| {
         eprintln!("flashstock: {error:#}");

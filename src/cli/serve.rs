@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 
 use super::ConfigFile;
 use crate::{
-    http,
+    http, lab,
     service::Service,
     settings::{LockKind, Settings},
 };
@@ -50,7 +50,7 @@ pub async fn serve(
     listener: TcpListener,
     shutdown: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
-    let admin_routes = Router::new();
+    let admin_routes = if settings.lab { lab::router(&settings) } else { Router::new() };
     let (address, lock) = (listener.local_addr()?, settings.lock);
     let mut shutdown = std::pin::pin!(shutdown);
     let service = tokio::select! {

@@ -1,0 +1,134 @@
+//! Which strategy meets which fault, and the running of them. No outcome is written down here.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::{
+    faults::Fault::{self, *},
+    report::{Row, Tally},
+    stage::Stage,
+    strategy::{FLASHSTOCK, Strategy},
+};
+use crate::{
+    local::{self, Postgres, Scratch},
+    settings::LockKind,
+};
+
+/// Experiments spend their time waiting for leases and TTLs, so several fit in one core.
+const AT_ONCE: usize = 8;
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+const EVERY_STOCK_FAULT: &[Fault] = &[
+    Concurrency,
+    SecondInstance,
+    Contention,
+    HolderFails,
+    HolderDies,
+    DiesAfterLocking,
+    SlowWork,
+    LateRelease,
+    PausedRelease,
+    FrozenHolder,
+    Failover,
+    TwoNodesDown,
+    NodeRestartsEmpty,
+];
+
+/// Most steps first meet the fault that broke the step before, then their own.
+const PLAN: &[(&str, &[Fault])] = &[
+    ("read-subtract-write", &[Concurrency]),
+    ("redis-get-set", &[Concurrency]),
+    ("decrement", &[Concurrency]),
+    ("decrement-checked", &[Concurrency]),
+    ("mutex", &[Concurrency, SecondInstance]),
+    ("setnx", &[SecondInstance, HolderFails, HolderDies]),
+    ("setnx-expire", &[HolderDies, DiesAfterLocking]),
+    ("blind-del", &[DiesAfterLocking, SlowWork, LateRelease]),
+    ("get-then-del", &[LateRelease, PausedRelease]),
+    ("atomic-release", &[PausedRelease, SlowWork]),
+    ("try-once", &[Contention]),
+    ("watchdog", &[SlowWork, FrozenHolder, Failover]),
+    ("redlock", &[TwoNodesDown, NodeRestartsEmpty]),
+    ("fenced-lock", EVERY_STOCK_FAULT),
+    (FLASHSTOCK, EVERY_STOCK_FAULT),
+    ("update-on-write", &[StalledWriter, StalledReader]),
+    ("delete-on-write", &[StalledWriter, StalledReader]),
+    ("double-delete", &[StalledWriter, StalledReader, LongStalledReader]),
+    ("key-queue", &[StalledWriter, StalledReader, StalledReaderTwoInstances]),
+    ("locked-fill", &[StalledWriter, StalledReaderTwoInstances, FrozenReader]),
+    (
+        FLASHSTOCK,
+        &[StalledWriter, StalledReader, StalledReaderTwoInstances, LongStalledReader, FrozenReader],
+    ),
+];
+
+#[derive(Clone, Copy)]
+pub struct Experiment {
+    strategy: &'static str,
+    fault: Fault,
+}
+
+impl Experiment {
+    /// The experiments on one strategy, or all of them.
+    pub fn select(name: Option<&str>) -> anyhow::Result<Vec<Self>> {
+        let all = PLAN.iter().flat_map(|&(strategy, faults)| {
+            faults.iter().map(move |&fault| Self { strategy, fault })
+        });
+        let chosen: Vec<_> =
+            all.filter(|each| name.is_none_or(|name| name == each.strategy)).collect();
+        let textbook = PLAN.iter().map(|(name, _)| *name).filter(|name| *name != FLASHSTOCK);
+        ensure!(
+            !chosen.is_empty(),
+            "no strategy is named {:?}; there are {}, {FLASHSTOCK}",
+            name.unwrap_or_default(),
+            textbook.collect::<Vec<_>>().join(", ")
+        );
+        Ok(chosen)
+    }
+
+    async fn run(self, number: usize, database_url: &str) -> anyhow::Result<Row> {
+        let Self { strategy, fault } = self;
+        let lock = if fault.needs_redlock() { LockKind::Redlock } else { LockKind::Redis };
+        let subject = Strategy::named(strategy);
+        let mut stage = Stage::set(number, database_url, subject, lock, fault.lease()).await?;
+        let play = async {
+            fault.play(&mut stage).await?;
+            stage.close().await
+        };
+        let books =
+            tokio::time::timeout(TIME_LIMIT, play).await.context("it did not end").flatten();
+        let books = books.with_context(|| format!("after this:\n{}", stage.timeline))?;
+        let tally = Tally::of(books, stage.turned_away);
+        Ok(Row {
+            strategy,
+            fault: fault.name(),
+            tally,
+            cache: stage.staleness,
+            timeline: stage.timeline,
+        })
+    }
+}
+
+/// Runs them on a throwaway Postgres, calling `done` as each ends.
+pub async fn run(experiments: &[Experiment], done: impl Fn(&Row)) -> anyhow::Result<Vec<Row>> {
+    local::install_missing().await?;
+    let folder = Scratch::new()?;
+    let postgres =
+        Postgres::start(&folder.path().join("postgres"), &["max_connections=400"]).await?;
+    let (url, done) = (&postgres.url(), &done);
+    let runs =
+        stream::iter(experiments.iter().enumerate()).map(|(number, experiment)| async move {
+            let (strategy, fault) = (experiment.strategy, experiment.fault.name());
+            let row = experiment
+                .run(number, url)
+                .await
+                .with_context(|| format!("{strategy}, {fault}"))?;
+            done(&row);
+            anyhow::Ok((number, row))
+        });
+    let mut rows: Vec<_> = runs.buffer_unordered(AT_ONCE).try_collect().await?;
+    rows.sort_by_key(|(number, _)| *number);
+    Ok(rows.into_iter().map(|(_, row)| row).collect())
+}

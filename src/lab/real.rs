@@ -1,0 +1,108 @@
+//! The real service, started on a schema of the lab's and used over HTTP like any shop would.
+
+use std::{net::Ipv4Addr, time::Duration};
+
+use anyhow::{Context, bail, ensure};
+use reqwest::{Client, Method, RequestBuilder, StatusCode};
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{
+    actor::{Answer, Job},
+    host::Host,
+    report::Books,
+};
+use crate::{domain::Sku, http, service::Service, settings::Settings};
+
+/// The SKUs given to it are the lab's own, and need no escaping in a URL.
+#[derive(Clone)]
+pub struct Real {
+    client: Client,
+    url: String,
+    key: String,
+}
+
+impl Real {
+    /// `settings.database_url` must already be confined to a schema of the lab's.
+    pub async fn start(settings: Settings) -> anyhow::Result<(Host, Self)> {
+        let key = Uuid::new_v4().to_string();
+        let settings = Settings {
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            redis_prefix: format!("{}:lab", settings.redis_prefix),
+            admin_keys: vec![key.clone()],
+            lab: false,
+            ..settings
+        };
+        let started = Host::start(async || {
+            let listener = http::listen(settings.listen)?;
+            let address = listener.local_addr()?;
+            let service = Service::start(settings).await?;
+            tokio::spawn(service.serve(listener, axum::Router::new(), std::future::pending()));
+            Ok(address)
+        });
+        let (host, address) = started.await?;
+        let url = format!("http://{address}");
+        // An idle connection could be closed by the service just as it is reused.
+        let client = Client::builder().no_proxy().pool_idle_timeout(Duration::from_secs(1));
+        Ok((host, Self { client: client.tls_built_in_root_certs(false).build()?, url, key }))
+    }
+
+    pub async fn supply(&self, sku: &Sku, units: i64) -> anyhow::Result<()> {
+        let request =
+            self.request(Method::POST, "/skus").json(&json!({"sku": sku, "stock": units}));
+        request.send().await?.error_for_status()?;
+        Ok(())
+    }
+
+    pub async fn run(&self, job: Job, sku: &Sku) -> anyhow::Result<Answer> {
+        if let Job::Look = job {
+            return Ok(Answer::Shown(number(&self.get(&format!("/stock/{sku}")).await?["stock"])?));
+        }
+        let request = self.request(Method::POST, "/orders").json(&json!({"sku": sku}));
+        let response = request.send().await.context("the connection is lost")?;
+        let (status, body) = (response.status(), response.json::<Value>().await?);
+        match body["code"].as_str().unwrap_or_default() {
+            _ if status == StatusCode::CREATED => Ok(Answer::Sold),
+            "insufficient_stock" => Ok(Answer::SoldOut),
+            "overloaded" => Ok(Answer::Busy),
+            code => bail!("{} {code}", status.as_u16()),
+        }
+    }
+
+    /// Sales are counted from the stored orders, not from the service's own `sold`.
+    pub async fn books(&self, sku: &Sku) -> anyhow::Result<Books> {
+        let (mut sold, mut after) = (0, String::new());
+        loop {
+            let page = self.get(&format!("/orders?sku={sku}&limit=1000{after}")).await?;
+            for order in page["orders"].as_array().context("no orders in the answer")? {
+                sold += number(&order["items"][0]["quantity"])?;
+            }
+            let Some(next) = page["next"].as_str() else { break };
+            after = format!("&after={next}");
+        }
+        let row = self.get(&format!("/skus/{sku}")).await?;
+        Ok(Books { supplied: number(&row["supplied"])?, stock: number(&row["stock"])?, sold })
+    }
+
+    pub async fn audit(&self) -> anyhow::Result<()> {
+        let audit = self.get("/audit").await?;
+        ensure!(audit["ok"] == true, "the audit fails: {audit}");
+        Ok(())
+    }
+
+    pub async fn active_lock(&self) -> anyhow::Result<String> {
+        Ok(serde_json::from_value(self.get("/readyz").await?["active_lock"].take())?)
+    }
+
+    async fn get(&self, path: &str) -> anyhow::Result<Value> {
+        Ok(self.request(Method::GET, path).send().await?.error_for_status()?.json().await?)
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{path}", self.url)).bearer_auth(&self.key)
+    }
+}
+
+fn number(value: &Value) -> anyhow::Result<i64> {
+    value.as_i64().with_context(|| format!("expected a number, got {value}"))
+}

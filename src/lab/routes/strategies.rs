@@ -1,0 +1,143 @@
+//! The routes of one strategy: a small shop, shaped like the service's own.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    extract::{Path, State, rejection::PathRejection},
+    http::StatusCode,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Lab, failed, no_such_strategy};
+use crate::{
+    domain::{Quantity, Sku, Units},
+    http::{Code, JsonBody, Problem},
+    lab::{
+        actor::{Answer, Job},
+        report::Books,
+        shop::Shop,
+        strategy::Strategy,
+        visit::Visit,
+    },
+};
+
+type Named<T> = Result<Path<T>, PathRejection>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewSku {
+    sku: Sku,
+    stock: Units,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewOrder {
+    sku: Sku,
+    quantity: Option<Quantity>,
+}
+
+pub async fn supply(
+    State(lab): State<Arc<Lab>>,
+    path: Named<String>,
+    JsonBody(NewSku { sku, stock }): JsonBody<NewSku>,
+) -> Result<(StatusCode, Json<Value>), Problem> {
+    let (shop, strategy) = find(&lab, &named(path)?).await?;
+    let stock = stock.get();
+    if !shop.supply(strategy, &sku, stock).await.map_err(failed)? {
+        return Err(Problem::new(Code::SkuExists, format!("{} already has {sku}", strategy.name)));
+    }
+    Ok((StatusCode::CREATED, show(&sku, Books { supplied: stock, sold: 0, stock })))
+}
+
+pub async fn books(
+    State(lab): State<Arc<Lab>>,
+    path: Named<(String, String)>,
+) -> Result<Json<Value>, Problem> {
+    let (name, sku) = named_sku(path)?;
+    let (shop, strategy) = find(&lab, &name).await?;
+    let books = shop.books(strategy, &sku).await.map_err(failed)?;
+    Ok(show(&sku, books.ok_or_else(|| unknown(&sku))?))
+}
+
+pub async fn look(
+    State(lab): State<Arc<Lab>>,
+    path: Named<(String, String)>,
+) -> Result<(StatusCode, Json<Value>), Problem> {
+    let (name, sku) = named_sku(path)?;
+    visit(&lab, &name, sku, Job::Look, 0).await
+}
+
+pub async fn buy(
+    State(lab): State<Arc<Lab>>,
+    path: Named<String>,
+    JsonBody(NewOrder { sku, quantity }): JsonBody<NewOrder>,
+) -> Result<(StatusCode, Json<Value>), Problem> {
+    visit(&lab, &named(path)?, sku, Job::Buy, quantity.map_or(1, Quantity::get)).await
+}
+
+async fn visit(
+    lab: &Lab,
+    name: &str,
+    sku: Sku,
+    job: Job,
+    quantity: i64,
+) -> Result<(StatusCode, Json<Value>), Problem> {
+    let (shop, strategy) = find(lab, name).await?;
+    // Checked before any lock is taken, and from memory after the first time.
+    if !shop.stocks(strategy, &sku).await.map_err(failed)? {
+        return Err(unknown(&sku));
+    }
+    let mut visit = Visit::new(shop, strategy, sku.clone(), Arc::default());
+    visit.quantity = quantity;
+    // A client that hangs up is not one of the faults on show, so it does not cut the work short.
+    let answer = tokio::spawn(async move { visit.run(job).await }).await;
+    match answer.map_err(anyhow::Error::from).flatten() {
+        Ok(Answer::Sold) => {
+            Ok((StatusCode::CREATED, Json(json!({"sku": sku, "quantity": quantity}))))
+        }
+        Ok(Answer::Shown(stock)) => Ok((StatusCode::OK, Json(json!({"sku": sku, "stock": stock})))),
+        Ok(Answer::SoldOut) => {
+            Err(Problem::new(Code::InsufficientStock, format!("too little of {sku} is left")))
+        }
+        Ok(Answer::Busy) => {
+            Err(Problem::new(Code::Overloaded, format!("the lock on {sku} is taken")))
+        }
+        // A textbook handler that fails may already have written.
+        Err(error) if matches!(job, Job::Buy) => {
+            Err(Problem::new(Code::OutcomeUnknown, format!("{error:#}")))
+        }
+        Err(error) => Err(failed(error)),
+    }
+}
+
+async fn find(lab: &Lab, name: &str) -> Result<(Arc<Shop>, &'static Strategy), Problem> {
+    let missing = || Problem::new(Code::NotFound, no_such_strategy(name));
+    let strategy = Strategy::named(name).ok_or_else(missing)?;
+    Ok((lab.shops.of(strategy).await?, strategy))
+}
+
+fn named<T>(path: Named<T>) -> Result<T, Problem> {
+    let malformed = |error: PathRejection| Problem::new(Code::MalformedRequest, error.body_text());
+    Ok(path.map_err(malformed)?.0)
+}
+
+fn named_sku(path: Named<(String, String)>) -> Result<(String, Sku), Problem> {
+    let (name, sku) = named(path)?;
+    let invalid = |error| Problem::invalid(format!("sku: {error}"));
+    Ok((name, sku.parse().map_err(invalid)?))
+}
+
+fn unknown(sku: &Sku) -> Problem {
+    Problem::new(Code::UnknownSku, format!("this strategy has no SKU {sku}"))
+}
+
+fn show(sku: &Sku, books: Books) -> Json<Value> {
+    let Books { supplied, sold, stock } = books;
+    let oversold = books.oversold();
+    Json(json!({
+        "sku": sku, "supplied": supplied, "sold": sold, "stock": stock, "oversold": oversold,
+    }))
+}

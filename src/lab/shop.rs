@@ -1,0 +1,145 @@
+//! One instance of a textbook shop: its connections, its locks and its books.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+
+use anyhow::Context;
+use redis::{FromRedisValue, Script};
+use sqlx::{PgPool, postgres::PgPoolOptions};
+use uuid::Uuid;
+
+use super::{report::Books, schema, strategy::Strategy};
+use crate::{
+    domain::Sku, lock::Lock, redis_link::RedisLink, settings::Settings, store::leases::Leases,
+};
+
+const CONNECTIONS: u32 = 10;
+
+/// Carries one plain command, so that the lab reaches Redis wherever the service does.
+const COMMAND: &str = "return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))";
+
+/// Where a strategy keeps its count.
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Checked,
+    Unchecked,
+    Redis,
+}
+
+pub struct Shop {
+    pub db: PgPool,
+    pub lock: Lock,
+    pub settings: Settings,
+    redis: Option<RedisLink>,
+    command: Script,
+    prefix: String,
+    stocked: Mutex<HashSet<String>>,
+    mutexes: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
+}
+
+impl Shop {
+    pub async fn open(settings: Settings) -> anyhow::Result<Arc<Self>> {
+        let url = schema::confine(&settings.database_url, schema::TEXTBOOK)?;
+        let pool = PgPoolOptions::new().max_connections(CONNECTIONS).test_before_acquire(false);
+        let db = pool.connect(&url).await.context("the lab cannot reach Postgres")?;
+        schema::create_textbook(&db).await.context("cannot create the lab's tables")?;
+        let id: Uuid = sqlx::query_scalar("SELECT id FROM installation").fetch_one(&db).await?;
+        let prefix = format!("{}:lab:{}", settings.redis_prefix, id.simple());
+        let redis = (!settings.redis_url.is_empty())
+            .then(|| RedisLink::open(&settings.redis_url, settings.redis_timeout))
+            .transpose()?;
+        let lock = Lock::open(&settings, &prefix, redis.clone(), Leases::new(db.clone())).await?;
+        let (command, stocked, mutexes) =
+            (Script::new(COMMAND), Mutex::default(), Mutex::default());
+        Ok(Arc::new(Self { db, lock, settings, redis, command, prefix, stocked, mutexes }))
+    }
+
+    pub fn key(&self, kind: &str, item: &str) -> String {
+        format!("{}:{kind}:{item}", self.prefix)
+    }
+
+    pub async fn redis<T: FromRedisValue>(
+        &self,
+        command: &str,
+        key: &str,
+        args: &[&str],
+    ) -> anyhow::Result<T> {
+        self.script(&self.command, key, &[&[command], args].concat()).await
+    }
+
+    pub async fn script<T: FromRedisValue>(
+        &self,
+        script: &Script,
+        key: &str,
+        args: &[&str],
+    ) -> anyhow::Result<T> {
+        let redis = self.redis.as_ref().context("this strategy needs `redis_url`")?;
+        let args: Vec<_> = args.iter().map(|arg| arg.as_bytes()).collect();
+        Ok(redis.script(script, &[key], &args).await?)
+    }
+
+    /// This instance's mutex for an item. Waiters are served in order of arrival.
+    pub fn mutex(&self, item: &str) -> Arc<tokio::sync::Mutex<()>> {
+        let mut mutexes = self.mutexes.lock().unwrap_or_else(PoisonError::into_inner);
+        mutexes.get(item).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let mutex = Arc::default();
+            mutexes.retain(|_, mutex| mutex.strong_count() > 0);
+            mutexes.insert(item.into(), Arc::downgrade(&mutex));
+            mutex
+        })
+    }
+
+    /// False if the SKU is already there.
+    pub async fn supply(&self, strategy: &Strategy, sku: &Sku, units: i64) -> anyhow::Result<bool> {
+        let item = strategy.item(sku);
+        let insert = |sql: &'static str| sqlx::query(sql).bind(&item).bind(units);
+        let mut tx = self.db.begin().await?;
+        let row = insert("INSERT INTO stock VALUES ($1, $2, $2) ON CONFLICT DO NOTHING");
+        if row.execute(&mut *tx).await?.rows_affected() == 0 {
+            return Ok(false);
+        }
+        match strategy.shelf {
+            Shelf::Checked => {}
+            Shelf::Unchecked => {
+                insert("INSERT INTO unchecked_stock VALUES ($1, $2)").execute(&mut *tx).await?;
+            }
+            Shelf::Redis => {
+                self.redis::<()>("SET", &self.key("stock", &item), &[&units.to_string()]).await?;
+            }
+        }
+        tx.commit().await?;
+        Ok(true)
+    }
+
+    /// Remembers a yes, so that an order makes only its strategy's own round trips.
+    pub async fn stocks(&self, strategy: &Strategy, sku: &Sku) -> anyhow::Result<bool> {
+        let item = strategy.item(sku);
+        let stocked = || self.stocked.lock().unwrap_or_else(PoisonError::into_inner);
+        if stocked().contains(&item) {
+            return Ok(true);
+        }
+        let exists = sqlx::query_scalar("SELECT EXISTS (SELECT FROM stock WHERE item = $1)");
+        let exists = exists.bind(&item).fetch_one(&self.db).await?;
+        if exists {
+            stocked().insert(item);
+        }
+        Ok(exists)
+    }
+
+    pub async fn books(&self, strategy: &Strategy, sku: &Sku) -> anyhow::Result<Option<Books>> {
+        let item = strategy.item(sku);
+        let books = sqlx::query_as(
+            "SELECT supplied, coalesce(unchecked_stock.stock, stock.stock) AS stock,
+                    (SELECT coalesce(sum(quantity), 0)::bigint FROM orders WHERE item = $1) AS sold
+             FROM stock LEFT JOIN unchecked_stock USING (item) WHERE item = $1",
+        );
+        let mut books: Option<Books> = books.bind(&item).fetch_optional(&self.db).await?;
+        if let (Some(books), Shelf::Redis) = (&mut books, strategy.shelf) {
+            let stock: Option<i64> = self.redis("GET", &self.key("stock", &item), &[]).await?;
+            books.stock = stock.unwrap_or(0);
+        }
+        Ok(books)
+    }
+}

@@ -1,0 +1,79 @@
+//! A crowd of buyers on fresh stock, with nothing stalled and nothing broken.
+
+use std::{sync::Arc, time::Instant};
+
+use anyhow::Context;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{
+    actor::{Answer, Job},
+    real::Real,
+    report::Tally,
+    schema,
+    shop::Shop,
+    strategy::{FLASHSTOCK, Strategy},
+    visit::Visit,
+};
+use crate::{domain::Sku, settings::Settings};
+
+/// Buyers in flight. On the real path each costs two of this process's file descriptors.
+const AT_ONCE: usize = 100;
+
+#[derive(Serialize)]
+pub struct Outcome {
+    strategy: &'static str,
+    buyers: i64,
+    #[serde(flatten)]
+    tally: Tally,
+    elapsed_ms: u128,
+}
+
+pub async fn textbook(
+    shop: &Arc<Shop>,
+    strategy: &'static Strategy,
+    units: i64,
+    buyers: i64,
+) -> anyhow::Result<Outcome> {
+    let sku = fresh_sku()?;
+    shop.supply(strategy, &sku, units).await?;
+    let buy = || async {
+        Visit::new(shop.clone(), strategy, sku.clone(), Arc::default()).run(Job::Buy).await
+    };
+    let (turned_away, elapsed_ms) = rush(buyers, buy).await?;
+    let books = shop.books(strategy, &sku).await?.context("the SKU is gone")?;
+    Ok(Outcome {
+        strategy: strategy.name,
+        buyers,
+        tally: Tally::of(books, turned_away),
+        elapsed_ms,
+    })
+}
+
+/// Starts a second service for the purpose, so that no order lands among the real ones.
+pub async fn real(mut settings: Settings, units: i64, buyers: i64) -> anyhow::Result<Outcome> {
+    settings.database_url =
+        schema::create_empty(&settings.database_url, "flashstock_lab_service").await?;
+    let ((_host, real), sku) = (Real::start(settings).await?, fresh_sku()?);
+    real.supply(&sku, units).await?;
+    let (turned_away, elapsed_ms) = rush(buyers, || real.run(Job::Buy, &sku)).await?;
+    let tally = Tally::of(real.books(&sku).await?, turned_away);
+    Ok(Outcome { strategy: FLASHSTOCK, buyers, tally, elapsed_ms })
+}
+
+fn fresh_sku() -> anyhow::Result<Sku> {
+    Ok(format!("stampede-{}", Uuid::new_v4().simple()).parse()?)
+}
+
+/// How many were turned away, and the milliseconds that it took.
+async fn rush<F>(buyers: i64, buy: impl Fn() -> F) -> anyhow::Result<(i64, u128)>
+where
+    F: Future<Output = anyhow::Result<Answer>>,
+{
+    let began = Instant::now();
+    let answers = stream::iter(0..buyers).map(|_| buy()).buffer_unordered(AT_ONCE);
+    let answers: Vec<_> = answers.try_collect().await?;
+    let turned_away = answers.iter().map(|answer| i64::from(*answer != Answer::Sold)).sum();
+    Ok((turned_away, began.elapsed().as_millis()))
+}

@@ -1,0 +1,113 @@
+//! One request to a textbook shop, with the small steps that the strategies share.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use uuid::Uuid;
+
+use super::{
+    actor::{Actor, Answer, Job, Step},
+    shop::Shop,
+    strategy::Strategy,
+};
+use crate::{
+    domain::{Key, Sku},
+    lock::Owner,
+};
+
+const POLL: Duration = Duration::from_millis(5);
+
+#[derive(Debug, thiserror::Error)]
+#[error("the lock stayed busy")]
+struct GaveUp;
+
+#[derive(Clone)]
+pub struct Visit {
+    pub shop: Arc<Shop>,
+    pub actor: Arc<Actor>,
+    pub item: String,
+    pub quantity: i64,
+    /// Unique to this request.
+    pub token: String,
+    pub strategy: &'static Strategy,
+    pub sku: Sku,
+    arrived: Instant,
+}
+
+impl Visit {
+    pub fn new(shop: Arc<Shop>, strategy: &'static Strategy, sku: Sku, actor: Arc<Actor>) -> Self {
+        let (item, token) = (strategy.item(&sku), Uuid::new_v4().to_string());
+        Self { shop, actor, item, quantity: 1, token, strategy, sku, arrived: Instant::now() }
+    }
+
+    pub async fn run(&self, job: Job) -> anyhow::Result<Answer> {
+        let handler = match job {
+            Job::Buy => self.strategy.buy,
+            Job::Look => self.strategy.look,
+        };
+        match handler(self).await {
+            Err(error) if error.is::<GaveUp>() => Ok(Answer::Busy),
+            result => result,
+        }
+    }
+
+    pub fn key(&self, kind: &str) -> String {
+        self.shop.key(kind, &self.item)
+    }
+
+    pub fn lease_ms(&self) -> String {
+        self.shop.settings.lock_lease.as_millis().to_string()
+    }
+
+    /// The pause between two tries at a lock. Ends the request once its deadline has passed.
+    pub async fn wait(&self) -> anyhow::Result<()> {
+        self.actor.waits("finds the lock taken, and keeps trying");
+        anyhow::ensure!(self.arrived.elapsed() < self.shop.settings.command_deadline, GaveUp);
+        tokio::time::sleep(POLL).await;
+        Ok(())
+    }
+
+    pub async fn read_stock(&self) -> anyhow::Result<i64> {
+        let select = sqlx::query_scalar("SELECT stock FROM stock WHERE item = $1");
+        let stock = select.bind(&self.item).fetch_one(&self.shop.db).await?;
+        self.actor.did(Step::Read, format!("reads stock {stock}")).await?;
+        Ok(stock)
+    }
+
+    /// Runs `work` after every earlier request for this item on this instance.
+    pub async fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
+        let mutex = self.shop.mutex(&self.item);
+        let _turn = match mutex.try_lock() {
+            Ok(turn) => turn,
+            Err(_) => {
+                self.actor.waits("waits for its turn on this instance");
+                mutex.lock().await
+            }
+        };
+        work.await
+    }
+
+    /// Runs `work` under the service's own lock and watchdog.
+    pub async fn under_lock<T>(
+        &self,
+        work: impl Future<Output = anyhow::Result<T>>,
+    ) -> anyhow::Result<T> {
+        let (lock, owner) = (&self.shop.lock, Owner::new());
+        let keys = [Key::Stock(self.sku.clone(), 0)];
+        let result = async {
+            while lock.acquire(owner, &keys).await.is_empty() {
+                self.wait().await?;
+            }
+            let held = format!("takes the {} lock, with a watchdog", lock.status().active);
+            self.actor.did(Step::Locked, held).await?;
+            let done = lock.keep_while(owner, &keys, work).await?;
+            self.actor.did(Step::Releasing, "lets go of the lock, if it is still its own").await?;
+            Ok(done)
+        };
+        let result = result.await;
+        lock.release(owner, &keys).await;
+        result
+    }
+}

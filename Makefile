@@ -8,7 +8,7 @@ K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --qui
 FAULTS ?= 200
 
 .PHONY: run test oversell drop chaos bench test-zookeeper test-console lint check-compose
-.PHONY: $(TARGET)/release/flashstock
+.PHONY: check-alerts $(TARGET)/release/flashstock
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -39,6 +39,9 @@ lint: node_modules
 	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
 	scripts/with luacheck -- luacheck --quiet src loadtest
 	scripts/with node -- npm run --silent lint
+
+check-alerts:
+	scripts/with promtool -- promtool test rules tests/alerts.yml
 
 check-compose:
 	POSTGRES_PASSWORD=x FLASHSTOCK_ADMIN_KEYS=x \

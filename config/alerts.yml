@@ -1,0 +1,90 @@
+# Prometheus alert rules. They expect the scrape job to be called "flashstock", and the default
+# settings. docs/on-call.md says what to do about each.
+groups:
+  - name: flashstock
+    rules:
+      - alert: FlashstockDown
+        expr: up{job="flashstock"} == 0 or absent(up{job="flashstock"})
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: An instance cannot be scraped.
+
+      - alert: FlashstockDatabaseDown
+        expr: flashstock_database_up == 0
+        for: 15s
+        labels: { severity: page }
+        annotations:
+          summary: Postgres does not answer, so nothing can be sold.
+
+      - alert: FlashstockTurningAway
+        expr: |
+          sum by (instance) (rate(flashstock_http_requests_total{route=~"/orders.*", method="POST", code=~"overloaded|unavailable"}[1m]))
+            / sum by (instance) (rate(flashstock_http_requests_total{route=~"/orders.*", method="POST"}[1m]))
+            > 0.01
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: Over 1% of orders and their changes get a 503.
+
+      - alert: FlashstockHoldsOverdue
+        expr: flashstock_expiry_lag_seconds > 10
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: Expired holds are keeping units off sale.
+
+      # A series begins with its first error, which increase() cannot see; hence each second half.
+      - alert: FlashstockOutcomeUnknown
+        expr: |
+          increase(flashstock_http_requests_total{code="outcome_unknown"}[10m]) > 0
+            or (flashstock_http_requests_total{code="outcome_unknown"}
+              unless flashstock_http_requests_total{code="outcome_unknown"} offset 10m)
+        labels: { severity: warning }
+        annotations:
+          summary: A commit's reply was lost, so the shop must retry or look the order up.
+
+      - alert: FlashstockInternalErrors
+        expr: |
+          increase(flashstock_http_requests_total{code="internal"}[10m]) > 0
+            or (flashstock_http_requests_total{code="internal"}
+              unless flashstock_http_requests_total{code="internal"} offset 10m)
+        labels: { severity: page }
+        annotations:
+          summary: Postgres rejected a statement.
+
+      - alert: FlashstockDegraded
+        expr: flashstock_degraded == 1
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: The lock service or the cache is away, and Postgres is standing in.
+
+      - alert: FlashstockLockFlapping
+        expr: increase(flashstock_lock_fallbacks_total[15m]) > 3
+        labels: { severity: warning }
+        annotations:
+          summary: The lock service keeps failing and returning.
+
+      - alert: FlashstockSlowOrders
+        expr: |
+          histogram_quantile(0.99, sum by (instance, le) (rate(flashstock_http_request_seconds_bucket{route="/orders"}[1m]))) > 1
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: One order in a hundred takes over a second.
+
+      - alert: FlashstockQueueFilling
+        expr: |
+          flashstock_queue_depth{lane="purchases"} > 4096 or flashstock_queue_depth{lane="others"} > 2048
+        for: 30s
+        labels: { severity: warning }
+        annotations:
+          summary: A lane of the write queue is over half full.
+
+      - alert: FlashstockFenceConflicts
+        expr: rate(flashstock_fence_conflicts_total[5m]) > 0.05 * rate(flashstock_batch_commands_count[5m])
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Over 5% of batches are redone, so the lock is not keeping instances apart.

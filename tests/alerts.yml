@@ -1,0 +1,51 @@
+# `promtool test rules`: each alert fires for an instance in trouble, and none for a well one.
+rule_files: [../config/alerts.yml]
+evaluation_interval: 15s
+tests:
+  - interval: 15s
+    input_series:
+      - { series: 'up{instance="ill", job="flashstock"}', values: 0+0x60 }
+      - { series: 'up{instance="well", job="flashstock"}', values: 1+0x60 }
+      - { series: 'flashstock_database_up{instance="ill"}', values: 0+0x60 }
+      - { series: 'flashstock_database_up{instance="well"}', values: 1+0x60 }
+      - { series: 'flashstock_degraded{instance="ill"}', values: 1+0x60 }
+      - { series: 'flashstock_degraded{instance="well"}', values: 0+0x60 }
+      - { series: 'flashstock_expiry_lag_seconds{instance="ill"}', values: 0+15x60 }
+      - { series: 'flashstock_expiry_lag_seconds{instance="well"}', values: 1+0x60 }
+      - { series: 'flashstock_queue_depth{instance="ill", lane="purchases"}', values: 5000+0x60 }
+      - { series: 'flashstock_queue_depth{instance="well", lane="purchases"}', values: 3000+0x60 }
+      - { series: 'flashstock_lock_fallbacks_total{instance="ill"}', values: 0+1x60 }
+      - { series: 'flashstock_lock_fallbacks_total{instance="well"}', values: 1+0x60 }
+      - { series: 'flashstock_batch_commands_count{instance="ill"}', values: 0+100x60 }
+      - { series: 'flashstock_batch_commands_count{instance="well"}', values: 0+100x60 }
+      - { series: 'flashstock_fence_conflicts_total{instance="ill"}', values: 0+10x60 }
+      - { series: 'flashstock_fence_conflicts_total{instance="well"}', values: 0+1x60 }
+      - { series: 'flashstock_http_requests_total{instance="ill", route="/orders", method="POST", code="insufficient_stock"}', values: 0+1000x60 }
+      - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="insufficient_stock"}', values: 0+1000x60 }
+      - { series: 'flashstock_http_requests_total{instance="ill", route="/orders", method="POST", code="overloaded"}', values: 0+20x60 }
+      - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="overloaded"}', values: 0+5x60 }
+      - { series: 'flashstock_http_requests_total{instance="ill", route="/orders", method="POST", code="outcome_unknown"}', values: _x50 1+0x10 }
+      - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="outcome_unknown"}', values: 1+0x60 }
+      - { series: 'flashstock_http_requests_total{instance="ill", route="/orders", method="POST", code="internal"}', values: 1+0x50 2+0x10 }
+      - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="internal"}', values: 1+0x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="1"}', values: 0+90x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="1"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="2.5"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="2.5"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="+Inf"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="+Inf"}', values: 0+100x60 }
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - { labels: '{alertname="FlashstockDown", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockDatabaseDown", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockTurningAway", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockHoldsOverdue", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockOutcomeUnknown", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockInternalErrors", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockDegraded", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockLockFlapping", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockSlowOrders", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockQueueFilling", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockFenceConflicts", instance="ill"}', value: 1 }

@@ -32,7 +32,8 @@ pub fn sku(text: &str) -> Result<Sku, String> {
 
 pub fn stock(cell: &str) -> Result<u64, String> {
     let refuse = |why: &str| Err(format!("stock {} {why}", shown(cell)));
-    let text = marked_as_text(cell).unwrap_or(cell);
+    let text: String = marked_as_text(cell).unwrap_or(cell).chars().map(narrow_digit).collect();
+    let text = text.as_str();
     if text.is_empty() {
         return Err("the stock is empty; write 0 if there is none".into());
     }
@@ -48,7 +49,10 @@ pub fn stock(cell: &str) -> Result<u64, String> {
         _ => unsigned,
     };
     let Some(digits) = ungrouped(whole) else {
-        return refuse("is not a whole number");
+        return refuse(match is_float(whole) {
+            true => "may have been rounded by a spreadsheet; write it out in digits",
+            false => "is not a whole number",
+        });
     };
     match digits.parse() {
         Ok(1..) if text.starts_with(['-', '\u{2212}']) => {
@@ -57,6 +61,11 @@ pub fn stock(cell: &str) -> Result<u64, String> {
         Ok(units @ ..=MAX_STOCK) => Ok(units),
         _ => refuse(&format!("is over the limit of {MAX_STOCK}")),
     }
+}
+
+/// An East Asian keyboard types full-width digits.
+fn narrow_digit(c: char) -> char {
+    ('０'..='９').zip('0'..='9').find(|&(wide, _)| wide == c).map_or(c, |(_, narrow)| narrow)
 }
 
 /// Exports put `'` before digits to keep their zeros, and before `=+-@` to disarm a formula. Others

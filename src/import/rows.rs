@@ -3,6 +3,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, anyhow, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_FILE_MIB: u64 = 256;
 
@@ -55,7 +56,8 @@ pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
             counted_to = end - raw.len();
             Row {
                 line,
-                cells: record.iter().map(trim).collect(),
+                // macOS may save "é" as two characters, which no typed order would match.
+                cells: record.iter().map(|cell| trim(cell).nfc().collect()).collect(),
                 runaway_quote: record.iter().any(|cell| ran_away(cell, raw)),
             }
         })

@@ -46,7 +46,7 @@ impl Columns {
         };
         row.cell(*stock).is_empty() && sku.iter().all(no_sku)
             || is_comment(row)
-            || row.filled().all(|cell| cell.len() > 1 && cell.chars().all(|c| "-=_".contains(c)))
+            || row.filled().all(|cell| cell.len() > 1 && cell.chars().all(|c| "-=_`".contains(c)))
             || [sku[0], *stock].iter().all(|&at| row.cell(at).eq_ignore_ascii_case(header.cell(at)))
     }
 

@@ -1,1 +1,78 @@
-//! Tests: import.
+//! `flashstock import`: the real binary, against a running service.
+
+mod loading;
+mod mistakes;
+mod spellings;
+
+use std::io::Write;
+
+use tempfile::NamedTempFile;
+use tokio::process::Command;
+
+use crate::support::{Client, TestApp};
+
+struct Import {
+    command: Command,
+    _file: NamedTempFile,
+}
+
+#[derive(Debug)]
+struct Report {
+    succeeded: bool,
+    out: String,
+    err: String,
+}
+
+fn import(url: &str, list: impl AsRef<[u8]>, flags: &[&str]) -> Import {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(list.as_ref()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+    command.env_clear().kill_on_drop(true);
+    command.arg("import").arg(file.path()).args(["--url", url]).args(flags);
+    Import { command, _file: file }
+}
+
+impl Import {
+    fn key(mut self, key: &str) -> Self {
+        self.command.env("FLASHSTOCK_KEY", key);
+        self
+    }
+
+    async fn run(mut self) -> Report {
+        let output = self.command.output().await.unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        assert!(matches!(output.status.code(), Some(0 | 1)), "it crashed: {err}");
+        Report { succeeded: output.status.success(), out, err }
+    }
+}
+
+impl Report {
+    #[track_caller]
+    fn prints(&self, text: &str) -> &Self {
+        assert!(self.succeeded && self.out.contains(text), "no {text:?} in {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    fn refuses(&self, cause: &str) -> &Self {
+        assert!(!self.succeeded && self.err.contains(cause), "no {cause:?} in {self:#?}");
+        self
+    }
+}
+
+/// Every SKU that the service has, with its stock, in the order of their bytes.
+async fn catalog(client: &Client) -> Vec<(String, i64)> {
+    let page = client.get("/skus?limit=1000").await;
+    assert!(page.expect(200)["next"].is_null());
+    let entry = |sku: &serde_json::Value| {
+        (sku["sku"].as_str().unwrap().to_owned(), sku["stock"].as_i64().unwrap())
+    };
+    let mut skus: Vec<_> = page["skus"].as_array().unwrap().iter().map(entry).collect();
+    skus.sort();
+    skus
+}
+
+async fn assert_catalog(app: &TestApp, expected: &[(&str, i64)]) {
+    let expected: Vec<_> = expected.iter().map(|&(sku, stock)| (sku.to_owned(), stock)).collect();
+    assert_eq!(catalog(app).await, expected);
+}

@@ -7,6 +7,7 @@ mod import;
 mod lab;
 mod local;
 mod locks;
+mod monitoring;
 mod servers;
 mod service;
 mod support;

@@ -1,0 +1,85 @@
+//! The alert rules and the on-call page name only what a running service really exports.
+
+use std::collections::BTreeSet;
+
+use crate::support::{TestApp, buy, until};
+
+const ALERTS: &str = include_str!("../../config/alerts.yml");
+const ON_CALL: &str = include_str!("../../docs/on-call.md");
+
+fn metric_names(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| word.strip_prefix("flashstock_").is_some_and(|w| !w.is_empty())).collect()
+}
+
+async fn scrape_after_a_sale(app: &TestApp) -> String {
+    app.create_sku("sneaker", 1).await;
+    app.order(buy("sneaker")).await;
+    app.send(buy("sneaker")).await.refused(409, "insufficient_stock");
+    app.cached_stock("sneaker").await;
+    let scrape = async || app.get("/metrics").await.text;
+    until("Postgres has been probed", async || {
+        let text = scrape().await;
+        text.contains("\nflashstock_database_up") && text.contains("\nflashstock_pool_connections")
+    })
+    .await;
+    scrape().await
+}
+
+#[tokio::test]
+async fn alerts_use_real_series_labels_and_error_codes() {
+    let app = TestApp::start().await;
+    let scrape = scrape_after_a_sale(&app).await;
+    let document = app.get("/openapi.json").await;
+    let codes = document["components"]["schemas"]["Code"]["enum"].as_array().unwrap();
+
+    let selectors: Vec<_> = ALERTS.split("flashstock_").skip(1).collect();
+    assert!(selectors.len() > 10);
+    for selector in selectors {
+        let (name, rest) = selector.split_at(selector.find([' ', '{', '[']).unwrap());
+        let labels = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let labels = labels.into_iter().flat_map(|(labels, _)| labels.split(", "));
+        let mut series = scrape.lines().filter_map(|line| line.strip_prefix("flashstock_"));
+        let mut wanted = Vec::new();
+        for label in labels {
+            let (key, value) = label.split_once('=').unwrap();
+            let value = value.trim_matches(['~', '"']).trim_end_matches(".*");
+            if key == "code" {
+                value.split('|').for_each(|code| assert!(codes.contains(&code.into()), "{code}"));
+                wanted.push("code=\"insufficient_stock\"".to_owned());
+            } else {
+                wanted.push(format!("{key}=\"{value}\""));
+            }
+        }
+        let found = series.any(|line| {
+            line.split([' ', '{']).next() == Some(name) && wanted.iter().all(|w| line.contains(w))
+        });
+        assert!(found, "no {name} with {wanted:?} in\n{scrape}");
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn the_on_call_page_lists_every_metric_and_alert() {
+    let app = TestApp::start().await;
+    let scrape = scrape_after_a_sale(&app).await;
+    let declared = scrape.lines().filter(|line| line.starts_with("# TYPE "));
+    assert_eq!(metric_names(ON_CALL), declared.flat_map(metric_names).collect());
+
+    let alerts = ALERTS.lines().filter_map(|line| line.split_once("alert: Flashstock"));
+    let missing: Vec<_> = alerts.filter(|(_, alert)| !ON_CALL.contains(alert)).collect();
+    assert_eq!(missing, []);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn made_up_names_and_paths_add_no_series() {
+    let app = TestApp::start().await;
+    for path in ["/stock/made-up", "/orders/made-up", "/made-up", "/console/made-up"] {
+        app.get(path).await.expect(404);
+    }
+    let scrape = app.get("/metrics").await.text;
+    assert!(scrape.contains(r#"route="/stock/{sku}",method="GET",code="unknown_sku""#), "{scrape}");
+    assert!(!scrape.contains("made-up"), "{scrape}");
+    app.finish().await;
+}

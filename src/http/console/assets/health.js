@@ -7,8 +7,6 @@ import { poll } from "./poll.js";
 const STATUSES = {
   ok: ["good", "Healthy"],
   degraded: ["warn", "Degraded"],
-  draining: ["warn", "Shutting down"],
-  unavailable: ["bad", "Postgres is down"],
 };
 const CACHE_TONES = { up: "plain", off: "plain", down: "warn" };
 const DISCREPANCIES_SHOWN = 10;
@@ -16,9 +14,9 @@ const DISCREPANCIES_SHOWN = 10;
 export function watchHealth(onLab) {
   poll({
     everyMs: 2000,
-    // A 503 here still carries the report.
     load: () => call("readyz").then(({ json }) => json, () => null),
     show(health) {
+      if (health?.code === "unavailable") return fill($("#health"), pill("bad", `Down: ${health.detail}`));
       if (!STATUSES[health?.status]) return fill($("#health"), pill("bad", "Unreachable"));
       const lock = health.active_lock === health.lock
         ? pill("plain", `Lock: ${health.lock}`)
@@ -31,8 +29,8 @@ export function watchHealth(onLab) {
 }
 
 function verdict({ ok, discrepancies }) {
-  const describe = (found) =>
-    Object.entries(found).map(([field, value]) => `${field}: ${value}`).join(", ");
+  const describe = ({ sku, order_id, sale, buyer, detail }) =>
+    `${[sku, order_id, sale, buyer].filter(Boolean).join(", ")}: ${detail}`;
   const listed = discrepancies.slice(0, DISCREPANCIES_SHOWN);
   return [
     ok

@@ -55,7 +55,7 @@ export function offerLab() {
     $("#lab").hidden = status !== 200;
     if (status !== 200) return;
     for (const { strategy, summary } of json.strategies) summaries.set(strategy, summary);
-    const textbook = [...summaries.keys()].filter((strategy) => strategy !== REAL);
-    fill($("#lab select"), ...textbook.map((strategy) => el("option", {}, strategy)));
+    const textbook = json.strategies.filter(({ kind }) => kind === "stock");
+    fill($("#lab select"), ...textbook.map(({ strategy }) => el("option", {}, strategy)));
   };
 }

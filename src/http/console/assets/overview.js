@@ -16,7 +16,7 @@ export function watchOverview() {
     load: () => get("totals", { sale: chosenSale() }),
     show(totals) {
       for (const count of ["stock", "held", "sold"]) fill($(`#total-${count}`), number(totals[count]));
-      fill($("#total-rate"), number(totals.orders_per_second));
+      fill($("#total-rate"), number(Math.ceil(totals.orders_per_second)));
       fill($("#scope-note"), `${counted(totals.skus, "SKU")}, ${counted(totals.supplied, "unit")} supplied`);
       rate.add(totals.orders_per_second);
       stock.add(totals.stock);

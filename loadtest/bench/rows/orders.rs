@@ -1,0 +1,120 @@
+//! How fast orders commit.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use flashstock::internals::local::{LockServers, Topology};
+use serde_json::json;
+
+use super::{Figures, VERY_FAR};
+use crate::{
+    deployment::{Deployment, PLENTY, Setup, check_stored},
+    instance::json,
+    rig::Rig,
+    wrk::{Load, Report},
+};
+
+const TAIL: u32 = 10_000;
+
+/// Runs the load and ends the deployment.
+pub async fn measure(shop: Deployment<'_>, load: Load) -> anyhow::Result<Figures> {
+    let batches = async || shop.first().metric("batch_commands_count", "").await;
+    let (wal_before, batches_before) = (shop.rig.wal_bytes().await?, batches().await?);
+    let report = shop.buy(load).await?;
+    let orders = report.succeeded as f64;
+    let figures = vec![
+        ("rate", report.rate()),
+        ("p50", report.p50_ms),
+        ("p99", report.p99_ms),
+        ("batch", orders / (batches().await? - batches_before)),
+        ("wal", (shop.rig.wal_bytes().await? - wal_before) / orders),
+    ];
+    shop.finish().await?;
+    Ok(figures)
+}
+
+pub async fn with_hot_sku(rig: &Rig, setup: Setup) -> anyhow::Result<Deployment<'_>> {
+    let shop = rig.deploy(setup).await?;
+    shop.supply("hot", PLENTY).await?;
+    Ok(shop)
+}
+
+async fn with_long_tail(rig: &Rig) -> anyhow::Result<Deployment<'_>> {
+    let shop = with_hot_sku(rig, Setup::default()).await?;
+    let skus = (1..=TAIL).map(|n| json!({"sku": format!("s{n}"), "stock": PLENTY}));
+    shop.post_all("/skus", skus).await?;
+    Ok(shop)
+}
+
+pub async fn hot(rig: &Rig, distance: Duration) -> anyhow::Result<Figures> {
+    let shop = with_hot_sku(rig, Setup { distance, ..Setup::default() }).await?;
+    measure(shop, Load::buy("hot")).await
+}
+
+pub async fn one_connection(rig: &Rig) -> anyhow::Result<Figures> {
+    let shop = with_hot_sku(rig, Setup::default()).await?;
+    measure(shop, Load { connections: 1, ..Load::buy("hot") }).await
+}
+
+pub async fn limit(rig: &Rig) -> anyhow::Result<Figures> {
+    let shop = rig.deploy(Setup::default()).await?;
+    shop.post("/sales", json!({"sale": "drop", "per_buyer_limit": 1})).await?;
+    shop.post("/skus", json!({"sku": "hot", "stock": PLENTY, "sale": "drop"})).await?;
+    measure(shop, Load::order(json!({"sku": "hot", "quantity": 1, "hold_seconds": 86_400}))).await
+}
+
+pub async fn spread(rig: &Rig) -> anyhow::Result<Figures> {
+    measure(with_long_tail(rig).await?, Load::buy(&format!("s$upto{TAIL}"))).await
+}
+
+pub async fn carts(rig: &Rig) -> anyhow::Result<Figures> {
+    let any = format!("s$upto{TAIL}");
+    let items = ["hot", &any, &any].map(|sku| json!({"sku": sku, "quantity": 1}));
+    measure(with_long_tail(rig).await?, Load::order(json!({"items": items}))).await
+}
+
+pub async fn two_instances(rig: &Rig, topology: Topology) -> anyhow::Result<Figures> {
+    let servers = LockServers::start(topology, &rig.new_path()).await?;
+    let env = vec![
+        ("FLASHSTOCK_LOCK", servers.lock().to_string()),
+        ("FLASHSTOCK_LOCK_URLS", servers.lock_urls().join(",")),
+        ("FLASHSTOCK_REDIS_URL", servers.redis_url()),
+    ];
+    let shop = with_hot_sku(rig, Setup { instances: 2, env, ..Setup::default() }).await?;
+
+    let each = shop.buy_on_each(Load::buy("hot")).await?;
+
+    for instance in &shop.instances {
+        let fallbacks = instance.metric("lock_fallbacks_total", "").await?;
+        ensure!(fallbacks == 0.0, "an instance fell back to the Postgres lock");
+    }
+    shop.finish().await?;
+    let both = Report::merge(&each).served()?;
+    let slower = each[0].rate().min(each[1].rate());
+    Ok(vec![("rate", both.rate()), ("slower", slower), ("p99", both.p99_ms)])
+}
+
+pub async fn segments(rig: &Rig, segments: u32) -> anyhow::Result<Figures> {
+    let shop = rig.deploy(Setup { instances: 4, distance: VERY_FAR, ..Setup::default() }).await?;
+    shop.post("/skus", json!({"sku": "hot", "stock": PLENTY, "segments": segments})).await?;
+    let report = shop.buy(Load::buy("hot")).await?;
+    shop.finish().await?;
+    Ok(vec![("rate", report.rate()), ("p99", report.p99_ms)])
+}
+
+/// The lab keeps books of its own, and may turn away buyers who have waited too long.
+pub async fn lock_per_order(rig: &Rig) -> anyhow::Result<Figures> {
+    let env = vec![("FLASHSTOCK_LAB", "true".into())];
+    let shop = rig.deploy(Setup { env, ..Setup::default() }).await?;
+    shop.post("/lab/fenced-lock/skus", json!({"sku": "hot", "stock": PLENTY})).await?;
+    let load = Load { path: "/lab/fenced-lock/orders".into(), ..Load::buy("hot") };
+
+    let report = load.run(rig, shop.first()).await?;
+
+    ensure!(report.succeeded > 0, "the lab took no order");
+    let books = json(shop.first().get("/lab/fenced-lock/skus/hot")).await?;
+    let sold = books["sold"].as_i64().context("the lab's books have no `sold`")?;
+    check_stored(sold, report.succeeded, report.unanswered)?;
+    shop.finish().await?;
+    Ok(vec![("rate", report.rate()), ("p99", report.p99_ms)])
+}

@@ -1,1 +1,72 @@
-//! Tests: chaos.
+//! Real instances trade while faults strike, and a checker judges the record. See docs/chaos.md.
+
+mod books;
+mod checker;
+mod client;
+mod closing;
+mod cluster;
+mod faults;
+mod forgeries;
+mod history;
+mod run;
+mod shopper;
+
+use checker::Breach;
+use faults::{EVERY_KIND, Kind, schedule};
+use run::{Plan, Record};
+
+async fn run(plan: Plan) -> Record {
+    println!("{}, seed {}", plan.name, plan.seed);
+    let record = plan.run().await.unwrap();
+    println!("{record}");
+    record
+}
+
+async fn run_clean(name: &'static str, seed: u64, faults: usize) -> Record {
+    let rounds = schedule(seed, &EVERY_KIND, faults, 3);
+    let record = run(Plan { name, seed, rounds, bug: &[] }).await;
+    assert!(record.findings.is_empty() && record.stall.is_none(), "a promise was broken");
+    record
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn the_promises_hold_through_one_fault_of_each_kind() {
+    let record = run_clean("short", 1, EVERY_KIND.len()).await;
+    for code in ["insufficient_stock", "buyer_limit_reached", "replayed", "no answer"] {
+        assert!(record.history.iter().any(|call| call.code() == code), "the run never met {code}");
+    }
+    forgeries::each_is_caught(&record.history, &record.books);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+#[ignore = "takes minutes: make chaos"]
+async fn long_run() {
+    let number = |name| {
+        let value = std::env::var(name).ok().filter(|value| !value.is_empty())?;
+        Some(value.parse::<u64>().unwrap_or_else(|_| panic!("{name} is not a whole number")))
+    };
+    let seed = number("CHAOS_SEED").unwrap_or_else(|| rand::random::<u32>().into());
+    run_clean("long", seed, number("CHAOS_FAULTS").unwrap_or(200) as usize).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_dropped_fence_is_caught() {
+    let bug = &["CREATE OR REPLACE FUNCTION fence(ok boolean, what text) RETURNS void
+                 LANGUAGE plpgsql AS 'BEGIN END'"];
+    let rounds = schedule(1, &[Kind::FreezeMidCommit], 3, 1);
+    let record = run(Plan { name: "no-fence", seed: 1, rounds, bug }).await;
+    assert!(record.breaches().contains(&Breach::Unbalanced));
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn an_answer_before_the_commit_is_caught() {
+    // Postgres now reports a commit at once, and makes it good up to ten seconds later.
+    let bug = &[
+        "ALTER SYSTEM SET synchronous_commit = off",
+        "ALTER SYSTEM SET wal_writer_delay = '10s'",
+        "SELECT pg_reload_conf()",
+    ];
+    let rounds = schedule(1, &[Kind::FailOver], 1, 1);
+    let record = run(Plan { name: "early-answer", seed: 1, rounds, bug }).await;
+    assert!(record.breaches().contains(&Breach::Lost));
+}

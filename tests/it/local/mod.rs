@@ -1,4 +1,5 @@
 //! The private servers, the fault proxy and `flashstock dev`.
 
+mod dev;
 mod proxy;
 mod servers;

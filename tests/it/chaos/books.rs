@@ -1,0 +1,85 @@
+//! What the database holds, read from its tables without the service.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use sqlx::{Connection, PgConnection, types::Json};
+use time::OffsetDateTime;
+
+#[derive(Clone, Deserialize)]
+pub struct Books {
+    pub orders: Vec<Order>,
+    pub skus: Vec<Sku>,
+    pub adjustments: Vec<Adjustment>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Order {
+    pub id: String,
+    pub reference: String,
+    pub buyer: String,
+    pub status: String,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub expires_at: Option<OffsetDateTime>,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Line {
+    pub sku: String,
+    pub quantity: i64,
+    pub returned: i64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Sku {
+    pub sku: String,
+    pub supplied: i64,
+    pub stock: i64,
+    pub held: i64,
+    pub sold: i64,
+    /// The least count in any segment.
+    pub lowest: i64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Adjustment {
+    pub sku: String,
+    pub delta: i64,
+    /// None for the opening stock.
+    pub reason: Option<String>,
+}
+
+const EVERYTHING: &str = "
+    SELECT json_build_object(
+        'orders', ARRAY(
+            SELECT json_build_object(
+                'id', id, 'reference', reference, 'buyer', buyer, 'status', status,
+                'expires_at', expires_at,
+                'lines', ARRAY(
+                    SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
+                    FROM unnest(skus, quantities, returned) line (s, q, r)))
+            FROM orders),
+        'skus', ARRAY(
+            SELECT json_build_object(
+                'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
+                'sold', sum(sold), 'lowest', min(least(stock, held, sold)))
+            FROM skus JOIN stock USING (sku) GROUP BY sku, supplied),
+        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments))";
+
+impl Books {
+    pub async fn read(url: &str) -> sqlx::Result<Self> {
+        let mut connection = PgConnection::connect(url).await?;
+        let Json(books) = sqlx::query_scalar(EVERYTHING).fetch_one(&mut connection).await?;
+        Ok(books)
+    }
+}
+
+pub async fn wait_until_nothing_is_held(url: &str) -> sqlx::Result<()> {
+    let mut connection = PgConnection::connect(url).await?;
+    let held = "SELECT FROM orders WHERE status = 'held' LIMIT 1";
+    while sqlx::query(held).fetch_optional(&mut connection).await?.is_some() {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! From the history to the database: whatever a caller was told is so.
+
+use serde_json::Value;
+use time::{OffsetDateTime, format_description::well_known::Rfc3339};
+
+use super::{Breach::*, Checker, group};
+use crate::chaos::{
+    books::Order,
+    history::{Call, Purchase, Request},
+};
+
+impl Checker<'_> {
+    pub(super) fn every_answer_is_true(&mut self) {
+        for call in self.history {
+            if let Some(body) = call.success() {
+                self.success_is_stored(call, body);
+            } else if call.problem().is_some() {
+                self.require(self.may_refuse(call), BadAnswer, "a false refusal", call);
+            }
+        }
+    }
+
+    fn success_is_stored(&mut self, call: &Call, body: &Value) {
+        let order = body["id"].as_str().and_then(|id| self.orders_by_id.get(id).copied());
+        let is = |status: &str| order.is_some_and(|order| order.status == status);
+        let stored = match &call.request {
+            Request::Buy(purchase) => order.is_some_and(|order| is_order_of(order, purchase)),
+            Request::Confirm { .. } => is("confirmed"),
+            Request::Cancel { .. } => {
+                ["cancelled", "expired"].iter().any(|s| body["status"] == *s && is(s))
+            }
+            Request::Extend { .. } => order.is_some_and(|order| lasted_as_told(order, body)),
+            // Their units are counted with the order's row.
+            Request::ReturnOne { .. } => is("confirmed"),
+            Request::Restock { sku, delta, key } => {
+                let rows = self.restocks_by_key.get(key.as_str());
+                rows.is_some_and(|rows| rows[0].sku == *sku && rows[0].delta == *delta)
+            }
+            Request::Audit => {
+                return self.require(body["ok"] == true, Unbalanced, "the service's audit", body);
+            }
+            Request::Stock { .. } | Request::Events { .. } => return,
+        };
+        self.require(stored, Lost, "a 2xx that is not stored", (call, order));
+    }
+
+    fn may_refuse(&self, call: &Call) -> bool {
+        let order = call.request.subject().and_then(|id| self.orders_by_id.get(id));
+        let is = |status: &str| order.is_some_and(|order| order.status == status);
+        let reacquires =
+            |call: &Call| matches!(call.request, Request::Confirm { reacquire: true, .. });
+        match (call.code(), &call.request) {
+            ("overloaded" | "unavailable", _) => true,
+            ("outcome_unknown", request) => request.subject().is_some(),
+            ("insufficient_stock" | "buyer_limit_reached", request) => {
+                matches!(request, Request::Buy(_)) || reacquires(call)
+            }
+            ("hold_expired", _) => is("expired"),
+            ("order_cancelled", _) => is("cancelled"),
+            ("order_confirmed", _) => is("confirmed"),
+            ("order_not_confirmed", Request::ReturnOne { .. }) => true,
+            ("return_exceeds_order", Request::ReturnOne { sku, .. }) => {
+                order.is_some_and(|order| {
+                    order
+                        .lines
+                        .iter()
+                        .any(|line| line.sku == *sku && line.returned == line.quantity)
+                })
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn the_feed_has_each_order_once(&mut self) {
+        let mut events = group(self.events().map(|(_, event)| event), |e| e["order_id"].as_str());
+        for order in &self.books.orders {
+            let events = events.remove(order.id.as_str()).unwrap_or_default();
+            let count = |kind: &str| events.iter().filter(|event| event["type"] == kind).count();
+            let direct =
+                |e: &Value| e["type"] == "order.confirmed" && e["previous_status"].is_null();
+            let births = count("order.held") + events.iter().filter(|event| direct(event)).count();
+            let returns = order.lines.iter().map(|line| line.returned).sum::<i64>() as usize;
+            let told = births == 1
+                && count(&format!("order.{}", order.status)) == 1
+                && count("order.returned") == returns;
+            self.require(told, Feed, "events that do not tell the order", (order, &events));
+        }
+        self.require(events.is_empty(), Feed, "events of no order", events.keys());
+    }
+}
+
+pub fn is_order_of(order: &Order, purchase: &Purchase) -> bool {
+    let lines = order.lines.iter().map(|line| (line.sku.as_str(), line.quantity));
+    order.reference == purchase.reference
+        && order.buyer == purchase.buyer
+        && lines.eq(purchase.lines.iter().copied())
+}
+
+fn lasted_as_told(order: &Order, body: &Value) -> bool {
+    let told = body["expires_at"].as_str().and_then(|at| OffsetDateTime::parse(at, &Rfc3339).ok());
+    told.is_some() && order.expires_at >= told
+}

@@ -1,0 +1,96 @@
+//! Holds a history against the database. It knows the contract and none of the service's code.
+
+mod answers;
+mod rows;
+mod sums;
+mod undersold;
+
+use std::{collections::HashMap, fmt::Debug};
+
+use super::{
+    books::{Adjustment, Books, Order},
+    history::Call,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Breach {
+    /// A 2xx that the database does not bear out.
+    Lost,
+    /// A write that no request accounts for, or whose requests were all told "nothing was written".
+    Phantom,
+    Twice,
+    OverLimit,
+    Unbalanced,
+    /// Refused with enough in stock, or left over at the end.
+    Undersold,
+    /// An order that the event feed left out, repeated or made up.
+    Feed,
+    /// An answer that the contract does not allow.
+    BadAnswer,
+}
+
+#[derive(Debug)]
+pub struct Finding {
+    pub breach: Breach,
+    pub evidence: String,
+}
+
+struct Checker<'a> {
+    history: &'a [Call],
+    books: &'a Books,
+    calls_by_subject: HashMap<&'a str, Vec<&'a Call>>,
+    orders_by_id: HashMap<&'a str, &'a Order>,
+    restocks_by_key: HashMap<&'a str, Vec<&'a Adjustment>>,
+    findings: Vec<Finding>,
+}
+
+pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
+    let mut checker = Checker {
+        history,
+        books,
+        calls_by_subject: group(history, |call| call.request.subject()),
+        orders_by_id: books.orders.iter().map(|order| (order.id.as_str(), order)).collect(),
+        restocks_by_key: group(&books.adjustments, |row| row.reason.as_deref()),
+        findings: Vec::new(),
+    };
+    checker.every_answer_is_true();
+    checker.the_feed_has_each_order_once();
+    checker.every_row_was_asked_for();
+    checker.the_books_balance();
+    checker.no_limit_is_passed();
+    checker.no_refusal_had_stock();
+    checker.findings
+}
+
+impl<'a> Checker<'a> {
+    fn require(&mut self, holds: bool, breach: Breach, what: &str, evidence: impl Debug) {
+        if !holds {
+            self.findings.push(Finding { breach, evidence: format!("{what}: {evidence:?}") });
+        }
+    }
+
+    fn calls_about(&self, subject: &str) -> Vec<&'a Call> {
+        self.calls_by_subject.get(subject).cloned().unwrap_or_default()
+    }
+
+    /// Each event that the feed gave, with the call that brought it.
+    fn events(&self) -> impl Iterator<Item = (&'a Call, &'a serde_json::Value)> + use<'a> {
+        self.history.iter().flat_map(|call| {
+            let page = call.success().and_then(|page| page["events"].as_array());
+            page.into_iter().flatten().map(move |event| (call, event))
+        })
+    }
+}
+
+fn group<'a, T>(
+    items: impl IntoIterator<Item = &'a T>,
+    name: impl Fn(&'a T) -> Option<&'a str>,
+) -> HashMap<&'a str, Vec<&'a T>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    for item in items {
+        if let Some(name) = name(item) {
+            groups.entry(name).or_default().push(item);
+        }
+    }
+    groups
+}

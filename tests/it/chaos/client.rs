@@ -1,0 +1,135 @@
+//! Sends requests and records each one, whatever comes of it.
+
+use std::{
+    net::SocketAddr,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::history::{CATALOGUE, Call, LIMIT, Outcome, Request};
+
+pub struct Client {
+    http: reqwest::Client,
+    instances: Vec<SocketAddr>,
+    start: Instant,
+    history: Mutex<Vec<Call>>,
+    /// New orders that each instance has answered with a 201.
+    sales: Vec<watch::Sender<usize>>,
+    /// This many of the coming requests hang up within a few milliseconds.
+    impatient: AtomicUsize,
+}
+
+impl Client {
+    pub fn new(instances: Vec<SocketAddr>) -> Self {
+        let http = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(10));
+        Self {
+            http: http.build().unwrap(),
+            sales: instances.iter().map(|_| watch::Sender::new(0)).collect(),
+            instances,
+            start: Instant::now(),
+            history: Mutex::default(),
+            impatient: AtomicUsize::new(0),
+        }
+    }
+
+    pub async fn create_catalogue(&self) {
+        let sale = ("/sales", json!({ "sale": "drop", "per_buyer_limit": LIMIT }));
+        let skus = CATALOGUE.map(|p| {
+            let sale = p.limited.then_some("drop");
+            ("/skus", json!({"sku": p.sku, "stock": p.stock, "segments": p.segments, "sale": sale}))
+        });
+        for (path, body) in [sale].into_iter().chain(skus) {
+            let answer = self.http.post(self.url(0, path)).json(&body).send().await.unwrap();
+            assert_eq!(answer.status(), 201, "{}", answer.text().await.unwrap());
+        }
+    }
+
+    pub async fn send(&self, instance: usize, request: &Request) -> Call {
+        let mut http = self.build(instance, request);
+        if let Ok(left) = self.impatient.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(1)) {
+            http = http.timeout(Duration::from_millis(1 + left as u64 % 8));
+        }
+        let sent = self.now();
+        let outcome = exchange(http).await.unwrap_or_else(|error| {
+            if error.is_connect() { Outcome::NotSent } else { Outcome::Silence }
+        });
+        let call = Call { request: request.clone(), instance, sent, ended: self.now(), outcome };
+        if matches!(request, Request::Buy(_)) && call.code() == "done" {
+            self.sales[instance].send_modify(|sales| *sales += 1);
+        }
+        self.history.lock().unwrap().push(call.clone());
+        call
+    }
+
+    pub fn hang_up_on(&self, requests: usize) {
+        self.impatient.fetch_add(requests, Relaxed);
+    }
+
+    /// Waits until `instance` has sold this many more orders.
+    pub async fn sales(&self, instance: usize, more: usize) {
+        let goal = *self.sales[instance].borrow() + more;
+        self.sales[instance].subscribe().wait_for(|sales| *sales >= goal).await.unwrap();
+    }
+
+    pub fn now(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn take_history(&self) -> Vec<Call> {
+        std::mem::take(&mut self.history.lock().unwrap())
+    }
+
+    fn url(&self, instance: usize, path: &str) -> String {
+        format!("http://{}{path}", self.instances[instance])
+    }
+
+    fn build(&self, instance: usize, request: &Request) -> RequestBuilder {
+        let get = |path: &str| self.http.get(self.url(instance, path));
+        let post = |path: &str| self.http.post(self.url(instance, path));
+        let act = |order: &str, action: &str| post(&format!("/orders/{order}/{action}"));
+        let line = |&(sku, quantity): &(&str, i64)| json!({ "sku": sku, "quantity": quantity });
+        match request {
+            Request::Buy(purchase) => {
+                let http = post("/orders").json(&json!({
+                    "items": purchase.lines.iter().map(line).collect::<Vec<_>>(),
+                    "buyer": purchase.buyer,
+                    "reference": purchase.reference,
+                    "hold_seconds": purchase.hold_seconds,
+                }));
+                if purchase.keyed { http.header(KEY, &purchase.reference) } else { http }
+            }
+            Request::Confirm { order, reacquire } => {
+                act(order, "confirm").json(&json!({ "reacquire": reacquire }))
+            }
+            Request::Cancel { order } => act(order, "cancel"),
+            Request::Extend { order } => act(order, "extend").json(&json!({ "hold_seconds": 2 })),
+            Request::ReturnOne { order, sku, key } => {
+                act(order, "returns").header(KEY, key).json(&json!({ "items": [line(&(sku, 1))] }))
+            }
+            Request::Restock { sku, delta, key } => post(&format!("/skus/{sku}/adjustments"))
+                .header(KEY, key)
+                .json(&json!({ "delta": delta, "reason": key })),
+            Request::Stock { sku } => get(&format!("/stock/{sku}")),
+            Request::Events { after } => get("/events").query(&[("after", after)]),
+            Request::Audit => get("/audit"),
+        }
+    }
+}
+
+const KEY: &str = "Idempotency-Key";
+
+async fn exchange(http: RequestBuilder) -> reqwest::Result<Outcome> {
+    let answer = http.send().await?;
+    let status = answer.status().as_u16();
+    let replayed = answer.headers().contains_key("Idempotent-Replayed");
+    let text = answer.text().await?;
+    let body = serde_json::from_str(&text).unwrap_or(Value::String(text));
+    Ok(Outcome::Answered { status, replayed, body })
+}

@@ -1,0 +1,74 @@
+//! Shows that each of the checker's rules can fail, by forging one thing in a clean record.
+
+use serde_json::json;
+
+use super::{
+    books::{Books, Order},
+    checker::{Breach, check},
+    history::{CATALOGUE, Call, Outcome, Request},
+};
+
+type Forgery = fn(&mut Vec<Call>, &mut Books);
+
+const FORGERIES: [(Breach, &str, Forgery); 12] = [
+    (Breach::Lost, "not stored", |history, books| {
+        let reference = last_sale(history).request.subject().unwrap().to_owned();
+        books.orders.retain(|order| order.reference != reference);
+    }),
+    (Breach::Phantom, "an order that nobody made", |history, _| {
+        last_sale(history).outcome = problem(503, json!({ "code": "overloaded" }));
+    }),
+    (Breach::Phantom, "a status", |history, books| {
+        last_order(history, books).status = "cancelled".into();
+    }),
+    (Breach::Phantom, "too many units returned", |history, books| {
+        last_order(history, books).lines[0].returned += 1;
+    }),
+    (Breach::Phantom, "a restock", |_, books| books.adjustments[0].reason = Some("forged".into())),
+    (Breach::Twice, "one key", |_, books| {
+        books.orders.push(Order { id: "forged".into(), ..books.orders[0].clone() });
+    }),
+    (Breach::OverLimit, "one buyer", |_, books| {
+        books.orders.iter_mut().for_each(|order| order.buyer = "forged".into());
+    }),
+    (Breach::Unbalanced, "sold, by the orders", |_, books| books.skus[0].sold -= 1),
+    (Breach::Undersold, "left at the end", |_, books| books.skus[0].stock += 1),
+    (Breach::Undersold, "refused", |history, _| {
+        let sku = CATALOGUE[4].sku;
+        let wants = |c: &&mut Call| matches!(&c.request, Request::Buy(p) if p.lines[0].0 == sku);
+        let refusal = problem(409, json!({ "code": "insufficient_stock", "sku": sku }));
+        history.iter_mut().find(wants).unwrap().outcome = refusal;
+    }),
+    (Breach::Feed, "do not tell", |history, _| {
+        let has_events = |call: &&Call| call.success().is_some_and(|p| p["events"][0].is_object());
+        history.push(history.iter().rfind(has_events).unwrap().clone());
+    }),
+    (Breach::BadAnswer, "false refusal", |history, _| {
+        history[0].outcome = problem(500, json!({ "code": "internal" }));
+    }),
+];
+
+pub fn each_is_caught(history: &[Call], books: &Books) {
+    for (breach, words, forge) in FORGERIES {
+        let (mut history, mut books) = (history.to_vec(), books.clone());
+        forge(&mut history, &mut books);
+        let findings = check(&history, &books);
+        let caught = findings.iter().any(|f| f.breach == breach && f.evidence.contains(words));
+        assert!(caught, "the checker missed {breach:?}, {words:?}");
+    }
+}
+
+/// One of the closing sales, which nothing else touches.
+fn last_sale(history: &mut [Call]) -> &mut Call {
+    let sold = |call: &&mut Call| matches!(call.request, Request::Buy(_)) && call.code() == "done";
+    history.iter_mut().rfind(sold).unwrap()
+}
+
+fn last_order<'a>(history: &mut [Call], books: &'a mut Books) -> &'a mut Order {
+    let reference = last_sale(history).request.subject().unwrap();
+    books.orders.iter_mut().find(|order| order.reference == reference).unwrap()
+}
+
+fn problem(status: u16, body: serde_json::Value) -> Outcome {
+    Outcome::Answered { status, replayed: false, body }
+}

@@ -1,0 +1,173 @@
+//! One run from start to end, and its record.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    fs::{self, File},
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::Context;
+use futures_util::future::{join_all, try_join_all};
+use serde::Serialize;
+use sqlx::{Connection, PgConnection};
+use tokio::{task::JoinSet, time::timeout};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+use super::{
+    books::{Books, wait_until_nothing_is_held},
+    checker::{Breach, Finding, check},
+    client::Client,
+    closing::{follow_events, look_around, sell_the_rest},
+    cluster::{Cluster, INSTANCES, PATIENCE, check_health},
+    faults::{Fault, Kind},
+    history::Call,
+    shopper::{SHOPPERS, Shopper},
+};
+
+pub struct Plan {
+    pub name: &'static str,
+    pub seed: u64,
+    pub rounds: Vec<Vec<Fault>>,
+    /// Statements that plant a bug in the database.
+    pub bug: &'static [&'static str],
+}
+
+pub struct Record {
+    pub history: Vec<Call>,
+    pub books: Books,
+    pub findings: Vec<Finding>,
+    /// What kept the run from reaching its end. The checker judges what there is all the same.
+    pub stall: Option<anyhow::Error>,
+    faults: Vec<(Duration, Fault)>,
+    folder: PathBuf,
+}
+
+impl Plan {
+    pub async fn run(&self) -> anyhow::Result<Record> {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("chaos").join(self.name);
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder)?;
+        let fails_over = self.rounds.iter().flatten().any(|fault| fault.kind == Kind::FailOver);
+        let cluster = Cluster::start(&folder, fails_over).await?;
+        let client = Arc::new(Client::new(cluster.instances.iter().map(|i| i.addr).collect()));
+        client.create_catalogue().await;
+        let mut connection = PgConnection::connect(&url(&cluster).await).await?;
+        for statement in self.bug {
+            sqlx::raw_sql(*statement).execute(&mut connection).await?;
+        }
+
+        let mut faults = Vec::new();
+        let stall = self.trade(&cluster, &client, &mut faults).await.err();
+        let history = client.take_history();
+        save(&folder.join("history.jsonl"), &history)?;
+        save(&folder.join("faults.jsonl"), &faults)?;
+        let books = match Books::read(&url(&cluster).await).await {
+            Ok(books) => books,
+            Err(error) => return Err(stall.unwrap_or(error.into())),
+        };
+        Ok(Record { findings: check(&history, &books), history, books, stall, faults, folder })
+    }
+
+    async fn trade(
+        &self,
+        cluster: &Cluster,
+        client: &Arc<Client>,
+        faults: &mut Vec<(Duration, Fault)>,
+    ) -> anyhow::Result<()> {
+        let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
+        let feed =
+            AbortOnDropHandle::new(tokio::spawn(follow_events(client.clone(), closed.clone())));
+        let shoppers: JoinSet<()> = (0..SHOPPERS)
+            .map(|number| Shopper::new(client.clone(), number, self.seed).shop(closing.clone()))
+            .collect();
+        let injected = async {
+            every_instance_sells(client).await?;
+            for round in &self.rounds {
+                faults.extend(round.iter().map(|fault| (client.now(), *fault)));
+                try_join_all(round.iter().map(|fault| fault.inject(cluster, client))).await?;
+                every_instance_sells(client).await.with_context(|| format!("after {round:?}"))?;
+            }
+            anyhow::Ok(())
+        };
+        let injected = injected.await;
+        // Even after a stall, since a call cut off here would be missing from the history.
+        closing.cancel();
+        shoppers.join_all().await;
+        injected?;
+
+        let url = url(cluster).await;
+        // A planted bug can leave units held for ever, which is not worth a long wait.
+        let patience = if self.bug.is_empty() { PATIENCE } else { Duration::from_secs(4) };
+        timeout(patience, wait_until_nothing_is_held(&url))
+            .await
+            .context("a hold never expires")??;
+        sell_the_rest(client).await?;
+        closed.cancel();
+        timeout(PATIENCE, feed).await.context("the event feed never ends")??;
+        look_around(client, patience).await?;
+        for instance in &cluster.instances {
+            check_health(&mut *instance.process.lock().await)?;
+        }
+        Ok(())
+    }
+}
+
+async fn every_instance_sells(client: &Client) -> anyhow::Result<()> {
+    let sales = join_all((0..INSTANCES).map(|instance| client.sales(instance, 15)));
+    timeout(PATIENCE, sales).await.map(drop).context("an instance has stopped selling")
+}
+
+async fn url(cluster: &Cluster) -> String {
+    cluster.database.lock().await.primary.url()
+}
+
+fn save(path: &Path, lines: &[impl Serialize]) -> anyhow::Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    for line in lines {
+        writeln!(file, "{}", serde_json::to_string(line)?)?;
+    }
+    Ok(file.flush()?)
+}
+
+impl Record {
+    pub fn breaches(&self) -> BTreeSet<Breach> {
+        self.findings.iter().map(|finding| finding.breach).collect()
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.history.last().map_or(0, |call| call.ended.as_secs());
+        let faults = tally(self.faults.iter().map(|(_, fault)| fault.kind));
+        writeln!(f, "{} faults in {seconds} s: {faults:?}", self.faults.len())?;
+        writeln!(
+            f,
+            "{} calls: {:?}",
+            self.history.len(),
+            tally(self.history.iter().map(Call::code))
+        )?;
+        let orders = tally(self.books.orders.iter().map(|order| &order.status));
+        writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
+        let breaches = tally(self.findings.iter().map(|finding| finding.breach));
+        writeln!(f, "{} breaches: {breaches:?}", self.findings.len())?;
+        for breach in breaches.into_keys() {
+            for finding in self.findings.iter().filter(|finding| finding.breach == breach).take(2) {
+                writeln!(f, "  {breach:?}: {:.1500}", finding.evidence)?;
+            }
+        }
+        if let Some(stall) = &self.stall {
+            writeln!(f, "stalled: {stall:#}")?;
+        }
+        write!(f, "history and logs: {}", self.folder.display())
+    }
+}
+
+fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
+    let mut counts = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
+}

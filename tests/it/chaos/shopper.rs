@@ -1,0 +1,129 @@
+//! The workload: shoppers who each live through one purchase after another.
+
+use std::{sync::Arc, time::Duration};
+
+use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    client::Client,
+    cluster::INSTANCES,
+    history::{CATALOGUE, Call, Purchase, Request},
+};
+
+pub const SHOPPERS: usize = 20;
+const ATTEMPTS: usize = 20;
+/// Shoppers draw their names from a window that moves this often, so they race for one limit.
+const NEW_BUYER_EVERY_MS: u128 = 150;
+
+pub struct Shopper {
+    client: Arc<Client>,
+    number: usize,
+    names_made: usize,
+    random: StdRng,
+}
+
+impl Shopper {
+    pub fn new(client: Arc<Client>, number: usize, seed: u64) -> Self {
+        let random = StdRng::seed_from_u64(seed.rotate_left(32) ^ number as u64);
+        Self { client, number, names_made: 0, random }
+    }
+
+    pub async fn shop(mut self, closing: CancellationToken) {
+        while !closing.is_cancelled() {
+            self.visit().await;
+            sleep(Duration::from_millis(self.random.random_range(0..40))).await;
+        }
+    }
+
+    async fn visit(&mut self) {
+        let purchase = self.fill_cart();
+        let (sku, held) = (purchase.lines[0].0, purchase.hold_seconds.is_some());
+        if self.random.random_bool(0.3) {
+            self.client.send(self.home(), &Request::Stock { sku }).await;
+        }
+        let call = if purchase.keyed {
+            self.insist(Request::Buy(purchase)).await
+        } else {
+            self.client.send(self.home(), &Request::Buy(purchase)).await
+        };
+        if call.code() == "insufficient_stock" && self.random.random_bool(0.3) {
+            let short = CATALOGUE.iter().find(|p| call.problem().unwrap()["sku"] == p.sku).unwrap();
+            let (delta, key) = (self.random.random_range(10..50), self.name());
+            self.insist(Request::Restock { sku: short.sku, delta, key }).await;
+        }
+        let Some(order) = call.success().and_then(|order| order["id"].as_str()) else { return };
+        if held {
+            self.settle(order.into()).await;
+        }
+        // Also asked of orders that are not confirmed, or have no unit left to return.
+        while self.random.random_bool(0.15) {
+            let key = self.name();
+            self.insist(Request::ReturnOne { order: order.into(), sku, key }).await;
+        }
+    }
+
+    fn fill_cart(&mut self) -> Purchase {
+        let size = *[1, 1, 1, 2, 3].choose(&mut self.random).unwrap();
+        let products: Vec<_> = CATALOGUE.choose_multiple(&mut self.random, size).collect();
+        let newest_buyer = self.client.now().as_millis() / NEW_BUYER_EVERY_MS;
+        Purchase {
+            reference: self.name(),
+            keyed: self.random.random_bool(0.75),
+            buyer: format!("buyer-{}", newest_buyer + self.random.random_range(0..4)),
+            lines: products.iter().map(|p| (p.sku, self.random.random_range(1..=2))).collect(),
+            hold_seconds: self.random.random_bool(0.4).then_some(1),
+        }
+    }
+
+    async fn settle(&mut self, order: String) {
+        let confirm = |reacquire| Request::Confirm { order: order.clone(), reacquire };
+        let cancel = Request::Cancel { order: order.clone() };
+        match self.random.random_range(0..20) {
+            0..7 => drop(self.insist(confirm(false)).await),
+            7..12 => drop(self.insist(cancel).await),
+            12..15 => self.race(&confirm(false), &cancel).await,
+            15..17 => drop(self.insist(Request::Extend { order: order.clone() }).await),
+            17 => {
+                // A payment that arrives just as the hold runs out.
+                sleep(Duration::from_millis(self.random.random_range(900..1100))).await;
+                let reacquire = self.random.random();
+                self.insist(confirm(reacquire)).await;
+            }
+            _ => {}
+        }
+    }
+
+    /// Retries on the other instance. Giving up now and then leaves a 503 as the last word, for
+    /// the checker to hold against the database.
+    async fn insist(&mut self, request: Request) -> Call {
+        if self.random.random_bool(0.1) {
+            self.race(&request, &request).await;
+        }
+        let mut call = self.client.send(self.home(), &request).await;
+        for _ in 1..ATTEMPTS {
+            if !call.calls_for_a_retry() || self.random.random_bool(0.2) {
+                break;
+            }
+            sleep(Duration::from_millis(self.random.random_range(0..100))).await;
+            call = self.client.send((call.instance + 1) % INSTANCES, &request).await;
+        }
+        call
+    }
+
+    /// Half the shoppers race within their own instance, or a frozen one would soon hold them all.
+    async fn race(&self, here: &Request, there: &Request) {
+        let far = if self.number < SHOPPERS / 2 { self.number + 1 } else { self.number };
+        tokio::join!(self.client.send(self.home(), here), self.client.send(far % INSTANCES, there));
+    }
+
+    fn home(&self) -> usize {
+        self.number % INSTANCES
+    }
+
+    fn name(&mut self) -> String {
+        self.names_made += 1;
+        format!("{}-{}", self.number, self.names_made)
+    }
+}

@@ -99,10 +99,9 @@ impl Batcher {
         (self.others.size as usize / 4).max(1)
     }
 
-    pub fn report(&self) {
-        for (name, lane) in [("purchases", &self.purchases), ("others", &self.others)] {
-            let taken = lane.size - lane.places.available_permits() as u32;
-            metrics::gauge!("flashstock_queue_depth", "lane" => name).set(taken);
-        }
+    /// The places taken in each lane.
+    pub fn depths(&self) -> [(&'static str, u32); 2] {
+        let taken = |lane: &Lane| lane.size - lane.places.available_permits() as u32;
+        [("purchases", taken(&self.purchases)), ("others", taken(&self.others))]
     }
 }

@@ -28,6 +28,8 @@ pub struct Readiness {
     active_lock: LockKind,
     /// `up`, `down`, or `off` if no Redis is set.
     cache: &'static str,
+    /// Places taken in the write queue.
+    queued: u32,
     lab: bool,
 }
 
@@ -36,7 +38,8 @@ impl Readiness {
         let LockStatus { configured: lock, active: active_lock } = app.lock.status();
         let cache = app.cache.is_up().map_or("off", |up| if up { "up" } else { "down" });
         let status = if lock != active_lock || cache == "down" { "degraded" } else { "ok" };
-        Readiness { status, lock, active_lock, cache, lab: app.settings.lab }
+        let queued = app.batcher.depths().iter().map(|(_, depth)| depth).sum();
+        Readiness { status, lock, active_lock, cache, queued, lab: app.settings.lab }
     }
 }
 
@@ -85,7 +88,9 @@ pub async fn audit(State(app): State<App>) -> Result<Json<Audit>, Problem> {
     responses((status = 200, description = "The text format", body = String, content_type = "text/plain")),
 )]
 pub async fn metrics(State(app): State<App>) -> Response {
-    app.batcher.report();
+    for (lane, depth) in app.batcher.depths() {
+        metrics::gauge!("flashstock_queue_depth", "lane" => lane).set(depth);
+    }
     metrics::gauge!("flashstock_degraded").set(u8::from(Readiness::of(&app).status != "ok"));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], telemetry::render())
         .into_response()

@@ -49,7 +49,7 @@ impl TestApp {
     }
 
     /// Creates a sale with these rules, and SKUs in it.
-    pub(super) async fn open_sale(&self, rules: Value, skus: &[&str], stock: i64) {
+    pub async fn open_sale(&self, rules: Value, skus: &[&str], stock: i64) {
         self.create_sale(rules.clone()).await;
         for sku in skus {
             self.create_sku_with(json!({"sku": sku, "stock": stock, "sale": rules["sale"]})).await;

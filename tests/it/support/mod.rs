@@ -14,7 +14,7 @@ pub use client::Client;
 pub use request::{Request, act, buy, encode, get, order, post};
 
 /// Long enough that only a hang reaches it, however loaded the machine is.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Polls until `condition` holds.
 pub async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {

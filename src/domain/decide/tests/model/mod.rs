@@ -1,0 +1,111 @@
+//! The contract at its plainest: one command at a time, no segments, no keys, counts added up afresh.
+
+mod admin;
+mod orders;
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::domain::*;
+
+/// What a caller can tell from an answer.
+#[derive(Debug, PartialEq)]
+pub enum Seen {
+    /// The lines are (SKU, quantity, returned), and the time is the hold's end.
+    Order(OrderId, Status, Vec<(Sku, i64, i64)>, Option<Time>, bool),
+    Sku(Counts, Option<SaleName>, i64, bool),
+    Sale(Rules),
+    Refused(String),
+}
+
+impl Seen {
+    pub fn of(answer: &Result<Reply, Refusal>) -> Seen {
+        match answer {
+            Ok(Reply::Order { order, replayed }) => {
+                let lines = order.items.iter().map(|i| (i.sku.clone(), i.quantity, i.returned));
+                Seen::Order(order.id, order.status, lines.collect(), order.expires_at, *replayed)
+            }
+            Ok(Reply::Sku { listing: l, replayed }) => {
+                let counts = Counts { stock: l.stock, held: l.held, sold: l.sold };
+                Seen::Sku(counts, l.sale.clone(), l.segments.into(), *replayed)
+            }
+            Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
+            Err(refusal) => Seen::Refused(
+                format!("{refusal:?}").chars().take_while(|c| c.is_alphabetic()).collect(),
+            ),
+        }
+    }
+
+    pub fn order_id(&self) -> Option<OrderId> {
+        if let Seen::Order(id, ..) = self { Some(*id) } else { None }
+    }
+}
+
+type Verdict = Result<Seen, &'static str>;
+
+struct Shelf {
+    supplied: i64,
+    sale: Option<SaleName>,
+    segments: i64,
+}
+
+#[derive(Clone)]
+struct Placed {
+    id: OrderId,
+    asked: Purchase,
+    status: Status,
+    items: Vec<Item>,
+    created: i64,
+    ends: Option<i64>,
+}
+
+#[derive(Default)]
+pub struct Model {
+    /// In seconds.
+    pub now: i64,
+    pub events: Vec<EventKind>,
+    shelves: BTreeMap<Sku, Shelf>,
+    sales: BTreeMap<SaleName, Rules>,
+    orders: Vec<Placed>,
+    receipts: HashMap<Digest, String>,
+}
+
+impl Model {
+    /// Ids are random, so a new order takes the one that `decide` gave it.
+    pub fn apply(&mut self, command: &Command, new_id: Option<OrderId>) -> Seen {
+        let verdict = match command {
+            Command::Buy(purchase) => self.buy(purchase, new_id),
+            Command::Order(id, action) => self.act(*id, action),
+            _ => self.administer(command),
+        };
+        verdict.unwrap_or_else(|refusal| Seen::Refused(refusal.into()))
+    }
+
+    pub fn counts(&self) -> BTreeMap<Sku, Counts> {
+        self.shelves.keys().map(|sku| (sku.clone(), self.counts_of(sku))).collect()
+    }
+
+    fn counts_of(&self, sku: &Sku) -> Counts {
+        let units = |status| self.units(|order, item| order.status == status && item.sku == *sku);
+        let (held, sold) = (units(Status::Held), units(Status::Confirmed));
+        Counts { stock: self.shelves[sku].supplied - held - sold, held, sold }
+    }
+
+    fn units(&self, counts: impl Fn(&Placed, &Item) -> bool) -> i64 {
+        let lines =
+            self.orders.iter().flat_map(|order| order.items.iter().map(move |item| (order, item)));
+        lines
+            .filter(|(order, item)| counts(order, item))
+            .map(|(_, i)| i.quantity - i.returned)
+            .sum()
+    }
+
+    fn is_repeat(&self, key: Option<Digest>, request: &str) -> Result<bool, &'static str> {
+        let first = key.and_then(|key| self.receipts.get(&key));
+        refuse_if(first.is_some_and(|first| first != request), "KeyReused")?;
+        Ok(first.is_some())
+    }
+}
+
+fn refuse_if(condition: bool, refusal: &'static str) -> Result<(), &'static str> {
+    if condition { Err(refusal) } else { Ok(()) }
+}

@@ -1,0 +1,63 @@
+//! The audit can fail: each kind of damage, planted by hand, is named.
+
+use serde_json::json;
+
+use super::rig::sql;
+use crate::support::*;
+
+#[tokio::test]
+async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
+    let app = TestApp::start().await;
+    app.open_sale(json!({"sale": "drop", "per_buyer_limit": 2}), &["sneaker"], 10).await;
+    app.order(buy("sneaker").with("buyer", "ann").with("quantity", 2)).await;
+    app.order(buy("sneaker").with("buyer", "bob").with("hold_seconds", 600)).await;
+    let cases = [
+        ("UPDATE stock SET stock = stock + N", "balance"),
+        ("UPDATE stock SET stock = stock + N, sold = sold - N", "sold"),
+        ("UPDATE stock SET stock = stock + N, held = held - N", "held"),
+        ("UPDATE skus SET supplied = supplied + N", "supplied"),
+        ("UPDATE adjustments SET delta = delta + N", "balance supplied"),
+        ("UPDATE sales SET per_buyer_limit = per_buyer_limit - N", "limit"),
+        ("UPDATE orders SET expires_at = expires_at + N * interval '1 day'", "hold"),
+        ("UPDATE orders SET returned = ARRAY[greatest(N, 0)] WHERE status = 'held'", "returns"),
+    ];
+
+    for (damage, expected) in cases {
+        app.audit().await;
+        sql(&app, &damage.replace(" N", " 1").replace("(N", "(1")).await.unwrap();
+        let audit = app.get("/audit").await;
+        let found = audit["discrepancies"].as_array().unwrap().iter();
+        let mut found = Vec::from_iter(found.map(|one| one["check"].as_str().unwrap()));
+        found.sort_unstable();
+        assert_eq!((&audit["ok"], &*found.join(" ")), (&json!(false), expected), "{damage}");
+        sql(&app, &damage.replace(" N", " (-1)").replace("(N", "(-1")).await.unwrap();
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn lowering_a_limit_does_not_make_earlier_orders_wrong() {
+    let app = TestApp::start().await;
+    app.open_sale(json!({"sale": "drop", "per_buyer_limit": 3}), &["sneaker"], 10).await;
+    app.order(buy("sneaker").with("buyer", "ann").with("quantity", 3)).await;
+
+    app.patch("/sales/drop", json!({"per_buyer_limit": 1})).await.expect(200);
+
+    assert_eq!(app.get("/audit").await.body, json!({"ok": true, "discrepancies": []}));
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn the_command_exits_1_and_names_the_sku() {
+    let app = TestApp::start().await;
+    app.create_sku("sneaker", 10).await;
+    app.order(buy("sneaker")).await;
+    assert_eq!(app.command(&["audit"]).output().await.unwrap().status.code(), Some(0));
+
+    sql(&app, "DELETE FROM orders").await.unwrap();
+
+    let output = app.command(&["audit"]).output().await.unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed, "sold: `sneaker`: sold is 1, but its orders add up to 0\n");
+}

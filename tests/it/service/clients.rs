@@ -1,0 +1,53 @@
+//! Clients that are slow, or too many.
+
+use std::net::SocketAddr;
+
+use futures_util::future::try_join_all;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::timeout,
+};
+
+use super::rig::Served;
+use crate::support::*;
+
+/// Sends `bytes`, and returns all that comes back before the service closes the connection.
+async fn until_closed(address: SocketAddr, bytes: &str) -> String {
+    let mut stream = TcpStream::connect(address).await.unwrap();
+    stream.write_all(bytes.as_bytes()).await.unwrap();
+    let mut answer = Vec::new();
+    _ = timeout(PATIENCE, stream.read_to_end(&mut answer)).await.expect("it is cut off");
+    String::from_utf8(answer).unwrap()
+}
+
+#[tokio::test]
+async fn slow_headers_and_bodies_are_cut_off() {
+    let app = TestApp::builder().instances(0).start().await;
+    let served = Served::start(&app, &[("FLASHSTOCK_REQUEST_TIMEOUT_MS", "300")]).await;
+    let head = "POST /orders HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n";
+
+    assert_eq!(until_closed(served.address, "").await, "");
+    assert_eq!(until_closed(served.address, head).await, "");
+    let slow = until_closed(served.address, &format!("{head}Content-Length: 20\r\n\r\n{{")).await;
+    assert!(slow.starts_with("HTTP/1.1 400") && slow.contains("did not arrive in time"), "{slow}");
+    // The announced size is enough: the service does not wait for the body.
+    let large =
+        until_closed(served.address, &format!("{head}Content-Length: 9999999\r\n\r\n")).await;
+    assert!(large.starts_with("HTTP/1.1 413") && large.contains("too_large"), "{large}");
+}
+
+#[tokio::test]
+async fn running_out_of_file_descriptors_is_logged_once_and_survived() {
+    let app = TestApp::builder().instances(0).start().await;
+    let mut served = Served::under("ulimit -n 64", &app, &[]).await;
+
+    let crowd = try_join_all((0..100).map(|_| TcpStream::connect(served.address))).await.unwrap();
+    served.process.wait_for_output("cannot accept connections").await.unwrap();
+    drop(crowd);
+
+    until("it is ready", async || served.client.get("/readyz").await.status == 200).await;
+    served.client.create_sku("sneaker", 1).await;
+    served.client.order(buy("sneaker")).await;
+    assert_eq!(served.process.output().matches("cannot accept connections").count(), 1);
+}

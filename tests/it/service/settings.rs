@@ -1,0 +1,54 @@
+//! Settings as the binary reads them.
+
+use std::fs;
+
+use super::rig::Served;
+use crate::{servers, support::*};
+
+#[tokio::test]
+async fn a_variable_beats_the_file_and_a_flag_beats_both() {
+    let app = TestApp::builder().instances(0).start().await;
+    let folder = servers::scratch();
+    let file = folder.path().join("shop.toml");
+    // As Notepad saves it.
+    let text = "\u{feff}cache_control = \"max-age=7\"\r\nlock = \"redlock\"\r\nlisten = \"127.0.0.1:1\"\r\n";
+    fs::write(&file, text).unwrap();
+    let variables = [("FLASHSTOCK_LOCK", "postgres"), ("FLASHSTOCK_LISTEN", "127.0.0.1:2")];
+
+    let served =
+        Served::under(&format!("set -- --config {}", file.display()), &app, &variables).await;
+
+    served.client.create_sku("hat", 1).await;
+    assert_eq!(served.client.get("/stock/hat").await.header("cache-control"), Some("max-age=7"));
+    assert_eq!(served.client.get("/readyz").await["lock"], "postgres");
+}
+
+#[tokio::test]
+async fn a_bad_setting_is_named_and_no_key_is_quoted() {
+    let app = TestApp::builder().instances(0).start().await;
+    let folder = servers::scratch();
+    let file = folder.path().join("shop.toml");
+    for (text, cause) in [
+        ("lock_leese_ms = 5", "lock_leese_ms"),
+        ("lock_lease_ms = 0", "lock_lease_ms"),
+        ("batch_lines = \"many\"", "batch_lines"),
+        ("lock = \"etcd\"", "etcd"),
+        ("log = \"flashstock=loud\"", "`log`"),
+        ("cors_origins = [\"shop.example\"]", "cors_origins"),
+        ("admin_keys = \"hush\"", "admin_keys"),
+        ("admin_keys = [\"hush hush\"]", "admin_keys"),
+        ("admin_keys = [\"hush", "line 1"),
+    ] {
+        fs::write(&file, text).unwrap();
+        let mut serve = app.command(&["serve", "--listen", "127.0.0.1:0", "--config"]);
+
+        let output =
+            tokio::time::timeout(PATIENCE, serve.arg(&file).output()).await.expect(text).unwrap();
+
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            !output.status.success() && said.contains(cause) && !said.contains("hush"),
+            "{text}: {said}"
+        );
+    }
+}

@@ -107,7 +107,7 @@ pub async fn lock_per_order(rig: &Rig) -> anyhow::Result<Figures> {
     let env = vec![("FLASHSTOCK_LAB", "true".into())];
     let shop = rig.deploy(Setup { env, ..Setup::default() }).await?;
     shop.post("/lab/fenced-lock/skus", json!({"sku": "hot", "stock": PLENTY})).await?;
-    let load = Load { path: "/lab/fenced-lock/orders".into(), ..Load::buy("hot") };
+    let load = Load { body: json!({"sku": "hot"}), ..Load::get("/lab/fenced-lock/orders") };
 
     let report = load.run(rig, shop.first()).await?;
 

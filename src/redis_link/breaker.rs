@@ -16,7 +16,8 @@ const RETRY_EVERY: Duration = Duration::from_millis(250);
 #[error("the server is unavailable")]
 pub struct Down;
 
-/// Both methods must bound their own waits.
+/// Both methods must bound their own waits. Only an error's outermost message is logged, since the
+/// Redis client repeats its own in its source.
 pub trait Remote: Send + 'static {
     type Session: Send + Sync + 'static;
 
@@ -98,7 +99,7 @@ async fn supervise<R: Remote>(
     let mut in_outage = false;
     loop {
         let cause = match remote.connect().await {
-            Err(error) => format!("{error:#}"),
+            Err(error) => error.to_string(),
             Ok(session) => {
                 let session = Arc::new(session);
                 state.send_replace(State::Up(session.clone()));
@@ -143,6 +144,6 @@ async fn next_failure<R: Remote>(
     };
     tokio::select! {
         cause = opened => Some(cause),
-        checked = checked => checked.err().map(|error| format!("{error:#}")),
+        checked = checked => checked.err().map(|error| error.to_string()),
     }
 }

@@ -48,7 +48,8 @@ impl Sentinels {
         let opinions = join_all(asked).await.into_iter();
         let newest = opinions.max_by_key(|opinion| opinion.as_ref().ok().map(|it| it.epoch));
         let newest = newest.unwrap_or_else(|| Err(anyhow!("none is listed")));
-        let newest = newest.with_context(|| format!("no Sentinel knows `{}`", self.service))?;
+        let newest =
+            newest.map_err(|why| anyhow!("no Sentinel knows `{}`: {why}", self.service))?;
         Ok(moved(&self.template, &newest.host, newest.port))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use deadpool_redis::PoolError;
 use redis::{ErrorKind, ServerErrorKind, Value, cluster::ClusterClient};
 
 use super::{
@@ -63,8 +64,12 @@ impl Topology {
                 return Ok(Connection::Cluster(client.get_async_connection().await?, None));
             }
         };
-        // The pool's error already prints its source.
-        Ok(Connection::Node(node.pool.get().await.map_err(|error| anyhow::anyhow!("{error}"))?))
+        match node.pool.get().await {
+            Ok(pooled) => Ok(Connection::Node(pooled)),
+            // The pool's own wording would only bury the cause.
+            Err(PoolError::Backend(cause)) => bail!("{cause}"),
+            Err(error) => bail!("{error}"),
+        }
     }
 
     /// Whether the primary has moved. While no Sentinel answers, the last one known stays in use.

@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const K6_GLOBALS = ["__ENV", "__ITER", "__VU", "console", "open"];
+const K6_GLOBALS = ["__ENV", "__ITER", "__VU", "console", "crypto", "open"];
 
 export default [
   { ignores: ["target/", ".flashstock/", ".tools/"] },

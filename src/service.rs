@@ -4,7 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use axum::Router;
-use tokio::{net::TcpListener, task::JoinSet, time::timeout};
+use tokio::{
+    net::TcpListener,
+    runtime::{self, Runtime},
+    task::JoinSet,
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -20,15 +25,52 @@ use crate::{
 };
 
 pub struct Service {
+    running: Running,
+    thread: OwnThread,
+}
+
+struct Running {
     app: App,
-    /// Dropping a set aborts its task.
     batcher: (JoinSet<()>, CancellationToken),
     jobs: (JoinSet<()>, CancellationToken),
+}
+
+/// The write path and its Redis connections have a runtime to themselves. On the shared one, each
+/// step of a round would queue behind every request that is ready, with the lock held.
+struct OwnThread(Option<Runtime>);
+
+impl Drop for OwnThread {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
 }
 
 impl Service {
     /// Migrates the database. It needs Postgres, but starts without Redis.
     pub async fn start(settings: Settings) -> anyhow::Result<Service> {
+        let mut builder = runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).thread_name("write-path").enable_all().build()?;
+        let starting = runtime.spawn(Running::start(settings));
+        let thread = OwnThread(Some(runtime));
+        Ok(Service { running: starting.await??, thread })
+    }
+
+    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
+    pub async fn serve(
+        self,
+        listener: TcpListener,
+        admin_routes: Router,
+        shutdown: impl Future<Output = ()>,
+    ) -> anyhow::Result<()> {
+        let Service { running, thread: _thread } = self;
+        running.serve(listener, admin_routes, shutdown).await
+    }
+}
+
+impl Running {
+    async fn start(settings: Settings) -> anyhow::Result<Running> {
         telemetry::install();
         let access = Access::new(&settings)?;
         let database = Database::new(&settings)?;
@@ -53,7 +95,7 @@ impl Service {
         let batcher = Arc::new(batcher);
         let jobs =
             jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
-        Ok(Service {
+        Ok(Running {
             app: App::new(Parts {
                 settings,
                 access,
@@ -68,14 +110,13 @@ impl Service {
         })
     }
 
-    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
-    pub async fn serve(
+    async fn serve(
         self,
         listener: TcpListener,
         admin_routes: Router,
         shutdown: impl Future<Output = ()>,
     ) -> anyhow::Result<()> {
-        let Service { app, batcher: (mut batcher, stop_batcher), jobs: (mut jobs, stop_jobs) } =
+        let Running { app, batcher: (mut batcher, stop_batcher), jobs: (mut jobs, stop_jobs) } =
             self;
         let router = http::router(&app, admin_routes)?;
         let mut server = Box::pin(http::serve(listener, router, &app));

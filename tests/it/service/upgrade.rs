@@ -1,1 +1,101 @@
-//! Upgrades.
+//! What a release stored opens in every later one. `tests/releases/` has a dump from each.
+
+use std::{fs, path::PathBuf};
+
+use flashstock::internals::local::Postgres;
+use serde_json::json;
+use tokio::process::Command;
+
+use super::rig::count;
+use crate::{servers, support::*};
+
+fn releases() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "releases"].iter().collect()
+}
+
+fn cart() -> Request {
+    let items = json!([{"sku": "运动鞋 42", "quantity": 3}, {"sku": "007"}]);
+    order(json!({"items": items, "buyer": "ann", "reference": "cart-1"})).key("ann's cart")
+}
+
+fn partial_return(id: &str) -> Request {
+    act(id, "returns").with("items", json!([{"sku": "运动鞋 42"}])).key("ann's return")
+}
+
+fn restock() -> Request {
+    post("/skus/007/adjustments", json!({"delta": 5, "reason": "delivery"})).key("delivery 1")
+}
+
+async fn run(command: &mut Command) -> Vec<u8> {
+    let output = command.output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    output.stdout
+}
+
+#[tokio::test]
+async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
+    let dumps = Vec::from_iter(fs::read_dir(releases()).unwrap().map(|file| file.unwrap().path()));
+    assert!(!dumps.is_empty());
+    for dump in dumps {
+        let url = servers::database().await;
+        let mut psql = Command::new(Postgres::program("psql").unwrap());
+        run(psql.args(["-X", "-v", "ON_ERROR_STOP=1", "-d", &url, "-f"]).arg(dump)).await;
+
+        let stopped = TestApp::builder().instances(0).database_url(&url).start().await;
+        run(&mut stopped.command(&["migrate"])).await;
+        run(&mut stopped.command(&["audit"])).await;
+        assert_eq!(count(&stopped, "SELECT count(DISTINCT status) FROM orders").await, 4);
+
+        let app = TestApp::builder().database_url(&url).start().await;
+        until("the old hold has lapsed", async || app.counts("007").await == [13, 0, 2]).await;
+        let replayed = async |request| {
+            let answer = app.send(request).await;
+            assert_eq!(answer.header("idempotent-replayed"), Some("true"), "{}", answer.text);
+            answer
+        };
+        let anns = replayed(cart()).await;
+        assert_eq!(anns["items"][0], json!({"sku": "运动鞋 42", "quantity": 3, "returned": 1}));
+        replayed(partial_return(anns["id"].as_str().unwrap())).await;
+        replayed(restock()).await;
+        assert_eq!(app.get("/orders?sale=drop").await["orders"], json!([anns.body]));
+        assert_eq!(app.get("/events").await["next"], "15");
+
+        let again = || buy("运动鞋 42").with("buyer", "ann");
+        app.order(again()).await;
+        app.send(again()).await.refused(409, "buyer_limit_reached");
+        assert_eq!(app.counts("运动鞋 42").await, [17, 0, 3]);
+        app.finish().await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "writes this version's dump; run it once for each release"]
+async fn record_this_release() {
+    let app = TestApp::start().await;
+    app.create_sale(
+        json!({"sale": "drop", "per_buyer_limit": 3, "starts_at": "2020-01-01T09:00:00Z"}),
+    )
+    .await;
+    app.create_sku_with(json!({"sku": "运动鞋 42", "stock": 20, "sale": "drop", "segments": 3}))
+        .await;
+    app.create_sku("007", 10).await;
+    app.send(restock()).await.expect(200);
+    app.send(partial_return(&app.order(cart()).await)).await.expect(200);
+    let hold = async |seconds| app.order(buy("007").with("hold_seconds", seconds)).await;
+    app.send(act(&hold(600).await, "cancel")).await.expect(200);
+    let (paid_late, _abandoned) = (hold(1).await, hold(1).await);
+    until("the holds have lapsed", async || app.counts("007").await[1] == 0).await;
+    app.send(act(&paid_late, "confirm").with("reacquire", true)).await.expect(200);
+    hold(5).await;
+    let url = app.database_url().to_owned();
+    app.finish().await;
+
+    let mut pg_dump = Command::new(Postgres::program("pg_dump").unwrap());
+    let dump = String::from_utf8(run(pg_dump.args(["--no-owner", "-d", &url])).await).unwrap();
+    // Older clients do not know these two commands.
+    let known =
+        dump.lines().filter(|l| !l.starts_with("\\restrict") && !l.starts_with("\\unrestrict"));
+    let file = releases().join(concat!(env!("CARGO_PKG_VERSION"), ".sql"));
+    assert!(!file.exists(), "a release's dump is never rewritten");
+    fs::write(file, Vec::from_iter(known).join("\n")).unwrap();
+}

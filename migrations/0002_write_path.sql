@@ -29,10 +29,11 @@ CREATE FUNCTION order_as_row(o orders) RETURNS order_row LANGUAGE sql IMMUTABLE 
     )::order_row
 $$;
 
--- STABLE, so all of its statements see the caller's one snapshot.
+-- STABLE, so all of its statements see the caller's one snapshot. buyer_names and buyer_skus run
+-- side by side, an element for each line that a named buyer asks for.
 CREATE FUNCTION load_batch(
     label text, order_ids uuid[], order_keys uuid[], receipt_keys uuid[], sku_names text[],
-    sale_names text[], buyer_names text[], rules_may_change boolean,
+    sale_names text[], buyer_names text[], buyer_skus text[], rules_may_change boolean,
     OUT loaded_at timestamptz, OUT sale_rows sale_row[], OUT sku_rows sku_row[],
     OUT stock_rows stock_row[], OUT order_rows order_row[], OUT receipt_rows receipt_row[],
     OUT total_rows total_row[]
@@ -57,9 +58,6 @@ BEGIN
     IF cardinality(order_rows) > 0 THEN
         sku_names := sku_names || ARRAY(SELECT unnest(skus) FROM unnest(order_rows));
         sale_names := sale_names || ARRAY(SELECT unnest(sales) FROM unnest(order_rows));
-        -- Only an order that can be reacquired needs its buyer's totals.
-        buyer_names := buyer_names || ARRAY(
-            SELECT buyer FROM unnest(order_rows) WHERE expires_at <= loaded_at);
     END IF;
     IF receipt_keys <> '{}' THEN
         receipt_rows := ARRAY(
@@ -82,6 +80,13 @@ BEGIN
     sale_names := ARRAY(
         SELECT sale FROM unnest(sale_rows) WHERE per_buyer_limit IS NOT NULL OR rules_may_change);
     IF sale_names <> '{}' THEN
+        -- A total reads all of its buyer's orders, so only those who could meet a limit get one.
+        sku_names := ARRAY(SELECT sku FROM unnest(sku_rows) WHERE sale = ANY (sale_names));
+        buyer_names := ARRAY(
+            SELECT buyer FROM unnest(buyer_names, buyer_skus) AS line (buyer, sku)
+            WHERE rules_may_change OR sku IN (SELECT unnest(sku_names))
+            UNION ALL
+            SELECT buyer FROM unnest(order_rows) WHERE expires_at <= loaded_at AND sales && sale_names);
         total_rows := ARRAY(
             SELECT (line.sale, o.buyer, sum(line.quantity - coalesce(line.returned, 0)))::total_row
             FROM orders o, unnest(o.sales, o.quantities, o.returned) AS line (sale, quantity, returned)
@@ -108,8 +113,7 @@ CREATE FUNCTION commit_batch(
     adjustment_rows adjustment_row[], receipt_rows receipt_row[],
     event_kinds event_kind[], event_orders uuid[], event_details jsonb[]
 ) RETURNS void LANGUAGE plpgsql
-SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off
-SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
+SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     written bigint;
 BEGIN
@@ -163,10 +167,15 @@ BEGIN
         SELECT kind, name, ids[cardinality(ids)], ids FROM unnest(index_rows);
     END IF;
     IF cardinality(changed_orders) > 0 THEN
-        UPDATE orders o SET
-            status = c.status, confirmed_at = c.confirmed_at, expires_at = c.expires_at,
-            reacquired = c.reacquired, returned = c.returned
-        FROM unnest(changed_orders) c WHERE o.id = c.id;
+        -- Always a conflict. Unlike a join, it probes the index whatever the statistics say.
+        INSERT INTO orders (
+            id, created_at, confirmed_at, expires_at, status, hold_seconds, key, reacquired, buyer,
+            reference, skus, quantities, returned, sales
+        ) SELECT * FROM unnest(changed_orders)
+        ON CONFLICT (id) DO UPDATE SET
+            status = excluded.status, confirmed_at = excluded.confirmed_at,
+            expires_at = excluded.expires_at, reacquired = excluded.reacquired,
+            returned = excluded.returned;
     END IF;
     IF cardinality(adjustment_rows) > 0 THEN
         INSERT INTO adjustments (sku, delta, reason, at)
@@ -183,15 +192,19 @@ END $$;
 -- Gives ids to the committed events that have none, and returns the last id. A change that rests on
 -- another was inserted after that one's commit, so it has the higher serial and gets the higher id.
 CREATE FUNCTION number_events() RETURNS bigint LANGUAGE plpgsql
-SET enable_seqscan = off SET enable_bitmapscan = off
-SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+    fresh record;
 BEGIN
     IF EXISTS (SELECT FROM events WHERE last_id IS NULL) THEN
         PERFORM pg_advisory_xact_lock('events'::regclass::oid::bigint);
-        UPDATE events e SET last_id = fresh.reach + (SELECT coalesce(max(last_id), 0) FROM events)
-        FROM (
-            SELECT serial, sum(size) OVER (ORDER BY serial) AS reach FROM events WHERE last_id IS NULL
-        ) fresh WHERE e.serial = fresh.serial;
+        FOR fresh IN
+            SELECT serial, (SELECT coalesce(max(last_id), 0) FROM events)
+                + sum(size) OVER (ORDER BY serial) AS last_id
+            FROM events WHERE last_id IS NULL
+        LOOP
+            UPDATE events SET last_id = fresh.last_id WHERE serial = fresh.serial;
+        END LOOP;
     END IF;
     RETURN (SELECT coalesce(max(last_id), 0) FROM events);
 END $$;

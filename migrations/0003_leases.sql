@@ -3,7 +3,7 @@
 CREATE TYPE lease_place AS (owner uuid, until timestamptz);
 
 -- Unlogged, so taking a lease waits for no disk. A crash empties the table, which the fence makes
--- harmless. Rows are updated in place and never deleted; the free space keeps updates on their page.
+-- harmless. Rows are updated in place, and the free space keeps updates on their page.
 CREATE UNLOGGED TABLE leases (
     key        text COLLATE "C" PRIMARY KEY,
     owner      uuid NOT NULL,

@@ -50,9 +50,14 @@ impl Drop for OwnThread {
 impl Service {
     /// Migrates the database. It needs Postgres, but starts without Redis.
     pub async fn start(settings: Settings) -> anyhow::Result<Service> {
+        telemetry::install();
+        let access = Access::new(&settings)?;
+        let database = Database::new(&settings)?;
+        let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
+
         let mut builder = runtime::Builder::new_multi_thread();
         let runtime = builder.worker_threads(1).thread_name("write-path").enable_all().build()?;
-        let starting = runtime.spawn(Running::start(settings));
+        let starting = runtime.spawn(Running::start(settings, access, database, prefix));
         let thread = OwnThread(Some(runtime));
         Ok(Service { running: starting.await??, thread })
     }
@@ -70,15 +75,16 @@ impl Service {
 }
 
 impl Running {
-    async fn start(settings: Settings) -> anyhow::Result<Running> {
-        telemetry::install();
-        let access = Access::new(&settings)?;
-        let database = Database::new(&settings)?;
+    async fn start(
+        settings: Settings,
+        access: Access,
+        database: Database,
+        prefix: String,
+    ) -> anyhow::Result<Running> {
         let redis = Some(&settings.redis_url).filter(|url| !url.is_empty());
         let redis = redis.map(|url| RedisLink::open(url, settings.redis_timeout)).transpose();
         let redis = redis.context("REDIS_URL is not valid")?;
 
-        let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
         let store = Arc::new(Store::new(&database, &settings));
         let mut watch = Watch::new(store.clone());
         watch.check().await?;

@@ -1,6 +1,9 @@
 //! The loop, and what becomes of a batch's commands when its round goes well or badly.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use tokio::{sync::mpsc::UnboundedReceiver, time::sleep};
 use tokio_util::sync::CancellationToken;
@@ -30,8 +33,9 @@ pub(super) struct Rounds {
     queue: Queue,
     hints: Hints,
     batch_lines: usize,
-    /// Below `batch_lines` while a command that Postgres rejects is being singled out.
+    /// Below `batch_lines` after a batch that Postgres rejected, or that outlasted its lease.
     max_lines: usize,
+    lease: Duration,
 }
 
 enum Outcome {
@@ -43,7 +47,16 @@ impl Rounds {
     pub fn new(settings: &Settings, writer: Writer, lock: Lock, cache: Arc<Cache>) -> Rounds {
         let batch_lines = settings.batch_lines as usize;
         let (claims, queue, hints) = (Claims::new(lock), Queue::default(), Hints::default());
-        Rounds { writer, claims, cache, queue, hints, batch_lines, max_lines: batch_lines }
+        Rounds {
+            writer,
+            claims,
+            cache,
+            queue,
+            hints,
+            batch_lines,
+            max_lines: batch_lines,
+            lease: settings.lock_lease,
+        }
     }
 
     pub async fn run(mut self, mut arrivals: UnboundedReceiver<Waiter>, stop: CancellationToken) {
@@ -80,6 +93,7 @@ impl Rounds {
             return sleep(POLL).await;
         }
         let commands = Vec::from_iter(batch.iter().map(|waiter| &waiter.command));
+        let started = Instant::now();
         let outcome = self.claims.keep_while(attempt(&mut self.writer, &commands, held)).await;
 
         let outdated = match &outcome {
@@ -97,7 +111,7 @@ impl Rounds {
                 self.answer_unknown(batch, *plan);
             }
             Outcome::Planned(_, Err(error)) | Outcome::NotLoaded(error) => {
-                self.recover(batch, error).await;
+                self.recover(batch, error, started.elapsed()).await;
             }
         }
     }
@@ -142,17 +156,21 @@ impl Rounds {
     }
 
     /// Nothing of `batch` was written.
-    async fn recover(&mut self, batch: Vec<Waiter>, error: Error) {
+    async fn recover(&mut self, batch: Vec<Waiter>, error: Error, took: Duration) {
+        let half = (batch.iter().map(Waiter::lines).sum::<usize>() / 2).max(1);
         let failure = match error.kind {
             Kind::Conflict => {
                 tracing::debug!(%error, "a batch goes round again");
                 metrics::counter!("flashstock_fence_conflicts_total").increment(1);
+                if took >= self.lease {
+                    self.max_lines = half;
+                }
                 // Two instances on different locks would otherwise keep colliding in step.
                 sleep(Duration::from_micros(rand::random_range(0..MAX_BACKOFF_MICROS))).await;
                 None
             }
             Kind::Rejected if batch.len() > 1 => {
-                self.max_lines = batch.iter().map(Waiter::lines).sum::<usize>() / 2;
+                self.max_lines = half;
                 None
             }
             Kind::Rejected => {

@@ -7,9 +7,10 @@ use axum::{Router, http::Request};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
+    io::{AsyncWriteExt, copy, sink},
     net::{TcpListener, TcpSocket, TcpStream},
     sync::{OwnedSemaphorePermit, Semaphore},
-    time::{Instant, sleep},
+    time::{self, Instant, sleep},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
@@ -19,8 +20,9 @@ use super::{App, input::Patience};
 /// A drop's buyers all connect in the same second. The kernel caps this at `somaxconn`.
 const BACKLOG: u32 = 65_535;
 /// Bounds a connection's buffers, and so the size of a request's headers.
-const BUFFER_BYTES: usize = 16 * 1024;
+const BUFFER_BYTES: usize = 32 * 1024;
 const HEADER_TIMEOUT_IN_DRAIN: Duration = Duration::from_secs(1);
+const LINGER: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(20);
 const COMPLAINT_GAP: Duration = Duration::from_secs(60);
 
@@ -103,7 +105,7 @@ impl Door {
 
 async fn converse(
     http: http1::Builder,
-    stream: TcpStream,
+    mut stream: TcpStream,
     router: Router,
     timeout: Duration,
     close: CancellationToken,
@@ -115,17 +117,23 @@ async fn converse(
         request.extensions_mut().insert(Patience(timeout));
         router.clone().oneshot(request)
     });
-    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
-    let ended = tokio::select! {
-        biased;
-        ended = connection.as_mut() => ended,
-        () = close.cancelled() => {
-            connection.as_mut().graceful_shutdown();
-            connection.await
+    let ended = {
+        let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), service));
+        tokio::select! {
+            biased;
+            ended = connection.as_mut() => ended,
+            () = close.cancelled() => {
+                connection.as_mut().graceful_shutdown();
+                connection.await
+            }
         }
     };
     if let Err(error) = ended {
         tracing::debug!(%error, "a connection ended early");
     }
+    // Closing on a refused body that is still arriving would reset the connection, and the client
+    // would never read why.
+    let discard = async { stream.shutdown().await.and(copy(&mut stream, &mut sink()).await) };
+    close.run_until_cancelled(time::timeout(LINGER, discard)).await;
     open.decrement(1);
 }

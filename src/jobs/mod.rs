@@ -16,6 +16,7 @@ use crate::{
 
 const WATCH_PERIOD: Duration = Duration::from_millis(200);
 const CHORE_PERIOD: Duration = Duration::from_secs(1);
+const TURNS_PER_PRUNE: u64 = 10;
 
 /// Ends after `stop`, once the sweeper has given up its key.
 pub async fn run(
@@ -32,11 +33,14 @@ pub async fn run(
         }
     };
     let chores = async {
-        loop {
+        for turn in 0u64.. {
             sleep(CHORE_PERIOD).await;
             telemetry::fold_samples();
             // A failure is an outage, which the watch reports.
             _ = store.number_events().await;
+            if turn % TURNS_PER_PRUNE == 0 {
+                _ = store.prune_leases().await;
+            }
         }
     };
     tokio::join!(

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sqlx::PgPool;
 use uuid::Uuid;
 
+use super::{Error, Store};
 use crate::domain::Key;
 
 /// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
@@ -39,6 +40,19 @@ UPDATE leases SET
     expires_at = CASE WHEN owner = $1 THEN '-infinity' ELSE expires_at END,
     line = ARRAY(SELECT place FROM unnest(line) AS place WHERE place.owner <> $1)
 WHERE key = ANY (ARRAY(SELECT key FROM leases WHERE key = ANY ($2) ORDER BY key FOR UPDATE))";
+
+const PRUNE: &str = "
+DELETE FROM leases WHERE key = ANY (ARRAY(
+    SELECT key FROM leases
+    WHERE expires_at < now() AND NOT EXISTS (SELECT FROM unnest(line) WHERE until > now())
+    LIMIT 50000 FOR UPDATE SKIP LOCKED))";
+
+impl Store {
+    /// An order for a SKU that does not exist leaves a row too, so the table would grow for ever.
+    pub async fn prune_leases(&self) -> Result<(), Error> {
+        self.jobs.all::<()>(sqlx::query_as(PRUNE)).await.map(drop)
+    }
+}
 
 #[derive(Clone)]
 pub struct Leases {

@@ -48,8 +48,11 @@ impl Default for Limit {
 
 impl<'de> Deserialize<'de> for Limit {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Limit, D::Error> {
-        let limit = String::deserialize(input)?.parse().ok();
-        let limit = limit.filter(|limit| (1..=Limit::MAX.0).contains(limit));
+        let text = String::deserialize(input)?;
+        if text.is_empty() {
+            return Ok(Limit::default());
+        }
+        let limit = text.parse().ok().filter(|limit| (1..=Limit::MAX.0).contains(limit));
         limit.map(Limit).ok_or_else(|| de::Error::custom("must be a whole number from 1 to 1000"))
     }
 }

@@ -39,6 +39,8 @@ struct Scope<'a> {
     skus: HashSet<&'a Sku>,
     sales: Vec<&'a SaleName>,
     buyers: Vec<&'a Buyer>,
+    /// What each of `buyers` asks for.
+    buyer_skus: Vec<&'a Sku>,
     rules_may_change: bool,
 }
 
@@ -46,9 +48,14 @@ impl<'a> Scope<'a> {
     fn add(&mut self, command: &'a Command) {
         match command {
             Command::Buy(purchase) => {
-                self.skus.extend(purchase.cart.lines().iter().map(|(sku, _)| sku));
                 self.order_keys.extend(purchase.key);
-                self.buyers.extend(&purchase.buyer);
+                for (sku, _) in purchase.cart.lines() {
+                    self.skus.insert(sku);
+                    if let Some(buyer) = &purchase.buyer {
+                        self.buyers.push(buyer);
+                        self.buyer_skus.push(sku);
+                    }
+                }
             }
             Command::Order(id, action) => {
                 self.order_ids.push(*id);
@@ -59,10 +66,12 @@ impl<'a> Scope<'a> {
             Command::CreateSku { sku, sale, .. } => {
                 self.skus.insert(sku);
                 self.sales.extend(sale);
+                self.rules_may_change |= sale.is_some();
             }
             Command::UpdateSku { sku, sale, .. } => {
                 self.skus.insert(sku);
                 self.sales.extend(sale.iter().flatten());
+                self.rules_may_change |= sale.is_some();
             }
             Command::Adjust(adjustment) => {
                 self.skus.insert(&adjustment.sku);
@@ -76,7 +85,7 @@ impl<'a> Scope<'a> {
     }
 
     fn query(&self) -> Query<'_, Loaded> {
-        sqlx::query_as("SELECT * FROM load_batch($1, $2, $3, $4, $5, $6, $7, $8)")
+        sqlx::query_as("SELECT * FROM load_batch($1, $2, $3, $4, $5, $6, $7, $8, $9)")
             .bind("flashstock:load")
             .bind(&self.order_ids)
             .bind(&self.order_keys)
@@ -84,6 +93,7 @@ impl<'a> Scope<'a> {
             .bind(Vec::from_iter(self.skus.iter().copied()))
             .bind(&self.sales)
             .bind(&self.buyers)
+            .bind(&self.buyer_skus)
             .bind(self.rules_may_change)
     }
 }

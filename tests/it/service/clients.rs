@@ -38,6 +38,17 @@ async fn slow_headers_and_bodies_are_cut_off() {
 }
 
 #[tokio::test]
+async fn a_client_that_sends_all_of_a_large_body_before_it_reads_still_gets_its_413() {
+    let app = TestApp::builder().instances(0).start().await;
+    let served = Served::start(&app, &[]).await;
+    let body = " ".repeat(16 << 20);
+
+    let request = format!("POST /orders HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+
+    assert!(until_closed(served.address, &request).await.contains("too_large"));
+}
+
+#[tokio::test]
 async fn running_out_of_file_descriptors_is_logged_once_and_survived() {
     let app = TestApp::builder().instances(0).start().await;
     let mut served = Served::under("ulimit -n 64", &app, &[]).await;

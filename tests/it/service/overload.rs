@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use flashstock::internals::LockKind;
 use serde_json::json;
 
 use super::rig::*;
@@ -79,5 +80,19 @@ async fn checkout_goes_on_while_public_reads_fill_their_pool() {
     stuck.await.unwrap().refused(404, "unknown_sku");
     let answers = futures_util::future::try_join_all(flood).await.unwrap();
     assert_eq!(answers.iter().filter(|answer| answer.code() == "overloaded").count(), 77);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn orders_for_made_up_skus_leave_no_lease_rows_for_good() {
+    let app = TestApp::builder().settings(|_, s| s.lock = LockKind::Postgres).start().await;
+    let rows = async || count(&app, "SELECT count(*) FROM leases").await;
+
+    until("a row is left", async || {
+        app.send(buy("made-up")).await.status == 404 && rows().await > 0
+    })
+    .await;
+
+    until("it is pruned", async || rows().await == 0).await;
     app.finish().await;
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod console;
+mod constraints;
 mod input;
 mod observe;
 mod openapi;

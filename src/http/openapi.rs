@@ -21,7 +21,7 @@ use utoipa::{
 };
 use utoipa_swagger_ui::Config;
 
-use super::{Code, Problem, access::Role, input::Limit, problem::MEDIA_TYPE};
+use super::{Code, Problem, access::Role, constraints, input::Limit, problem::MEDIA_TYPE};
 
 /// Flash-sale inventory: never oversold, undersold, lost or doubled.
 ///
@@ -35,7 +35,12 @@ pub fn base() -> OpenApi {
     let mut document = Base::openapi();
     document.info.license = None;
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    document.components.get_or_insert_default().add_security_scheme("key", bearer);
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("key", bearer);
+    // These two belong to no route.
+    let mut nowhere = Operation::default();
+    add_problems(&mut nowhere, &[Code::NotFound, Code::MethodNotAllowed]);
+    components.responses.extend(nowhere.responses.responses);
     document
 }
 
@@ -87,7 +92,9 @@ fn add_problems(operation: &mut Operation, codes: &[Code]) {
 }
 
 pub fn router(document: &OpenApi) -> anyhow::Result<Router> {
-    let json = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(document.to_json()?));
+    let mut document = serde_json::to_value(document)?;
+    constraints::add(&mut document);
+    let json = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(document.to_string()));
     let index = || get(async || viewer("index.html"));
     Ok(Router::new()
         .route("/openapi.json", get(async move || json))

@@ -54,7 +54,7 @@ fn text(max_chars: usize, example: &str) -> ObjectBuilder {
         .max_length(Some(max_chars))
         .pattern(Some(r"^[^\x00-\x1f\x7f-\x9f]+$"))
         .minimum(Some(i64::MIN))
-        .maximum(Some(i64::MAX))
+        .maximum(Some(u64::MAX))
         .examples([example])
 }
 

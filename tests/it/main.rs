@@ -8,6 +8,7 @@ mod lab;
 mod local;
 mod locks;
 mod monitoring;
+mod openapi;
 mod servers;
 mod service;
 mod support;

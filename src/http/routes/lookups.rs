@@ -37,6 +37,7 @@ pub struct Search {
     to: Option<Time>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>, pattern = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})?$")]
     after: Option<OrderId>,
     limit: Option<Limit>,
     /// `csv` streams every match, a row per line. `Accept: text/csv` does the same.

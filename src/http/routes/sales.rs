@@ -63,7 +63,7 @@ pub struct SalePatch {
 pub struct Position {
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
-    #[param(value_type = Option<String>)]
+    #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
     after: Option<SaleName>,
     limit: Option<Limit>,
 }

@@ -1,0 +1,31 @@
+//! What the handlers enforce and the derived OpenAPI schemas cannot say.
+
+use serde_json::{Value, json};
+
+pub fn add(document: &mut Value) {
+    let schemas = &mut document["components"]["schemas"];
+    schemas["NewOrder"]["oneOf"] =
+        json!([form(&["sku"], &["items"]), form(&["items"], &["sku", "quantity"])]);
+    schemas["NewAdjustment"]["oneOf"] = json!([
+        form(&["delta"], &["stock", "expected_stock"]),
+        form(&["stock", "expected_stock"], &["delta"]),
+    ]);
+
+    // The derive turns "the body may be left out" into "the body may be `null`".
+    for item in document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut()) {
+        if let Some(body) = item.pointer_mut("/post/requestBody/content/application~1json/schema")
+            && let Some(choices) = body["oneOf"].as_array()
+            && let Some(object) = choices.iter().find(|choice| choice["type"] != "null")
+        {
+            *body = object.clone();
+        }
+    }
+}
+
+/// One way to fill in a body. A field that is `null` counts as left out.
+fn form(with: &[&str], without: &[&str]) -> Value {
+    let present = with.iter().map(|&field| (field, json!({"not": {"type": "null"}})));
+    let absent = without.iter().map(|&field| (field, json!({"type": "null"})));
+    let properties = Value::from_iter(present.chain(absent));
+    json!({"title": format!("with {}", with.join(" and ")), "required": with, "properties": properties})
+}

@@ -1,7 +1,7 @@
 -- wrk -s load.lua URL -- SEED [BODY]
 --
 -- GETs the URL, or POSTs BODY to it with each $buyer replaced by a new name and each $upto123 by a
--- number from 1 to 123. A GET carries a new idempotency key too, so that it costs wrk about as much.
+-- number from 1 to 123. A GET carries a new idempotency key too, to cost wrk about as much.
 -- There is no `response` hook, which would make wrk parse every answer on the service's cores.
 
 local template

@@ -108,16 +108,18 @@ async fn an_extension_runs_from_now_never_shortens_and_stops_at_a_day() {
 #[tokio::test]
 async fn a_repeated_confirm_leaves_the_order_as_it_was() {
     let app = TestApp::pair().await;
-    app.create_sku("sneaker", 5).await;
-    let id = app.order(hold("sneaker")).await;
+    app.create_sku("sneaker", ROUNDS).await;
+    for round in 1..=ROUNDS {
+        let id = app.order(hold("sneaker")).await;
 
-    let answers = app.stampede(20, act(&id, "confirm")).await;
+        let answers = app.stampede(20, act(&id, "confirm")).await;
 
-    assert!(answers.expect(&[("200", 20)]).iter().all(|answer| answer.body == answers[0].body));
-    assert!(moment(&answers[0]["confirmed_at"]) > moment(&answers[0]["created_at"]));
-    assert_eq!(answers[0]["expires_at"], json!(null));
-    assert_eq!(app.counts("sneaker").await, [4, 0, 1]);
-    assert_eq!(app.events("order.confirmed").await.len(), 1);
+        assert!(answers.expect(&[("200", 20)]).iter().all(|answer| answer.body == answers[0].body));
+        assert!(moment(&answers[0]["confirmed_at"]) > moment(&answers[0]["created_at"]));
+        assert_eq!(answers[0]["expires_at"], json!(null));
+        assert_eq!(app.counts("sneaker").await, [ROUNDS - round, 0, round]);
+    }
+    assert_eq!(app.events("order.confirmed").await.len(), ROUNDS as usize);
     app.finish().await;
 }
 
@@ -127,12 +129,14 @@ async fn a_hold_cancelled_from_twenty_connections_gives_its_units_back_once() {
     app.create_sku("sneaker", 100).await;
     // With other units held, a second release would break no constraint.
     app.order(hold("sneaker").with("quantity", 80)).await;
-    let id = app.order(hold("sneaker").with("quantity", 2)).await;
+    for _ in 0..ROUNDS {
+        let id = app.order(hold("sneaker").with("quantity", 2)).await;
 
-    app.stampede(20, act(&id, "cancel")).await.expect(&[("200", 20)]);
+        app.stampede(20, act(&id, "cancel")).await.expect(&[("200", 20)]);
 
-    assert_eq!(app.counts("sneaker").await, [20, 80, 0]);
-    assert_eq!(app.events("order.cancelled").await.len(), 1);
+        assert_eq!(app.counts("sneaker").await, [20, 80, 0]);
+    }
+    assert_eq!(app.events("order.cancelled").await.len(), ROUNDS as usize);
     app.finish().await;
 }
 

@@ -24,14 +24,16 @@ async fn a_restock_reopens_a_sold_out_sku_on_every_instance() {
 async fn a_stale_edit_does_not_restore_sold_stock() {
     let app = TestApp::pair().await;
     app.create_sku("sneaker", 100).await;
-    app.at(1).order(buy("sneaker").with("quantity", 5)).await;
     let set = |expected: i64| adjust("sneaker", json!({"stock": 100, "expected_stock": expected}));
+    for round in 1..=ROUNDS {
+        app.at(1).order(buy("sneaker").with("quantity", 5)).await;
 
-    app.send(set(100)).await.refused(409, "stock_changed").names("95");
-    assert_eq!(app.counts("sneaker").await, [95, 0, 5]);
+        app.send(set(100)).await.refused(409, "stock_changed").names("95");
+        assert_eq!(app.counts("sneaker").await, [95, 0, 5 * round]);
 
-    app.stampede(10, set(95)).await.expect(&[("200", 1), ("409 stock_changed", 9)]);
-    assert_eq!(app.counts("sneaker").await, [100, 0, 5]);
+        app.stampede(10, set(95)).await.expect(&[("200", 1), ("409 stock_changed", 9)]);
+        assert_eq!(app.counts("sneaker").await, [100, 0, 5 * round]);
+    }
     app.finish().await;
 }
 

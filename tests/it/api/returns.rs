@@ -53,13 +53,17 @@ async fn more_than_remains_is_refused_whole() {
 #[tokio::test]
 async fn racing_returns_stop_at_what_was_bought() {
     let app = TestApp::pair().await;
-    let id = bought(&app).await;
+    app.create_sku("a", 10).await;
+    // With other units sold, a return too many would break no constraint.
     app.order(buy("a").with("quantity", 7)).await;
+    for _ in 0..ROUNDS {
+        let id = app.order(buy("a").with("quantity", 3)).await;
 
-    let answers = app.stampede(20, give_back(&id, &[("a", 1)])).await;
+        let answers = app.stampede(20, give_back(&id, &[("a", 1)])).await;
 
-    answers.expect(&[("200", 3), ("409 return_exceeds_order", 17)]);
-    assert_eq!(app.counts("a").await, [3, 0, 7]);
+        answers.expect(&[("200", 3), ("409 return_exceeds_order", 17)]);
+        assert_eq!(app.counts("a").await, [3, 0, 7]);
+    }
     app.finish().await;
 }
 

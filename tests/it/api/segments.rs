@@ -61,9 +61,10 @@ async fn a_buyers_limit_is_exact_across_segments() {
     app.create_sale(json!({"sale": "drop", "per_buyer_limit": 2})).await;
     split_in_ten(&app, Some("drop")).await;
 
-    let answers = app.race((0..100).map(|n| buy("sneaker").with("buyer", n / 20))).await;
-
-    answers.expect(&[("201", 10), ("409 buyer_limit_reached", 90)]);
+    for buyer in 0..ROUNDS {
+        let answers = app.stampede(10, buy("sneaker").with("buyer", buyer)).await;
+        answers.expect(&[("201", 2), ("409 buyer_limit_reached", 8)]);
+    }
     app.finish().await;
 }
 
@@ -71,13 +72,16 @@ async fn a_buyers_limit_is_exact_across_segments() {
 async fn double_cancels_are_exact_across_segments() {
     let app = TestApp::pair().await;
     split_in_ten(&app, None).await;
-    let holds = app.race([35, 1, 25, 7].map(|n| hold("sneaker").with("quantity", n))).await.ids();
     app.order(hold("sneaker").with("quantity", 100)).await;
+    for _ in 0..ROUNDS {
+        let holds = app.race([35, 1, 25, 7].map(|n| hold("sneaker").with("quantity", n))).await;
 
-    let answers = app.race(holds.iter().flat_map(|id| vec![act(id, "cancel"); 10])).await;
+        let answers = app.race(holds.ids().iter().flat_map(|id| vec![act(id, "cancel"); 4])).await;
 
-    answers.expect(&[("200", 40)]);
-    assert_eq!(app.counts("sneaker").await, [100, 100, 0]);
+        answers.expect(&[("200", 16)]);
+        assert_eq!(app.counts("sneaker").await, [100, 100, 0]);
+    }
+    assert_eq!(app.events("order.cancelled").await.len(), 4 * ROUNDS as usize);
     app.finish().await;
 }
 

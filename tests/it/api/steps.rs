@@ -5,6 +5,9 @@ use time::{Duration, OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::support::*;
 
+/// One burst may reach the instances one after the other, so short races are run this often.
+pub const ROUNDS: i64 = 10;
+
 pub fn hold(sku: &str) -> Request {
     buy(sku).with("hold_seconds", 600)
 }

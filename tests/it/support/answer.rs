@@ -76,10 +76,6 @@ impl Answers {
         self.iter().filter(|answer| answer.status == status).count()
     }
 
-    pub fn with_code(&self, code: &str) -> usize {
-        self.iter().filter(|answer| answer.code() == code).count()
-    }
-
     /// The distinct orders that the successful answers carry.
     pub fn ids(&self) -> BTreeSet<String> {
         self.iter().filter(|answer| answer.status < 300).map(Answer::id).collect()

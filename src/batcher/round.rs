@@ -22,8 +22,10 @@ use crate::{
     store::{Error, Kind, Writer},
 };
 
-/// The pause when every waiting command's key is held elsewhere.
+/// The pause when there is nothing worth a round. Tokio rounds it up to a whole millisecond.
 const POLL: Duration = Duration::from_micros(500);
+/// A batch of this many shows that requests are arriving in a crowd.
+const CROWD: usize = 32;
 const MAX_BACKOFF_MICROS: u64 = 5_000;
 
 pub(super) struct Rounds {
@@ -105,7 +107,14 @@ impl Rounds {
         tokio::join!(self.claims.release(), self.cache.invalidate(outdated));
 
         match outcome {
-            Outcome::Planned(plan, Ok(())) => self.answer(batch, *plan),
+            Outcome::Planned(plan, Ok(())) => {
+                // No commit paces a crowd of refusals, so Postgres would be asked for every few.
+                let unpaced = plan.writes.is_empty() && batch.len() >= CROWD;
+                self.answer(batch, *plan);
+                if unpaced && self.queue.waiting().is_empty() {
+                    sleep(POLL).await;
+                }
+            }
             Outcome::Planned(plan, Err(error)) if error.kind == Kind::Unanswered => {
                 tracing::warn!(%error, commands = batch.len(), "a commit's outcome is unknown");
                 self.answer_unknown(batch, *plan);

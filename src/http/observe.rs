@@ -36,7 +36,7 @@ pub async fn observe(request: Request, next: Next) -> Response {
     let (status, elapsed) = (response.status().as_u16(), started.elapsed());
     let code = response.extensions().get::<Code>().copied();
     let outcome = code.map_or("ok", Code::name);
-    if let Some(Code::Internal | Code::OutcomeUnknown) = code {
+    if code == Some(Code::Internal) {
         tracing::warn!(request_id, method, route, status, code = outcome, ?elapsed, "answered");
     } else {
         tracing::debug!(request_id, method, route, status, code = outcome, ?elapsed, "answered");

@@ -4,7 +4,7 @@ import globals from "globals";
 const K6_GLOBALS = ["__ENV", "__ITER", "__VU", "console", "crypto", "open"];
 
 export default [
-  { ignores: ["target/", ".flashstock/", ".tools/"] },
+  { ignores: ["target/", ".flashstock/"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },

@@ -1,31 +1,44 @@
 //! The Postgres lock, standing in while the configured one is down.
 
 use std::{
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
 use super::{Down, Owner, Terms, postgres::PostgresLock};
 use crate::{domain::Key, settings::Settings, store::leases::Leases};
 
-const FALLBACKS: &str = "flashstock_lock_fallbacks_total";
-
 pub struct Fallback {
     lock: PostgresLock,
     lease: Duration,
     last_used: Mutex<Option<Instant>>,
+    in_use: AtomicBool,
 }
 
 impl Fallback {
     pub fn new(settings: &Settings, leases: Leases) -> Self {
-        metrics::counter!(FALLBACKS).increment(0);
         let terms = Terms::new(settings.lock_lease);
         let lock = PostgresLock::new(leases, terms, settings.database_timeout);
-        Self { lock, lease: terms.lease, last_used: Mutex::default() }
+        Self {
+            lock,
+            lease: terms.lease,
+            last_used: Mutex::default(),
+            in_use: AtomicBool::new(false),
+        }
+    }
+
+    /// The configured lock has answered, so the next use counts as a new switch.
+    pub fn stand_down(&self) {
+        self.in_use.store(false, Ordering::Relaxed);
     }
 
     pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
-        metrics::counter!(FALLBACKS).increment(1);
+        if !self.in_use.swap(true, Ordering::Relaxed) {
+            metrics::counter!("flashstock_lock_fallbacks_total").increment(1);
+        }
         let held = self.lock.take(owner, keys).await;
         *self.last_used.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         held

@@ -105,7 +105,10 @@ impl Lock {
         }
         let held = match (self.0.backend.take(owner, keys).await, &self.0.fallback) {
             (Err(Down), Some(fallback)) => fallback.take(owner, keys).await,
-            (held, _) => held,
+            (held, fallback) => {
+                fallback.iter().for_each(Fallback::stand_down);
+                held
+            }
         };
         chosen(keys, held.unwrap_or_default())
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use axum::Router;
 use tokio::{
     net::TcpListener,
-    runtime::{self, Runtime},
+    runtime::{self, Handle, Runtime},
     task::JoinSet,
     time::timeout,
 };
@@ -50,16 +50,20 @@ impl Drop for OwnThread {
 impl Service {
     /// Migrates the database. It needs Postgres, but starts without Redis.
     pub async fn start(settings: Settings) -> anyhow::Result<Service> {
+        let mut builder = runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).thread_name("write-path").enable_all().build()?;
+        let (handle, thread) = (runtime.handle().clone(), OwnThread(Some(runtime)));
+        Ok(Service { thread, ..Service::start_on(&handle, settings).await? })
+    }
+
+    /// With the write path on `runtime`, for a caller that must freeze or end it with the rest.
+    pub async fn start_on(runtime: &Handle, settings: Settings) -> anyhow::Result<Service> {
         telemetry::install();
         let access = Access::new(&settings)?;
         let database = Database::new(&settings)?;
         let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
-
-        let mut builder = runtime::Builder::new_multi_thread();
-        let runtime = builder.worker_threads(1).thread_name("write-path").enable_all().build()?;
-        let starting = runtime.spawn(Running::start(settings, access, database, prefix));
-        let thread = OwnThread(Some(runtime));
-        Ok(Service { running: starting.await??, thread })
+        let running = runtime.spawn(Running::start(settings, access, database, prefix)).await??;
+        Ok(Service { running, thread: OwnThread(None) })
     }
 
     /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.

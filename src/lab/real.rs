@@ -5,6 +5,7 @@ use std::{net::Ipv4Addr, time::Duration};
 use anyhow::{Context, bail, ensure};
 use reqwest::{Client, Method, RequestBuilder, StatusCode};
 use serde_json::{Value, json};
+use tokio::runtime::Handle;
 use uuid::Uuid;
 
 use super::{
@@ -36,7 +37,7 @@ impl Real {
         let started = Host::start(async || {
             let listener = http::listen(settings.listen)?;
             let address = listener.local_addr()?;
-            let service = Service::start(settings).await?;
+            let service = Service::start_on(&Handle::current(), settings).await?;
             tokio::spawn(service.serve(listener, axum::Router::new(), std::future::pending()));
             Ok(address)
         });

@@ -49,7 +49,7 @@ macro_rules! number {
             pub const MIN: Self = Self($min);
             pub const MAX: Self = Self($max);
 
-            pub fn get(self) -> i64 {
+            pub const fn get(self) -> i64 {
                 self.0
             }
         }

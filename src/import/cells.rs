@@ -1,9 +1,9 @@
 //! What a SKU cell and a stock cell mean, after a spreadsheet or a shop's export has had them.
 
 use super::rows::shown;
-use crate::domain::Sku;
+use crate::domain::{Sku, Units};
 
-const MAX_STOCK: u64 = 1_000_000_000_000;
+const MAX_STOCK: u64 = Units::MAX.get() as u64;
 const SPREADSHEET_ERRORS: &[&str] =
     &["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 

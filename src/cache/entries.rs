@@ -9,11 +9,11 @@ use crate::{redis_link::RedisLink, settings::Settings};
 /// Short, so that endless made-up names cannot pile up in Redis.
 const UNKNOWN_TTL: Duration = Duration::from_secs(1);
 
-/// On a miss it also returns the deadline for a fill, in milliseconds on Redis's own clock.
+/// Also returns a hit's time left, or a miss's deadline for a fill on Redis's own clock, in ms.
 static GET: LazyLock<Script> = LazyLock::new(|| {
     Script::new(
         "local value = redis.call('GET', KEYS[1])
-         if value then return {value, 0} end
+         if value then return {value, redis.call('PTTL', KEYS[1])} end
          local time = redis.call('TIME')
          return {false, time[1] * 1000 + math.floor(time[2] / 1000) + ARGV[1]}",
     )
@@ -29,7 +29,11 @@ static FILL: LazyLock<Script> = LazyLock::new(|| {
 });
 
 pub(super) enum Lookup {
-    Hit(Vec<u8>),
+    /// `settled` if the entry is too old to be a stale fill, and will outlast a copy.
+    Hit {
+        bytes: Vec<u8>,
+        settled: bool,
+    },
     Miss(FillDeadline),
     NoRedis,
 }
@@ -58,6 +62,11 @@ impl Entries {
         self.redis.as_ref().map(RedisLink::is_up)
     }
 
+    /// Far below the delay, so that copies stay well within the bound on staleness.
+    pub fn copy_life(&self) -> Duration {
+        self.delay / 25
+    }
+
     /// Users' text comes last, so that two keys never look alike.
     pub fn key(&self, shelf: &str, name: &str) -> String {
         format!("{}:cache:{shelf}:{name}", self.prefix)
@@ -67,7 +76,11 @@ impl Entries {
         let Some(redis) = &self.redis else { return Lookup::NoRedis };
         let delay = self.delay.as_millis().to_string();
         match redis.script(&GET, &[key], &[delay.as_bytes()]).await {
-            Ok((Some(value), _)) => Lookup::Hit(value),
+            Ok((Some(bytes), left_ms)) => {
+                let left = Duration::from_millis(u64::try_from(left_ms).unwrap_or(0));
+                let (age, life) = (self.ttl.saturating_sub(left), self.copy_life());
+                Lookup::Hit { bytes, settled: age > self.delay + life && left > life }
+            }
             Ok((None, deadline)) => Lookup::Miss(FillDeadline(deadline)),
             Err(_) => Lookup::NoRedis,
         }

@@ -4,10 +4,14 @@
 //! Redis's clock, and its fill is refused once one delay has passed since. So a fill that read the
 //! old value lands before the second delete or not at all. The cache never authorises a sale.
 
+mod copies;
 mod entries;
 mod shelf;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
@@ -117,11 +121,12 @@ impl Cache {
     /// Returns after the first delete.
     pub async fn invalidate(&self, writes: Option<&Writes>) {
         let Some(writes) = writes.filter(|writes| !writes.is_empty()) else { return };
+        let skus = writes.segments.iter().map(|(sku, ..)| sku);
         let changed = writes.sales.iter().filter(|(.., used)| *used == SaleUse::Changed);
-        let mut keys =
-            Vec::from_iter(writes.segments.iter().map(|(sku, ..)| self.stock.forget(sku)));
+        let changed = changed.map(|(sale, ..)| sale);
+        let mut keys = Vec::from_iter(skus.clone().map(|sku| self.stock.forget(sku)));
         keys.dedup();
-        keys.extend(changed.map(|(sale, ..)| self.rules.forget(sale)));
+        keys.extend(changed.clone().map(|sale| self.rules.forget(sale)));
         keys.extend(writes.pages.iter().map(|sale| self.pages.forget(sale)));
 
         let (entries, second, later) = (self.entries.clone(), keys.clone(), sleep(self.delay));
@@ -130,10 +135,17 @@ impl Cache {
             entries.delete(&second).await;
         });
         self.entries.delete(&keys).await;
+        skus.for_each(|sku| self.stock.forget_copy(sku));
+        changed.for_each(|sale| self.rules.forget_copy(sale));
+        writes.pages.iter().for_each(|sale| self.pages.forget_copy(sale));
     }
 
     pub async fn finish_deletes(&self) {
         self.second_deletes.close();
         self.second_deletes.wait().await;
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,21 +2,28 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Instant,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::{
+    sync::{Semaphore, oneshot},
+    time::sleep_until,
+};
 
 use super::{
     Error,
+    copies::Copies,
     entries::{Entries, FillDeadline, Lookup},
+    locked,
 };
 use crate::store::{self, Store};
 
 /// Bounds the memory and the wait that a flood of different names can cause.
 const MAX_FILLS: usize = 1024;
+/// This many readers in one call to Redis are worth a copy.
+const CROWD: usize = 4;
 
 pub(super) trait Cached: Serialize + DeserializeOwned + Send + Sync + 'static {
     const SHELF: &str;
@@ -41,6 +48,8 @@ pub(super) struct Shelf<V> {
     /// Readers join a Redis call only until it is sent, so none misses a delete that came before it.
     lookups: Mutex<HashMap<String, Readers<V>>>,
     fills: Mutex<HashMap<String, Arc<Fill<V>>>>,
+    copies: Copies<Arc<V>>,
+    copies_read: metrics::Counter,
     room: Semaphore,
 }
 
@@ -51,11 +60,17 @@ impl<V: Cached> Shelf<V> {
             store: store.clone(),
             lookups: Mutex::default(),
             fills: Mutex::default(),
+            copies: Copies::new(),
+            copies_read: reads("copy"),
             room: Semaphore::new(MAX_FILLS),
         })
     }
 
     pub async fn get(self: &Arc<Self>, name: &str) -> Found<V> {
+        if let Some(copy) = self.copies.get(name) {
+            self.copies_read.increment(1);
+            return Ok(Some(copy));
+        }
         let (reader, found) = oneshot::channel();
         {
             let mut lookups = locked(&self.lookups);
@@ -75,25 +90,44 @@ impl<V: Cached> Shelf<V> {
         self.entries.key(V::SHELF, name)
     }
 
+    /// Comes after the delete, since a lookup sent before it could still bring the old value.
+    pub fn forget_copy(&self, name: &str) {
+        self.copies.forget(name);
+    }
+
     async fn look_up(self: Arc<Self>, name: String) {
         // Lets the requests that have already arrived join.
         tokio::task::yield_now().await;
         let readers = locked(&self.lookups).remove(&name).unwrap_or_default();
-        let key = self.entries.key(V::SHELF, &name);
+        if readers.len() < CROWD {
+            return self.ask_redis(&name, readers, |_| ()).await;
+        }
+        let ends = Instant::now() + self.entries.copy_life();
+        self.copies.reserve(&name, ends);
+        self.ask_redis(&name, readers, |value| self.copies.keep(&name, ends, value.clone())).await;
+        sleep_until(ends.into()).await;
+        self.copies.expire(&name, ends);
+    }
+
+    async fn ask_redis(&self, name: &str, readers: Readers<V>, if_settled: impl Fn(&Arc<V>)) {
+        let key = self.entries.key(V::SHELF, name);
         let (result, hit, deadline) = match self.entries.get(&key).await {
             // An entry that another release wrote in another shape is passed over.
-            Lookup::Hit(bytes) => match serde_json::from_slice::<Option<V>>(&bytes) {
-                Ok(value) => ("hit", Some(value.map(Arc::new)), None),
+            Lookup::Hit { bytes, settled } => match serde_json::from_slice::<Option<V>>(&bytes) {
+                Ok(value) => {
+                    let value = value.map(Arc::new);
+                    value.iter().filter(|_| settled).for_each(if_settled);
+                    ("hit", Some(value), None)
+                }
                 Err(_) => ("bypass", None, None),
             },
             Lookup::Miss(deadline) => ("miss", None, Some(deadline)),
             Lookup::NoRedis => ("bypass", None, None),
         };
-        metrics::counter!("flashstock_cache_reads_total", "result" => result)
-            .increment(readers.len() as u64);
+        reads(result).increment(readers.len() as u64);
         match hit {
             Some(value) => tell(readers, &Ok(value)),
-            None => self.fill(&name, &key, deadline, readers).await,
+            None => self.fill(name, &key, deadline, readers).await,
         }
     }
 
@@ -140,6 +174,6 @@ fn tell<V>(readers: Readers<V>, found: &Found<V>) {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+fn reads(result: &'static str) -> metrics::Counter {
+    metrics::counter!("flashstock_cache_reads_total", "result" => result)
 }

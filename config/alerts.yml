@@ -68,7 +68,7 @@ groups:
 
       - alert: FlashstockSlowOrders
         expr: |
-          histogram_quantile(0.99, sum by (instance, le) (rate(flashstock_http_request_seconds_bucket{route="/orders"}[1m]))) > 1
+          histogram_quantile(0.99, sum by (instance, le) (rate(flashstock_http_request_seconds_bucket{route="/orders", method="POST"}[1m]))) > 1
         for: 2m
         labels: { severity: warning }
         annotations:

@@ -1,6 +1,7 @@
 //! A flash-sale inventory service. Its interface is the `flashstock` binary and its HTTP routes.
 
 mod batcher;
+mod breaker;
 mod cache;
 mod cli;
 mod domain;
@@ -21,19 +22,17 @@ pub use cli::run;
 /// What this package's own tests drive directly. Not an interface: it changes with any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::cli::serve::serve;
-    pub use crate::domain::{Key, Sku};
-    pub use crate::settings::{LockKind, Settings};
-    pub mod leases {
-        pub use crate::store::leases::*;
-    }
+    pub use crate::{
+        cli::serve::serve,
+        domain::Key,
+        lock::{Lock, Owner},
+        settings::{LockKind, Settings},
+        store::{Database, Leases},
+    };
     pub mod local {
-        pub use crate::local::*;
-    }
-    pub mod lock {
-        pub use crate::lock::*;
-    }
-    pub mod redis_link {
-        pub use crate::redis_link::*;
+        pub use crate::local::{
+            Gate, LockServers, Postgres, Process, Proxy, Redis, Scratch, SentinelGroup, Topology,
+            free_port,
+        };
     }
 }

@@ -33,7 +33,7 @@ pub fn fold_samples() {
 
 fn describe() {
     describe_counter!("flashstock_http_requests_total", "Requests, by route, method and outcome");
-    describe_histogram!("flashstock_http_request_seconds", "Time to answer, by route");
+    describe_histogram!("flashstock_http_request_seconds", "Time to answer, by route and method");
     describe_gauge!("flashstock_connections", "Open HTTP connections");
     describe_gauge!("flashstock_queue_depth", "Places taken in the write queue, by lane");
     describe_histogram!("flashstock_batch_commands", "Commands per batch");
@@ -45,7 +45,7 @@ fn describe() {
     describe_counter!("flashstock_lock_fallbacks_total", "Switches to the Postgres lock");
     describe_gauge!("flashstock_degraded", "1 while the lock service or the cache is away");
     describe_gauge!("flashstock_database_up", "1 while Postgres answers");
-    describe_counter!("flashstock_cache_reads_total", "Cache reads: hit, miss or bypass");
+    describe_counter!("flashstock_cache_reads_total", "Cache reads: hit, copy, miss or bypass");
     describe_gauge!("flashstock_expiry_lag_seconds", "How overdue the oldest unswept hold is");
     describe_gauge!("flashstock_pool_connections", "Postgres connections, by pool and state");
     describe_counter!("flashstock_orders_total", "Orders committed");

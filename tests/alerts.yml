@@ -28,12 +28,12 @@ tests:
       - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="outcome_unknown"}', values: 1+0x60 }
       - { series: 'flashstock_http_requests_total{instance="ill", route="/orders", method="POST", code="internal"}', values: 1+0x50 2+0x10 }
       - { series: 'flashstock_http_requests_total{instance="well", route="/orders", method="POST", code="internal"}', values: 1+0x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="1"}', values: 0+90x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="1"}', values: 0+100x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="2.5"}', values: 0+100x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="2.5"}', values: 0+100x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", le="+Inf"}', values: 0+100x60 }
-      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", le="+Inf"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", method="POST", le="1"}', values: 0+90x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", method="POST", le="1"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", method="POST", le="2.5"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", method="POST", le="2.5"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", method="POST", le="+Inf"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", method="POST", le="+Inf"}', values: 0+100x60 }
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 15m

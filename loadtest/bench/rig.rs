@@ -4,7 +4,6 @@ use std::{cell::Cell, fs, path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Context, ensure};
 use flashstock::internals::local::{Postgres, Process, Proxy, Redis, Scratch};
-use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
 use sqlx::{AssertSqlSafe, PgPool, postgres::PgPoolOptions};
 use tokio::sync::OnceCell;
 
@@ -35,8 +34,7 @@ impl Rig {
         let binary = args.binary.clone().unwrap_or(beside);
         ensure!(binary.is_file(), "there is no {}; build it, or pass --binary", binary.display());
         // wrk inherits this, and needs a file for each of 10,000 connections.
-        let (_, most_files) = getrlimit(RLIMIT_NOFILE)?;
-        setrlimit(RLIMIT_NOFILE, most_files, most_files)?;
+        rlimit::increase_nofile_limit(1 << 20)?;
 
         let scratch = Scratch::new()?;
         let given = args.postgres.iter().map(String::as_str);

@@ -73,13 +73,20 @@ impl Rounds {
                 let Some(first) = first.or_else(last) else { return };
                 self.admit(first);
             }
-            while let Ok(waiter) = arrivals.try_recv() {
-                self.admit(waiter);
-            }
-            let late = if self.writer.is_up() { Failure::Overloaded } else { Failure::Unavailable };
-            self.queue.tidy(&late);
-            self.round().await;
+            self.take_in(&mut arrivals);
+            let held = self.claims.acquire(self.queue.waiting(), self.batch_lines).await;
+            // The last batch's clients are coming back just now, and mostly want the same keys.
+            self.take_in(&mut arrivals);
+            self.round(held).await;
         }
+    }
+
+    fn take_in(&mut self, arrivals: &mut UnboundedReceiver<Waiter>) {
+        while let Ok(waiter) = arrivals.try_recv() {
+            self.admit(waiter);
+        }
+        let late = if self.writer.is_up() { Failure::Overloaded } else { Failure::Unavailable };
+        self.queue.tidy(&late);
     }
 
     fn admit(&mut self, mut waiter: Waiter) {
@@ -87,8 +94,7 @@ impl Rounds {
         self.queue.push(waiter);
     }
 
-    async fn round(&mut self) {
-        let held = self.claims.acquire(self.queue.waiting(), self.batch_lines).await;
+    async fn round(&mut self, held: Held) {
         let batch = self.queue.take_batch(&held, self.max_lines);
         if batch.is_empty() {
             self.claims.release().await;
@@ -167,13 +173,13 @@ impl Rounds {
     /// Nothing of `batch` was written.
     async fn recover(&mut self, batch: Vec<Waiter>, error: Error, took: Duration) {
         let half = (batch.iter().map(Waiter::lines).sum::<usize>() / 2).max(1);
+        if took >= self.lease {
+            self.max_lines = half;
+        }
         let failure = match error.kind {
             Kind::Conflict => {
                 tracing::debug!(%error, "a batch goes round again");
                 metrics::counter!("flashstock_fence_conflicts_total").increment(1);
-                if took >= self.lease {
-                    self.max_lines = half;
-                }
                 // Two instances on different locks would otherwise keep colliding in step.
                 sleep(Duration::from_micros(rand::random_range(0..MAX_BACKOFF_MICROS))).await;
                 None

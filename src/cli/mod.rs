@@ -25,7 +25,7 @@ enum Cli {
     Serve(serve::Args),
     /// Bring the database at DATABASE_URL up to this version's schema
     Migrate(migrate::Args),
-    /// Recompute the books at DATABASE_URL from the orders; exit 1 on any discrepancy
+    /// Recompute the books at DATABASE_URL from the orders; exit 1 on any discrepancy, 2 on an error
     Audit(audit::Args),
     /// Load a stock list through a running service
     Import(import::Args),
@@ -49,8 +49,12 @@ impl ConfigFile {
 /// Runs the `flashstock` command on this process's arguments.
 #[tokio::main]
 pub async fn run() -> ExitCode {
-    process::raise_file_limit();
-    let ended = match Cli::parse() {
+    // The usual soft limit, 1,024, is fewer files than a drop has connections.
+    _ = rlimit::increase_nofile_limit(1 << 20);
+    let command = Cli::parse();
+    // The audit's 1 means that the books are wrong, which a script must tell from an outage.
+    let failure = if matches!(command, Cli::Audit(_)) { 2 } else { 1 };
+    let ended = match command {
         Cli::Dev(args) => dev::run(args).await,
         Cli::Serve(args) => serve::run(args).await,
         Cli::Migrate(args) => migrate::run(args).await,
@@ -60,6 +64,6 @@ pub async fn run() -> ExitCode {
     };
     ended.unwrap_or_else(|error| {
         eprintln!("flashstock: {error:#}");
-        ExitCode::FAILURE
+        ExitCode::from(failure)
     })
 }

@@ -3,7 +3,6 @@
 use std::io::{IsTerminal, stderr};
 
 use anyhow::Context;
-use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing_subscriber::EnvFilter;
 
@@ -35,13 +34,4 @@ pub fn stop_signal() -> anyhow::Result<impl Future<Output = ()> + use<>> {
             _ = terminate.recv() => {}
         }
     })
-}
-
-/// The usual soft limit, 1,024, is fewer files than a drop has connections.
-pub fn raise_file_limit() {
-    if let Ok((soft, hard)) = getrlimit(RLIMIT_NOFILE) {
-        // macOS refuses more than 10,240, whatever its hard limit says.
-        let mut wishes = [1 << 20, 10_240].into_iter().map(|wish| hard.min(wish).max(soft));
-        _ = wishes.find(|wish| setrlimit(RLIMIT_NOFILE, *wish, hard).is_ok());
-    }
 }

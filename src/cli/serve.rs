@@ -39,6 +39,12 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     super::init_logs(&settings)?;
     // Before the port is opened, so that a public one never is without keys.
     http::Access::new(&settings)?;
+    if [&settings.read_keys, &settings.shop_keys, &settings.admin_keys].iter().all(|k| k.is_empty())
+    {
+        tracing::info!(
+            "no keys are set: every route is open, also through a proxy on this machine"
+        );
+    }
     let listener = http::listen(settings.listen)?;
     serve(settings, listener, super::stop_signal()?).await?;
     Ok(ExitCode::SUCCESS)

@@ -14,6 +14,8 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub now: Time,
+    /// How long after its load a commit may still land.
+    pub lease_micros: i64,
     /// The randomness in new orders' ids.
     pub seed: u64,
     pub products: HashMap<Sku, Product>,

@@ -4,13 +4,13 @@ use std::net::IpAddr;
 
 use anyhow::ensure;
 use axum::{
-    extract::{Request, State},
-    http::{HeaderMap, Uri, header},
-    middleware::Next,
+    body::Body,
+    http::{HeaderMap, Request, Uri, header},
     response::{IntoResponse, Response},
 };
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use tower_http::validate_request::ValidateRequest;
 
 use super::{App, Code, Problem};
 use crate::settings::Settings;
@@ -107,13 +107,14 @@ fn check_origin(headers: &HeaderMap) -> Result<(), Problem> {
     if ours { Ok(()) } else { Err(Problem::new(Code::Forbidden, format!("`Origin`: {detail}"))) }
 }
 
-pub async fn guard(
-    State((app, role)): State<(App, Role)>,
-    request: Request,
-    next: Next,
-) -> Response {
-    match app.access.check(request.headers(), role) {
-        Ok(()) => next.run(request).await,
-        Err(problem) => problem.into_response(),
+#[derive(Clone)]
+pub struct Guard(pub App, pub Role);
+
+impl<B> ValidateRequest<B> for Guard {
+    type ResponseBody = Body;
+
+    fn validate(&mut self, request: &mut Request<B>) -> Result<(), Response> {
+        let Guard(app, role) = self;
+        app.access.check(request.headers(), *role).map_err(Problem::into_response)
     }
 }

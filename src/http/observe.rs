@@ -1,13 +1,18 @@
 //! Each request's id, log line and metrics.
 
-use std::time::Instant;
+use std::{
+    convert::Infallible,
+    time::{Duration, Instant},
+};
 
 use axum::{
     extract::{MatchedPath, Request},
     http::{HeaderName, HeaderValue, Method},
-    middleware::Next,
     response::Response,
+    routing::Route,
 };
+use futures_util::TryFutureExt;
+use tower::Service;
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -16,24 +21,38 @@ use super::Code;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const MAX_ID_BYTES: usize = 128;
 
-pub async fn observe(request: Request, next: Next) -> Response {
+/// Not for axum's `from_fn`, which would box and copy each request three more times.
+pub fn observe(
+    next: &mut Route,
+    request: Request,
+) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let started = Instant::now();
     let id = request_id(&request);
-    let request_id = id.to_str().unwrap_or_default();
     // Labels come from fixed lists, so no request can add a series.
     let matched = request.extensions().get::<MatchedPath>().cloned();
-    let route = matched.as_ref().map_or("unmatched", MatchedPath::as_str);
     let method = match *request.method() {
         Method::GET => "GET",
         Method::POST => "POST",
         Method::PATCH => "PATCH",
         _ => "other",
     };
+    let span = tracing::debug_span!("request", request_id = id.to_str().unwrap_or_default());
+    next.call(request).instrument(span).map_ok(move |mut response| {
+        let route = matched.as_ref().map_or("unmatched", MatchedPath::as_str);
+        record(&response, id.to_str().unwrap_or_default(), method, route, started.elapsed());
+        response.headers_mut().insert(REQUEST_ID, id);
+        response
+    })
+}
 
-    let mut response =
-        next.run(request).instrument(tracing::debug_span!("request", request_id)).await;
-
-    let (status, elapsed) = (response.status().as_u16(), started.elapsed());
+fn record(
+    response: &Response,
+    request_id: &str,
+    method: &'static str,
+    route: &str,
+    elapsed: Duration,
+) {
+    let status = response.status().as_u16();
     let code = response.extensions().get::<Code>().copied();
     let outcome = code.map_or("ok", Code::name);
     if code == Some(Code::Internal) {
@@ -46,10 +65,11 @@ pub async fn observe(request: Request, next: Next) -> Response {
         "route" => route.to_owned(), "method" => method, "code" => outcome
     )
     .increment(1);
-    metrics::histogram!("flashstock_http_request_seconds", "route" => route.to_owned())
-        .record(elapsed);
-    response.headers_mut().insert(REQUEST_ID, id);
-    response
+    metrics::histogram!(
+        "flashstock_http_request_seconds",
+        "route" => route.to_owned(), "method" => method
+    )
+    .record(elapsed);
 }
 
 /// The caller's own, if it is safe to echo and to log.

@@ -1,10 +1,16 @@
 //! Accepting and draining connections. `axum::serve` has no header timeout and no connection limit.
 
-use std::{net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{convert::Infallible, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use axum::{Router, http::Request};
-use hyper::{server::conn::http1, service::service_fn};
+use axum::{
+    Router,
+    body::HttpBody,
+    http::{HeaderValue, Request, header},
+    response::Response,
+};
+use futures_util::TryFutureExt;
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::{AsyncWriteExt, copy, sink},
@@ -21,6 +27,8 @@ use super::{App, input::Patience};
 const BACKLOG: u32 = 65_535;
 /// Bounds a connection's buffers, and so the size of a request's headers.
 const BUFFER_BYTES: usize = 32 * 1024;
+/// A body this small arrives with its headers.
+const SMALL_BODY_BYTES: u64 = 4096;
 const HEADER_TIMEOUT_IN_DRAIN: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(20);
@@ -113,10 +121,7 @@ async fn converse(
 ) {
     let open = metrics::gauge!("flashstock_connections");
     open.increment(1);
-    let service = service_fn(|mut request: Request<_>| {
-        request.extensions_mut().insert(Patience(timeout));
-        router.clone().oneshot(request)
-    });
+    let service = service_fn(|request| answer(router.clone(), request, timeout));
     let ended = {
         let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), service));
         tokio::select! {
@@ -136,4 +141,21 @@ async fn converse(
     let discard = async { stream.shutdown().await.and(copy(&mut stream, &mut sink()).await) };
     close.run_until_cancelled(time::timeout(LINGER, discard)).await;
     open.decrement(1);
+}
+
+fn answer(
+    router: Router,
+    mut request: Request<Incoming>,
+    timeout: Duration,
+) -> impl Future<Output = Result<Response, Infallible>> {
+    let small = request.body().size_hint().upper().is_some_and(|size| size <= SMALL_BODY_BYTES);
+    request.extensions_mut().insert(Patience(timeout));
+    router.oneshot(request).map_ok(move |mut response| {
+        // A refusal may leave the body unread. hyper then closes the connection without saying so,
+        // and the client's next request on it would be lost.
+        if !small && !response.status().is_success() {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
+    })
 }

@@ -12,7 +12,11 @@ use uuid::Uuid;
 
 use super::{report::Books, schema, strategy::Strategy};
 use crate::{
-    domain::Sku, lock::Lock, redis_link::RedisLink, settings::Settings, store::leases::Leases,
+    domain::Sku,
+    lock::Lock,
+    redis_link::RedisLink,
+    settings::Settings,
+    store::{Database, Leases},
 };
 
 const CONNECTIONS: u32 = 10;
@@ -50,7 +54,8 @@ impl Shop {
         let redis = (!settings.redis_url.is_empty())
             .then(|| RedisLink::open(&settings.redis_url, settings.redis_timeout))
             .transpose()?;
-        let lock = Lock::open(&settings, &prefix, redis.clone(), Leases::new(db.clone())).await?;
+        let confined = Database::new(&Settings { database_url: url, ..settings.clone() })?;
+        let lock = Lock::open(&settings, &prefix, redis.clone(), Leases::new(&confined)).await?;
         let (command, stocked, mutexes) =
             (Script::new(COMMAND), Mutex::default(), Mutex::default());
         Ok(Arc::new(Self { db, lock, settings, redis, command, prefix, stocked, mutexes }))

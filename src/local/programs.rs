@@ -4,6 +4,7 @@ use std::{
     cmp::Reverse,
     env, fs,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use anyhow::Context;
@@ -13,6 +14,8 @@ use super::account;
 
 /// The oldest that the schema is tested on.
 const OLDEST_POSTGRES: u32 = 15;
+/// Valkey's versions start at 7 too.
+const OLDEST_REDIS: u32 = 7;
 
 /// Where packages keep Postgres off the PATH: a parent folder, and how its children's names start.
 const VERSIONED: [(&str, &str); 4] = [
@@ -48,7 +51,10 @@ fn cached(package: &str) -> Option<PathBuf> {
 
 pub fn redis_server() -> Option<PathBuf> {
     let names = |folder: PathBuf| ["redis-server", "valkey-server"].map(|name| folder.join(name));
-    path_folders().chain(cached("redis-server")).flat_map(names).find(|file| file.is_file())
+    path_folders()
+        .chain(cached("redis-server"))
+        .flat_map(names)
+        .find(|file| major_version(&mut Command::new(file), "v=") >= Some(OLDEST_REDIS))
 }
 
 /// The folder of a Postgres that is new enough, and that its user can run.
@@ -69,11 +75,14 @@ pub fn postgres_folder() -> Option<PathBuf> {
         .find(|folder: &PathBuf| postgres_version(folder) >= Some(OLDEST_POSTGRES))
 }
 
-/// The 15 of "postgres (PostgreSQL) 15.18".
 fn postgres_version(folder: &Path) -> Option<u32> {
-    let output = account::command(folder.join("postgres")).ok()?.arg("--version").output().ok()?;
-    let line = String::from_utf8(output.stdout).ok()?;
-    line.split(' ').nth(2)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    major_version(&mut account::command(folder.join("postgres")).ok()?, ") ")
+}
+
+/// The number after `mark`: the 15 of "postgres (PostgreSQL) 15.18".
+fn major_version(program: &mut Command, mark: &str) -> Option<u32> {
+    let line = String::from_utf8(program.arg("--version").output().ok()?.stdout).ok()?;
+    line.split_once(mark)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 pub fn missing(what: &str) -> String {
@@ -83,8 +92,8 @@ pub fn missing(what: &str) -> String {
         "sudo apt-get install postgresql redis-server"
     };
     format!(
-        "found no {what}. flashstock needs Postgres {OLDEST_POSTGRES} or later and Redis or \
-         Valkey, and installs them itself if micromamba or conda is on PATH. Otherwise run:\n\n    \
-         {command}"
+        "found no {what}. flashstock needs Postgres {OLDEST_POSTGRES} or later, and Redis \
+         {OLDEST_REDIS} or later or Valkey. It installs them itself if micromamba or conda is on \
+         PATH. Otherwise run:\n\n    {command}"
     )
 }

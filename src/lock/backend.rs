@@ -11,7 +11,7 @@ use crate::{
     domain::Key,
     redis_link::RedisLink,
     settings::{LockKind, Settings},
-    store::leases::Leases,
+    store::Leases,
 };
 
 pub enum Backend {
@@ -46,7 +46,7 @@ impl Backend {
             LockKind::Postgres => {
                 ensure!(urls.is_empty(), "the postgres lock takes no lock_urls");
                 let leases = leases.context("the postgres lock needs a database")?;
-                Self::Postgres(PostgresLock::new(leases, terms, settings.database_timeout))
+                Self::Postgres(PostgresLock::new(leases, terms))
             }
             #[cfg(feature = "zookeeper")]
             LockKind::Zookeeper => Self::ZooKeeper(ZooKeeperLock::open(urls, prefix, terms).await?),

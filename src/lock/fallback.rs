@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{Down, Owner, Terms, postgres::PostgresLock};
-use crate::{domain::Key, settings::Settings, store::leases::Leases};
+use crate::{domain::Key, settings::Settings, store::Leases};
 
 pub struct Fallback {
     lock: PostgresLock,
@@ -21,7 +21,7 @@ pub struct Fallback {
 impl Fallback {
     pub fn new(settings: &Settings, leases: Leases) -> Self {
         let terms = Terms::new(settings.lock_lease);
-        let lock = PostgresLock::new(leases, terms, settings.database_timeout);
+        let lock = PostgresLock::new(leases, terms);
         Self {
             lock,
             lease: terms.lease,

@@ -20,10 +20,11 @@ use uuid::Uuid;
 
 use self::{backend::Backend, fallback::Fallback};
 use crate::{
+    breaker::Down,
     domain::Key,
-    redis_link::{RedisLink, breaker::Down},
+    redis_link::RedisLink,
     settings::{LockKind, Settings},
-    store::leases::Leases,
+    store::Leases,
 };
 
 /// A random token. One owner makes one call at a time for a given key.

@@ -3,7 +3,6 @@
 //! A call that fails may still have run, and a Cluster may run one twice: scripts must be idempotent.
 
 mod address;
-pub(crate) mod breaker;
 mod connection;
 mod pool;
 mod script;
@@ -14,13 +13,12 @@ use std::{sync::Arc, time::Duration};
 
 use redis::{FromRedisValue, Script};
 
-pub use self::breaker::Down as RedisDown;
 pub(crate) use self::script::ScriptCall;
 use self::{
     address::{Address, Form},
-    breaker::Breaker,
     topology::{Session, Topology},
 };
+use crate::breaker::{Breaker, Down};
 
 #[derive(Clone)]
 pub struct RedisLink {
@@ -60,14 +58,14 @@ impl RedisLink {
         script: &Script,
         keys: &[&str],
         args: &[&[u8]],
-    ) -> Result<T, RedisDown> {
+    ) -> Result<T, Down> {
         let session = self.breaker.session().await?;
         let mut connection = session.cache.share(keys.first().copied());
         self.breaker.guard(&session, ScriptCall { script, keys, args }.run(&mut connection)).await
     }
 
     /// In a Cluster, `keys` may lie in any slots.
-    pub async fn delete(&self, keys: &[String]) -> Result<(), RedisDown> {
+    pub async fn delete(&self, keys: &[String]) -> Result<(), Down> {
         if keys.is_empty() {
             return Ok(());
         }
@@ -85,10 +83,11 @@ impl RedisLink {
         call: ScriptCall<'_>,
         replicas: u32,
         undo: Option<&[&[u8]]>,
-    ) -> Result<(T, bool), RedisDown> {
+    ) -> Result<(T, bool), Down> {
         let session = self.breaker.session().await?;
         let mut connection = session.lock.share(call.keys.first().copied());
-        let run = call.run_replicated(&mut connection, replicas, self.timeout / 2);
+        // The batcher's WAIT may queue behind the sweeper's, and both must end within the timeout.
+        let run = call.run_replicated(&mut connection, replicas, self.timeout / 4);
         let answer = self.breaker.guard(&session, run).await;
         if let (Err(_), Some(args)) = (&answer, undo) {
             let undo = ScriptCall { args, ..call }.command();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use redis::{Cmd, ErrorKind, FromRedisValue, RedisResult, Script, ServerErrorKind, Value};
+use redis::{Cmd, FromRedisValue, RedisResult, Script, Value};
 
 use super::connection::Connection;
 
@@ -23,19 +23,16 @@ impl ScriptCall<'_> {
         command
     }
 
-    /// A server forgets its scripts when it restarts, and a promoted replica may never have had them.
+    /// Loads the script if the server has forgotten it, or never had it.
     pub(super) async fn run<T: FromRedisValue>(
         self,
         connection: &mut Connection,
     ) -> RedisResult<T> {
-        let command = self.command();
-        match command.query_async(connection).await {
-            Err(error) if error.kind() == ErrorKind::Server(ServerErrorKind::NoScript) => {
-                self.script.load_async(connection).await?;
-                command.query_async(connection).await
-            }
-            answer => answer,
+        let mut invocation = self.script.key(self.keys);
+        for arg in self.args {
+            invocation.arg(*arg);
         }
+        invocation.invoke_async(connection).await
     }
 
     /// `WAIT` covers only its own connection's writes, so it travels with the script.
@@ -58,7 +55,7 @@ impl ScriptCall<'_> {
             (Ok(answer), Ok(reached)) => {
                 (redis::from_redis_value(answer)?, redis::from_redis_value(reached)?)
             }
-            // A pipeline neither reloads a script nor follows a redirect. Single commands do.
+            // A pipeline does not reload a script.
             _ => (self.run(connection).await?, wait.query_async(connection).await?),
         };
         Ok((answer, reached >= replicas))

@@ -8,11 +8,11 @@ use redis::{ErrorKind, ServerErrorKind, Value, cluster::ClusterClient};
 
 use super::{
     address::{Address, Form, no_delay},
-    breaker::Remote,
     connection::Connection,
     pool::NodePool,
     sentinel::Sentinels,
 };
+use crate::breaker::Remote;
 
 const PROBE_KEY: &str = "flashstock:probe";
 
@@ -64,6 +64,8 @@ impl Topology {
                 return Ok(Connection::Cluster(client.get_async_connection().await?, None));
             }
         };
+        // An idle one may lead to a server that the address has left, and still answer the pool's PING.
+        _ = node.pool.retain(|_, _| false);
         match node.pool.get().await {
             Ok(pooled) => Ok(Connection::Node(pooled)),
             // The pool's own wording would only bury the cause.

@@ -17,7 +17,7 @@ use sqlx::{
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::{Error, Kind};
+use super::{Error, Kind, url};
 use crate::settings::Settings;
 
 pub(super) type Query<'a, T> = QueryAs<'a, Postgres, T, PgArguments>;
@@ -34,16 +34,8 @@ pub struct Database {
 
 impl Database {
     pub fn new(settings: &Settings) -> anyhow::Result<Database> {
-        let url = &settings.database_url;
-        let form = "postgres://USER:PASSWORD@HOST/DATABASE";
-        ensure!(!url.is_empty(), "set DATABASE_URL to {form}, or try `flashstock dev`");
-        ensure!(url.starts_with("postgres"), "DATABASE_URL must have the form {form}");
-        let mut options: PgConnectOptions = url.parse().context("DATABASE_URL is not valid")?;
-        if options.get_application_name().is_none() {
-            options = options.application_name("flashstock");
-        }
         Ok(Database {
-            options: options.disable_statement_logging(),
+            options: url::options(&settings.database_url)?,
             timeout: settings.database_timeout,
             up: Arc::new(AtomicBool::new(true)),
         })
@@ -59,8 +51,10 @@ impl Database {
         let mut connection = self.reach().await?;
         let (encoding, lax): (String, Vec<String>) = sqlx::query_as(
             "SELECT current_setting('server_encoding'), ARRAY(
-                 SELECT name FROM unnest(ARRAY['fsync', 'synchronous_commit']) name
-                 WHERE current_setting(name) = 'off')",
+                 SELECT name || ' = ' || current_setting(name)
+                 FROM unnest(ARRAY['fsync', 'synchronous_commit']) name
+                 WHERE current_setting(name) = 'off' OR current_setting(name) = 'local'
+                     AND current_setting('synchronous_standby_names') <> '')",
         )
         .fetch_one(&mut connection)
         .await?;
@@ -70,7 +64,7 @@ impl Database {
         );
         for setting in lax {
             tracing::warn!(
-                "Postgres has {setting} off: a crash can lose orders that were answered"
+                "Postgres has {setting}: a crash or a failover can lose orders that were answered"
             );
         }
         sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;

@@ -1,11 +1,10 @@
 //! Lease rows. Each call is one statement that locks its rows in key order, so none deadlock.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use sqlx::PgPool;
 use uuid::Uuid;
 
-use super::{Error, Store};
+use super::{Database, Error, Store, pool::Pool};
 use crate::domain::Key;
 
 /// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
@@ -56,12 +55,12 @@ impl Store {
 
 #[derive(Clone)]
 pub struct Leases {
-    pool: PgPool,
+    pub(super) pool: Arc<Pool>,
 }
 
 impl Leases {
-    pub fn new(pool: PgPool) -> Self {
-        Self { pool }
+    pub fn new(database: &Database) -> Self {
+        Self { pool: Arc::new(Pool::new("leases", database, 2, database.timeout)) }
     }
 
     /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.
@@ -71,11 +70,11 @@ impl Leases {
         keys: &[Key],
         lease: Duration,
         place: Duration,
-    ) -> sqlx::Result<Vec<bool>> {
+    ) -> Result<Vec<bool>, Error> {
         let names = names(keys);
-        let query = sqlx::query_scalar(TAKE).bind(owner).bind(&names);
+        let query = sqlx::query_as(TAKE).bind(owner).bind(&names);
         let query = query.bind(lease.as_secs_f64()).bind(place.as_secs_f64());
-        let flags: Vec<bool> = query.fetch_one(&self.pool).await?;
+        let (flags,): (Vec<bool>,) = self.pool.one(query).await?;
 
         // Keys do not sort as their names do.
         let mut by_name: Vec<usize> = (0..keys.len()).collect();
@@ -87,8 +86,8 @@ impl Leases {
         Ok(held)
     }
 
-    pub(crate) async fn release(&self, owner: Uuid, keys: &[Key]) -> sqlx::Result<()> {
-        sqlx::query(RELEASE).bind(owner).bind(names(keys)).execute(&self.pool).await.map(drop)
+    pub(crate) async fn release(&self, owner: Uuid, keys: &[Key]) -> Result<(), Error> {
+        self.pool.all::<()>(sqlx::query_as(RELEASE).bind(owner).bind(names(keys))).await.map(drop)
     }
 }
 

@@ -6,10 +6,11 @@ mod clock;
 mod connection;
 mod error;
 mod events;
-pub mod leases;
+mod leases;
 mod orders;
 mod pool;
 mod rows;
+mod url;
 mod watch;
 mod writer;
 
@@ -21,11 +22,12 @@ pub use self::{
     connection::Database,
     error::{Error, Kind},
     events::StoredEvent,
-    orders::OrderFilter,
+    leases::Leases,
+    orders::{OrderFilter, Overdue},
     watch::Watch,
     writer::Writer,
 };
-use self::{clock::Clock, leases::Leases, pool::Pool};
+use self::{clock::Clock, pool::Pool};
 use crate::{domain::Time, settings::Settings};
 
 /// An audit reads every order.
@@ -38,7 +40,7 @@ pub struct Store {
     keyed: Pool,
     audits: Pool,
     jobs: Pool,
-    leases: Pool,
+    leases: Leases,
     clock: Clock,
 }
 
@@ -51,14 +53,14 @@ impl Store {
             keyed: Pool::new("keyed", database, settings.read_connections, timeout),
             audits: Pool::new("audit", database, 1, AUDIT_TIMEOUT),
             jobs: Pool::new("jobs", database, 2, timeout),
-            leases: Pool::new("leases", database, 2, timeout),
+            leases: Leases::new(database),
             database: database.clone(),
             clock: Clock::new(),
         }
     }
 
     pub fn leases(&self) -> Leases {
-        Leases::new(self.leases.inner.clone())
+        self.leases.clone()
     }
 
     /// Postgres's time, without asking it.
@@ -71,12 +73,12 @@ impl Store {
     }
 
     fn pools(&self) -> [&Pool; 5] {
-        [&self.public, &self.keyed, &self.audits, &self.jobs, &self.leases]
+        [&self.public, &self.keyed, &self.audits, &self.jobs, &self.leases.pool]
     }
 
     pub async fn close(&self) {
         for pool in self.pools() {
-            pool.inner.close().await;
+            pool.close().await;
         }
     }
 }

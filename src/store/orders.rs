@@ -17,6 +17,13 @@ pub struct OrderFilter {
     pub after: Option<OrderId>,
 }
 
+#[derive(sqlx::FromRow)]
+pub struct Overdue {
+    pub id: OrderId,
+    pub expires_at: Time,
+    pub lines: i32,
+}
+
 /// A page ends early past this many lines, so that large carts cannot make it huge.
 const PAGE_LINES: usize = 20_000;
 
@@ -53,10 +60,10 @@ impl Store {
         Ok((orders, next))
     }
 
-    /// The holds that lapsed first, each with the time that it did.
-    pub async fn overdue_holds(&self, limit: usize) -> Result<Vec<(OrderId, Time)>, Error> {
+    /// The holds that lapsed first.
+    pub async fn overdue_holds(&self, limit: usize) -> Result<Vec<Overdue>, Error> {
         let query = sqlx::query_as(
-            "SELECT id, expires_at FROM orders
+            "SELECT id, expires_at, cardinality(skus) AS lines FROM orders
              WHERE status = 'held' AND expires_at <= now() ORDER BY expires_at LIMIT $1",
         );
         self.jobs.all(query.bind(limit as i64).persistent(false)).await

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sqlx::{Connection, PgPool, postgres::PgPoolOptions};
+use sqlx::{Connection, PgPool, Postgres, pool::PoolConnection, postgres::PgPoolOptions};
 
 use super::{
     Database, Error, Kind,
@@ -16,7 +16,7 @@ const WAIT_IN_OUTAGE: Duration = Duration::from_millis(250);
 
 pub(super) struct Pool {
     name: &'static str,
-    pub inner: PgPool,
+    inner: PgPool,
     database: Database,
     timeout: Duration,
 }
@@ -42,12 +42,14 @@ impl Pool {
 
     pub async fn all<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
         let wait = if self.database.is_up() { self.timeout } else { WAIT_IN_OUTAGE };
-        let mut connection = within(wait, self.inner.acquire()).await.map_err(Error::unsent)?;
-        let rows = within(self.timeout, query.fetch_all(&mut *connection)).await;
+        let connection = within(wait, self.inner.acquire()).await.map_err(Error::unsent)?;
+        let mut loan = Loan { connection, patience: self.timeout };
+        let rows = within(self.timeout, query.fetch_all(&mut *loan.connection)).await;
         match &rows {
-            // Back in the pool it would wait for its answer, and keep its place, for ever.
-            Err(error) if error.kind == Kind::Unanswered => drop(connection.detach()),
-            Err(error) if error.kind == Kind::Rejected => tracing::error!(%error, "a read failed"),
+            Err(error) if error.kind == Kind::Unanswered => loan.patience = Duration::ZERO,
+            Err(error) if error.kind == Kind::Rejected => {
+                tracing::error!(%error, pool = self.name, "Postgres rejected a statement");
+            }
             _ => {}
         }
         rows
@@ -61,11 +63,29 @@ impl Pool {
         Ok(self.optional(query).await?.ok_or(sqlx::Error::RowNotFound)?)
     }
 
+    pub async fn close(&self) {
+        self.inner.close().await;
+    }
+
     pub fn report(&self) {
         let idle = self.inner.num_idle() as u32;
         for (state, count) in [("idle", idle), ("busy", self.inner.size().saturating_sub(idle))] {
             metrics::gauge!("flashstock_pool_connections", "pool" => self.name, "state" => state)
                 .set(count);
         }
+    }
+}
+
+/// sqlx pings a connection on its way back to the pool, with no timeout. On a link that has gone
+/// silent it would keep its place for ever, so it is closed when the patience runs out.
+struct Loan {
+    connection: PoolConnection<Postgres>,
+    patience: Duration,
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let (returning, patience) = (self.connection.return_to_pool(), self.patience);
+        tokio::spawn(async move { tokio::time::timeout(patience, returning).await });
     }
 }

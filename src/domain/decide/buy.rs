@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Books, Stop};
 use crate::domain::{
     Buyer, Counts, EventKind, Item, Key, Need, Order, OrderId, Purchase, Refusal, Reply, SaleName,
-    SaleUse, Sku, State, Status,
+    SaleUse, Sku, Snapshot, State, Status,
 };
 
 impl Books {
@@ -20,6 +20,10 @@ impl Books {
         let items = purchase.cart.lines().iter().map(item).collect::<Result<Vec<_>, Refusal>>()?;
         let by_sale = units_by_sale(&items);
         self.check_buyer(&by_sale, &purchase.buyer)?;
+        if purchase.key.is_some() && by_sale.keys().any(|sale| self.just_ended(sale)) {
+            // This may repeat a request that came in time and is still committing: wait for its lock.
+            self.require(self.every_segment(&items[0].sku)?.collect())?;
+        }
         self.check_windows(&by_sale)?;
         self.check_limits(&by_sale, &purchase.buyer)?;
         self.check_stock(&items)?;
@@ -107,6 +111,12 @@ impl Books {
             Some(sale) => Err(Refusal::BuyerRequired(sale.clone())),
             None => Ok(()),
         }
+    }
+
+    fn just_ended(&self, sale: &SaleName) -> bool {
+        let Snapshot { now, lease_micros, .. } = self.state;
+        let end = self.state.sales[sale].rules.ends_at;
+        end.is_some_and(|end| end <= now && now < end.plus_micros(lease_micros))
     }
 
     fn check_windows(&self, by_sale: &UnitsBySale) -> Result<(), Refusal> {

@@ -14,8 +14,9 @@ mod stock;
 use axum::{
     Router,
     http::{Method, Uri},
-    middleware::{from_fn, from_fn_with_state},
 };
+use tower::{layer::layer_fn, service_fn};
+use tower_http::validate_request::ValidateRequestHeaderLayer;
 use utoipa_axum::{
     router::{OpenApiRouter, UtoipaMethodRouter},
     routes,
@@ -25,7 +26,7 @@ use super::{
     App,
     Code::{self, *},
     Problem,
-    access::{self, Role},
+    access::{Guard, Role},
     console,
     observe::observe,
     openapi,
@@ -66,7 +67,7 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
         .keyed(Admin, routes!(skus::adjust_stock), &adjusting)
         .keyed(Read, routes!(skus::list_skus), &[Unavailable])
         .keyed(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
-        .keyed(Read, routes!(skus::get_totals), &[Unavailable])
+        .keyed(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
         .keyed(Admin, routes!(sales::create_sale), &[SaleExists])
         .keyed(Admin, routes!(sales::update_sale), &[UnknownSale])
         .keyed(Read, routes!(sales::list_sales), &[Unavailable])
@@ -80,13 +81,12 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
     let mut router =
         api.with_state(app.clone()).merge(openapi::router(&document)?).merge(console::router());
     if admin_routes.has_routes() {
-        router = router.merge(
-            admin_routes.route_layer(from_fn_with_state((app.clone(), Admin), access::guard)),
-        );
+        router = router.merge(admin_routes.route_layer(guard(app, Admin)));
     }
     let router = router.fallback(no_route).method_not_allowed_fallback(wrong_method);
+    let observed = layer_fn(|mut next| service_fn(move |request| observe(&mut next, request)));
     // Without a state, axum would build each handler's service anew for every request.
-    Ok(router.layer(from_fn(observe)).with_state(()))
+    Ok(router.layer(observed).with_state(()))
 }
 
 struct Table<'a> {
@@ -102,10 +102,13 @@ impl Table<'_> {
 
     fn keyed(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
         openapi::annotate(&mut route.1, Some(role), codes);
-        let guard = from_fn_with_state((self.app.clone(), role), access::guard);
-        route.2 = route.2.with_state(self.app.clone()).route_layer(guard);
+        route.2 = route.2.with_state(self.app.clone()).route_layer(guard(self.app, role));
         Table { routes: self.routes.routes(route), ..self }
     }
+}
+
+fn guard(app: &App, role: Role) -> ValidateRequestHeaderLayer<Guard> {
+    ValidateRequestHeaderLayer::custom(Guard(app.clone(), role))
 }
 
 async fn no_route(uri: Uri) -> Problem {

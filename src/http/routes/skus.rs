@@ -170,5 +170,8 @@ pub async fn get_totals(
     State(app): State<App>,
     Params(scope): Params<Scope>,
 ) -> Result<Json<Totals>, Problem> {
+    if let Some(sale) = &scope.sale {
+        app.store.sale(sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    }
     Ok(Json(app.store.totals(scope.sale.as_ref()).await?))
 }

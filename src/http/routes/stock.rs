@@ -5,10 +5,10 @@ use axum::{
     Json,
     extract::{Request, State},
     http::{HeaderValue, Method, header},
-    middleware::map_response,
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
+use tower::util::MapResponseLayer;
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouter;
@@ -82,9 +82,10 @@ pub async fn get_stock(
 ) -> Result<Response, Problem> {
     let unknown = || Refusal::UnknownSku(sku.clone());
     if fresh == Some(true) {
-        app.access.check(&request.into_parts().0.headers, Role::Read)?;
+        app.access.check(request.headers(), Role::Read)?;
+        // Unboxed, the query's kilobytes would be part of every cached read's future.
         let Listing { sku, stock, held, sold, state, .. } =
-            app.store.sku(&sku).await?.ok_or_else(unknown)?;
+            Box::pin(app.store.sku(&sku)).await?.ok_or_else(unknown)?;
         let stock = Json(Stock { sku, stock, held, sold, state });
         return Ok(([(header::CACHE_CONTROL, "no-store")], stock).into_response());
     }
@@ -117,11 +118,11 @@ pub fn for_pages(
     let (schemas, paths, handler) = route;
     let policy = HeaderValue::try_from(&app.settings.cache_control);
     let policy = policy.context("`cache_control` is not a valid header value")?;
-    let cacheable = map_response(move |mut response: Response| {
+    let cacheable = MapResponseLayer::new(move |mut response: Response| {
         if response.status().is_success() {
             response.headers_mut().entry(header::CACHE_CONTROL).or_insert_with(|| policy.clone());
         }
-        std::future::ready(response)
+        response
     });
     let mut handler = handler.with_state(app.clone()).route_layer(cacheable);
     if let Some(origins) = allowed(&app.settings.cors_origins)? {

@@ -92,10 +92,9 @@ impl Proxy {
         }
     }
 
-    /// Moves to another server, as a failover moves an address.
+    /// Sends new connections to another server, as a failover moves an address.
     pub fn retarget(&self, upstream: SocketAddr) {
         self.shared.state().upstream = upstream;
-        self.cut();
     }
 
     /// Holds the next request that contains `bytes`.

@@ -12,8 +12,8 @@ use zookeeper_client::{Acls, Client, CreateMode};
 use self::session::Session;
 use super::{Down, Owner, Terms};
 use crate::{
+    breaker::{Breaker, Remote},
     domain::Key,
-    redis_link::breaker::{Breaker, Remote},
 };
 
 pub struct ZooKeeperLock {

@@ -2,7 +2,7 @@
 //!
 //! A key is a container of ephemeral, numbered nodes, one for each owner that wants it. The lowest
 //! number holds the key and the rest are its line. The client sends a request when it is made, not
-//! when it is awaited, and the server answers in order, so any number of keys cost one round trip.
+//! when it is awaited, and the server answers in order, so the requests for many keys are pipelined.
 
 use std::{
     collections::HashMap,

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
+    time::Duration,
 };
 
 use super::Writer;
@@ -27,7 +28,7 @@ impl Writer {
             }
             loaded => loaded,
         };
-        loaded.map(Loaded::into_snapshot)
+        loaded.map(|loaded| loaded.into_snapshot(self.lease))
     }
 }
 
@@ -111,7 +112,7 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn into_snapshot(self) -> Snapshot {
+    fn into_snapshot(self, lease: Duration) -> Snapshot {
         let mut products: HashMap<_, _> = self.sku_rows.into_iter().map(SkuRow::split).collect();
         for (sku, segment) in self.stock_rows.into_iter().map(StockRow::split) {
             products.entry(sku).and_modify(|product| product.rows.push(segment));
@@ -119,6 +120,7 @@ impl Loaded {
         let orders = self.order_rows.into_iter().map(Order::from);
         Snapshot {
             now: self.loaded_at,
+            lease_micros: lease.as_micros() as i64,
             seed: rand::random(),
             products,
             sales: self.sale_rows.into_iter().map(SaleRow::split).collect(),

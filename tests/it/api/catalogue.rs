@@ -94,5 +94,6 @@ async fn lists_filter_and_page() {
         let fields = ["skus", "supplied", "stock", "held", "sold"];
         assert_eq!(fields.map(|field| totals[field].as_i64().unwrap()), expected, "{path}");
     }
+    app.get("/totals?sale=apirl").await.refused(404, "unknown_sale");
     app.finish().await;
 }

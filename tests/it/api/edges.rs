@@ -73,7 +73,8 @@ async fn a_body_may_be_one_mebibyte() {
     };
 
     app.order(padded(1 << 20)).await;
-    app.send(padded((1 << 20) + 1)).await.refused(413, "too_large");
+    let answer = app.send(padded((1 << 20) + 1)).await;
+    assert_eq!(answer.refused(413, "too_large").header("connection"), Some("close"));
     app.finish().await;
 }
 

@@ -82,7 +82,10 @@ impl Cluster {
         database.primary = database.standby.take().context("there is no standby")?;
         database.primary.promote().await?;
         let addr = database.primary.addr();
-        self.instances.iter().for_each(|instance| instance.to_postgres.retarget(addr));
+        for instance in &self.instances {
+            instance.to_postgres.retarget(addr);
+            instance.to_postgres.cut();
+        }
         let folder = self.folder.path().join(format!("standby-of-{}", addr.port()));
         database.standby = Some(database.primary.standby(&folder).await?);
         Ok(())

@@ -6,8 +6,10 @@ mod verdicts;
 
 use tokio::process::Command;
 
+use crate::support::{BINARY, isolated};
+
 fn lab(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+    let mut command = Command::from(isolated(BINARY));
     command.arg("lab").args(args).kill_on_drop(true);
     command
 }

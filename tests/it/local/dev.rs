@@ -19,7 +19,10 @@ use nix::{
 };
 use serde_json::{Value, json};
 
-use crate::servers::scratch;
+use crate::{
+    servers::scratch,
+    support::{BINARY, isolated},
+};
 
 /// An empty folder to run the binary in.
 struct Desk {
@@ -30,8 +33,7 @@ struct Desk {
 
 impl Desk {
     fn new() -> Self {
-        let desk =
-            Self { folder: scratch(), binary: env!("CARGO_BIN_EXE_flashstock").into(), user: None };
+        let desk = Self { folder: scratch(), binary: BINARY.into(), user: None };
         // Like root's home: closed to the user that Postgres runs as.
         fs::create_dir(desk.home()).unwrap();
         fs::set_permissions(desk.home(), fs::Permissions::from_mode(0o700)).unwrap();
@@ -58,7 +60,7 @@ impl Desk {
     }
 
     fn command(&self, listen: &str) -> Command {
-        let mut command = Command::new(&self.binary);
+        let mut command = isolated(&self.binary);
         command.args(["dev", "--listen", listen]).current_dir(self.home());
         if let Some(user) = &self.user {
             command.uid(user.uid.as_raw()).gid(user.gid.as_raw()).env("HOME", self.home());

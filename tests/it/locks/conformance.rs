@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use flashstock::internals::{Key, local::Topology, lock::Owner};
+use flashstock::internals::{Key, Owner, local::Topology};
 use futures_util::future::join_all;
 
 use super::{

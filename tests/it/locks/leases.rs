@@ -1,10 +1,13 @@
 //! What every backend must do as time passes. The cases mostly wait, so they run side by side.
 
-use std::time::{Duration, Instant};
+use std::{
+    pin::pin,
+    time::{Duration, Instant},
+};
 
 use flashstock::internals::local::{Proxy, Topology};
-use futures_util::future::join_all;
-use tokio::time::{sleep, timeout};
+use futures_util::{FutureExt, future::join_all};
+use tokio::time::timeout;
 
 use super::rig::{Rig, keys};
 use crate::support::until;
@@ -87,20 +90,15 @@ async fn end_during_a_renewal(proxied: Rig, proxy: &Proxy, direct: Rig) {
 
     let mut renewal = proxy.hold_request(b"in flight");
     let (work_is_done, work) = tokio::sync::oneshot::channel();
-    let holding = async {
-        holder.lock.keep_while(holder.owner, &key, work).await.unwrap();
-        holder.release(&key).await;
-    };
-    let delaying = async move {
-        renewal.reached().await;
-        work_is_done.send(()).unwrap();
-        // Time for a release that does not wait to overtake it.
-        sleep(LEASE / 10).await;
-        renewal.release();
-    };
-    tokio::join!(holding, delaying);
+    let mut holding = pin!(holder.lock.keep_while(holder.owner, &key, work));
+    tokio::select! {
+        () = renewal.reached() => work_is_done.send(()).unwrap(),
+        _ = &mut holding => panic!("it did not wait for its work"),
+    }
+    assert!(holding.as_mut().now_or_never().is_none(), "the release could overtake the renewal");
+    renewal.release();
+    holding.await.unwrap();
+    holder.release(&key).await;
 
-    // Time for one more renewal, were the watchdog still running.
-    sleep(LEASE / 2).await;
     assert!(rival.takes(&key).await);
 }

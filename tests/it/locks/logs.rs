@@ -1,14 +1,12 @@
 //! What the binary prints about a Redis that it cannot use.
 
-use std::process::Command;
-
 use flashstock::internals::local::{Process, Redis, free_port};
 use futures_util::future::join_all;
 
 use super::rig::calls;
 use crate::{
     servers::{self, scratch},
-    support::until,
+    support::{BINARY, isolated, until},
 };
 
 const PASSWORD: &str = "hunter2";
@@ -18,7 +16,7 @@ async fn a_refused_login_is_logged_once_and_without_the_password() {
     let outage = async |(scheme, rest): (&str, &str)| {
         let folder = scratch();
         let redis = Redis::start(folder.path(), &[]).await.unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+        let mut command = isolated(BINARY);
         command.args(["serve", "--listen", &format!("127.0.0.1:{}", free_port().unwrap())]);
         command.env("DATABASE_URL", servers::database().await).env("FLASHSTOCK_LOG", "trace");
         command.env("REDIS_URL", format!("{scheme}://shop:{PASSWORD}@{}{rest}", redis.addr()));
@@ -32,7 +30,7 @@ async fn a_refused_login_is_logged_once_and_without_the_password() {
         assert!(!output.contains(PASSWORD), "{output}");
         let warnings =
             output.lines().filter(|line| line.contains("WARN") || line.contains("ERROR"));
-        let about_redis: Vec<_> = warnings.filter(|line| line.contains("redis")).collect();
+        let about_redis: Vec<_> = warnings.filter(|line| line.contains("Redis")).collect();
         assert!(matches!(about_redis[..], [only] if only.contains("WRONGPASS")), "{output}");
     };
     let sentinel = format!("/main?sentinel_username=shop&sentinel_password={PASSWORD}");

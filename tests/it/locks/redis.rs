@@ -67,6 +67,21 @@ async fn a_redis_that_refuses_writes_counts_as_down() {
 }
 
 #[tokio::test]
+async fn an_address_that_moves_is_followed_though_the_old_server_lives_on_as_a_replica() {
+    let folder = scratch();
+    let nodes = Redis::start_many(2, folder.path(), &[]).await.unwrap();
+    let (proxy, url) = Proxy::before(&nodes[0].url()).unwrap();
+    let (rig, key) = (Rig::redis(url), keys(["a"]));
+    let party = rig.party().await;
+
+    proxy.retarget(nodes[1].addr());
+    nodes[0].query::<()>(&["REPLICAOF", "127.0.0.1", &nodes[1].port().to_string()]).await.unwrap();
+
+    until("the lock has moved", async || party.takes(&key).await).await;
+    assert_eq!(rig.holder_at(&nodes[1], &key[0]).await, party.token());
+}
+
+#[tokio::test]
 async fn with_lock_wait_replicas_a_lock_counts_only_once_a_replica_has_it() {
     let folder = scratch();
     let nodes = Redis::start_many(2, folder.path(), &[]).await.unwrap();

@@ -3,10 +3,8 @@
 use std::{sync::LazyLock, time::Duration};
 
 use flashstock::internals::{
-    Key, LockKind, Settings,
-    leases::Leases,
+    Database, Key, Leases, Lock, LockKind, Owner, Settings,
     local::{LockServers, Redis, Scratch, Topology},
-    lock::{Lock, Owner},
 };
 use sqlx::PgPool;
 use tokio::sync::OnceCell;
@@ -66,18 +64,16 @@ impl Rig {
     pub async fn add_database(&mut self) {
         self.settings.database_url = servers::database().await;
         let table = include_str!("../../../migrations/0003_leases.sql");
-        sqlx::raw_sql(table).execute(&self.pool()).await.unwrap();
-    }
-
-    fn pool(&self) -> PgPool {
-        PgPool::connect_lazy(&self.settings.database_url).unwrap()
+        let pool = PgPool::connect_lazy(&self.settings.database_url).unwrap();
+        sqlx::raw_sql(table).execute(&pool).await.unwrap();
     }
 
     pub async fn try_open(&self) -> anyhow::Result<Lock> {
         if self.settings.database_url.is_empty() {
             return Lock::open_alone(&self.settings, &self.prefix).await;
         }
-        Lock::open(&self.settings, &self.prefix, None, Leases::new(self.pool())).await
+        Lock::open(&self.settings, &self.prefix, None, Leases::new(&Database::new(&self.settings)?))
+            .await
     }
 
     pub async fn party(&self) -> Party {

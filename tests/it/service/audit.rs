@@ -61,3 +61,9 @@ async fn the_command_exits_1_and_names_the_sku() {
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed, "sold: `sneaker`: sold is 1, but its orders add up to 0\n");
 }
+
+#[tokio::test]
+async fn the_command_exits_2_when_it_cannot_read_the_books() {
+    let unmigrated = TestApp::builder().instances(0).start().await;
+    assert_eq!(unmigrated.command(&["audit"]).output().await.unwrap().status.code(), Some(2));
+}

@@ -137,3 +137,18 @@ async fn a_command_that_postgres_rejects_fails_alone() {
     assert_eq!(app.counts("sneaker").await, [79, 0, 21]);
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_confirm_that_the_sweeper_overtakes_is_told_that_the_hold_expired() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku("sneaker", 1).await;
+    let id = app.order(buy("sneaker").with("hold_seconds", 600)).await;
+    let (gate, stale) = stall(&proxy, &app, act(&id, "confirm")).await;
+
+    sql(&app, "UPDATE orders SET expires_at = now()").await.unwrap();
+    until("the hold is swept", async || app.at(1).counts("sneaker").await == [1, 0, 0]).await;
+    gate.release();
+
+    stale.await.unwrap().refused(409, "hold_expired");
+    app.finish().await;
+}

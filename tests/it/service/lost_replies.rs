@@ -1,5 +1,10 @@
 //! A commit whose fate the instance cannot know, and a client that does not wait for it.
 
+use std::time::Duration;
+
+use serde_json::json;
+use uuid::Uuid;
+
 use super::rig::*;
 use crate::support::*;
 
@@ -69,5 +74,30 @@ async fn a_client_that_hangs_up_does_not_cut_its_order_short() {
 
     let retry = app.send(buy("sneaker").key("k")).await;
     assert_eq!(retry.expect(201).header("idempotent-replayed"), Some("true"));
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_retry_after_the_sale_ends_waits_for_the_order_that_came_in_time() {
+    let (app, proxy) = proxied(|_, it| it.lock_lease = Duration::from_secs(600)).await;
+    app.open_sale(json!({"sale": "drop"}), &["sneaker"], 1).await;
+    // Closed as far as the second instance knows, so it will not ask for the lock by itself.
+    app.at(1).patch("/sales/drop", json!({"paused": true})).await.expect(200);
+    app.at(1).send(buy("sneaker")).await.refused(409, "sale_paused");
+    app.patch("/sales/drop", json!({"paused": false})).await.expect(200);
+    let (gate, first) = stall(&proxy, &app, buy("sneaker").key("k")).await;
+    // As if the clock had reached the end: no version moves.
+    sql(&app, "UPDATE sales SET ends_at = now()").await.unwrap();
+
+    let retry = start(app.at(1), buy("sneaker").key("k"));
+    until("it is answered or waits", async || {
+        retry.is_finished() || app.at(1).get("/readyz").await["queued"] == 1
+    })
+    .await;
+    // This is queued behind it, so by its answer the retry has been decided once.
+    app.at(1).send(act(&Uuid::nil().to_string(), "cancel")).await.refused(404, "unknown_order");
+    gate.release();
+
+    assert_eq!(retry.await.unwrap().expect(201).id(), first.await.unwrap().id());
     app.finish().await;
 }

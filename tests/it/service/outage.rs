@@ -1,5 +1,7 @@
 //! Postgres goes away and comes back.
 
+use std::time::Duration;
+
 use flashstock::internals::local::Proxy;
 
 use super::rig::*;
@@ -38,4 +40,22 @@ async fn a_connection_that_died_while_idle_costs_no_order() {
 
     app.send(buy("sneaker")).await.expect(201);
     assert_eq!(app.at(1).counts("sneaker").await, [0, 0, 1]);
+}
+
+#[tokio::test]
+async fn connections_that_go_silent_do_not_keep_their_places_in_a_pool() {
+    let (app, proxy) = proxied(|_, settings| {
+        settings.read_connections = 1;
+        settings.database_timeout = Duration::from_secs(2);
+    })
+    .await;
+    app.create_sku("sneaker", 1).await;
+    let mut silence = proxy.hold_reply(b"never answered");
+    let impatient = start(&app, get("/skus/never%20answered"));
+    silence.reached().await;
+
+    impatient.abort();
+
+    until("the pool has a new one", async || app.get("/skus/sneaker").await.status == 200).await;
+    app.finish().await;
 }

@@ -30,7 +30,19 @@ async fn it_warns_when_postgres_does_not_keep_its_commits() {
 
     let log = Served::start(&app, &[]).await.process.output();
 
-    assert!(log.contains("has fsync off") && log.contains("has synchronous_commit off"), "{log}");
+    assert!(log.contains("fsync = off") && log.contains("synchronous_commit = off"), "{log}");
+}
+
+#[tokio::test]
+async fn it_warns_when_postgres_does_not_wait_for_its_standby() {
+    let folder = servers::scratch();
+    let lax = ["synchronous_commit=local", "synchronous_standby_names=standby"];
+    let postgres = Postgres::start(&folder.path().join("postgres"), &lax).await.unwrap();
+    let app = TestApp::builder().instances(0).database_url(&postgres.url()).start().await;
+
+    let log = Served::start(&app, &[]).await.process.output();
+
+    assert!(log.contains("synchronous_commit = local"), "{log}");
 }
 
 #[tokio::test]

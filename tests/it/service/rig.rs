@@ -1,6 +1,6 @@
 //! What these tests share.
 
-use std::{net::SocketAddr, process::Command};
+use std::net::SocketAddr;
 
 use flashstock::internals::{
     Settings,
@@ -69,9 +69,9 @@ impl Served {
     /// `prelude` is a shell command, such as a `ulimit`.
     pub async fn under(prelude: &str, app: &TestApp, variables: &[(&str, &str)]) -> Served {
         let address = SocketAddr::from(([127, 0, 0, 1], free_port().unwrap()));
-        let mut command = Command::new("sh");
+        let mut command = isolated("sh");
         command.args(["-c", &format!("{prelude} && exec \"$0\" serve --listen {address} \"$@\"")]);
-        command.arg(env!("CARGO_BIN_EXE_flashstock"));
+        command.arg(BINARY);
         command.envs([("DATABASE_URL", app.database_url()), ("REDIS_URL", app.redis_url())]);
         command.envs(variables.iter().copied());
         let folder = servers::scratch();

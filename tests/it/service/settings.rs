@@ -35,6 +35,7 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
         ("lock = \"etcd\"", "etcd"),
         ("log = \"flashstock=loud\"", "`log`"),
         ("cors_origins = [\"shop.example\"]", "cors_origins"),
+        ("cache_control = \"a\\nb\"", "cache_control"),
         ("admin_keys = \"hush\"", "admin_keys"),
         ("admin_keys = [\"hush hush\"]", "admin_keys"),
         ("admin_keys = [\"hush", "line 1"),
@@ -51,4 +52,19 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
             "{text}: {said}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_misspelt_tls_option_is_refused_and_another_unknown_one_is_named() {
+    let app = TestApp::builder().instances(0).start().await;
+    let with = |option| format!("{}?{option}=hush", app.database_url());
+
+    let mut migrate = app.command(&["migrate"]);
+    let output = migrate.env("DATABASE_URL", with("ssl_mode")).output().await.unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && said.contains("ssl_mode"), "{said}");
+
+    let served = Served::start(&app, &[("DATABASE_URL", &with("channel_binding"))]).await;
+    let log = served.process.output();
+    assert!(log.contains("channel_binding") && !log.contains("hush"), "{log}");
 }

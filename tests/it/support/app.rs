@@ -4,11 +4,10 @@ use std::{ops::Deref, time::Duration};
 
 use flashstock::internals::Settings;
 use futures_util::future::join_all;
-use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use tokio::process::Command;
 
-use super::{Answers, Client, PATIENCE, Request, get, instance::Instance};
+use super::{Answers, BINARY, Client, PATIENCE, Request, get, instance::Instance, isolated};
 use crate::servers;
 
 pub const READ_KEY: &str = "test-key-that-may-read";
@@ -54,9 +53,7 @@ impl Builder {
     pub async fn start(self) -> TestApp {
         let Self { instances, mut base, change } = self;
         // Both ends of a stampede's connections are in this process.
-        let (_, most_files) = getrlimit(RLIMIT_NOFILE).unwrap();
-        let files = most_files.min(1 << 16);
-        setrlimit(RLIMIT_NOFILE, files, most_files).unwrap();
+        rlimit::increase_nofile_limit(1 << 16).unwrap();
 
         if base.database_url.is_empty() {
             base.database_url = servers::database().await;
@@ -133,7 +130,7 @@ impl TestApp {
 
     /// The binary, pointed at this deployment's servers.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+        let mut command = Command::from(isolated(BINARY));
         command.args(args).kill_on_drop(true);
         command.env("DATABASE_URL", self.database_url()).env("REDIS_URL", self.redis_url());
         command

@@ -6,7 +6,11 @@ mod client;
 mod instance;
 mod request;
 
-use std::time::{Duration, Instant};
+use std::{
+    ffi::OsStr,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 pub use answer::{Answer, Answers};
 pub use app::{ADMIN_KEY, READ_KEY, SHOP_KEY, TestApp};
@@ -15,6 +19,19 @@ pub use request::{Request, act, buy, encode, get, order, post};
 
 /// Long enough that only a hang reaches it, however loaded the machine is.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_flashstock");
+
+/// Without the developer's own settings, which could point the binary at a real database.
+pub fn isolated(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"FLASHSTOCK_") && name != "FLASHSTOCK_TOOLS" {
+            command.env_remove(name);
+        }
+    }
+    command
+}
 
 /// Polls until `condition` holds.
 pub async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {

@@ -15,8 +15,16 @@ pub struct Tables {
 impl Tables {
     pub fn new() -> Tables {
         let (products, sales, orders, receipts, totals) = Default::default();
-        let rows =
-            Snapshot { now: Time::EPOCH, seed: 0, products, sales, orders, receipts, totals };
+        let rows = Snapshot {
+            now: Time::EPOCH,
+            lease_micros: 0,
+            seed: 0,
+            products,
+            sales,
+            orders,
+            receipts,
+            totals,
+        };
         let (orders_by_age, ledger, events, loads) = Default::default();
         Tables { rows, orders_by_age, ledger, events, loads }
     }

@@ -1,17 +1,27 @@
 //! A moment's copy, in this process, of an entry that a crowd is reading.
 //!
-//! The shelf offers only entries that have outlived a delay, which no stale fill does. So a copy can
-//! miss only a commit that another instance made during its short life.
+//! Only an entry that has outlived a delay is copied, which no stale fill does. So a copy can miss
+//! only a commit that another instance made during its short life.
 
 use std::{collections::HashMap, sync::Mutex, time::Instant};
+
+use uuid::Uuid;
 
 use super::locked;
 
 pub(super) struct Copies<V>(Mutex<HashMap<String, Place<V>>>);
 
 struct Place<V> {
-    ends: Instant,
-    value: Option<V>,
+    keeper: Uuid,
+    copy: Option<(V, Instant)>,
+    reads: usize,
+}
+
+/// The right to keep one name's copy, until that is forgotten or this is dropped.
+pub(super) struct Keeper<'a, V> {
+    copies: &'a Copies<V>,
+    name: &'a str,
+    id: Uuid,
 }
 
 impl<V: Clone> Copies<V> {
@@ -20,29 +30,45 @@ impl<V: Clone> Copies<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<V> {
-        locked(&self.0).get(name).filter(|place| Instant::now() < place.ends)?.value.clone()
+        let (now, mut places) = (Instant::now(), locked(&self.0));
+        let place = places.get_mut(name)?;
+        place.reads += 1;
+        place.copy.as_ref().filter(|(_, ends)| now < *ends).map(|(value, _)| value.clone())
     }
 
     /// Comes before the call to Redis, so that a `forget` which overtakes the reply voids it.
-    pub fn reserve(&self, name: &str, ends: Instant) {
-        locked(&self.0).insert(name.into(), Place { ends, value: None });
-    }
-
-    pub fn keep(&self, name: &str, ends: Instant, value: V) {
-        if let Some(place) = locked(&self.0).get_mut(name).filter(|place| place.ends == ends) {
-            place.value = Some(value);
-        }
+    pub fn claim<'a>(&'a self, name: &'a str) -> Option<Keeper<'a, V>> {
+        let id = Uuid::new_v4();
+        let vacant = Place { keeper: id, copy: None, reads: 0 };
+        let ours = locked(&self.0).entry(name.into()).or_insert(vacant).keeper == id;
+        ours.then(|| Keeper { copies: self, name, id })
     }
 
     pub fn forget(&self, name: &str) {
         locked(&self.0).remove(name);
     }
+}
 
-    /// Frees the place that was reserved until `ends`, and leaves a later one alone.
-    pub fn expire(&self, name: &str, ends: Instant) {
-        let mut places = locked(&self.0);
-        if places.get(name).is_some_and(|place| place.ends == ends) {
-            places.remove(name);
+impl<V> Keeper<'_, V> {
+    pub fn keep(&self, value: V, ends: Instant) {
+        self.with_place(|place| place.copy = Some((value, ends)));
+    }
+
+    /// Since this was last asked.
+    pub fn reads(&self) -> usize {
+        self.with_place(|place| std::mem::take(&mut place.reads)).unwrap_or(0)
+    }
+
+    fn with_place<T>(&self, work: impl FnOnce(&mut Place<V>) -> T) -> Option<T> {
+        locked(&self.copies.0).get_mut(self.name).filter(|place| place.keeper == self.id).map(work)
+    }
+}
+
+impl<V> Drop for Keeper<'_, V> {
+    fn drop(&mut self) {
+        let mut places = locked(&self.copies.0);
+        if places.get(self.name).is_some_and(|place| place.keeper == self.id) {
+            places.remove(self.name);
         }
     }
 }
@@ -55,25 +81,27 @@ mod tests {
 
     #[test]
     fn a_reply_that_a_write_overtook_is_not_kept() {
-        let copies = Copies::new();
-        let [early, late] = [60, 61].map(|secs| Instant::now() + Duration::from_secs(secs));
-        copies.reserve("hat", early);
+        let (copies, ends) = (Copies::new(), Instant::now() + Duration::from_secs(600));
+        let early = copies.claim("hat").unwrap();
+        assert!(copies.claim("hat").is_none());
         copies.forget("hat");
-        copies.reserve("hat", late);
+        let late = copies.claim("hat").unwrap();
 
-        copies.keep("hat", early, "before the write");
+        early.keep("before the write", ends);
         assert_eq!(copies.get("hat"), None);
 
-        copies.keep("hat", late, "after the write");
-        copies.expire("hat", early);
+        late.keep("after the write", ends);
+        drop(early);
         assert_eq!(copies.get("hat"), Some("after the write"));
+        drop(late);
+        assert_eq!(copies.get("hat"), None);
     }
 
     #[test]
-    fn a_copy_ends_on_time_even_if_nobody_frees_it() {
-        let (copies, now) = (Copies::new(), Instant::now());
-        copies.reserve("hat", now);
-        copies.keep("hat", now, 1);
+    fn a_copy_ends_on_time_even_if_its_keeper_is_stuck() {
+        let copies = Copies::new();
+        let keeper = copies.claim("hat").unwrap();
+        keeper.keep(1, Instant::now());
         assert_eq!(copies.get("hat"), None);
     }
 }

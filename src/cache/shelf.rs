@@ -22,7 +22,7 @@ use crate::store::{self, Store};
 
 /// Bounds the memory and the wait that a flood of different names can cause.
 const MAX_FILLS: usize = 1024;
-/// This many readers in one call to Redis are worth a copy.
+/// A copy is worth its calls to Redis while each serves this many readers.
 const CROWD: usize = 4;
 
 pub(super) trait Cached: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -99,35 +99,41 @@ impl<V: Cached> Shelf<V> {
         // Lets the requests that have already arrived join.
         tokio::task::yield_now().await;
         let readers = locked(&self.lookups).remove(&name).unwrap_or_default();
-        if readers.len() < CROWD {
-            return self.ask_redis(&name, readers, |_| ()).await;
-        }
-        let ends = Instant::now() + self.entries.copy_life();
-        self.copies.reserve(&name, ends);
-        self.ask_redis(&name, readers, |value| self.copies.keep(&name, ends, value.clone())).await;
-        sleep_until(ends.into()).await;
-        self.copies.expire(&name, ends);
-    }
-
-    async fn ask_redis(&self, name: &str, readers: Readers<V>, if_settled: impl Fn(&Arc<V>)) {
-        let key = self.entries.key(V::SHELF, name);
+        let key = self.entries.key(V::SHELF, &name);
         let (result, hit, deadline) = match self.entries.get(&key).await {
             // An entry that another release wrote in another shape is passed over.
             Lookup::Hit { bytes, settled } => match serde_json::from_slice::<Option<V>>(&bytes) {
-                Ok(value) => {
-                    let value = value.map(Arc::new);
-                    value.iter().filter(|_| settled).for_each(if_settled);
-                    ("hit", Some(value), None)
-                }
+                Ok(value) => ("hit", Some((value.map(Arc::new), settled)), None),
                 Err(_) => ("bypass", None, None),
             },
             Lookup::Miss(deadline) => ("miss", None, Some(deadline)),
             Lookup::NoRedis => ("bypass", None, None),
         };
+        let crowded = readers.len() >= CROWD;
         reads(result).increment(readers.len() as u64);
-        match hit {
-            Some(value) => tell(readers, &Ok(value)),
-            None => self.fill(name, &key, deadline, readers).await,
+        let Some((value, settled)) = hit else {
+            return self.fill(&name, &key, deadline, readers).await;
+        };
+        let worth_a_copy = crowded && settled && value.is_some();
+        tell(readers, &Ok(value));
+        if worth_a_copy {
+            self.keep_copy(&name, &key).await;
+        }
+    }
+
+    /// Renews the copy before it ends, for as long as the crowd stays and the entry is settled.
+    async fn keep_copy(&self, name: &str, key: &str) {
+        let Some(keeper) = self.copies.claim(name) else { return };
+        let life = self.entries.copy_life();
+        loop {
+            let asked = Instant::now();
+            let Lookup::Hit { bytes, settled: true } = self.entries.get(key).await else { return };
+            let Ok(value) = serde_json::from_slice(&bytes) else { return };
+            keeper.keep(Arc::new(value), asked + life);
+            sleep_until((asked + life / 2).into()).await;
+            if keeper.reads() < CROWD {
+                return;
+            }
         }
     }
 

@@ -25,14 +25,10 @@ use crate::{
 };
 
 pub struct Service {
-    running: Running,
-    thread: OwnThread,
-}
-
-struct Running {
     app: App,
     batcher: (JoinSet<()>, CancellationToken),
     jobs: (JoinSet<()>, CancellationToken),
+    thread: OwnThread,
 }
 
 /// The write path and its Redis connections have a runtime to themselves. On the shared one, each
@@ -62,29 +58,15 @@ impl Service {
         let access = Access::new(&settings)?;
         let database = Database::new(&settings)?;
         let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
-        let running = runtime.spawn(Running::start(settings, access, database, prefix)).await??;
-        Ok(Service { running, thread: OwnThread(None) })
+        runtime.spawn(Service::assemble(settings, access, database, prefix)).await?
     }
 
-    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
-    pub async fn serve(
-        self,
-        listener: TcpListener,
-        admin_routes: Router,
-        shutdown: impl Future<Output = ()>,
-    ) -> anyhow::Result<()> {
-        let Service { running, thread: _thread } = self;
-        running.serve(listener, admin_routes, shutdown).await
-    }
-}
-
-impl Running {
-    async fn start(
+    async fn assemble(
         settings: Settings,
         access: Access,
         database: Database,
         prefix: String,
-    ) -> anyhow::Result<Running> {
+    ) -> anyhow::Result<Service> {
         let redis = Some(&settings.redis_url).filter(|url| !url.is_empty());
         let redis = redis.map(|url| RedisLink::open(url, settings.redis_timeout)).transpose();
         let redis = redis.context("REDIS_URL is not valid")?;
@@ -105,7 +87,7 @@ impl Running {
         let batcher = Arc::new(batcher);
         let jobs =
             jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
-        Ok(Running {
+        Ok(Service {
             app: App::new(Parts {
                 settings,
                 access,
@@ -117,17 +99,19 @@ impl Running {
             }),
             batcher: (JoinSet::from_iter([rounds]), stop_batcher),
             jobs: (JoinSet::from_iter([jobs]), stop_jobs),
+            thread: OwnThread(None),
         })
     }
 
-    async fn serve(
+    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
+    pub async fn serve(
         self,
         listener: TcpListener,
         admin_routes: Router,
         shutdown: impl Future<Output = ()>,
     ) -> anyhow::Result<()> {
-        let Running { app, batcher: (mut batcher, stop_batcher), jobs: (mut jobs, stop_jobs) } =
-            self;
+        let Service { thread: _thread, app, batcher, jobs } = self;
+        let ((mut batcher, stop_batcher), (mut jobs, stop_jobs)) = (batcher, jobs);
         let router = http::router(&app, admin_routes)?;
         let mut server = Box::pin(http::serve(listener, router, &app));
         tokio::select! {

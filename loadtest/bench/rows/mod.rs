@@ -12,7 +12,7 @@ use std::{fmt, time::Duration};
 use clap::ValueEnum;
 use flashstock::internals::local::Topology;
 
-use crate::{pgbench::guarded_update, rig::Rig};
+use crate::{pgbench::guarded_update, rig::Rig, wrk::CONNECTIONS};
 
 pub type Figures = Vec<(&'static str, f64)>;
 
@@ -37,6 +37,7 @@ pub enum Row {
     Stock,
     FarSql,
     Far,
+    FarCrowd,
     Unsplit,
     Segments,
     Memory,
@@ -60,9 +61,9 @@ impl Row {
     pub async fn measure(self, rig: &Rig) -> anyhow::Result<Figures> {
         match self {
             Self::LockPerOrder => orders::lock_per_order(rig).await,
-            Self::OneConnection => orders::one_connection(rig).await,
+            Self::OneConnection => orders::hot(rig, Duration::ZERO, 1).await,
             Self::Sql => guarded_update(rig, Duration::ZERO).await,
-            Self::Hot => orders::hot(rig, Duration::ZERO).await,
+            Self::Hot => orders::hot(rig, Duration::ZERO, CONNECTIONS).await,
             Self::Limit => orders::limit(rig).await,
             Self::Spread => orders::spread(rig).await,
             Self::Carts => orders::carts(rig).await,
@@ -76,7 +77,8 @@ impl Row {
             Self::Idle => reads::get(rig, "/healthz").await,
             Self::Stock => reads::get(rig, "/stock/hot").await,
             Self::FarSql => guarded_update(rig, FAR).await,
-            Self::Far => orders::hot(rig, FAR).await,
+            Self::Far => orders::hot(rig, FAR, CONNECTIONS).await,
+            Self::FarCrowd => orders::hot(rig, FAR, 4 * CONNECTIONS).await,
             Self::Unsplit => orders::segments(rig, 1).await,
             Self::Segments => orders::segments(rig, 8).await,
             Self::Memory => memory::resident(rig, rig.args.seconds).await,

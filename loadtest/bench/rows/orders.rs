@@ -46,14 +46,9 @@ async fn with_long_tail(rig: &Rig) -> anyhow::Result<Deployment<'_>> {
     Ok(shop)
 }
 
-pub async fn hot(rig: &Rig, distance: Duration) -> anyhow::Result<Figures> {
+pub async fn hot(rig: &Rig, distance: Duration, connections: i64) -> anyhow::Result<Figures> {
     let shop = with_hot_sku(rig, Setup { distance, ..Setup::default() }).await?;
-    measure(shop, Load::buy("hot")).await
-}
-
-pub async fn one_connection(rig: &Rig) -> anyhow::Result<Figures> {
-    let shop = with_hot_sku(rig, Setup::default()).await?;
-    measure(shop, Load { connections: 1, ..Load::buy("hot") }).await
+    measure(shop, Load { connections, ..Load::buy("hot") }).await
 }
 
 pub async fn limit(rig: &Rig) -> anyhow::Result<Figures> {

@@ -1,4 +1,4 @@
-//! Postgres goes away and comes back.
+//! A server goes away, and comes back.
 
 use std::time::Duration;
 
@@ -58,4 +58,18 @@ async fn connections_that_go_silent_do_not_keep_their_places_in_a_pool() {
 
     until("the pool has a new one", async || app.get("/skus/sneaker").await.status == 200).await;
     app.finish().await;
+}
+
+#[tokio::test]
+async fn a_redis_outage_counts_as_one_fallback_however_many_orders_it_spans() {
+    let app = TestApp::builder().instances(0).start().await;
+    let (proxy, detour) = Proxy::before(app.redis_url()).unwrap();
+    proxy.set_down(true);
+    let served = Served::start(&app, &[("REDIS_URL", &detour)]).await;
+
+    served.client.create_sku("sneaker", 5).await;
+    served.client.order(buy("sneaker")).await;
+
+    let metrics = served.client.get("/metrics").await.text;
+    assert!(metrics.contains("\nflashstock_lock_fallbacks_total 1\n"), "{metrics}");
 }

@@ -3,12 +3,14 @@
 use std::{
     fs::{self, File, TryLockError},
     net::{Ipv4Addr, SocketAddr},
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use futures_util::FutureExt;
+use nix::unistd::geteuid;
 use reqwest::StatusCode;
 use serde_json::json;
 
@@ -60,7 +62,14 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn claim(folder: &Path) -> anyhow::Result<File> {
     let unusable = || format!("cannot use {} as the data folder", folder.display());
     fs::create_dir_all(folder).with_context(unusable)?;
-    let file = File::create(folder.join("dev.lock")).with_context(unusable)?;
+    let path = folder.join("dev.lock");
+    // Postgres runs only on its own user's files, even when root starts it.
+    ensure!(
+        fs::metadata(&path).ok().is_none_or(|lock| lock.uid() == geteuid().as_raw()),
+        "another user made the data folder {}; run as that user, or pass --data-dir",
+        folder.display()
+    );
+    let file = File::create(path).with_context(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => bail!(

@@ -4,7 +4,7 @@ use std::{
     fs,
     net::TcpListener,
     os::unix::{
-        fs::{PermissionsExt, chown},
+        fs::{PermissionsExt, chown, symlink},
         process::CommandExt,
     },
     path::{Path, PathBuf},
@@ -203,6 +203,22 @@ async fn a_data_folder_that_is_a_file_is_named() {
     fs::write(desk.home().join(".flashstock"), "").unwrap();
     let error = desk.failure(desk.command("127.0.0.1:0")).await;
     assert!(error.contains("cannot use .flashstock as the data folder"), "{error}");
+}
+
+#[tokio::test]
+async fn a_data_folder_that_another_user_made_is_named() {
+    let desk = Desk::new();
+    let lock = desk.home().join(".flashstock/dev.lock");
+    fs::create_dir(lock.parent().unwrap()).unwrap();
+    if geteuid().is_root() {
+        fs::write(&lock, "").unwrap();
+        chown(&lock, Some(1), None).unwrap();
+    } else {
+        // Only root can give a file away, but anyone can point at one of root's.
+        symlink("/", &lock).unwrap();
+    }
+    let error = desk.failure(desk.command("127.0.0.1:0")).await;
+    assert!(error.contains("another user made the data folder .flashstock"), "{error}");
 }
 
 #[tokio::test]

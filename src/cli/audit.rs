@@ -21,6 +21,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = args.config.load()?;
+    super::init_logs(&settings)?;
     let database = Database::new(&settings)?;
     database.reach().await?;
     let audit = Store::new(&database, &settings).audit().await;

@@ -27,7 +27,7 @@ use super::{App, input::Patience};
 const BACKLOG: u32 = 65_535;
 /// Bounds a connection's buffers, and so the size of a request's headers.
 const BUFFER_BYTES: usize = 32 * 1024;
-/// A body this small arrives with its headers.
+/// No handler stops halfway through a body this small.
 const SMALL_BODY_BYTES: u64 = 4096;
 const HEADER_TIMEOUT_IN_DRAIN: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(2);
@@ -149,11 +149,16 @@ fn answer(
     timeout: Duration,
 ) -> impl Future<Output = Result<Response, Infallible>> {
     let small = request.body().size_hint().upper().is_some_and(|size| size <= SMALL_BODY_BYTES);
+    let has_body = !request.body().is_end_stream();
     request.extensions_mut().insert(Patience(timeout));
     router.oneshot(request).map_ok(move |mut response| {
-        // A refusal may leave the body unread. hyper then closes the connection without saying so,
-        // and the client's next request on it would be lost.
-        if !small && !response.status().is_success() {
+        let maybe_unread = match response.status().as_u16() {
+            200..=299 | 409 => false,
+            401 | 403 | 405 => has_body,
+            _ => !small,
+        };
+        // hyper would close without saying so, and the client's next request would be lost.
+        if maybe_unread {
             response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response

@@ -4,7 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use uuid::Uuid;
 
-use super::{Database, Error, Store, pool::Pool};
+use super::{
+    Database, Error, Store,
+    pool::{LEASES, Pool},
+};
 use crate::domain::Key;
 
 /// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
@@ -60,7 +63,7 @@ pub struct Leases {
 
 impl Leases {
     pub fn new(database: &Database) -> Self {
-        Self { pool: Arc::new(Pool::new("leases", database, 2, database.timeout)) }
+        Self { pool: Arc::new(Pool::new(LEASES, database, 2, database.timeout)) }
     }
 
     /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.

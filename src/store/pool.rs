@@ -14,6 +14,8 @@ const PING_AFTER: Duration = Duration::from_secs(1);
 /// Enough to find that Postgres is back, and no more.
 const WAIT_IN_OUTAGE: Duration = Duration::from_millis(250);
 
+pub(super) const LEASES: &str = "leases";
+
 pub(super) struct Pool {
     name: &'static str,
     inner: PgPool,
@@ -47,7 +49,8 @@ impl Pool {
         let rows = within(self.timeout, query.fetch_all(&mut *loan.connection)).await;
         match &rows {
             Err(error) if error.kind == Kind::Unanswered => loan.patience = Duration::ZERO,
-            Err(error) if error.kind == Kind::Rejected => {
+            // The lock asks again every millisecond, and logs its own outage once.
+            Err(error) if error.kind == Kind::Rejected && self.name != LEASES => {
                 tracing::error!(%error, pool = self.name, "Postgres rejected a statement");
             }
             _ => {}

@@ -2,7 +2,7 @@
 //!
 //! Commands are decided one by one, each seeing the effects of those before it. One that would write
 //! a row whose key is not held changes nothing, and names all the keys that it needs. Refusals and
-//! replays write nothing, so they need no key.
+//! replays write nothing, so they need no key, but for a keyed purchase just after its sale's end.
 
 mod admin;
 mod books;

@@ -62,3 +62,26 @@ async fn running_out_of_file_descriptors_is_logged_once_and_survived() {
     served.client.order(buy("sneaker")).await;
     assert_eq!(served.process.output().matches("cannot accept connections").count(), 1);
 }
+
+#[tokio::test]
+async fn a_refusal_says_that_it_closes_the_connection_only_if_it_left_the_body_unread() {
+    let app = TestApp::builder().keys().start().await;
+    app.create_sku("sneaker", 0).await;
+    let order = |key| {
+        format!(
+            "POST /orders HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {key}\r\n\
+             Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n"
+        )
+    };
+    let body = "11\r\n{\"sku\":\"sneaker\"}\r\n0\r\n\r\n";
+    let mut stream = TcpStream::connect(app.url().trim_start_matches("http://")).await.unwrap();
+
+    let both = format!("{}{body}{}", order(SHOP_KEY), order("wrong"));
+    stream.write_all(both.as_bytes()).await.unwrap();
+
+    let mut answers = String::new();
+    stream.read_to_string(&mut answers).await.unwrap();
+    let (sold_out, unauthorized) = answers.split_once("HTTP/1.1 401").expect(&answers);
+    assert!(sold_out.starts_with("HTTP/1.1 409") && !sold_out.contains("connection: close"));
+    assert!(unauthorized.contains("connection: close"), "{answers}");
+}

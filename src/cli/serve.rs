@@ -38,9 +38,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     settings.lock_urls = args.lock_urls.unwrap_or(settings.lock_urls);
     super::init_logs(&settings)?;
     // Before the port is opened, so that a public one never is without keys.
-    http::Access::new(&settings)?;
-    if [&settings.read_keys, &settings.shop_keys, &settings.admin_keys].iter().all(|k| k.is_empty())
-    {
+    if http::Access::new(&settings)?.is_open() {
         tracing::info!(
             "no keys are set: every route is open, also through a proxy on this machine"
         );

@@ -64,8 +64,12 @@ impl Access {
         Ok(Access(keys))
     }
 
+    pub fn is_open(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn check(&self, headers: &HeaderMap, needed: Role) -> Result<(), Problem> {
-        if self.0.is_empty() {
+        if self.is_open() {
             return check_origin(headers);
         }
         let name = needed.name();

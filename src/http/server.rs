@@ -21,14 +21,15 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use super::{App, input::Patience};
+use super::{
+    App,
+    input::{FREE_BYTES, Patience},
+};
 
 /// A drop's buyers all connect in the same second. The kernel caps this at `somaxconn`.
 const BACKLOG: u32 = 65_535;
 /// Bounds a connection's buffers, and so the size of a request's headers.
 const BUFFER_BYTES: usize = 32 * 1024;
-/// No handler stops halfway through a body this small.
-const SMALL_BODY_BYTES: u64 = 4096;
 const HEADER_TIMEOUT_IN_DRAIN: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(20);
@@ -148,7 +149,8 @@ fn answer(
     mut request: Request<Incoming>,
     timeout: Duration,
 ) -> impl Future<Output = Result<Response, Infallible>> {
-    let small = request.body().size_hint().upper().is_some_and(|size| size <= SMALL_BODY_BYTES);
+    // No handler stops halfway through a body that needs no share of the memory.
+    let small = request.body().size_hint().upper().is_some_and(|size| size <= FREE_BYTES as u64);
     let has_body = !request.body().is_end_stream();
     request.extensions_mut().insert(Patience(timeout));
     router.oneshot(request).map_ok(move |mut response| {

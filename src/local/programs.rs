@@ -54,6 +54,7 @@ pub fn redis_server() -> Option<PathBuf> {
     path_folders()
         .chain(cached("redis-server"))
         .flat_map(names)
+        .filter(|file| file.is_file())
         .find(|file| major_version(&mut Command::new(file), "v=") >= Some(OLDEST_REDIS))
 }
 

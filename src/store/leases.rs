@@ -4,10 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use uuid::Uuid;
 
-use super::{
-    Database, Error, Store,
-    pool::{LEASES, Pool},
-};
+use super::{Database, Error, Store, pool::Pool};
 use crate::domain::Key;
 
 /// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
@@ -63,7 +60,7 @@ pub struct Leases {
 
 impl Leases {
     pub fn new(database: &Database) -> Self {
-        Self { pool: Arc::new(Pool::new(LEASES, database, 2, database.timeout)) }
+        Self { pool: Arc::new(Pool::new("leases", database, 2, database.timeout)) }
     }
 
     /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.
@@ -77,7 +74,8 @@ impl Leases {
         let names = names(keys);
         let query = sqlx::query_as(TAKE).bind(owner).bind(&names);
         let query = query.bind(lease.as_secs_f64()).bind(place.as_secs_f64());
-        let (flags,): (Vec<bool>,) = self.pool.one(query).await?;
+        let (flags,): (Vec<bool>,) =
+            self.pool.unlogged(query).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
 
         // Keys do not sort as their names do.
         let mut by_name: Vec<usize> = (0..keys.len()).collect();
@@ -90,7 +88,10 @@ impl Leases {
     }
 
     pub(crate) async fn release(&self, owner: Uuid, keys: &[Key]) -> Result<(), Error> {
-        self.pool.all::<()>(sqlx::query_as(RELEASE).bind(owner).bind(names(keys))).await.map(drop)
+        self.pool
+            .unlogged::<()>(sqlx::query_as(RELEASE).bind(owner).bind(names(keys)))
+            .await
+            .map(drop)
     }
 }
 

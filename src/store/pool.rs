@@ -14,8 +14,6 @@ const PING_AFTER: Duration = Duration::from_secs(1);
 /// Enough to find that Postgres is back, and no more.
 const WAIT_IN_OUTAGE: Duration = Duration::from_millis(250);
 
-pub(super) const LEASES: &str = "leases";
-
 pub(super) struct Pool {
     name: &'static str,
     inner: PgPool,
@@ -43,17 +41,21 @@ impl Pool {
     }
 
     pub async fn all<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
+        self.unlogged(query).await.inspect_err(|error| {
+            if error.kind == Kind::Rejected {
+                tracing::error!(%error, pool = self.name, "Postgres rejected a statement");
+            }
+        })
+    }
+
+    /// For a caller that retries at once, and logs its own outage.
+    pub async fn unlogged<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
         let wait = if self.database.is_up() { self.timeout } else { WAIT_IN_OUTAGE };
         let connection = within(wait, self.inner.acquire()).await.map_err(Error::unsent)?;
         let mut loan = Loan { connection, patience: self.timeout };
         let rows = within(self.timeout, query.fetch_all(&mut *loan.connection)).await;
-        match &rows {
-            Err(error) if error.kind == Kind::Unanswered => loan.patience = Duration::ZERO,
-            // The lock asks again every millisecond, and logs its own outage once.
-            Err(error) if error.kind == Kind::Rejected && self.name != LEASES => {
-                tracing::error!(%error, pool = self.name, "Postgres rejected a statement");
-            }
-            _ => {}
+        if rows.as_ref().is_err_and(|error| error.kind == Kind::Unanswered) {
+            loan.patience = Duration::ZERO;
         }
         rows
     }

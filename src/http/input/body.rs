@@ -18,7 +18,7 @@ use crate::http::{Code, Problem};
 
 const MAX_BYTES: usize = 1 << 20;
 /// An ordinary order is smaller, so a flood of large bodies cannot shut it out.
-const FREE_BYTES: usize = 4096;
+pub const FREE_BYTES: usize = 4096;
 static SHARED_BYTES: Semaphore = Semaphore::const_new(64 << 20);
 
 /// How long a body may take to arrive. The server adds it to every request.

@@ -5,7 +5,7 @@ mod key;
 mod path;
 mod query;
 
-pub use body::{JsonBody, Object, OptionalBody, Patience, present};
+pub use body::{FREE_BYTES, JsonBody, Object, OptionalBody, Patience, present};
 pub use key::KeyHeader;
 pub use path::{Named, OrderPath};
 pub use query::{Limit, Params, cursor, time};

@@ -151,7 +151,7 @@ impl Recipe {
     }
 
     fn spawn(&self) -> anyhow::Result<Process> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+        let mut command = Command::new(crate::support::BINARY);
         command.args(["serve", "--listen", &self.addr.to_string()]);
         command.env_clear().envs(self.variables.clone());
         Process::spawn(command, &self.log)

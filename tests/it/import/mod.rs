@@ -9,7 +9,7 @@ use std::io::Write;
 use tempfile::NamedTempFile;
 use tokio::process::Command;
 
-use crate::support::{Client, TestApp};
+use crate::support::{BINARY, Client, TestApp};
 
 struct Import {
     command: Command,
@@ -26,7 +26,7 @@ struct Report {
 fn import(url: &str, list: impl AsRef<[u8]>, flags: &[&str]) -> Import {
     let mut file = NamedTempFile::new().unwrap();
     file.write_all(list.as_ref()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_flashstock"));
+    let mut command = Command::new(BINARY);
     command.env_clear().kill_on_drop(true);
     command.arg("import").arg(file.path()).args(["--url", url]).args(flags);
     Import { command, _file: file }

@@ -24,7 +24,7 @@ pub use cli::run;
 pub mod internals {
     pub use crate::{
         cli::serve::serve,
-        domain::Key,
+        domain::LockKey,
         lock::{Lock, Owner},
         settings::{LockKind, Settings},
         store::{Database, Leases},

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::queue::Waiter;
 use crate::{
-    domain::{Held, Key},
+    domain::{Held, LockKey},
     lock::{Lock, Owner},
 };
 
@@ -17,9 +17,9 @@ pub(super) struct Claims {
     lock: Lock,
     owner: Owner,
     /// Keys that the lock knows us by: those held, and those that we stand in line for.
-    standing: BTreeSet<Key>,
-    held: Vec<Key>,
-    kept: BTreeSet<Key>,
+    standing: BTreeSet<LockKey>,
+    held: Vec<LockKey>,
+    kept: BTreeSet<LockKey>,
     /// Picks this instance's segment. It stays put while it works, so instances settle apart.
     spin: u32,
     refused_since: Option<Instant>,
@@ -73,7 +73,7 @@ impl Claims {
 
     fn settle(&mut self, oldest: &Waiter, held: &Held, probe: Option<u32>, asked: Instant) {
         let keys = |spin| BTreeSet::from_iter(oldest.needs.iter().map(|need| need.key(spin)));
-        let has = |key: &Key| self.held.binary_search(key).is_ok();
+        let has = |key: &LockKey| self.held.binary_search(key).is_ok();
         if !held.meets(&oldest.needs) {
             self.kept = keys(self.spin).into_iter().take_while(has).collect();
             self.refused_since.get_or_insert(asked);

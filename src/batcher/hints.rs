@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crate::domain::{Command, Hint, Key, Need, Sku};
+use crate::domain::{Command, Hint, LockKey, Need, Sku};
 
 const MAX_HINTS: usize = 65_536;
 
@@ -28,7 +28,9 @@ impl Hints {
     pub fn guess(&self, command: &Command) -> Vec<Need> {
         let purchase = match command {
             Command::Buy(purchase) => purchase,
-            Command::CreateSku { sku, .. } => return vec![Need::Key(Key::Stock(sku.clone(), 0))],
+            Command::CreateSku { sku, .. } => {
+                return vec![Need::Key(LockKey::Stock(sku.clone(), 0))];
+            }
             _ => return Vec::new(),
         };
         let mut needs = Vec::new();
@@ -39,7 +41,7 @@ impl Hints {
                 return Vec::new();
             }
             needs.push(Need::AnySegment(sku.clone(), segments));
-            needs.extend(limited_by.map(|sale| Need::Key(Key::Sale(sale))));
+            needs.extend(limited_by.map(|sale| Need::Key(LockKey::Sale(sale))));
         }
         needs
     }

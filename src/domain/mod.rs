@@ -5,7 +5,7 @@ mod command;
 mod decide;
 mod digest;
 mod event;
-mod key;
+mod lock_key;
 mod number;
 mod order;
 mod plan;
@@ -19,7 +19,7 @@ pub use command::{Action, Adjustment, Change, Command, Purchase, Reply, RulesPat
 pub use decide::decide;
 pub use digest::{Digest, IdempotencyKey};
 pub use event::{Event, EventKind};
-pub use key::{Held, Key, Need};
+pub use lock_key::{Held, LockKey, Need};
 pub use number::{BuyerLimit, Delta, HoldSeconds, Quantity, Segments, Units};
 pub use order::{Cart, Item, Order, OrderId, Status};
 pub use plan::{Hint, LedgerEntry, Plan, SaleUse, Snapshot, Verdict, Writes};

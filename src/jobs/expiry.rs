@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     batcher::Batcher,
-    domain::{Action, Command, Key},
+    domain::{Action, Command, LockKey},
     lock::{Lock, Owner},
     store::{Overdue, Store},
 };
@@ -21,7 +21,7 @@ const MAX_AT_ONCE: usize = 1000;
 const MAX_LINES_AT_ONCE: i32 = 4000;
 
 pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &CancellationToken) {
-    let (owner, key) = (Owner::new(), [Key::Sweeper]);
+    let (owner, key) = (Owner::new(), [LockKey::Sweeper]);
     let sweeping = async {
         loop {
             if !overdue(store, 1).await.is_empty() {

@@ -13,7 +13,7 @@ use super::{
     strategy::Strategy,
 };
 use crate::{
-    domain::{Key, Sku},
+    domain::{LockKey, Sku},
     lock::Owner,
 };
 
@@ -95,7 +95,7 @@ impl Visit {
         work: impl Future<Output = anyhow::Result<T>>,
     ) -> anyhow::Result<T> {
         let (lock, owner) = (&self.shop.lock, Owner::new());
-        let keys = [Key::Stock(self.sku.clone(), 0)];
+        let keys = [LockKey::Stock(self.sku.clone(), 0)];
         let result = async {
             while lock.acquire(owner, &keys).await.is_empty() {
                 self.wait().await?;

@@ -11,7 +11,7 @@ use super::{
     real::Real,
 };
 use crate::{
-    domain::{Key, Sku},
+    domain::{LockKey, Sku},
     local::{Gate, Proxy},
     settings::Settings,
 };
@@ -45,7 +45,7 @@ impl Wiretap {
             actor.waits("sends its order, behind the batch in flight");
             return self.real.run(job, sku).await;
         }
-        let key = Key::Stock(sku.clone(), 0).to_string();
+        let key = LockKey::Stock(sku.clone(), 0).to_string();
         let gate = actor.stall_after().map(|step| (step, self.gate(job, step, &key)));
         let stall = async {
             if let Some((step, (mut gate, what))) = gate {

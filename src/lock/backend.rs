@@ -8,7 +8,7 @@ use super::{
     Down, Owner, Terms, node::Node, postgres::PostgresLock, redis::RedisLock, redlock::Redlock,
 };
 use crate::{
-    domain::Key,
+    domain::LockKey,
     redis_link::RedisLink,
     settings::{LockKind, Settings},
     store::Leases,
@@ -69,7 +69,7 @@ impl Backend {
     }
 
     /// For each key, whether `owner` now holds it.
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         match self {
             Self::Redis(lock) => lock.take(owner, keys).await,
             Self::Redlock(lock) => lock.take(owner, keys).await,
@@ -80,7 +80,7 @@ impl Backend {
     }
 
     /// A release that fails is made good by the end of the lease.
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         match self {
             Self::Redis(lock) => lock.release(owner, keys).await,
             Self::Redlock(lock) => lock.release(owner, keys).await,

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{Down, Owner, Terms, postgres::PostgresLock};
-use crate::{domain::Key, settings::Settings, store::Leases};
+use crate::{domain::LockKey, settings::Settings, store::Leases};
 
 pub struct Fallback {
     lock: PostgresLock,
@@ -35,7 +35,7 @@ impl Fallback {
         self.in_use.store(false, Ordering::Relaxed);
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         if !self.in_use.swap(true, Ordering::Relaxed) {
             metrics::counter!("flashstock_lock_fallbacks_total").increment(1);
         }
@@ -45,7 +45,7 @@ impl Fallback {
     }
 
     /// Costs a round trip only while a lease taken here may still be running.
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         let last_used = *self.last_used.lock().unwrap_or_else(PoisonError::into_inner);
         if last_used.is_some_and(|at| at.elapsed() < self.lease) {
             self.lock.release(owner, keys).await;

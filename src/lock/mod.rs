@@ -21,7 +21,7 @@ use uuid::Uuid;
 use self::{backend::Backend, fallback::Fallback};
 use crate::{
     breaker::Down,
-    domain::Key,
+    domain::LockKey,
     redis_link::RedisLink,
     settings::{LockKind, Settings},
     store::Leases,
@@ -100,7 +100,7 @@ impl Lock {
 
     /// Takes or renews what it can of `keys`, which must be distinct, and returns those in order.
     /// It never waits for a holder. For the rest, `owner` stands in line while it keeps asking.
-    pub async fn acquire(&self, owner: Owner, keys: &[Key]) -> Vec<Key> {
+    pub async fn acquire(&self, owner: Owner, keys: &[LockKey]) -> Vec<LockKey> {
         if keys.is_empty() {
             return Vec::new();
         }
@@ -115,7 +115,7 @@ impl Lock {
     }
 
     /// Gives up `owner`'s hold on `keys`, or its place in line for them. Safe to repeat.
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         if keys.is_empty() {
             return;
         }
@@ -129,7 +129,7 @@ impl Lock {
     pub async fn keep_while<T>(
         &self,
         owner: Owner,
-        keys: &[Key],
+        keys: &[LockKey],
         work: impl Future<Output = T>,
     ) -> T {
         watchdog::renewing(self.0.terms.renewal, || self.acquire(owner, keys), work).await
@@ -142,6 +142,6 @@ impl Lock {
     }
 }
 
-fn chosen(keys: &[Key], flags: impl IntoIterator<Item = bool>) -> Vec<Key> {
+fn chosen(keys: &[LockKey], flags: impl IntoIterator<Item = bool>) -> Vec<LockKey> {
     keys.iter().zip(flags).filter(|(_, flag)| *flag).map(|(key, _)| key.clone()).collect()
 }

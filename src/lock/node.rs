@@ -9,7 +9,7 @@ use redis::Script;
 
 use super::{Down, Owner, Terms};
 use crate::{
-    domain::Key,
+    domain::LockKey,
     redis_link::{RedisLink, ScriptCall},
 };
 
@@ -46,7 +46,7 @@ impl Node {
         &self,
         verb: Verb,
         owner: Owner,
-        keys: &[Key],
+        keys: &[LockKey],
         replicas: u32,
     ) -> Result<Reply, Down> {
         // A Cluster hashes only the first braces in a name, so these share a slot whatever the SKU.

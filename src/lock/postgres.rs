@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Down, Owner, Terms};
 use crate::{
-    domain::Key,
+    domain::LockKey,
     store::{Error, Leases},
 };
 
@@ -19,11 +19,11 @@ impl PostgresLock {
         Self { leases, terms, failing: AtomicBool::new(false) }
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         self.note(self.leases.take(owner.0, keys, self.terms.lease, self.terms.place).await)
     }
 
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         _ = self.note(self.leases.release(owner.0, keys).await);
     }
 

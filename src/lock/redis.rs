@@ -11,7 +11,7 @@ use super::{
     Down, Owner,
     node::{Node, Verb},
 };
-use crate::domain::Key;
+use crate::domain::LockKey;
 
 const REPLICA_RETRY: Duration = Duration::from_millis(250);
 
@@ -33,7 +33,7 @@ impl RedisLock {
         self.node.link.is_up() && task.as_ref().is_none_or(AbortOnDropHandle::is_finished)
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         if !self.is_up() {
             return Err(Down);
         }
@@ -47,7 +47,7 @@ impl RedisLock {
         Err(Down)
     }
 
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         if self.is_up() {
             _ = self.node.run(Verb::Release, owner, keys, 0).await;
         }
@@ -55,7 +55,7 @@ impl RedisLock {
 }
 
 /// Gives back the keys that did not count, again and again until enough replicas confirm it.
-async fn await_replicas(node: Node, replicas: u32, owner: Owner, keys: Vec<Key>) {
+async fn await_replicas(node: Node, replicas: u32, owner: Owner, keys: Vec<LockKey>) {
     tracing::warn!("fewer than lock_wait_replicas = {replicas} Redis replicas confirm the lock");
     while !node.run(Verb::Release, owner, &keys, replicas).await.is_ok_and(|it| it.replicated) {
         tokio::time::sleep(REPLICA_RETRY).await;

@@ -10,7 +10,7 @@ use super::{
     Down, Owner, Terms, chosen,
     node::{Node, Reply, Verb},
 };
-use crate::{domain::Key, redis_link::RedisLink};
+use crate::{domain::LockKey, redis_link::RedisLink};
 
 pub struct Redlock {
     nodes: Vec<Node>,
@@ -44,7 +44,7 @@ impl Redlock {
         self.nodes.iter().filter(|node| node.link.is_up()).count() >= self.majority()
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         if !self.is_up() {
             return Err(Down);
         }
@@ -69,11 +69,11 @@ impl Redlock {
         Ok(votes.iter().map(|&votes| votes >= self.majority()).collect())
     }
 
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         self.ask_all(Verb::Release, owner, keys).await;
     }
 
-    async fn ask_all(&self, verb: Verb, owner: Owner, keys: &[Key]) -> Vec<Reply> {
+    async fn ask_all(&self, verb: Verb, owner: Owner, keys: &[LockKey]) -> Vec<Reply> {
         let asked = self.nodes.iter().map(|node| node.run(verb, owner, keys, 0));
         join_all(asked).await.into_iter().flatten().collect()
     }

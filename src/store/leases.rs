@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use uuid::Uuid;
 
 use super::{Database, Error, Store, pool::Pool};
-use crate::domain::Key;
+use crate::domain::LockKey;
 
 /// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
 /// frozen client cannot keep the statement, and its row locks, from finishing.
@@ -67,7 +67,7 @@ impl Leases {
     pub(crate) async fn take(
         &self,
         owner: Uuid,
-        keys: &[Key],
+        keys: &[LockKey],
         lease: Duration,
         place: Duration,
     ) -> Result<Vec<bool>, Error> {
@@ -87,7 +87,7 @@ impl Leases {
         Ok(held)
     }
 
-    pub(crate) async fn release(&self, owner: Uuid, keys: &[Key]) -> Result<(), Error> {
+    pub(crate) async fn release(&self, owner: Uuid, keys: &[LockKey]) -> Result<(), Error> {
         self.pool
             .unlogged::<()>(sqlx::query_as(RELEASE).bind(owner).bind(names(keys)))
             .await
@@ -95,6 +95,6 @@ impl Leases {
     }
 }
 
-fn names(keys: &[Key]) -> Vec<String> {
-    keys.iter().map(Key::to_string).collect()
+fn names(keys: &[LockKey]) -> Vec<String> {
+    keys.iter().map(LockKey::to_string).collect()
 }

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::{Books, Stop};
 use crate::domain::{
-    Adjustment, Change, Counts, Digest, Event, EventKind, Key, LedgerEntry, Listing, Need, Product,
-    Reason, Refusal, Reply, Rules, RulesPatch, SaleName, SaleUse, Segments, Sku, Units,
+    Adjustment, Change, Counts, Digest, Event, EventKind, LedgerEntry, Listing, LockKey, Need,
+    Product, Reason, Refusal, Reply, Rules, RulesPatch, SaleName, SaleUse, Segments, Sku, Units,
 };
 
 impl Books {
@@ -20,7 +20,7 @@ impl Books {
             return Err(Refusal::SkuExists(sku.clone()).into());
         }
         self.check_sale(sale)?;
-        self.require(vec![Need::Key(Key::Stock(sku.clone(), 0))])?;
+        self.require(vec![Need::Key(LockKey::Stock(sku.clone(), 0))])?;
 
         let (stock, segments) = (stock.get(), segments.get() as u8);
         let product = Product { sale: sale.clone(), supplied: 0, segments, rows: Vec::new() };
@@ -151,7 +151,7 @@ impl Books {
         rules: Rules,
         kind: EventKind,
     ) -> Result<Reply, Stop> {
-        self.require(vec![Need::Key(Key::Sale(sale.clone()))])?;
+        self.require(vec![Need::Key(LockKey::Sale(sale.clone()))])?;
         self.state.sales.entry(sale.clone()).or_default().rules = rules;
         self.use_sale(sale, SaleUse::Changed);
         self.writes.pages.insert(sale.clone());

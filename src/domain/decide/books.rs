@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Stop;
 use crate::domain::{
-    Counts, Digest, Event, EventKind, Held, Hint, Key, Need, Order, OrderId, Plan, Product,
+    Counts, Digest, Event, EventKind, Held, Hint, LockKey, Need, Order, OrderId, Plan, Product,
     Refusal, Rules, SaleName, SaleUse, Sku, Snapshot, Verdict, Writes,
 };
 
@@ -93,7 +93,7 @@ impl Books {
 
     pub fn every_segment(&self, sku: &Sku) -> Result<impl Iterator<Item = Need> + use<>, Refusal> {
         let (segments, sku) = (self.product(sku)?.segments, sku.clone());
-        Ok((0..segments).map(move |segment| Need::Key(Key::Stock(sku.clone(), segment))))
+        Ok((0..segments).map(move |segment| Need::Key(LockKey::Stock(sku.clone(), segment))))
     }
 
     pub fn write_segments(&mut self, sku: &Sku, bits: u64) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Books, Stop};
 use crate::domain::{
-    Buyer, Counts, EventKind, Item, Key, Need, Order, OrderId, Purchase, Refusal, Reply, SaleName,
-    SaleUse, Sku, Snapshot, State, Status,
+    Buyer, Counts, EventKind, Item, LockKey, Need, Order, OrderId, Purchase, Refusal, Reply,
+    SaleName, SaleUse, Sku, Snapshot, State, Status,
 };
 
 impl Books {
@@ -99,7 +99,7 @@ impl Books {
 
     pub(super) fn limited(&self, by_sale: &UnitsBySale) -> impl Iterator<Item = Need> {
         let limited = by_sale.keys().filter(|sale| self.limit(sale).is_some());
-        limited.map(|sale| Need::Key(Key::Sale(sale.clone())))
+        limited.map(|sale| Need::Key(LockKey::Sale(sale.clone())))
     }
 
     pub(super) fn check_buyer(

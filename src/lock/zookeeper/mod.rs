@@ -13,7 +13,7 @@ use self::session::Session;
 use super::{Down, Owner, Terms};
 use crate::{
     breaker::{Breaker, Remote},
-    domain::Key,
+    domain::LockKey,
 };
 
 pub struct ZooKeeperLock {
@@ -42,14 +42,14 @@ impl ZooKeeperLock {
     }
 
     /// After any failure the breaker drops the session, and with it every node whose fate is unknown.
-    pub async fn take(&self, owner: Owner, keys: &[Key]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
         let session = self.breaker.session().await?;
         // On a task of its own: a caller that went away would leave a node that no one knows of.
         let taking = tokio::spawn(session.clone().take(owner, keys.to_vec()));
         self.breaker.guard(&session, async { taking.await? }).await
     }
 
-    pub async fn release(&self, owner: Owner, keys: &[Key]) {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         if let Ok(session) = self.breaker.session().await {
             _ = self.breaker.guard(&session, session.release(owner, keys)).await;
         }

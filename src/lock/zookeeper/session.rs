@@ -15,7 +15,7 @@ use zookeeper_client::{Acls, Client, CreateMode, Error};
 
 use super::node_name;
 use crate::{
-    domain::Key,
+    domain::LockKey,
     lock::{Owner, Terms},
 };
 
@@ -23,7 +23,7 @@ pub struct Session {
     client: Client,
     root: String,
     terms: Terms,
-    places: Mutex<HashMap<(Owner, Key), Place>>,
+    places: Mutex<HashMap<(Owner, LockKey), Place>>,
 }
 
 struct Place {
@@ -37,11 +37,15 @@ impl Session {
         Self { client, root, terms, places: Mutex::default() }
     }
 
-    pub async fn take(self: Arc<Self>, owner: Owner, keys: Vec<Key>) -> anyhow::Result<Vec<bool>> {
+    pub async fn take(
+        self: Arc<Self>,
+        owner: Owner,
+        keys: Vec<LockKey>,
+    ) -> anyhow::Result<Vec<bool>> {
         Ok(try_join_all(keys.into_iter().map(|key| self.take_one(owner, key))).await?)
     }
 
-    async fn take_one(&self, owner: Owner, key: Key) -> Result<bool, Error> {
+    async fn take_one(&self, owner: Owner, key: LockKey) -> Result<bool, Error> {
         let folder = self.folder(&key);
         let place = (owner, key);
         // Out of the map while in use, where `drop_lapsed` cannot take it away.
@@ -78,7 +82,7 @@ impl Session {
         }
     }
 
-    pub async fn release(&self, owner: Owner, keys: &[Key]) -> Result<(), Error> {
+    pub async fn release(&self, owner: Owner, keys: &[LockKey]) -> Result<(), Error> {
         let given_up = {
             let mut places = self.places();
             keys.iter().filter_map(|key| places.remove_entry(&(owner, key.clone()))).collect()
@@ -94,7 +98,7 @@ impl Session {
         self.client.check_stat(&self.root).await?.map(drop).ok_or(Error::NoNode.into())
     }
 
-    async fn delete(&self, places: Vec<((Owner, Key), Place)>) -> Result<(), Error> {
+    async fn delete(&self, places: Vec<((Owner, LockKey), Place)>) -> Result<(), Error> {
         let deletes = places.into_iter().map(|((_, key), place)| async move {
             let path = format!("{}/{}", self.folder(&key), place.name);
             match self.client.delete(&path, None).await {
@@ -105,11 +109,11 @@ impl Session {
         try_join_all(deletes).await.map(drop)
     }
 
-    fn folder(&self, key: &Key) -> String {
+    fn folder(&self, key: &LockKey) -> String {
         format!("{}/{}", self.root, node_name(&key.to_string()))
     }
 
-    fn places(&self) -> MutexGuard<'_, HashMap<(Owner, Key), Place>> {
+    fn places(&self) -> MutexGuard<'_, HashMap<(Owner, LockKey), Place>> {
         self.places.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use flashstock::internals::{Key, Owner, local::Topology};
+use flashstock::internals::{LockKey, Owner, local::Topology};
 use futures_util::future::join_all;
 
 use super::{
@@ -37,13 +37,13 @@ async fn a_key_has_one_holder_until_it_is_released(topology: Topology) {
 
 async fn it_takes_what_is_free_and_leaves_the_rest(topology: Topology) {
     let (holder, rival) = Rig::on(topology).await.pair().await;
-    let segment = |number| Key::Stock("a".parse().unwrap(), number);
-    let sale = || Key::Sale("a".parse().unwrap());
-    assert!(holder.takes(&[segment(2), Key::Sweeper]).await);
-    let asked = [Key::Sweeper, segment(10), segment(2), sale(), segment(1)];
+    let segment = |number| LockKey::Stock("a".parse().unwrap(), number);
+    let sale = || LockKey::Sale("a".parse().unwrap());
+    assert!(holder.takes(&[segment(2), LockKey::Sweeper]).await);
+    let asked = [LockKey::Sweeper, segment(10), segment(2), sale(), segment(1)];
     assert_eq!(rival.acquire(&asked).await, [segment(10), sale(), segment(1)]);
     rival.release(&[sale()]).await;
-    assert_eq!(holder.acquire(&asked).await, [Key::Sweeper, segment(2), sale()]);
+    assert_eq!(holder.acquire(&asked).await, [LockKey::Sweeper, segment(2), sale()]);
 }
 
 async fn only_the_holder_can_release_and_may_repeat_it(topology: Topology) {
@@ -118,7 +118,7 @@ async fn deployments_do_not_share_keys(topology: Topology) {
 
 async fn thousands_of_keys_go_in_one_call(topology: Topology) {
     let (holder, rival) = Rig::on(topology).await.pair().await;
-    let all: Vec<Key> = (0..2500).flat_map(|number| keys([&number.to_string()])).collect();
+    let all: Vec<LockKey> = (0..2500).flat_map(|number| keys([&number.to_string()])).collect();
     let (evens, odds): (Vec<_>, Vec<_>) =
         all.chunks(2).map(|two| (two[0].clone(), two[1].clone())).unzip();
     assert!(holder.takes(&evens).await);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use flashstock::internals::{
-    Key, LockKind,
+    LockKey, LockKind,
     local::{Proxy, Redis, SentinelGroup},
 };
 
@@ -15,7 +15,7 @@ async fn a_batch_costs_one_call_to_take_and_one_to_release_and_leaves_no_key() {
     let folder = scratch();
     let server = Redis::start(folder.path(), &[]).await.unwrap();
     let party = Rig::redis(server.url()).party().await;
-    let batch: Vec<Key> = (0..9000).flat_map(|number| keys([&number.to_string()])).collect();
+    let batch: Vec<LockKey> = (0..9000).flat_map(|number| keys([&number.to_string()])).collect();
     party.release(&batch[..1]).await;
 
     let before = calls(&server, "evalsha").await;

@@ -3,7 +3,7 @@
 use std::{sync::LazyLock, time::Duration};
 
 use flashstock::internals::{
-    Database, Key, Leases, Lock, LockKind, Owner, Settings,
+    Database, Leases, Lock, LockKey, LockKind, Owner, Settings,
     local::{LockServers, Redis, Scratch, Topology},
 };
 use sqlx::PgPool;
@@ -85,11 +85,11 @@ impl Rig {
     }
 
     /// The name in Redis of `key`'s lock.
-    pub fn name(&self, key: &Key) -> String {
+    pub fn name(&self, key: &LockKey) -> String {
         format!("{}:{{lock}}:{key}", self.prefix)
     }
 
-    pub async fn holder_at(&self, server: &Redis, key: &Key) -> Option<String> {
+    pub async fn holder_at(&self, server: &Redis, key: &LockKey) -> Option<String> {
         server.query(&["GET", &self.name(key)]).await.unwrap()
     }
 }
@@ -101,15 +101,15 @@ pub struct Party {
 }
 
 impl Party {
-    pub async fn acquire(&self, keys: &[Key]) -> Vec<Key> {
+    pub async fn acquire(&self, keys: &[LockKey]) -> Vec<LockKey> {
         self.lock.acquire(self.owner, keys).await
     }
 
-    pub async fn takes(&self, keys: &[Key]) -> bool {
+    pub async fn takes(&self, keys: &[LockKey]) -> bool {
         self.acquire(keys).await == keys
     }
 
-    pub async fn release(&self, keys: &[Key]) {
+    pub async fn release(&self, keys: &[LockKey]) {
         self.lock.release(self.owner, keys).await;
     }
 
@@ -122,8 +122,8 @@ impl Party {
     }
 }
 
-pub fn keys<const N: usize>(skus: [&str; N]) -> [Key; N] {
-    skus.map(|sku| Key::Stock(sku.parse().unwrap(), 0))
+pub fn keys<const N: usize>(skus: [&str; N]) -> [LockKey; N] {
+    skus.map(|sku| LockKey::Stock(sku.parse().unwrap(), 0))
 }
 
 /// How often `server` has run `command`, inside scripts too.

@@ -27,10 +27,12 @@ impl Draft {
     }
 }
 
-pub fn every_key() -> impl Iterator<Item = Key> {
+pub fn every_key() -> impl Iterator<Item = LockKey> {
     let segments =
-        |sku: &'static str| (0..MAX_SEGMENTS).map(|n| Key::Stock(sku.parse().unwrap(), n));
-    SKUS.into_iter().flat_map(segments).chain(SALES.map(|sale| Key::Sale(sale.parse().unwrap())))
+        |sku: &'static str| (0..MAX_SEGMENTS).map(|n| LockKey::Stock(sku.parse().unwrap(), n));
+    SKUS.into_iter()
+        .flat_map(segments)
+        .chain(SALES.map(|sale| LockKey::Sale(sale.parse().unwrap())))
 }
 
 /// Two rounds: a sale, and then three SKUs.

@@ -106,13 +106,13 @@ impl Tables {
         self.rows.products.iter().map(|(sku, product)| (sku.clone(), product.counts())).collect()
     }
 
-    pub fn assert_only_held_rows_change(&self, writes: &Writes, held: &[Key]) {
+    pub fn assert_only_held_rows_change(&self, writes: &Writes, held: &[LockKey]) {
         for (sku, segment, _) in &writes.segments {
             let in_use = self.rows.products.get(sku).map_or(1, |product| product.segments);
-            assert!(*segment >= in_use || held.contains(&Key::Stock(sku.clone(), *segment)));
+            assert!(*segment >= in_use || held.contains(&LockKey::Stock(sku.clone(), *segment)));
         }
         for (sale, _, used) in &writes.sales {
-            assert!(*used == SaleUse::Read || held.contains(&Key::Sale(sale.clone())));
+            assert!(*used == SaleUse::Read || held.contains(&LockKey::Sale(sale.clone())));
         }
     }
 

@@ -10,19 +10,19 @@ use super::{SaleName, Sku};
 /// Names a versioned row, or the right to sweep. Every instance sorts keys the same way, which is
 /// what keeps carts from deadlocking.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Key {
+pub enum LockKey {
     Sale(SaleName),
     Stock(Sku, u8),
     Sweeper,
 }
 
 /// Users' text comes last, so that two keys never print alike.
-impl fmt::Display for Key {
+impl fmt::Display for LockKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Key::Sale(sale) => write!(f, "sale:{sale}"),
-            Key::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
-            Key::Sweeper => f.write_str("sweeper"),
+            LockKey::Sale(sale) => write!(f, "sale:{sale}"),
+            LockKey::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
+            LockKey::Sweeper => f.write_str("sweeper"),
         }
     }
 }
@@ -30,20 +30,20 @@ impl fmt::Display for Key {
 /// What a command must hold before it may write.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
-    Key(Key),
+    Key(LockKey),
     /// Any one of the segments whose bits are set.
     AnySegment(Sku, u64),
 }
 
 impl Need {
     /// The key to ask for. Instances with different `spin`s spread over the segments.
-    pub fn key(&self, spin: u32) -> Key {
+    pub fn key(&self, spin: u32) -> LockKey {
         match self {
             Need::Key(key) => key.clone(),
             Need::AnySegment(sku, choices) => {
                 let skipped = spin % choices.count_ones();
                 let rest = (0..skipped).fold(*choices, |rest, _| rest & (rest - 1));
-                Key::Stock(sku.clone(), rest.trailing_zeros() as u8)
+                LockKey::Stock(sku.clone(), rest.trailing_zeros() as u8)
             }
         }
     }
@@ -58,13 +58,15 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn new(keys: &[Key]) -> Held {
+    pub fn new(keys: &[LockKey]) -> Held {
         let mut held = Held::default();
         for key in keys {
             match key {
-                Key::Stock(sku, bit) => *held.segments.entry(sku.clone()).or_default() |= 1 << bit,
-                Key::Sale(sale) => drop(held.sales.insert(sale.clone())),
-                Key::Sweeper => {}
+                LockKey::Stock(sku, bit) => {
+                    *held.segments.entry(sku.clone()).or_default() |= 1 << bit
+                }
+                LockKey::Sale(sale) => drop(held.sales.insert(sale.clone())),
+                LockKey::Sweeper => {}
             }
         }
         held
@@ -77,9 +79,9 @@ impl Held {
     pub fn meets(&self, needs: &[Need]) -> bool {
         needs.iter().all(|need| match need {
             Need::AnySegment(sku, choices) => self.segments(sku) & choices != 0,
-            Need::Key(Key::Stock(sku, segment)) => self.segments(sku) >> segment & 1 == 1,
-            Need::Key(Key::Sale(sale)) => self.sales.contains(sale),
-            Need::Key(Key::Sweeper) => false,
+            Need::Key(LockKey::Stock(sku, segment)) => self.segments(sku) >> segment & 1 == 1,
+            Need::Key(LockKey::Sale(sale)) => self.sales.contains(sale),
+            Need::Key(LockKey::Sweeper) => false,
         })
     }
 }

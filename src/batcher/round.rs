@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     cache::Cache,
-    domain::{Command, Held, Plan, Reply, Verdict, decide},
+    domain::{Command, Held, Outdated, Plan, Reply, Verdict, decide},
     lock::Lock,
     settings::Settings,
     store::{Error, Kind, Writer},
@@ -106,11 +106,11 @@ impl Rounds {
 
         let outdated = match &outcome {
             Outcome::Planned(plan, Ok(()) | Err(Error { kind: Kind::Unanswered, .. })) => {
-                Some(&plan.writes)
+                plan.writes.outdated()
             }
-            _ => None,
+            _ => Outdated::default(),
         };
-        tokio::join!(self.claims.release(), self.cache.invalidate(outdated));
+        tokio::join!(self.claims.release(), self.cache.invalidate(&outdated));
 
         match outcome {
             Outcome::Planned(plan, Ok(())) => {

@@ -22,7 +22,7 @@ use self::{
     shelf::{Cached, Shelf},
 };
 use crate::{
-    domain::{Rules, SaleName, SaleUse, Sku, Writes},
+    domain::{Outdated, Rules, SaleName, Sku},
     redis_link::RedisLink,
     settings::Settings,
     store::{self, Shelved, Store},
@@ -118,16 +118,15 @@ impl Cache {
         self.entries.is_up()
     }
 
-    /// Returns after the first delete.
-    pub async fn invalidate(&self, writes: Option<&Writes>) {
-        let Some(writes) = writes.filter(|writes| !writes.is_empty()) else { return };
-        let skus = writes.segments.iter().map(|(sku, ..)| sku);
-        let changed = writes.sales.iter().filter(|(.., used)| *used == SaleUse::Changed);
-        let changed = changed.map(|(sale, ..)| sale);
-        let mut keys = Vec::from_iter(skus.clone().map(|sku| self.stock.forget(sku)));
-        keys.dedup();
-        keys.extend(changed.clone().map(|sale| self.rules.forget(sale)));
-        keys.extend(writes.pages.iter().map(|sale| self.pages.forget(sale)));
+    /// Returns after the first delete. Any number of calls may run at once.
+    pub async fn invalidate(&self, outdated: &Outdated) {
+        if outdated.is_empty() {
+            return;
+        }
+        let Outdated { skus, rules, pages } = outdated;
+        let mut keys = Vec::from_iter(skus.iter().map(|sku| self.stock.forget(sku)));
+        keys.extend(rules.iter().map(|sale| self.rules.forget(sale)));
+        keys.extend(pages.iter().map(|sale| self.pages.forget(sale)));
 
         let (entries, second, later) = (self.entries.clone(), keys.clone(), sleep(self.delay));
         self.second_deletes.spawn(async move {
@@ -135,9 +134,9 @@ impl Cache {
             entries.delete(&second).await;
         });
         self.entries.delete(&keys).await;
-        skus.for_each(|sku| self.stock.forget_copy(sku));
-        changed.for_each(|sale| self.rules.forget_copy(sale));
-        writes.pages.iter().for_each(|sale| self.pages.forget_copy(sale));
+        skus.iter().for_each(|sku| self.stock.forget_copy(sku));
+        rules.iter().for_each(|sale| self.rules.forget_copy(sale));
+        pages.iter().for_each(|sale| self.pages.forget_copy(sale));
     }
 
     pub async fn finish_deletes(&self) {

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    Buyer, Digest, Event, Need, Order, OrderId, Product, Reason, Refusal, Reply, Sale, SaleName,
-    Segment, Sku, Time,
+    Buyer, Digest, Event, Need, Order, OrderId, Outdated, Product, Reason, Refusal, Reply, Sale,
+    SaleName, Segment, Sku, Time,
 };
 
 /// Every row that a batch's commands touch, as of one moment.
@@ -78,6 +78,14 @@ impl Writes {
     /// Every change has an event.
     pub fn is_empty(&self) -> bool {
         self.events.is_empty()
+    }
+
+    pub fn outdated(&self) -> Outdated {
+        let mut skus = Vec::from_iter(self.segments.iter().map(|(sku, ..)| sku.clone()));
+        skus.dedup();
+        let changed = self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed);
+        let rules = changed.map(|(sale, ..)| sale.clone()).collect();
+        Outdated { skus, rules, pages: self.pages.iter().cloned().collect() }
     }
 }
 

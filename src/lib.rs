@@ -31,8 +31,7 @@ pub mod internals {
     };
     pub mod local {
         pub use crate::local::{
-            Gate, LockServers, Postgres, Process, Proxy, Redis, Scratch, SentinelGroup, Topology,
-            free_port,
+            Gate, Postgres, Process, Proxy, Redis, Scratch, free_port, loopback, on_path, until,
         };
     }
 }

@@ -10,6 +10,9 @@ mod instance;
 mod pgbench;
 mod rig;
 mod rows;
+#[path = "../../tests/starters/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
+mod starters;
 mod table;
 mod wrk;
 

@@ -4,9 +4,7 @@
 //! running if this process is killed.
 
 mod account;
-mod cluster;
 mod install;
-mod lock_servers;
 mod port;
 mod postgres;
 mod process;
@@ -14,19 +12,13 @@ mod programs;
 mod proxy;
 mod redis;
 mod scratch;
-mod sentinel;
-mod standby;
 mod undertaker;
-mod zookeeper;
 
 pub use self::redis::Redis;
-pub use cluster::Cluster;
 pub use install::install_missing;
-pub use lock_servers::{LockServers, Topology};
-pub use port::free_port;
+pub use port::{free_port, loopback};
 pub use postgres::Postgres;
-pub use process::Process;
+pub use process::{Process, until};
+pub use programs::on_path;
 pub use proxy::{Gate, Proxy};
 pub use scratch::Scratch;
-pub use sentinel::SentinelGroup;
-pub use zookeeper::ZooKeeper;

@@ -27,20 +27,44 @@ pub struct Postgres {
     process: Process,
     folder: PathBuf,
     port: u16,
-    pub(super) settings: Vec<String>,
+    pub settings: Vec<String>,
 }
 
 impl Postgres {
     /// Starts on the data in `folder`, or on new data. `settings` are like `max_connections=300`.
     pub async fn start(folder: &Path, settings: &[&str]) -> anyhow::Result<Self> {
         if !folder.join("PG_VERSION").exists() {
-            let mut initdb = account::command(Self::program("initdb")?)?;
-            initdb.args(["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-sync"]);
-            fill(folder, initdb).await?;
+            let args = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-sync"];
+            Self::make_data_folder(folder, "initdb", &args).await?;
         }
         let (folder, port) = (folder.canonicalize()?, free_port()?);
         let settings: Vec<_> = settings.iter().map(ToString::to_string).collect();
         Ok(Self { process: launch(&folder, port, &settings).await?, folder, port, settings })
+    }
+
+    /// Has `program` write a data folder where Postgres's user can reach, and moves it into place
+    /// whole, so that an interrupted first start leaves nothing half made.
+    pub async fn make_data_folder(
+        folder: &Path,
+        program: &str,
+        args: &[&str],
+    ) -> anyhow::Result<()> {
+        let scratch = Scratch::new()?;
+        let made = scratch.path().join("data");
+        account::hand_over(scratch.path())?;
+        let mut maker = account::command(Self::program(program)?)?;
+        maker.args(args).arg("--pgdata").arg(&made);
+        process::run(maker).await?;
+
+        let failed = || format!("cannot make {} a Postgres data folder", folder.display());
+        let parent = std::path::absolute(folder)?.parent().with_context(failed)?.to_owned();
+        fs::create_dir_all(&parent).with_context(failed)?;
+        let beside = tempfile::tempdir_in(parent).with_context(failed)?;
+        // Unlike a rename, `mv` crosses file systems.
+        let mut carry = Command::new("/bin/mv");
+        carry.arg(made).arg(beside.path());
+        process::run(carry).await?;
+        fs::rename(beside.path().join("data"), folder).with_context(failed)
     }
 
     /// One of the programs that came with the server, such as `pgbench`.
@@ -134,26 +158,6 @@ impl Drop for Postgres {
             std::thread::sleep(POLL);
         }
     }
-}
-
-/// Has `maker` write a data folder where Postgres's user can reach, and moves it into place
-/// whole, so that an interrupted first start leaves nothing half made.
-pub(super) async fn fill(folder: &Path, mut maker: Command) -> anyhow::Result<()> {
-    let scratch = Scratch::new()?;
-    let made = scratch.path().join("data");
-    account::hand_over(scratch.path())?;
-    maker.arg("--pgdata").arg(&made);
-    process::run(maker).await?;
-
-    let failed = || format!("cannot make {} a Postgres data folder", folder.display());
-    let parent = std::path::absolute(folder)?.parent().with_context(failed)?.to_owned();
-    fs::create_dir_all(&parent).with_context(failed)?;
-    let beside = tempfile::tempdir_in(parent).with_context(failed)?;
-    // Unlike a rename, `mv` crosses file systems.
-    let mut carry = Command::new("/bin/mv");
-    carry.arg(made).arg(beside.path());
-    process::run(carry).await?;
-    fs::rename(beside.path().join("data"), folder).with_context(failed)
 }
 
 async fn launch(folder: &Path, port: u16, settings: &[String]) -> anyhow::Result<Process> {

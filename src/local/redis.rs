@@ -1,4 +1,4 @@
-//! A private Redis or Valkey, or a Sentinel.
+//! A private Redis or Valkey.
 
 use std::{
     fs,
@@ -56,15 +56,8 @@ impl Redis {
         Self::launch(port, folder, &[&usual, args].concat(), "Ready to accept connections").await
     }
 
-    /// `config` holds its `sentinel monitor` lines and the like.
-    pub async fn sentinel(folder: &Path, config: &str) -> anyhow::Result<Self> {
-        let port = free_port()?;
-        fs::create_dir_all(folder)?;
-        fs::write(folder.join("sentinel.conf"), format!("bind 127.0.0.1\nport {port}\n{config}"))?;
-        Self::launch(port, folder, &["sentinel.conf", "--sentinel"], "Sentinel ID is").await
-    }
-
-    async fn launch(
+    /// Runs it with `args` alone, which must make it listen on `port`, until it logs `ready`.
+    pub async fn launch(
         port: u16,
         folder: &Path,
         args: &[&str],

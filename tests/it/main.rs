@@ -11,4 +11,7 @@ mod monitoring;
 mod openapi;
 mod servers;
 mod service;
+#[path = "../starters/mod.rs"]
+#[cfg_attr(not(feature = "zookeeper"), expect(dead_code, reason = "ZooKeeper goes unused"))]
+mod starters;
 mod support;

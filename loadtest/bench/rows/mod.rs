@@ -10,9 +10,8 @@ mod stored;
 use std::{fmt, time::Duration};
 
 use clap::ValueEnum;
-use flashstock::internals::local::Topology;
 
-use crate::{pgbench::guarded_update, rig::Rig, wrk::CONNECTIONS};
+use crate::{pgbench::guarded_update, rig::Rig, starters::Topology, wrk::CONNECTIONS};
 
 pub type Figures = Vec<(&'static str, f64)>;
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use flashstock::internals::local::{LockServers, Topology};
 use serde_json::json;
 
 use super::{Figures, VERY_FAR};
@@ -11,6 +10,7 @@ use crate::{
     deployment::{Deployment, PLENTY, Setup, check_stored},
     instance::json,
     rig::Rig,
+    starters::{LockServers, Topology},
     wrk::{Load, Report},
 };
 

@@ -12,6 +12,8 @@ use anyhow::{Context, ensure};
 use flashstock::internals::local::{Postgres, Process, Proxy, Redis, Scratch, free_port};
 use tokio::{sync::Mutex, time::sleep};
 
+use crate::starters::Replication;
+
 pub const INSTANCES: usize = 2;
 /// Short, so that outlasting it takes little time.
 pub const LEASE: Duration = Duration::from_millis(600);

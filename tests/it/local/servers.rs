@@ -4,7 +4,10 @@ use flashstock::internals::local::{Postgres, Redis};
 use redis::Commands;
 use sqlx::{Connection, Executor, PgConnection};
 
-use crate::servers::{self, scratch};
+use crate::{
+    servers::{self, scratch},
+    starters::{Replication, start_sentinel},
+};
 
 async fn execute(url: &str, statements: &'static str) {
     PgConnection::connect(url).await.unwrap().execute(statements).await.unwrap();
@@ -58,7 +61,7 @@ async fn redis_comes_back_empty_on_the_same_port() {
     assert_eq!(client.incr("key", 5), Ok(5));
 
     let config = format!("sentinel monitor main 127.0.0.1 {} 1", server.port());
-    let sentinel = Redis::sentinel(&folder.path().join("sentinel"), &config).await.unwrap();
+    let sentinel = start_sentinel(&folder.path().join("sentinel"), &config).await.unwrap();
     let mut sentinel = redis::Client::open(sentinel.url()).unwrap();
     let primary = redis::cmd("SENTINEL").arg(&["get-master-addr-by-name", "main"]).to_owned();
     assert_eq!(primary.query(&mut sentinel), Ok(("127.0.0.1".to_owned(), server.port())));

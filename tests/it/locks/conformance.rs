@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use flashstock::internals::{LockKey, Owner, local::Topology};
+use flashstock::internals::{LockKey, Owner};
 use futures_util::future::join_all;
 
 use super::{
     ODD_SKUS,
     rig::{Party, Rig, keys},
 };
-use crate::support::until;
+use crate::{starters::Topology, support::until};
 
 on_every_backend!(
     a_key_has_one_holder_until_it_is_released,

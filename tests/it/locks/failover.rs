@@ -1,6 +1,6 @@
 //! The service while a lock backend loses a part of itself.
 
-use flashstock::internals::local::{LockServers, Redis, Topology};
+use flashstock::internals::local::Redis;
 use serde_json::json;
 
 use super::{
@@ -10,7 +10,11 @@ use super::{
         until_reads_are_cached,
     },
 };
-use crate::{servers::scratch, support::until};
+use crate::{
+    servers::scratch,
+    starters::{LockServers, Topology},
+    support::until,
+};
 
 /// Only the lock's script runs HMGET, and a replica is sent none of its reads.
 async fn until_the_lock_is_on(node: &Redis) {

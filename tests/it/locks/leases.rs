@@ -5,12 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use flashstock::internals::local::{Proxy, Topology};
+use flashstock::internals::local::Proxy;
 use futures_util::{FutureExt, future::join_all};
 use tokio::time::timeout;
 
 use super::rig::{Rig, keys};
-use crate::support::until;
+use crate::{starters::Topology, support::until};
 
 const LEASE_MS: u64 = 3000;
 const LEASE: Duration = Duration::from_millis(LEASE_MS);

@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use flashstock::internals::{
     LockKey, LockKind,
-    local::{Proxy, Redis, SentinelGroup},
+    local::{Proxy, Redis},
 };
 
 use super::rig::{Rig, calls, keys};
-use crate::{servers::scratch, support::until};
+use crate::{
+    servers::scratch,
+    starters::{SentinelGroup, start_sentinel},
+    support::until,
+};
 
 #[tokio::test]
 async fn a_batch_costs_one_call_to_take_and_one_to_release_and_leaves_no_key() {
@@ -138,7 +142,7 @@ async fn a_primary_stays_in_use_without_its_sentinels_until_it_is_demoted() {
     let folder = scratch();
     let nodes = Redis::start_many(2, folder.path(), &[]).await.unwrap();
     let config = format!("sentinel monitor main 127.0.0.1 {} 1", nodes[0].port());
-    let mut sentinel = Redis::sentinel(&folder.path().join("sentinel"), &config).await.unwrap();
+    let mut sentinel = start_sentinel(&folder.path().join("sentinel"), &config).await.unwrap();
     let mut rig = Rig::redis(format!("redis+sentinel://{}/main", sentinel.addr()));
     rig.add_database().await;
     let party = rig.party().await;

@@ -4,13 +4,16 @@ use std::{sync::LazyLock, time::Duration};
 
 use flashstock::internals::{
     Database, Leases, Lock, LockKey, LockKind, Owner, Settings,
-    local::{LockServers, Redis, Scratch, Topology},
+    local::{Redis, Scratch},
 };
 use sqlx::PgPool;
 use tokio::sync::OnceCell;
 use uuid::Uuid;
 
-use crate::servers::{self, scratch};
+use crate::{
+    servers::{self, scratch},
+    starters::{LockServers, Topology},
+};
 
 /// Outlasts any test, so that a key which comes free was released and did not expire.
 pub const LONG_LEASE: Duration = Duration::from_secs(120);

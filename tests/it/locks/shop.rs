@@ -2,11 +2,14 @@
 
 use std::{cell::Cell, time::Duration};
 
-use flashstock::internals::{Settings, local::LockServers};
+use flashstock::internals::Settings;
 use futures_util::future::join_all;
 use serde_json::Value;
 
-use crate::support::{TestApp, buy, until};
+use crate::{
+    starters::LockServers,
+    support::{TestApp, buy, until},
+};
 
 const SKU: &str = "sneaker";
 const SUPPLY: usize = 100_000;

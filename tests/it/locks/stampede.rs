@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use flashstock::internals::local::Topology;
 use serde_json::json;
 
 use super::{
@@ -10,7 +9,10 @@ use super::{
     rig::{LONG_LEASE, shared},
     shop::{took_postgres_leases, two_instances, until_both_ready, until_reads_are_cached},
 };
-use crate::support::{buy, order, until};
+use crate::{
+    starters::Topology,
+    support::{buy, order, until},
+};
 
 on_every_backend!(two_instances_sell_exactly_the_supply);
 

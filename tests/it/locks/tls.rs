@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     servers::scratch,
+    starters::start_sentinel,
     support::{encode, until},
 };
 
@@ -84,7 +85,7 @@ async fn sentinels_have_a_password_of_their_own() {
          tls-key-file {key}\nrequirepass watch+word\nsentinel monitor main 127.0.0.1 {} 1",
         redis.port
     );
-    let _sentinel = Redis::sentinel(&redis.folder.path().join("sentinel"), &config).await.unwrap();
+    let _sentinel = start_sentinel(&redis.folder.path().join("sentinel"), &config).await.unwrap();
     let (login, options) = (Guarded::login(), redis.options());
     let url = format!("rediss+sentinel://{login}@127.0.0.1:{port}/main/2?{options}");
     assert!(works(format!("{url}&sentinel_password=watch+word")).await);

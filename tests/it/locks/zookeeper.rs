@@ -1,10 +1,7 @@
-use flashstock::internals::{
-    LockKind,
-    local::{Proxy, Topology},
-};
+use flashstock::internals::{LockKind, local::Proxy};
 
 use super::rig::{Party, Rig, keys};
-use crate::support::until;
+use crate::{starters::Topology, support::until};
 
 pub const SESSION_MS: u64 = 3000;
 

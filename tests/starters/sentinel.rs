@@ -1,12 +1,19 @@
 //! A private Redis primary with two replicas, watched by three Sentinels.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 use anyhow::Context;
-
-use super::{Redis, process::until};
+use flashstock::internals::local::{Redis, free_port, until};
 
 const SERVICE: &str = "main";
+
+/// One Sentinel. `config` holds its `sentinel monitor` lines and the like.
+pub async fn start_sentinel(folder: &Path, config: &str) -> anyhow::Result<Redis> {
+    let port = free_port()?;
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("sentinel.conf"), format!("bind 127.0.0.1\nport {port}\n{config}"))?;
+    Redis::launch(port, folder, &["sentinel.conf", "--sentinel"], "Sentinel ID is").await
+}
 
 pub struct SentinelGroup {
     /// The first is the primary until a failover.
@@ -34,7 +41,7 @@ impl SentinelGroup {
         let mut sentinels = Vec::new();
         for number in 0..3 {
             let folder = folder.join(format!("sentinel-{number}"));
-            sentinels.push(Redis::sentinel(&folder, &config).await?);
+            sentinels.push(start_sentinel(&folder, &config).await?);
         }
         for sentinel in &sentinels {
             until("the Sentinels know each other and the replicas", || async {

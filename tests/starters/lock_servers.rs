@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::{Cluster, Redis, SentinelGroup, ZooKeeper};
-use crate::settings::{LockKind, Settings};
+use flashstock::internals::{LockKind, Settings, local::Redis};
+
+use super::{cluster::Cluster, sentinel::SentinelGroup, zookeeper::ZooKeeper};
 
 const REDLOCK_NODES: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topology {
     Redis,
     Sentinel,

@@ -9,16 +9,10 @@ use std::{
 };
 
 use anyhow::Context;
+use flashstock::internals::local::{Process, free_port, loopback, on_path, until};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
-};
-
-use super::{
-    Process,
-    port::{free_port, loopback},
-    process::until,
-    programs,
 };
 
 pub struct ZooKeeper {
@@ -72,7 +66,7 @@ async fn report(addr: SocketAddr) -> std::io::Result<String> {
 
 fn program() -> anyhow::Result<PathBuf> {
     let debian = || Some(PathBuf::from("/usr/share/zookeeper/bin/zkServer.sh"));
-    let found = ["zkServer.sh", "zkServer"].into_iter().find_map(programs::on_path).or_else(debian);
+    let found = ["zkServer.sh", "zkServer"].into_iter().find_map(on_path).or_else(debian);
     found
         .filter(|file| file.is_file())
         .context("found no ZooKeeper; install the package `zookeeper`, or put zkServer.sh on PATH")

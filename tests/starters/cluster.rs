@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Redis, process::until};
+use flashstock::internals::local::{Redis, until};
 
 const SHARDS: usize = 3;
 const SLOTS: usize = 16384;

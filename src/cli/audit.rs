@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 
-use super::ConfigFile;
+use super::config_file::ConfigFile;
 use crate::store::{Database, Store};
 
 #[derive(clap::Args)]

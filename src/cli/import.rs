@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let client = Client::new(&args.url, key().as_deref())?;
+    let client = Client::new(&args.url, api_key().as_deref())?;
     let wanted = Wanted { sku: args.sku_column, stock: args.stock_column };
     let items = import::read_text(&args.file)
         .and_then(|text| checked(StockList::parse(&text, &wanted)?))
@@ -90,7 +90,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Never a flag, which other users of the machine could read. Beside the service, its own will do.
-fn key() -> Option<String> {
+fn api_key() -> Option<String> {
     let own = std::env::var("FLASHSTOCK_KEY").unwrap_or_default();
     let services = std::env::var("FLASHSTOCK_ADMIN_KEYS").unwrap_or_default();
     let keys = std::iter::once(own.as_str()).chain(services.split(','));

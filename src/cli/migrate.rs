@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-pub use super::ConfigFile as Args;
+pub use super::config_file::ConfigFile as Args;
 use crate::store::Database;
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -1,6 +1,7 @@
 //! The command line: a file per subcommand.
 
 mod audit;
+mod config_file;
 mod dev;
 mod import;
 mod lab;
@@ -8,12 +9,11 @@ mod migrate;
 mod process;
 pub(crate) mod serve;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::Parser;
 
 use self::process::{init_logs, stop_signal};
-use crate::settings::Settings;
 
 /// A flash-sale inventory service: never oversold, undersold, lost or doubled.
 #[derive(Parser)]
@@ -31,19 +31,6 @@ enum Cli {
     Import(import::Args),
     /// Watch each textbook lock and cache scheme break, on throwaway servers
     Lab(lab::Args),
-}
-
-#[derive(clap::Args)]
-pub struct ConfigFile {
-    /// A TOML file of settings, laid over the defaults
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-impl ConfigFile {
-    fn load(&self) -> anyhow::Result<Settings> {
-        Settings::load(self.config.as_deref())
-    }
 }
 
 /// Runs the `flashstock` command on this process's arguments.

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, process::ExitCode};
 use axum::Router;
 use tokio::net::TcpListener;
 
-use super::ConfigFile;
+use super::config_file::ConfigFile;
 use crate::{
     http, lab,
     service::Service,

@@ -8,8 +8,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::{
     faults::Fault::{self, *},
     report::{Row, Tally},
-    stage::Stage,
     strategy::{FLASHSTOCK, Strategy},
+    testbed::Testbed,
 };
 use crate::{
     local::{self, Postgres, Scratch},
@@ -92,21 +92,22 @@ impl Experiment {
         let Self { strategy, fault } = self;
         let lock = if fault.needs_redlock() { LockKind::Redlock } else { LockKind::Redis };
         let subject = Strategy::named(strategy);
-        let mut stage = Stage::set(number, database_url, subject, lock, fault.lease()).await?;
-        let play = async {
-            fault.play(&mut stage).await?;
-            stage.close().await
+        let mut testbed =
+            Testbed::start(number, database_url, subject, lock, fault.lease()).await?;
+        let inject = async {
+            fault.inject(&mut testbed).await?;
+            testbed.close().await
         };
         let books =
-            tokio::time::timeout(TIME_LIMIT, play).await.context("it did not end").flatten();
-        let books = books.with_context(|| format!("after this:\n{}", stage.timeline))?;
-        let tally = Tally::of(books, stage.turned_away);
+            tokio::time::timeout(TIME_LIMIT, inject).await.context("it did not end").flatten();
+        let books = books.with_context(|| format!("after this:\n{}", testbed.timeline))?;
+        let tally = Tally::of(books, testbed.turned_away);
         Ok(Row {
             strategy,
             fault: fault.name(),
             tally,
-            cache: stage.staleness,
-            timeline: stage.timeline,
+            cache: testbed.staleness,
+            timeline: testbed.timeline,
         })
     }
 }

@@ -6,21 +6,21 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::{
-    actor::{Actor, Answer, Call, Job, Step},
     host::{Frozen, Host},
+    proxied::ProxiedService,
     report::Books,
+    request::Request,
     shop::Shop,
     strategy::Strategy,
     timeline::Timeline,
-    visit::Visit,
-    wiretap::Wiretap,
+    tracer::{Answer, Call, Intent, Step, Tracer},
 };
 use crate::{domain::Sku, settings::Settings};
 
 #[derive(Clone)]
 enum Subject {
     Textbook(Arc<Shop>, &'static Strategy),
-    Real(Arc<Wiretap>),
+    Real(Arc<ProxiedService>),
 }
 
 pub struct Instance {
@@ -44,35 +44,38 @@ impl Instance {
             let (host, shop) = Host::start(async || Shop::open(settings).await).await?;
             (host, Subject::Textbook(shop, strategy))
         } else {
-            let (host, tap) = Wiretap::start(settings).await?;
-            (host, Subject::Real(Arc::new(tap)))
+            let (host, proxied) = ProxiedService::start(settings).await?;
+            (host, Subject::Real(Arc::new(proxied)))
         };
         Ok(Self { number, sku, timeline, host, subject })
     }
 
     /// Sends a request, which stalls after `step` if it gets there.
-    pub fn send(&self, name: char, job: Job, step: Option<Step>) -> Call {
+    pub fn send(&self, name: char, intent: Intent, step: Option<Step>) -> Call {
         let name = format!("{name} on {}", self.number);
-        let (actor, call) = Actor::watched(name, self.timeline.clone(), step);
-        self.spawn(job, actor);
+        let (tracer, call) = Tracer::watched(name, self.timeline.clone(), step);
+        self.spawn(intent, tracer);
         call
     }
 
     /// What a reader is shown now. Leaves no trace in the timeline.
     pub async fn look(&self) -> anyhow::Result<Answer> {
-        let (actor, call) = Actor::watched("a reader".into(), Timeline::begin(), None);
-        self.spawn(Job::Look, actor);
+        let (tracer, call) = Tracer::watched("a reader".into(), Timeline::begin(), None);
+        self.spawn(Intent::Look, tracer);
         call.answer().await
     }
 
-    fn spawn(&self, job: Job, actor: Actor) {
-        let (sku, actor) = (self.sku.clone(), Arc::new(actor));
+    fn spawn(&self, intent: Intent, tracer: Tracer) {
+        let (sku, tracer) = (self.sku.clone(), Arc::new(tracer));
         match self.subject.clone() {
             Subject::Textbook(shop, strategy) => self.host.spawn(async move {
-                actor.finish(Visit::new(shop, strategy, sku, actor.clone()).run(job).await);
+                let request = Request::new(shop, strategy.item(&sku), tracer.clone());
+                tracer.finish(strategy.run(intent, &request).await);
             }),
-            Subject::Real(tap) => {
-                tokio::spawn(async move { actor.finish(tap.run(job, &sku, &actor).await) });
+            Subject::Real(proxied) => {
+                tokio::spawn(
+                    async move { tracer.finish(proxied.run(intent, &sku, &tracer).await) },
+                );
             }
         }
     }
@@ -80,18 +83,18 @@ impl Instance {
     pub async fn supply(&self, units: i64) -> anyhow::Result<()> {
         match &self.subject {
             Subject::Textbook(shop, strategy) => {
-                shop.supply(strategy, &self.sku, units).await.map(drop)
+                shop.supply(&strategy.item(&self.sku), units).await.map(drop)
             }
-            Subject::Real(tap) => tap.real.supply(&self.sku, units).await,
+            Subject::Real(proxied) => proxied.real.supply(&self.sku, units).await,
         }
     }
 
     pub async fn books(&self) -> anyhow::Result<Books> {
         match &self.subject {
             Subject::Textbook(shop, strategy) => {
-                shop.books(strategy, &self.sku).await?.context("the SKU is gone")
+                shop.books(&strategy.item(&self.sku)).await?.context("the SKU is gone")
             }
-            Subject::Real(tap) => tap.real.books(&self.sku).await,
+            Subject::Real(proxied) => proxied.real.books(&self.sku).await,
         }
     }
 
@@ -104,9 +107,9 @@ impl Instance {
     }
 
     pub async fn audit(&self) -> anyhow::Result<()> {
-        if let Subject::Real(tap) = &self.subject {
-            tap.real.audit().await?;
-            let lock = tap.real.active_lock().await?;
+        if let Subject::Real(proxied) = &self.subject {
+            proxied.real.audit().await?;
+            let lock = proxied.real.active_lock().await?;
             self.note(&format!("passes its audit, and is on the {lock} lock"));
         }
         Ok(())

@@ -4,27 +4,28 @@
 //! `stock/` and `cache/` hold the strategies, `faults/` the scripts, `experiment` pairs them up
 //! for `flashstock lab`, and `routes` serves the strategies under `/lab/`.
 
-mod actor;
 mod cache;
 mod experiment;
 mod faults;
 mod host;
 mod instance;
-mod real;
+mod item;
+mod proxied;
+mod real_service;
 mod report;
+mod request;
 mod routes;
 mod schema;
 mod shop;
-mod stage;
 mod stampede;
 mod stock;
 mod strategy;
+mod testbed;
 mod timeline;
-mod visit;
-mod wiretap;
+mod tracer;
 
-use actor::{Answer, Step};
 pub use experiment::{Experiment, run};
 pub use report::{Healed, Row};
+use request::Request;
 pub use routes::router;
-use visit::Visit;
+use tracer::{Answer, Step};

@@ -10,9 +10,12 @@ use redis::{FromRedisValue, Script};
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use uuid::Uuid;
 
-use super::{report::Books, schema, strategy::Strategy};
+use super::{
+    item::{Item, Storage},
+    report::Books,
+    schema,
+};
 use crate::{
-    domain::Sku,
     lock::Lock,
     redis_link::RedisLink,
     settings::Settings,
@@ -23,14 +26,6 @@ const CONNECTIONS: u32 = 10;
 
 /// Carries one plain command, so that the lab reaches Redis wherever the service does.
 const COMMAND: &str = "return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))";
-
-/// Where a strategy keeps its count.
-#[derive(Clone, Copy)]
-pub enum Shelf {
-    Checked,
-    Unchecked,
-    Redis,
-}
 
 pub struct Shop {
     pub db: PgPool,
@@ -61,7 +56,7 @@ impl Shop {
         Ok(Arc::new(Self { db, lock, settings, redis, command, prefix, stocked, mutexes }))
     }
 
-    pub fn key(&self, kind: &str, item: &str) -> String {
+    pub fn redis_key(&self, kind: &str, item: &str) -> String {
         format!("{}:{kind}:{item}", self.prefix)
     }
 
@@ -97,21 +92,25 @@ impl Shop {
     }
 
     /// False if the SKU is already there.
-    pub async fn supply(&self, strategy: &Strategy, sku: &Sku, units: i64) -> anyhow::Result<bool> {
-        let item = strategy.item(sku);
-        let insert = |sql: &'static str| sqlx::query(sql).bind(&item).bind(units);
+    pub async fn supply(&self, item: &Item, units: i64) -> anyhow::Result<bool> {
+        let insert = |sql: &'static str| sqlx::query(sql).bind(&item.name).bind(units);
         let mut tx = self.db.begin().await?;
         let row = insert("INSERT INTO stock VALUES ($1, $2, $2) ON CONFLICT DO NOTHING");
         if row.execute(&mut *tx).await?.rows_affected() == 0 {
             return Ok(false);
         }
-        match strategy.shelf {
-            Shelf::Checked => {}
-            Shelf::Unchecked => {
+        match item.storage {
+            Storage::Checked => {}
+            Storage::Unchecked => {
                 insert("INSERT INTO unchecked_stock VALUES ($1, $2)").execute(&mut *tx).await?;
             }
-            Shelf::Redis => {
-                self.redis::<()>("SET", &self.key("stock", &item), &[&units.to_string()]).await?;
+            Storage::Redis => {
+                self.redis::<()>(
+                    "SET",
+                    &self.redis_key("stock", &item.name),
+                    &[&units.to_string()],
+                )
+                .await?;
             }
         }
         tx.commit().await?;
@@ -119,30 +118,29 @@ impl Shop {
     }
 
     /// Remembers a yes, so that an order makes only its strategy's own round trips.
-    pub async fn stocks(&self, strategy: &Strategy, sku: &Sku) -> anyhow::Result<bool> {
-        let item = strategy.item(sku);
+    pub async fn stocks(&self, item: &Item) -> anyhow::Result<bool> {
         let stocked = || self.stocked.lock().unwrap_or_else(PoisonError::into_inner);
-        if stocked().contains(&item) {
+        if stocked().contains(&item.name) {
             return Ok(true);
         }
         let exists = sqlx::query_scalar("SELECT EXISTS (SELECT FROM stock WHERE item = $1)");
-        let exists = exists.bind(&item).fetch_one(&self.db).await?;
+        let exists = exists.bind(&item.name).fetch_one(&self.db).await?;
         if exists {
-            stocked().insert(item);
+            stocked().insert(item.name.clone());
         }
         Ok(exists)
     }
 
-    pub async fn books(&self, strategy: &Strategy, sku: &Sku) -> anyhow::Result<Option<Books>> {
-        let item = strategy.item(sku);
+    pub async fn books(&self, item: &Item) -> anyhow::Result<Option<Books>> {
         let books = sqlx::query_as(
             "SELECT supplied, coalesce(unchecked_stock.stock, stock.stock) AS stock,
                     (SELECT coalesce(sum(quantity), 0)::bigint FROM orders WHERE item = $1) AS sold
              FROM stock LEFT JOIN unchecked_stock USING (item) WHERE item = $1",
         );
-        let mut books: Option<Books> = books.bind(&item).fetch_optional(&self.db).await?;
-        if let (Some(books), Shelf::Redis) = (&mut books, strategy.shelf) {
-            let stock: Option<i64> = self.redis("GET", &self.key("stock", &item), &[]).await?;
+        let mut books: Option<Books> = books.bind(&item.name).fetch_optional(&self.db).await?;
+        if let (Some(books), Storage::Redis) = (&mut books, item.storage) {
+            let stock: Option<i64> =
+                self.redis("GET", &self.redis_key("stock", &item.name), &[]).await?;
             books.stock = stock.unwrap_or(0);
         }
         Ok(books)

@@ -8,13 +8,13 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{
-    actor::{Answer, Job},
-    real::Real,
+    real_service::RealService,
     report::Tally,
+    request::Request,
     schema,
     shop::Shop,
     strategy::{FLASHSTOCK, Strategy},
-    visit::Visit,
+    tracer::{Answer, Intent},
 };
 use crate::{domain::Sku, settings::Settings};
 
@@ -37,12 +37,13 @@ pub async fn textbook(
     buyers: i64,
 ) -> anyhow::Result<Outcome> {
     let sku = fresh_sku()?;
-    shop.supply(strategy, &sku, units).await?;
+    shop.supply(&strategy.item(&sku), units).await?;
     let buy = || async {
-        Visit::new(shop.clone(), strategy, sku.clone(), Arc::default()).run(Job::Buy).await
+        let request = Request::new(shop.clone(), strategy.item(&sku), Arc::default());
+        strategy.run(Intent::Buy, &request).await
     };
-    let (turned_away, elapsed_ms) = rush(buyers, buy).await?;
-    let books = shop.books(strategy, &sku).await?.context("the SKU is gone")?;
+    let (turned_away, elapsed_ms) = buy_all(buyers, buy).await?;
+    let books = shop.books(&strategy.item(&sku)).await?.context("the SKU is gone")?;
     Ok(Outcome {
         strategy: strategy.name,
         buyers,
@@ -55,9 +56,9 @@ pub async fn textbook(
 pub async fn real(mut settings: Settings, units: i64, buyers: i64) -> anyhow::Result<Outcome> {
     settings.database_url =
         schema::create_empty(&settings.database_url, "flashstock_lab_service").await?;
-    let ((_host, real), sku) = (Real::start(settings).await?, fresh_sku()?);
+    let ((_host, real), sku) = (RealService::start(settings).await?, fresh_sku()?);
     real.supply(&sku, units).await?;
-    let (turned_away, elapsed_ms) = rush(buyers, || real.run(Job::Buy, &sku)).await?;
+    let (turned_away, elapsed_ms) = buy_all(buyers, || real.run(Intent::Buy, &sku)).await?;
     let tally = Tally::of(real.books(&sku).await?, turned_away);
     Ok(Outcome { strategy: FLASHSTOCK, buyers, tally, elapsed_ms })
 }
@@ -67,7 +68,7 @@ fn fresh_sku() -> anyhow::Result<Sku> {
 }
 
 /// How many were turned away, and the milliseconds that it took.
-async fn rush<F>(buyers: i64, buy: impl Fn() -> F) -> anyhow::Result<(i64, u128)>
+async fn buy_all<F>(buyers: i64, buy: impl Fn() -> F) -> anyhow::Result<(i64, u128)>
 where
     F: Future<Output = anyhow::Result<Answer>>,
 {

@@ -1,8 +1,14 @@
-//! The ladder: every textbook strategy, in the order that one usually meets them.
+//! Every textbook strategy, in the order that one usually meets them.
 
 use futures_util::future::BoxFuture;
 
-use super::{actor::Answer, cache, shop::Shelf, stock, visit::Visit};
+use super::{
+    cache,
+    item::{Item, Storage},
+    request::{GaveUp, Request},
+    stock,
+    tracer::{Answer, Intent},
+};
 use crate::domain::Sku;
 
 /// The name under which the real service takes part.
@@ -11,20 +17,20 @@ pub const FLASHSTOCK_SUMMARY: &str = "The real service: a lock and a fenced comm
 pub const REDLOCK: &str = "redlock";
 pub const REDLOCK_NODES: usize = 5;
 
-type Handler = fn(&Visit) -> BoxFuture<'_, anyhow::Result<Answer>>;
+type Handler = fn(&Request) -> BoxFuture<'_, anyhow::Result<Answer>>;
 
 macro_rules! boxed {
     ($handler:path) => {
-        |visit| Box::pin($handler(visit))
+        |request| Box::pin($handler(request))
     };
 }
 
 pub struct Strategy {
     pub name: &'static str,
     pub summary: &'static str,
-    pub shelf: Shelf,
-    pub buy: Handler,
-    pub look: Handler,
+    storage: Storage,
+    buy: Handler,
+    look: Handler,
 }
 
 impl Strategy {
@@ -32,20 +38,31 @@ impl Strategy {
         STOCK.iter().chain(CACHE).find(|strategy| strategy.name == name)
     }
 
-    pub fn item(&self, sku: &Sku) -> String {
-        format!("{}:{sku}", self.name)
+    pub fn item(&self, sku: &Sku) -> Item {
+        Item { sku: sku.clone(), name: format!("{}:{sku}", self.name), storage: self.storage }
+    }
+
+    pub async fn run(&self, intent: Intent, request: &Request) -> anyhow::Result<Answer> {
+        let handler = match intent {
+            Intent::Buy => self.buy,
+            Intent::Look => self.look,
+        };
+        match handler(request).await {
+            Err(error) if error.is::<GaveUp>() => Ok(Answer::Busy),
+            result => result,
+        }
     }
 
     const fn new(name: &'static str, summary: &'static str, buy: Handler) -> Self {
-        Self { name, summary, shelf: Shelf::Checked, buy, look: boxed!(stock::look) }
+        Self { name, summary, storage: Storage::Checked, buy, look: boxed!(stock::look) }
     }
 
     const fn cached(name: &'static str, summary: &'static str, buy: Handler) -> Self {
         Self::new(name, summary, buy).reading(boxed!(cache::look))
     }
 
-    const fn on(self, shelf: Shelf) -> Self {
-        Self { shelf, ..self }
+    const fn on(self, storage: Storage) -> Self {
+        Self { storage, ..self }
     }
 
     const fn reading(self, look: Handler) -> Self {
@@ -64,13 +81,13 @@ pub static STOCK: &[Strategy] = &[
         "The same in Redis, with GET and SET",
         boxed!(stock::redis_get_set::buy),
     )
-    .on(Shelf::Redis),
+    .on(Storage::Redis),
     Strategy::new(
         "decrement",
         "Check, then a relative decrement, on a table with no CHECK",
         boxed!(stock::decrement::buy),
     )
-    .on(Shelf::Unchecked),
+    .on(Storage::Unchecked),
     Strategy::new(
         "decrement-checked",
         "Check, then a relative decrement, under CHECK (stock >= 0)",

@@ -12,7 +12,7 @@ use anyhow::Context;
 use nix::unistd::{User, geteuid};
 
 /// `nobody` when we are root; otherwise we stay who we are.
-fn stand_in() -> anyhow::Result<Option<User>> {
+fn postgres_user() -> anyhow::Result<Option<User>> {
     if !geteuid().is_root() {
         return Ok(None);
     }
@@ -26,14 +26,14 @@ pub fn command(program: impl AsRef<OsStr>) -> anyhow::Result<Command> {
     // The caller's PGPORT, PGDATA and the like are about some other server.
     command.env_clear().env("LC_ALL", "C").current_dir("/").stdin(Stdio::null());
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
-    if let Some(user) = stand_in()? {
+    if let Some(user) = postgres_user()? {
         command.uid(user.uid.as_raw()).gid(user.gid.as_raw());
     }
     Ok(command)
 }
 
-pub fn hand_over(folder: &Path) -> anyhow::Result<()> {
-    if let Some(user) = stand_in()? {
+pub fn give_to_postgres_user(folder: &Path) -> anyhow::Result<()> {
+    if let Some(user) = postgres_user()? {
         chown(folder, Some(user.uid.as_raw()), Some(user.gid.as_raw()))?;
     }
     Ok(())
@@ -41,7 +41,7 @@ pub fn hand_over(folder: &Path) -> anyhow::Result<()> {
 
 /// Gives the server its data folder.
 pub fn pass_data_folder(command: &mut Command, folder: &Path) -> anyhow::Result<()> {
-    if cfg!(target_os = "linux") && stand_in()?.is_some() {
+    if cfg!(target_os = "linux") && postgres_user()?.is_some() {
         // The folder may lie under /root, where `nobody` cannot walk. An open descriptor leads
         // straight to it, and no permission on the way has to be loosened.
         command.stdin(File::open(folder)?).args(["-D", "/proc/self/fd/0"]);

@@ -4,6 +4,7 @@
 //! running if this process is killed.
 
 mod account;
+mod exit_hook;
 mod install;
 mod port;
 mod postgres;
@@ -12,7 +13,6 @@ mod programs;
 mod proxy;
 mod redis;
 mod scratch;
-mod undertaker;
 
 pub use self::redis::Redis;
 pub use install::install_missing;

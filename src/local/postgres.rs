@@ -51,7 +51,7 @@ impl Postgres {
     ) -> anyhow::Result<()> {
         let scratch = Scratch::new()?;
         let made = scratch.path().join("data");
-        account::hand_over(scratch.path())?;
+        account::give_to_postgres_user(scratch.path())?;
         let mut maker = account::command(Self::program(program)?)?;
         maker.args(args).arg("--pgdata").arg(&made);
         process::run(maker).await?;
@@ -61,9 +61,9 @@ impl Postgres {
         fs::create_dir_all(&parent).with_context(failed)?;
         let beside = tempfile::tempdir_in(parent).with_context(failed)?;
         // Unlike a rename, `mv` crosses file systems.
-        let mut carry = Command::new("/bin/mv");
-        carry.arg(made).arg(beside.path());
-        process::run(carry).await?;
+        let mut mover = Command::new("/bin/mv");
+        mover.arg(made).arg(beside.path());
+        process::run(mover).await?;
         fs::rename(beside.path().join("data"), folder).with_context(failed)
     }
 

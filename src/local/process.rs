@@ -15,7 +15,7 @@ use nix::{
     unistd::Pid,
 };
 
-use super::undertaker::Undertaker;
+use super::exit_hook::ExitHook;
 
 /// Generous, since a loaded machine is slow but not broken.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -29,7 +29,7 @@ pub struct Process {
     status: Option<ExitStatus>,
     log: PathBuf,
     log_start: usize,
-    undertaker: Undertaker,
+    exit_hook: ExitHook,
 }
 
 impl Process {
@@ -48,12 +48,12 @@ impl Process {
         let file = File::options().create(true).append(true).open(log);
         let file = file.with_context(|| format!("cannot write {}", log.display()))?;
         let log_start = file.metadata()?.len().try_into()?;
-        // The child is born into the undertaker's group, so it is never unwatched.
+        // The child starts in the hook's process group, so it is never unwatched.
         let signal = last_signal.as_str().trim_start_matches("SIG");
-        let undertaker = Undertaker::hire(r#"kill -s CONT 0; kill -s "$1" 0"#, signal)?;
-        command.process_group(undertaker.group()).stdout(file.try_clone()?).stderr(file);
+        let exit_hook = ExitHook::set(r#"kill -s CONT 0; kill -s "$1" 0"#, signal)?;
+        command.process_group(exit_hook.group()).stdout(file.try_clone()?).stderr(file);
         let child = command.spawn().with_context(|| format!("cannot start {name}"))?;
-        Ok(Self { name, child, status: None, log: log.to_owned(), log_start, undertaker })
+        Ok(Self { name, child, status: None, log: log.to_owned(), log_start, exit_hook })
     }
 
     pub fn pid(&self) -> u32 {
@@ -121,7 +121,7 @@ impl Process {
 
     /// `kill -9`, for whatever it started in its process group too.
     pub fn kill(&mut self) {
-        let _ = killpg(Pid::from_raw(self.undertaker.group()), Signal::SIGKILL);
+        let _ = killpg(Pid::from_raw(self.exit_hook.group()), Signal::SIGKILL);
         let _ = self.child.kill();
         self.status = self.child.wait().ok();
     }

@@ -20,10 +20,10 @@ use super::{
 
 pub struct Redis {
     process: Process,
-    recipe: Recipe,
+    launch: Launch,
 }
 
-struct Recipe {
+struct Launch {
     folder: PathBuf,
     port: u16,
     args: Vec<String>,
@@ -65,12 +65,12 @@ impl Redis {
     ) -> anyhow::Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let args = args.iter().map(ToString::to_string).collect();
-        let recipe = Recipe { folder: folder.to_owned(), port, args, ready };
-        Ok(Self { process: recipe.run().await?, recipe })
+        let launch = Launch { folder: folder.to_owned(), port, args, ready };
+        Ok(Self { process: launch.run().await?, launch })
     }
 
     pub fn port(&self) -> u16 {
-        self.recipe.port
+        self.launch.port
     }
 
     pub fn addr(&self) -> SocketAddr {
@@ -100,7 +100,7 @@ impl Redis {
     /// Kills it if it runs, and starts it again on the same port.
     pub async fn restart(&mut self) -> anyhow::Result<()> {
         self.kill();
-        self.process = self.recipe.run().await?;
+        self.process = self.launch.run().await?;
         Ok(())
     }
 
@@ -130,7 +130,7 @@ impl Redis {
     }
 }
 
-impl Recipe {
+impl Launch {
     async fn run(&self) -> anyhow::Result<Process> {
         let program = programs::redis_server().with_context(|| programs::missing("Redis"))?;
         let mut command = Command::new(program);

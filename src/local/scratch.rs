@@ -5,12 +5,12 @@ use std::{fs::Permissions, os::unix::fs::PermissionsExt, path::Path};
 use anyhow::Context;
 use tempfile::TempDir;
 
-use super::undertaker::Undertaker;
+use super::exit_hook::ExitHook;
 
 /// A temporary folder, removed when dropped or when this process dies.
 pub struct Scratch {
     folder: TempDir,
-    _undertaker: Undertaker,
+    _exit_hook: ExitHook,
 }
 
 impl Scratch {
@@ -23,8 +23,8 @@ impl Scratch {
             .context("cannot make a temporary folder")?;
         // Servers that are dying with us may still be writing there.
         let script = r#"for _ in 1 2 3 4 5; do sleep 1; rm -rf -- "$1" && break; done"#;
-        let _undertaker = Undertaker::hire(script, folder.path())?;
-        Ok(Self { folder, _undertaker })
+        let _exit_hook = ExitHook::set(script, folder.path())?;
+        Ok(Self { folder, _exit_hook })
     }
 
     pub fn path(&self) -> &Path {

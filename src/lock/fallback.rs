@@ -31,7 +31,7 @@ impl Fallback {
     }
 
     /// The configured lock has answered, so the next use counts as a new switch.
-    pub fn stand_down(&self) {
+    pub fn note_unused(&self) {
         self.in_use.store(false, Ordering::Relaxed);
     }
 
@@ -39,9 +39,9 @@ impl Fallback {
         if !self.in_use.swap(true, Ordering::Relaxed) {
             metrics::counter!("flashstock_lock_fallbacks_total").increment(1);
         }
-        let held = self.lock.take(owner, keys).await;
+        let granted = self.lock.take(owner, keys).await;
         *self.last_used.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-        held
+        granted
     }
 
     /// Costs a round trip only while a lease taken here may still be running.

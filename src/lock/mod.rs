@@ -10,15 +10,19 @@ mod node;
 mod postgres;
 mod redis;
 mod redlock;
+mod terms;
 mod watchdog;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use uuid::Uuid;
-
-use self::{backend::Backend, fallback::Fallback};
+pub use self::terms::Owner;
+use self::{
+    backend::Backend,
+    fallback::Fallback,
+    terms::{Terms, chosen},
+};
 use crate::{
     breaker::Down,
     domain::LockKey,
@@ -27,42 +31,10 @@ use crate::{
     store::Leases,
 };
 
-/// A random token. One owner makes one call at a time for a given key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Owner(Uuid);
-
-impl Owner {
-    #[expect(clippy::new_without_default, reason = "no owner is the default one")]
-    pub fn new() -> Self {
-        Self(Uuid::new_v4())
-    }
-}
-
-impl fmt::Display for Owner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.simple().fmt(f)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LockStatus {
     pub configured: LockKind,
     pub active: LockKind,
-}
-
-#[derive(Clone, Copy)]
-struct Terms {
-    lease: Duration,
-    /// The watchdog's period, which lets one renewal fail.
-    renewal: Duration,
-    /// How long a refused owner keeps its place in line. It must outlast a commit on other keys.
-    place: Duration,
-}
-
-impl Terms {
-    fn new(lease: Duration) -> Self {
-        Self { lease, renewal: lease / 3, place: (lease / 20).max(Duration::from_millis(1)) }
-    }
 }
 
 #[derive(Clone)]
@@ -99,22 +71,22 @@ impl Lock {
     }
 
     /// Takes or renews what it can of `keys`, which must be distinct, and returns those in order.
-    /// It never waits for a holder. For the rest, `owner` stands in line while it keeps asking.
+    /// It never waits for a holder. For the rest, `owner` is a waiter while it keeps asking.
     pub async fn acquire(&self, owner: Owner, keys: &[LockKey]) -> Vec<LockKey> {
         if keys.is_empty() {
             return Vec::new();
         }
-        let held = match (self.0.backend.take(owner, keys).await, &self.0.fallback) {
+        let granted = match (self.0.backend.take(owner, keys).await, &self.0.fallback) {
             (Err(Down), Some(fallback)) => fallback.take(owner, keys).await,
-            (held, fallback) => {
-                fallback.iter().for_each(Fallback::stand_down);
-                held
+            (granted, fallback) => {
+                fallback.iter().for_each(Fallback::note_unused);
+                granted
             }
         };
-        chosen(keys, held.unwrap_or_default())
+        chosen(keys, granted.unwrap_or_default())
     }
 
-    /// Gives up `owner`'s hold on `keys`, or its place in line for them. Safe to repeat.
+    /// Gives up `owner`'s hold on `keys`, or its place among their waiters. Safe to repeat.
     pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         if keys.is_empty() {
             return;
@@ -137,11 +109,7 @@ impl Lock {
 
     pub fn status(&self) -> LockStatus {
         let Inner { kind, backend, fallback, .. } = &*self.0;
-        let stood_in = fallback.is_some() && !backend.is_up();
-        LockStatus { configured: *kind, active: if stood_in { LockKind::Postgres } else { *kind } }
+        let fell_back = fallback.is_some() && !backend.is_up();
+        LockStatus { configured: *kind, active: if fell_back { LockKind::Postgres } else { *kind } }
     }
-}
-
-fn chosen(keys: &[LockKey], flags: impl IntoIterator<Item = bool>) -> Vec<LockKey> {
-    keys.iter().zip(flags).filter(|(_, flag)| *flag).map(|(key, _)| key.clone()).collect()
 }

@@ -19,13 +19,13 @@ static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("red
 pub enum Verb {
     Take,
     Release,
-    /// Lets go, but goes to the head of the line.
+    /// Lets go, but goes to the head of the waiters.
     Concede,
 }
 
 pub struct Reply {
     /// After `Take`, one for each key.
-    pub held: Vec<bool>,
+    pub granted: Vec<bool>,
     pub replicated: bool,
 }
 
@@ -51,6 +51,7 @@ impl Node {
     ) -> Result<Reply, Down> {
         // A Cluster hashes only the first braces in a name, so these share a slot whatever the SKU.
         let prefix = &self.prefix;
+        // `lines` holds the waiters. Running instances of every release must agree on the name.
         let locks = keys.iter().map(|key| format!("{prefix}:{{lock}}:{key}"));
         let names: Vec<String> = once(format!("{prefix}:{{lock}}:lines")).chain(locks).collect();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
@@ -71,6 +72,6 @@ impl Node {
         let undo = args(Verb::Release);
         let undo = (verb == Verb::Take).then_some(&undo[..]);
         let (flags, replicated): (String, _) = self.link.lock_script(call, replicas, undo).await?;
-        Ok(Reply { held: flags.bytes().map(|flag| flag == b'1').collect(), replicated })
+        Ok(Reply { granted: flags.bytes().map(|flag| flag == b'1').collect(), replicated })
     }
 }

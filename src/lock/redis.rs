@@ -39,7 +39,7 @@ impl RedisLock {
         }
         let reply = self.node.run(Verb::Take, owner, keys, self.replicas).await?;
         if reply.replicated {
-            return Ok(reply.held);
+            return Ok(reply.granted);
         }
         let task = await_replicas(self.node.clone(), self.replicas, owner, keys.to_vec());
         *self.awaiting_replicas.lock().unwrap_or_else(PoisonError::into_inner) =

@@ -54,7 +54,7 @@ impl Redlock {
             self.release(owner, keys).await;
             return Err(Down);
         }
-        let votes = |key| replies.iter().filter(|it| it.held.get(key) == Some(&true)).count();
+        let votes = |key| replies.iter().filter(|it| it.granted.get(key) == Some(&true)).count();
         let votes: Vec<usize> = (0..keys.len()).map(votes).collect();
 
         let split = chosen(keys, votes.iter().map(|votes| (1..self.majority()).contains(votes)));

@@ -1,14 +1,14 @@
 //! A second delete, one delay later, removes a late fill. It misses a fill that is later still.
 
 use super::delete_on_write;
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    let answer = delete_on_write::buy(visit).await?;
-    let visit = visit.clone();
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    let answer = delete_on_write::buy(request).await?;
+    let request = request.clone();
     tokio::spawn(async move {
-        tokio::time::sleep(visit.shop.settings.cache_delay).await;
-        super::delete(&visit).await
+        tokio::time::sleep(request.shop.settings.cache_delay).await;
+        super::delete(&request).await
     });
     Ok(answer)
 }

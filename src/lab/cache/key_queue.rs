@@ -2,12 +2,12 @@
 //! in the process, and a second instance has its own.
 
 use super::delete_on_write;
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    visit.in_turn(delete_on_write::buy(visit)).await
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    request.in_turn(delete_on_write::buy(request)).await
 }
 
-pub async fn look(visit: &Visit) -> anyhow::Result<Answer> {
-    super::cached_or(visit, visit.in_turn(super::fill(visit))).await
+pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+    super::cached_or(request, request.in_turn(super::fill(request))).await
 }

@@ -2,12 +2,12 @@
 //! up sales, and one that freezes past its lease still fills late.
 
 use super::delete_on_write;
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    visit.under_lock(delete_on_write::buy(visit)).await
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    request.under_lock(delete_on_write::buy(request)).await
 }
 
-pub async fn look(visit: &Visit) -> anyhow::Result<Answer> {
-    super::cached_or(visit, visit.under_lock(super::fill(visit))).await
+pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+    super::cached_or(request, request.under_lock(super::fill(request))).await
 }

@@ -7,41 +7,41 @@ pub mod key_queue;
 pub mod locked_fill;
 pub mod update_on_write;
 
-use super::{Answer, Visit};
+use super::{Answer, Request};
 
-pub async fn look(visit: &Visit) -> anyhow::Result<Answer> {
-    cached_or(visit, fill(visit)).await
+pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+    cached_or(request, fill(request)).await
 }
 
 async fn cached_or(
-    visit: &Visit,
+    request: &Request,
     on_miss: impl Future<Output = anyhow::Result<i64>>,
 ) -> anyhow::Result<Answer> {
-    let stock = match visit.shop.redis("GET", &visit.key("cache"), &[]).await? {
+    let stock = match request.shop.redis("GET", &request.redis_key("cache"), &[]).await? {
         Some(stock) => stock,
         None => {
-            visit.actor.note("misses the cache");
+            request.tracer.note("misses the cache");
             on_miss.await?
         }
     };
     Ok(Answer::Shown(stock))
 }
 
-async fn fill(visit: &Visit) -> anyhow::Result<i64> {
-    let stock = visit.read_stock().await?;
-    set(visit, stock).await?;
+async fn fill(request: &Request) -> anyhow::Result<i64> {
+    let stock = request.read_stock().await?;
+    set(request, stock).await?;
     Ok(stock)
 }
 
-async fn set(visit: &Visit, stock: i64) -> anyhow::Result<()> {
-    let (stock, ttl) = (stock.to_string(), visit.shop.settings.cache_ttl.as_millis().to_string());
-    visit.shop.redis::<()>("SET", &visit.key("cache"), &[&stock, "PX", &ttl]).await?;
-    visit.actor.note(format!("caches stock {stock}"));
+async fn set(request: &Request, stock: i64) -> anyhow::Result<()> {
+    let (stock, ttl) = (stock.to_string(), request.shop.settings.cache_ttl.as_millis().to_string());
+    request.shop.redis::<()>("SET", &request.redis_key("cache"), &[&stock, "PX", &ttl]).await?;
+    request.tracer.note(format!("caches stock {stock}"));
     Ok(())
 }
 
-async fn delete(visit: &Visit) -> anyhow::Result<()> {
-    visit.shop.redis::<()>("DEL", &visit.key("cache"), &[]).await?;
-    visit.actor.note("deletes the cache entry");
+async fn delete(request: &Request) -> anyhow::Result<()> {
+    request.shop.redis::<()>("DEL", &request.redis_key("cache"), &[]).await?;
+    request.tracer.note("deletes the cache entry");
     Ok(())
 }

@@ -7,9 +7,10 @@ mod servers;
 
 use std::time::Duration;
 
+use self::buyers::Pause;
 use super::{
-    actor::Step,
-    stage::{LONG_LEASE, SHORT_LEASE, Stage},
+    testbed::{LONG_LEASE, SHORT_LEASE, Testbed},
+    tracer::Step,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,33 +77,26 @@ impl Fault {
         }
     }
 
-    pub async fn play(self, stage: &mut Stage) -> anyhow::Result<()> {
+    pub async fn inject(self, testbed: &mut Testbed) -> anyhow::Result<()> {
         match self {
-            Self::Concurrency => buyers::crowd(stage, 5, 10, 1).await,
-            Self::SecondInstance => buyers::crowd(stage, 1, 2, 2).await,
-            Self::Contention => buyers::crowd(stage, 5, 5, 1).await,
-            Self::HolderFails => buyers::holder_fails(stage).await,
-            Self::HolderDies => buyers::holder_dies(stage, Step::Read).await,
-            Self::DiesAfterLocking => buyers::holder_dies(stage, Step::Locked).await,
-            Self::SlowWork => buyers::slow_holder(stage, Pause::Slow).await,
-            Self::FrozenHolder => buyers::slow_holder(stage, Pause::Frozen).await,
-            Self::LateRelease => buyers::late_release(stage, Step::Written).await,
-            Self::PausedRelease => buyers::late_release(stage, Step::Releasing).await,
-            Self::Failover => servers::failover(stage).await,
-            Self::TwoNodesDown => servers::two_nodes_down(stage).await,
-            Self::NodeRestartsEmpty => servers::node_restarts_empty(stage).await,
-            Self::StalledWriter => readers::stalled_writer(stage).await,
-            Self::StalledReader => readers::stalled_reader(stage, 1, None).await,
-            Self::StalledReaderTwoInstances => readers::stalled_reader(stage, 2, None).await,
-            Self::LongStalledReader => readers::stalled_reader(stage, 2, Some(Pause::Slow)).await,
-            Self::FrozenReader => readers::stalled_reader(stage, 2, Some(Pause::Frozen)).await,
+            Self::Concurrency => buyers::crowd(testbed, 5, 10, 1).await,
+            Self::SecondInstance => buyers::crowd(testbed, 1, 2, 2).await,
+            Self::Contention => buyers::crowd(testbed, 5, 5, 1).await,
+            Self::HolderFails => buyers::holder_fails(testbed).await,
+            Self::HolderDies => buyers::holder_dies(testbed, Step::Read).await,
+            Self::DiesAfterLocking => buyers::holder_dies(testbed, Step::Locked).await,
+            Self::SlowWork => buyers::slow_holder(testbed, Pause::Slow).await,
+            Self::FrozenHolder => buyers::slow_holder(testbed, Pause::Frozen).await,
+            Self::LateRelease => buyers::late_release(testbed, Step::Written).await,
+            Self::PausedRelease => buyers::late_release(testbed, Step::Releasing).await,
+            Self::Failover => servers::failover(testbed).await,
+            Self::TwoNodesDown => servers::two_nodes_down(testbed).await,
+            Self::NodeRestartsEmpty => servers::node_restarts_empty(testbed).await,
+            Self::StalledWriter => readers::stalled_writer(testbed).await,
+            Self::StalledReader => readers::stalled_reader(testbed, 1, None).await,
+            Self::StalledReaderTwoInstances => readers::stalled_reader(testbed, 2, None).await,
+            Self::LongStalledReader => readers::stalled_reader(testbed, 2, Some(Pause::Slow)).await,
+            Self::FrozenReader => readers::stalled_reader(testbed, 2, Some(Pause::Frozen)).await,
         }
     }
-}
-
-/// A long pause: of one request, or of its whole instance, watchdog and all.
-#[derive(Clone, Copy, PartialEq)]
-enum Pause {
-    Slow,
-    Frozen,
 }

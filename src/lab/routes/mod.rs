@@ -1,6 +1,7 @@
 //! The strategies over HTTP, under `/lab/`. Nothing is stalled here: the faults are the load's own.
 
 mod shops;
+mod state;
 mod strategies;
 
 use std::sync::Arc;
@@ -14,24 +15,21 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use self::shops::Shops;
+use self::{
+    shops::Shops,
+    state::{Lab, failed, no_such_strategy},
+};
 use super::{
     stampede::{self, Outcome},
     strategy::{CACHE, FLASHSTOCK, FLASHSTOCK_SUMMARY, STOCK, Strategy},
 };
 use crate::{
-    http::{Code, JsonBody, Problem},
+    http::{JsonBody, Problem},
     settings::Settings,
 };
 
 const MAX_STAMPEDE_STOCK: i64 = 1000;
 const MAX_STAMPEDE_BUYERS: i64 = 2000;
-
-struct Lab {
-    shops: Shops,
-    /// One at a time, which bounds what the lab takes from the service around it.
-    stampede: Mutex<()>,
-}
 
 /// Touches no server until a strategy is first used.
 pub fn router(settings: &Settings) -> Router {
@@ -81,17 +79,15 @@ async fn run_stampede(
     let _turn = lab.stampede.lock().await;
     let outcome = match strategy {
         Some(strategy) => {
-            stampede::textbook(&lab.shops.of(strategy).await?, strategy, stock, buyers).await
+            stampede::textbook(
+                &lab.shops.of(strategy).await.map_err(failed)?,
+                strategy,
+                stock,
+                buyers,
+            )
+            .await
         }
         None => stampede::real(lab.shops.settings.clone(), stock, buyers).await,
     };
     outcome.map(Json).map_err(failed)
-}
-
-fn no_such_strategy(name: &str) -> String {
-    format!("no textbook strategy is named {name:?}; GET /lab/strategies lists them")
-}
-
-fn failed(error: anyhow::Error) -> Problem {
-    Problem::new(Code::Unavailable, format!("{error:#}"))
 }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use tokio::sync::OnceCell;
 
-use super::failed;
 use crate::{
-    http::Problem,
     lab::{
         shop::Shop,
         strategy::{REDLOCK, REDLOCK_NODES, Strategy},
@@ -28,13 +26,13 @@ impl Shops {
         Self { settings, usual: OnceCell::new(), redlock: OnceCell::new() }
     }
 
-    pub async fn of(&self, strategy: &Strategy) -> Result<Arc<Shop>, Problem> {
+    pub async fn of(&self, strategy: &Strategy) -> anyhow::Result<Arc<Shop>> {
         let shop = if strategy.name == REDLOCK && self.settings.lock != LockKind::Redlock {
             self.redlock.get_or_try_init(|| self.open_redlock()).await.map(|(shop, ..)| shop)
         } else {
             self.usual.get_or_try_init(|| Shop::open(self.settings.clone())).await
         };
-        shop.cloned().map_err(failed)
+        shop.cloned()
     }
 
     async fn open_redlock(&self) -> anyhow::Result<(Arc<Shop>, Vec<Redis>, Scratch)> {

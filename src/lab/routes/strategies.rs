@@ -10,16 +10,16 @@ use axum::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Lab, failed, no_such_strategy};
+use super::state::{Lab, failed, no_such_strategy};
 use crate::{
     domain::{Quantity, Sku, Units},
     http::{Code, JsonBody, Problem},
     lab::{
-        actor::{Answer, Job},
         report::Books,
+        request::Request,
         shop::Shop,
         strategy::Strategy,
-        visit::Visit,
+        tracer::{Answer, Intent},
     },
 };
 
@@ -46,7 +46,7 @@ pub async fn supply(
 ) -> Result<(StatusCode, Json<Value>), Problem> {
     let (shop, strategy) = find(&lab, &named(path)?).await?;
     let stock = stock.get();
-    if !shop.supply(strategy, &sku, stock).await.map_err(failed)? {
+    if !shop.supply(&strategy.item(&sku), stock).await.map_err(failed)? {
         return Err(Problem::new(Code::SkuExists, format!("{} already has {sku}", strategy.name)));
     }
     Ok((StatusCode::CREATED, show(&sku, Books { supplied: stock, sold: 0, stock })))
@@ -58,7 +58,7 @@ pub async fn books(
 ) -> Result<Json<Value>, Problem> {
     let (name, sku) = named_sku(path)?;
     let (shop, strategy) = find(&lab, &name).await?;
-    let books = shop.books(strategy, &sku).await.map_err(failed)?;
+    let books = shop.books(&strategy.item(&sku)).await.map_err(failed)?;
     Ok(show(&sku, books.ok_or_else(|| unknown(&sku))?))
 }
 
@@ -67,7 +67,7 @@ pub async fn look(
     path: Named<(String, String)>,
 ) -> Result<(StatusCode, Json<Value>), Problem> {
     let (name, sku) = named_sku(path)?;
-    visit(&lab, &name, sku, Job::Look, 0).await
+    answer(&lab, &name, sku, Intent::Look, 0).await
 }
 
 pub async fn buy(
@@ -75,25 +75,25 @@ pub async fn buy(
     path: Named<String>,
     JsonBody(NewOrder { sku, quantity }): JsonBody<NewOrder>,
 ) -> Result<(StatusCode, Json<Value>), Problem> {
-    visit(&lab, &named(path)?, sku, Job::Buy, quantity.map_or(1, Quantity::get)).await
+    answer(&lab, &named(path)?, sku, Intent::Buy, quantity.map_or(1, Quantity::get)).await
 }
 
-async fn visit(
+async fn answer(
     lab: &Lab,
     name: &str,
     sku: Sku,
-    job: Job,
+    intent: Intent,
     quantity: i64,
 ) -> Result<(StatusCode, Json<Value>), Problem> {
     let (shop, strategy) = find(lab, name).await?;
     // Checked before any lock is taken, and from memory after the first time.
-    if !shop.stocks(strategy, &sku).await.map_err(failed)? {
+    if !shop.stocks(&strategy.item(&sku)).await.map_err(failed)? {
         return Err(unknown(&sku));
     }
-    let mut visit = Visit::new(shop, strategy, sku.clone(), Arc::default());
-    visit.quantity = quantity;
+    let mut request = Request::new(shop, strategy.item(&sku), Arc::default());
+    request.quantity = quantity;
     // A client that hangs up is not one of the faults on show, so it does not cut the work short.
-    let answer = tokio::spawn(async move { visit.run(job).await }).await;
+    let answer = tokio::spawn(async move { strategy.run(intent, &request).await }).await;
     match answer.map_err(anyhow::Error::from).flatten() {
         Ok(Answer::Sold) => {
             Ok((StatusCode::CREATED, Json(json!({"sku": sku, "quantity": quantity}))))
@@ -106,7 +106,7 @@ async fn visit(
             Err(Problem::new(Code::Overloaded, format!("the lock on {sku} is taken")))
         }
         // A textbook handler that fails may already have written.
-        Err(error) if matches!(job, Job::Buy) => {
+        Err(error) if matches!(intent, Intent::Buy) => {
             Err(Problem::new(Code::OutcomeUnknown, format!("{error:#}")))
         }
         Err(error) => Err(failed(error)),
@@ -116,7 +116,7 @@ async fn visit(
 async fn find(lab: &Lab, name: &str) -> Result<(Arc<Shop>, &'static Strategy), Problem> {
     let missing = || Problem::new(Code::NotFound, no_such_strategy(name));
     let strategy = Strategy::named(name).ok_or_else(missing)?;
-    Ok((lab.shops.of(strategy).await?, strategy))
+    Ok((lab.shops.of(strategy).await.map_err(failed)?, strategy))
 }
 
 fn named<T>(path: Named<T>) -> Result<T, Problem> {

@@ -6,22 +6,22 @@ use std::sync::LazyLock;
 use redis::Script;
 
 use super::{blind_del, read_subtract_write};
-use crate::lab::{Answer, Step, Visit};
+use crate::lab::{Answer, Request, Step};
 
 static RELEASE: LazyLock<Script> = LazyLock::new(|| {
     Script::new("return redis.call('GET', KEYS[1]) == ARGV[1] and redis.call('DEL', KEYS[1])")
 });
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    blind_del::lock(visit).await?;
-    let answer = read_subtract_write::buy(visit).await;
-    unlock(visit).await?;
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    blind_del::lock(request).await?;
+    let answer = read_subtract_write::buy(request).await;
+    unlock(request).await?;
     answer
 }
 
-pub async fn unlock(visit: &Visit) -> anyhow::Result<()> {
-    visit.actor.did(Step::Releasing, "sends the script that checks and deletes").await?;
-    let own = visit.shop.script(&RELEASE, &visit.key("lock"), &[&visit.token]).await?;
-    visit.actor.note(if own { "releases its lock" } else { "finds that it has lost the lock" });
+pub async fn unlock(request: &Request) -> anyhow::Result<()> {
+    request.tracer.did(Step::Releasing, "sends the script that checks and deletes").await?;
+    let own = request.shop.script(&RELEASE, &request.redis_key("lock"), &[&request.token]).await?;
+    request.tracer.note(if own { "releases its lock" } else { "finds that it has lost the lock" });
     Ok(())
 }

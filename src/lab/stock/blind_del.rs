@@ -2,28 +2,30 @@
 //! its successor's lock, and lets a third buyer in beside the second.
 
 use super::{read_subtract_write, setnx};
-use crate::lab::{Answer, Step, Visit};
+use crate::lab::{Answer, Request, Step};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    lock(visit).await?;
-    let answer = read_subtract_write::buy(visit).await;
-    setnx::unlock(visit).await?;
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    lock(request).await?;
+    let answer = read_subtract_write::buy(request).await;
+    setnx::unlock(request).await?;
     answer
 }
 
-pub async fn lock(visit: &Visit) -> anyhow::Result<()> {
-    while !try_lock(visit).await? {
-        visit.wait().await?;
+pub async fn lock(request: &Request) -> anyhow::Result<()> {
+    while !try_lock(request).await? {
+        request.wait().await?;
     }
     Ok(())
 }
 
-pub async fn try_lock(visit: &Visit) -> anyhow::Result<bool> {
-    let lease = visit.lease_ms();
-    let taken =
-        visit.shop.redis("SET", &visit.key("lock"), &[&visit.token, "NX", "PX", &lease]).await?;
+pub async fn try_lock(request: &Request) -> anyhow::Result<bool> {
+    let lease = request.lease_ms();
+    let taken = request
+        .shop
+        .redis("SET", &request.redis_key("lock"), &[&request.token, "NX", "PX", &lease])
+        .await?;
     if taken {
-        visit.actor.did(Step::Locked, format!("SET NX PX {lease}: takes the lock")).await?;
+        request.tracer.did(Step::Locked, format!("SET NX PX {lease}: takes the lock")).await?;
     }
     Ok(taken)
 }

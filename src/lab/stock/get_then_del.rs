@@ -2,17 +2,17 @@
 //! check and the DEL.
 
 use super::{blind_del, read_subtract_write, setnx};
-use crate::lab::{Answer, Step, Visit};
+use crate::lab::{Answer, Request, Step};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    blind_del::lock(visit).await?;
-    let answer = read_subtract_write::buy(visit).await;
-    let owner: Option<String> = visit.shop.redis("GET", &visit.key("lock"), &[]).await?;
-    if owner.as_ref() == Some(&visit.token) {
-        visit.actor.did(Step::Releasing, "GET: the lock is its own").await?;
-        setnx::unlock(visit).await?;
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    blind_del::lock(request).await?;
+    let answer = read_subtract_write::buy(request).await;
+    let owner: Option<String> = request.shop.redis("GET", &request.redis_key("lock"), &[]).await?;
+    if owner.as_ref() == Some(&request.token) {
+        request.tracer.did(Step::Releasing, "GET: the lock is its own").await?;
+        setnx::unlock(request).await?;
     } else {
-        visit.actor.note("GET: the lock is no longer its own");
+        request.tracer.note("GET: the lock is no longer its own");
     }
     answer
 }

@@ -1,5 +1,5 @@
 //! A file per way of taking stock. All but `decrement_checked` and `fenced_lock` are wrong on
-//! purpose. The calls on `visit.actor` feed the timeline, and are where an experiment can stall.
+//! purpose. The calls on `request.tracer` feed the timeline, and are where an experiment can stall.
 
 pub mod atomic_release;
 pub mod blind_del;
@@ -17,10 +17,10 @@ pub mod watchdog;
 
 use anyhow::Context;
 
-use super::{Answer, Visit};
+use super::{Answer, Request};
 
 /// These have no cache, so a reader is shown the count where the strategy keeps it.
-pub async fn look(visit: &Visit) -> anyhow::Result<Answer> {
-    let books = visit.shop.books(visit.strategy, &visit.sku).await?;
+pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+    let books = request.shop.books(&request.item).await?;
     Ok(Answer::Shown(books.context("the SKU is gone")?.stock))
 }

@@ -1,8 +1,8 @@
 //! A mutex around the sale. Exact until a second instance brings a second mutex.
 
 use super::read_subtract_write;
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    visit.in_turn(read_subtract_write::buy(visit)).await
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    request.in_turn(read_subtract_write::buy(request)).await
 }

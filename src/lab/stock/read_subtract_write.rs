@@ -1,21 +1,26 @@
 //! Read, subtract, write. Buyers who read the same number write the same number, and all get an
 //! order. That number is never negative, so the CHECK sees nothing.
 //!
-//! The locks further up the ladder all guard this same function.
+//! The locks of the later strategies all guard this same function.
 
-use crate::lab::{Answer, Step, Visit};
+use crate::lab::{Answer, Request, Step};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    let stock = visit.read_stock().await?;
-    if stock < visit.quantity {
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    let stock = request.read_stock().await?;
+    if stock < request.quantity {
         return Ok(Answer::SoldOut);
     }
-    let left = stock - visit.quantity;
+    let left = stock - request.quantity;
     let write = sqlx::query(
         "WITH taken AS (UPDATE stock SET stock = $3 WHERE item = $1)
          INSERT INTO orders VALUES ($1, $2)",
     );
-    write.bind(&visit.item).bind(visit.quantity).bind(left).execute(&visit.shop.db).await?;
-    visit.actor.did(Step::Written, format!("writes stock {left} and an order")).await?;
+    write
+        .bind(&request.item.name)
+        .bind(request.quantity)
+        .bind(left)
+        .execute(&request.shop.db)
+        .await?;
+    request.tracer.did(Step::Written, format!("writes stock {left} and an order")).await?;
     Ok(Answer::Sold)
 }

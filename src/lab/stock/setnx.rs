@@ -2,27 +2,28 @@
 //! crash, the key stays for ever and nothing more is sold.
 
 use super::read_subtract_write;
-use crate::lab::{Answer, Step, Visit};
+use crate::lab::{Answer, Request, Step};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    lock(visit).await?;
-    let answer = read_subtract_write::buy(visit).await?;
-    unlock(visit).await?;
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    lock(request).await?;
+    let answer = read_subtract_write::buy(request).await?;
+    unlock(request).await?;
     Ok(answer)
 }
 
-pub async fn lock(visit: &Visit) -> anyhow::Result<()> {
-    while !visit.shop.redis("SETNX", &visit.key("lock"), &[&visit.token]).await? {
-        visit.wait().await?;
+pub async fn lock(request: &Request) -> anyhow::Result<()> {
+    while !request.shop.redis("SETNX", &request.redis_key("lock"), &[&request.token]).await? {
+        request.wait().await?;
     }
-    visit.actor.did(Step::Locked, "SETNX: takes the lock").await
+    request.tracer.did(Step::Locked, "SETNX: takes the lock").await
 }
 
-pub async fn unlock(visit: &Visit) -> anyhow::Result<()> {
+pub async fn unlock(request: &Request) -> anyhow::Result<()> {
     // GETDEL is DEL that also tells the timeline whose lock it was.
-    let owner: Option<String> = visit.shop.redis("GETDEL", &visit.key("lock"), &[]).await?;
-    visit.actor.note(match owner {
-        Some(owner) if owner == visit.token => "DEL: releases its lock",
+    let owner: Option<String> =
+        request.shop.redis("GETDEL", &request.redis_key("lock"), &[]).await?;
+    request.tracer.note(match owner {
+        Some(owner) if owner == request.token => "DEL: releases its lock",
         Some(_) => "DEL: deletes another buyer's lock",
         None => "DEL: the lock is already gone",
     });

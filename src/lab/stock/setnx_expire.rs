@@ -2,13 +2,13 @@
 //! command, and a holder that dies between the two leaves a lock without one.
 
 use super::{read_subtract_write, setnx};
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    setnx::lock(visit).await?;
-    visit.shop.redis::<()>("PEXPIRE", &visit.key("lock"), &[&visit.lease_ms()]).await?;
-    visit.actor.note("PEXPIRE: gives the lock an expiry");
-    let answer = read_subtract_write::buy(visit).await;
-    setnx::unlock(visit).await?;
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    setnx::lock(request).await?;
+    request.shop.redis::<()>("PEXPIRE", &request.redis_key("lock"), &[&request.lease_ms()]).await?;
+    request.tracer.note("PEXPIRE: gives the lock an expiry");
+    let answer = read_subtract_write::buy(request).await;
+    setnx::unlock(request).await?;
     answer
 }

@@ -3,8 +3,8 @@
 //! write goes through all the same, because Postgres knows nothing of the lock.
 
 use super::read_subtract_write;
-use crate::lab::{Answer, Visit};
+use crate::lab::{Answer, Request};
 
-pub async fn buy(visit: &Visit) -> anyhow::Result<Answer> {
-    visit.under_lock(read_subtract_write::buy(visit)).await
+pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+    request.under_lock(read_subtract_write::buy(request)).await
 }

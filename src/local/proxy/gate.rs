@@ -35,7 +35,7 @@ pub enum Side {
 }
 
 /// The proxy's end.
-pub struct Trap {
+pub struct Trigger {
     pub side: Side,
     bytes: Vec<u8>,
     cuts: bool,
@@ -43,12 +43,12 @@ pub struct Trap {
     cut: mpsc::Receiver<()>,
 }
 
-impl Trap {
+impl Trigger {
     pub fn new(bytes: &[u8], side: Side, cuts: bool) -> (Self, Gate) {
         let (reached, watcher) = watch::channel(false);
         let (cutter, cut) = mpsc::channel();
-        let trap = Self { side, bytes: bytes.to_vec(), cuts, reached, cut };
-        (trap, Gate { reached: watcher, cut: cutter })
+        let trigger = Self { side, bytes: bytes.to_vec(), cuts, reached, cut };
+        (trigger, Gate { reached: watcher, cut: cutter })
     }
 
     pub fn is_armed(&self) -> bool {

@@ -4,30 +4,46 @@
 use std::{
     io::{self, Read, Write},
     net::{Shutdown, SocketAddr, TcpStream},
-    sync::{Arc, Weak, mpsc},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
-use super::{
-    Shared,
-    gate::{Side, Trap},
-};
+use super::gate::{Side, Trigger};
 
 /// Bounds the memory of a direction that is held or slow.
-const PARCELS_IN_FLIGHT: usize = 1024;
+const CHUNKS_IN_FLIGHT: usize = 1024;
 /// What is kept of earlier reads, so that a gate's bytes are found across two of them.
 const OVERLAP: usize = 1024;
+
+/// What a proxy and all its connections share.
+#[derive(Clone)]
+pub struct Shared(pub Arc<Mutex<State>>);
+
+pub struct State {
+    pub upstream: SocketAddr,
+    pub delay: Duration,
+    pub down: bool,
+    pub closed: bool,
+    pub links: Vec<Weak<Link>>,
+    pub triggers: Vec<Trigger>,
+}
+
+impl Shared {
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub struct Link {
     client: TcpStream,
     server: TcpStream,
 }
 
-struct Parcel {
+struct Chunk {
     bytes: Vec<u8>,
     due: Instant,
-    traps: Vec<Trap>,
+    triggers: Vec<Trigger>,
 }
 
 impl Link {
@@ -43,23 +59,24 @@ impl Link {
 
         let (for_reply, awaiting_reply) = mpsc::channel();
         let (proxy, mut stream) = (shared.clone(), Vec::new());
-        link.carry(Side::Request, shared, move |bytes| {
+        link.forward(Side::Request, shared, move |bytes| {
             stream.drain(..stream.len().saturating_sub(OVERLAP));
             let fresh = stream.len();
             stream.extend_from_slice(bytes);
-            let traps = &mut proxy.state().traps;
-            traps.retain(Trap::is_armed);
-            let Some(first) = traps.iter().position(|trap| trap.matches(&stream, fresh)) else {
+            let triggers = &mut proxy.state().triggers;
+            triggers.retain(Trigger::is_armed);
+            let Some(first) = triggers.iter().position(|trigger| trigger.matches(&stream, fresh))
+            else {
                 return Vec::new();
             };
-            let trap = traps.remove(first);
-            if trap.side == Side::Request {
-                return vec![trap];
+            let trigger = triggers.remove(first);
+            if trigger.side == Side::Request {
+                return vec![trigger];
             }
-            let _ = for_reply.send(trap);
+            let _ = for_reply.send(trigger);
             Vec::new()
         })?;
-        link.carry(Side::Reply, shared, move |_| awaiting_reply.try_iter().collect())?;
+        link.forward(Side::Reply, shared, move |_| awaiting_reply.try_iter().collect())?;
         Ok(Arc::downgrade(&link))
     }
 
@@ -76,15 +93,15 @@ impl Link {
         }
     }
 
-    fn carry(
+    fn forward(
         self: &Arc<Self>,
         side: Side,
         shared: &Shared,
-        mut traps_for: impl FnMut(&[u8]) -> Vec<Trap> + Send + 'static,
+        mut triggers_for: impl FnMut(&[u8]) -> Vec<Trigger> + Send + 'static,
     ) -> io::Result<()> {
-        let (sender, parcels) = mpsc::sync_channel(PARCELS_IN_FLIGHT);
+        let (sender, chunks) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
         let (reader, writer, shared) = (self.clone(), self.clone(), shared.clone());
-        thread::Builder::new().spawn(move || writer.deliver(side, &parcels))?;
+        thread::Builder::new().spawn(move || writer.deliver(side, &chunks))?;
         thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; 64 * 1024];
             loop {
@@ -94,7 +111,7 @@ impl Link {
                     _ => return,
                 };
                 let due = Instant::now() + shared.state().delay;
-                if sender.send(Parcel { traps: traps_for(&bytes), bytes, due }).is_err() {
+                if sender.send(Chunk { triggers: triggers_for(&bytes), bytes, due }).is_err() {
                     return;
                 }
             }
@@ -102,11 +119,11 @@ impl Link {
         Ok(())
     }
 
-    fn deliver(&self, side: Side, parcels: &mpsc::Receiver<Parcel>) {
+    fn deliver(&self, side: Side, chunks: &mpsc::Receiver<Chunk>) {
         let mut destination = self.ends(side).1;
-        for Parcel { bytes, due, traps } in parcels {
+        for Chunk { bytes, due, triggers } in chunks {
             thread::sleep(due.saturating_duration_since(Instant::now()));
-            if !traps.into_iter().all(Trap::hold) || destination.write_all(&bytes).is_err() {
+            if !triggers.into_iter().all(Trigger::hold) || destination.write_all(&bytes).is_err() {
                 return self.cut();
             }
         }

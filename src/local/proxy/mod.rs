@@ -7,7 +7,7 @@ mod link;
 
 use std::{
     net::{SocketAddr, TcpListener, TcpStream},
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex},
     thread,
     time::Duration,
 };
@@ -16,32 +16,14 @@ use anyhow::{Context, anyhow, ensure};
 use url::Url;
 
 pub use gate::Gate;
-use gate::{Side, Trap};
-use link::Link;
+use gate::{Side, Trigger};
+use link::{Link, Shared, State};
 
 use super::port::loopback;
 
 pub struct Proxy {
     addr: SocketAddr,
     shared: Shared,
-}
-
-#[derive(Clone)]
-struct Shared(Arc<Mutex<State>>);
-
-struct State {
-    upstream: SocketAddr,
-    delay: Duration,
-    down: bool,
-    closed: bool,
-    links: Vec<Weak<Link>>,
-    traps: Vec<Trap>,
-}
-
-impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Proxy {
@@ -54,7 +36,7 @@ impl Proxy {
             down: false,
             closed: false,
             links: Vec::new(),
-            traps: Vec::new(),
+            triggers: Vec::new(),
         })));
         let proxy = Self { addr: listener.local_addr()?, shared: shared.clone() };
         thread::Builder::new().spawn(move || accept(&listener, &shared))?;
@@ -113,8 +95,8 @@ impl Proxy {
     }
 
     fn arm(&self, bytes: &[u8], side: Side, cuts: bool) -> Gate {
-        let (trap, gate) = Trap::new(bytes, side, cuts);
-        self.shared.state().traps.push(trap);
+        let (trigger, gate) = Trigger::new(bytes, side, cuts);
+        self.shared.state().triggers.push(trigger);
         gate
     }
 }

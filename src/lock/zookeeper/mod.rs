@@ -5,11 +5,10 @@ mod session;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 use zookeeper_client::{Acls, Client, CreateMode};
 
-use self::session::Session;
+use self::session::{Session, node_name};
 use super::{Down, Owner, Terms};
 use crate::{
     breaker::{Breaker, Remote},
@@ -54,11 +53,6 @@ impl ZooKeeperLock {
             _ = self.breaker.guard(&session, session.release(owner, keys)).await;
         }
     }
-}
-
-/// A path may not hold slashes, lone dots or much of Unicode.
-fn node_name(text: &str) -> String {
-    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
 }
 
 struct Ensemble {

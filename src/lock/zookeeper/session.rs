@@ -1,7 +1,7 @@
 //! One ZooKeeper session and the nodes it owns.
 //!
 //! A key is a container of ephemeral, numbered nodes, one for each owner that wants it. The lowest
-//! number holds the key and the rest are its line. The client sends a request when it is made, not
+//! number holds the key and the rest are its waiters. The client sends a request when it is made, not
 //! when it is awaited, and the server answers in order, so the requests for many keys are pipelined.
 
 use std::{
@@ -11,13 +11,18 @@ use std::{
 };
 
 use futures_util::future::try_join_all;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use zookeeper_client::{Acls, Client, CreateMode, Error};
 
-use super::node_name;
 use crate::{
     domain::LockKey,
     lock::{Owner, Terms},
 };
+
+/// A path may not hold slashes, lone dots or much of Unicode.
+pub fn node_name(text: &str) -> String {
+    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
+}
 
 pub struct Session {
     client: Client,
@@ -50,34 +55,34 @@ impl Session {
         let place = (owner, key);
         // Out of the map while in use, where `drop_lapsed` cannot take it away.
         let known = self.places().remove(&place);
-        let (name, line) = match known {
+        let (name, names) = match known {
             Some(Place { name, .. }) => (name, self.client.list_children(&folder).await?),
-            None => match self.join_line(&folder).await {
+            None => match self.join_waiters(&folder).await {
                 // The server swept the empty container away between two of the requests.
                 Err(Error::NoNode) => return Ok(false),
                 joined => joined?,
             },
         };
-        let held = line.iter().min() == Some(&name);
-        if line.contains(&name) {
-            let until = Instant::now() + if held { self.terms.lease } else { self.terms.place };
+        let granted = names.iter().min() == Some(&name);
+        if names.contains(&name) {
+            let until = Instant::now() + if granted { self.terms.lease } else { self.terms.place };
             self.places().insert(place, Place { name, until });
         }
-        Ok(held)
+        Ok(granted)
     }
 
-    /// The new node's name, and the names of all in line.
-    async fn join_line(&self, folder: &str) -> Result<(String, Vec<String>), Error> {
+    /// The new node's name, and the names of all under the key.
+    async fn join_waiters(&self, folder: &str) -> Result<(String, Vec<String>), Error> {
         let [container, numbered] = [CreateMode::Container, CreateMode::EphemeralSequential]
             .map(|mode| mode.with_acls(Acls::anyone_all()));
         let stem = format!("{folder}/place-");
-        let (made, joined, line) = tokio::join!(
+        let (made, joined, names) = tokio::join!(
             self.client.create(folder, &[], &container),
             self.client.create(&stem, &[], &numbered),
             self.client.list_children(folder),
         );
         match made {
-            Ok(_) | Err(Error::NodeExists) => Ok((format!("place-{}", joined?.1), line?)),
+            Ok(_) | Err(Error::NodeExists) => Ok((format!("place-{}", joined?.1), names?)),
             Err(error) => Err(error),
         }
     }

@@ -17,7 +17,7 @@ on_every_backend!(
     only_the_holder_can_release_and_may_repeat_it,
     two_owners_in_one_instance_exclude_each_other,
     those_refused_go_next_in_order,
-    a_release_gives_up_a_place_in_line,
+    a_release_gives_up_a_waiters_place,
     odd_names_are_keys_of_their_own,
     deployments_do_not_share_keys,
     thousands_of_keys_go_in_one_call,
@@ -29,7 +29,7 @@ async fn a_key_has_one_holder_until_it_is_released(topology: Topology) {
     let key = keys(["a"]);
     assert!(holder.takes(&key).await);
     assert!(!rival.takes(&key).await);
-    assert!(holder.takes(&key).await, "a renewal goes before the line");
+    assert!(holder.takes(&key).await, "a renewal goes before the waiters");
     holder.release(&key).await;
     assert!(rival.takes(&key).await, "one release undoes any number of renewals");
     assert!(!holder.takes(&key).await);
@@ -85,7 +85,7 @@ async fn those_refused_go_next_in_order(topology: Topology) {
     }
 }
 
-async fn a_release_gives_up_a_place_in_line(topology: Topology) {
+async fn a_release_gives_up_a_waiters_place(topology: Topology) {
     let (holder, waiter) = Rig::on(topology).await.pair().await;
     let key = keys(["a"]);
     assert!(holder.takes(&key).await);

@@ -41,7 +41,7 @@ async fn the_redis_lock_keeps_a_second_instance_out() {
     let others = async {
         commit.reached().await;
         let meanwhile = async {
-            // Each refusal writes the line anew.
+            // Each refusal writes the waiters anew.
             let before = calls(&redis, "hset").await;
             until("it is refused", async || calls(&redis, "hset").await > before + 5).await;
             app.at(1).order(buy("sock")).await;

@@ -10,11 +10,11 @@ use anyhow::Context;
 
 /// A shell that runs a script once this process is gone. It waits on a pipe that only we can
 /// write to, which the kernel closes however we end. Dropping it calls the script off.
-pub struct Undertaker(Child);
+pub struct ExitHook(Child);
 
-impl Undertaker {
+impl ExitHook {
     /// `argument` is the script's `$1`.
-    pub fn hire(script: &str, argument: impl AsRef<OsStr>) -> anyhow::Result<Self> {
+    pub fn set(script: &str, argument: impl AsRef<OsStr>) -> anyhow::Result<Self> {
         let shell = Command::new("/bin/sh")
             .args(["-c", &format!("trap '' HUP QUIT; read -r _; {script}"), "sh"])
             .arg(argument)
@@ -34,7 +34,7 @@ impl Undertaker {
     }
 }
 
-impl Drop for Undertaker {
+impl Drop for ExitHook {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

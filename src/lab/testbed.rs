@@ -5,12 +5,12 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Context;
 
 use super::{
-    actor::{Answer, Call},
     instance::Instance,
     report::{Books, Staleness},
     schema,
     strategy::{REDLOCK_NODES, Strategy},
     timeline::Timeline,
+    tracer::{Answer, Call},
 };
 use crate::{
     domain::Sku,
@@ -25,7 +25,7 @@ pub const LONG_LEASE: Duration = Duration::from_secs(30);
 pub const CACHE_DELAY: Duration = Duration::from_secs(2);
 pub const CACHE_TTL: Duration = Duration::from_secs(5);
 
-pub struct Stage {
+pub struct Testbed {
     pub timeline: Timeline,
     /// For the next instance to start.
     pub settings: Settings,
@@ -38,9 +38,9 @@ pub struct Stage {
     folder: Scratch,
 }
 
-impl Stage {
+impl Testbed {
     /// `number` sets this experiment's rows apart from the others' in the database.
-    pub async fn set(
+    pub async fn start(
         number: usize,
         database_url: &str,
         strategy: Option<&'static Strategy>,

@@ -1,4 +1,4 @@
-//! The two ends of one request. The request reports its steps to an `Actor`; the experiment holds
+//! The two ends of one request. The request reports its steps to a `Tracer`; the experiment holds
 //! the `Call`, and can stall the request after one step, then let it go on or fail it. Neither end
 //! can change what the request reads or writes.
 
@@ -20,7 +20,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Copy)]
-pub enum Job {
+pub enum Intent {
     Buy,
     Look,
 }
@@ -54,28 +54,28 @@ enum Progress {
     Failed(String),
 }
 
-/// The default actor is watched by no one and never stalls.
+/// The default tracer is watched by no one and never stalls.
 #[derive(Default)]
-pub struct Actor {
-    witness: Option<(String, Timeline)>,
+pub struct Tracer {
+    watcher: Option<(String, Timeline)>,
     stall_after: Option<Step>,
-    cue: Mutex<Option<oneshot::Receiver<()>>>,
+    go_on: Mutex<Option<oneshot::Receiver<()>>>,
     progress: watch::Sender<Progress>,
 }
 
 pub struct Call {
     name: String,
-    cue: Option<oneshot::Sender<()>>,
+    go_on: Option<oneshot::Sender<()>>,
     progress: watch::Receiver<Progress>,
 }
 
-impl Actor {
+impl Tracer {
     pub fn watched(name: String, timeline: Timeline, stall_after: Option<Step>) -> (Self, Call) {
         let (give, take) = oneshot::channel();
         let (progress, seen) = watch::channel(Progress::Running);
-        let call = Call { name: name.clone(), cue: Some(give), progress: seen };
-        let cue = Mutex::new(Some(take));
-        (Self { witness: Some((name, timeline)), stall_after, cue, progress }, call)
+        let call = Call { name: name.clone(), go_on: Some(give), progress: seen };
+        let go_on = Mutex::new(Some(take));
+        (Self { watcher: Some((name, timeline)), stall_after, go_on, progress }, call)
     }
 
     pub fn stall_after(&self) -> Option<Step> {
@@ -83,7 +83,7 @@ impl Actor {
     }
 
     pub fn note(&self, what: impl Into<String>) {
-        if let Some((name, timeline)) = &self.witness {
+        if let Some((name, timeline)) = &self.watcher {
             timeline.note(name, what);
         }
     }
@@ -94,13 +94,13 @@ impl Actor {
         if self.stall_after != Some(step) {
             return Ok(());
         }
-        let Some(mut cue) = self.cue.lock().await.take() else { return Ok(()) };
-        if cue.try_recv().is_ok() {
+        let Some(mut go_on) = self.go_on.lock().await.take() else { return Ok(()) };
+        if go_on.try_recv().is_ok() {
             return Ok(());
         }
         self.note("stalls");
         self.progress.send_replace(Progress::Stalled);
-        cue.await.ok().context("an error cuts the request short")?;
+        go_on.await.ok().context("an error cuts the request short")?;
         self.note("goes on");
         Ok(())
     }
@@ -139,9 +139,9 @@ impl Call {
     }
 
     pub fn resume(&mut self) {
-        if let Some(cue) = self.cue.take() {
+        if let Some(go_on) = self.go_on.take() {
             // The request may have ended without reaching its step.
-            let _ = cue.send(());
+            let _ = go_on.send(());
         }
     }
 
@@ -155,7 +155,7 @@ impl Call {
     }
 
     pub async fn fail(mut self) -> anyhow::Result<()> {
-        self.cue = None;
+        self.go_on = None;
         self.until(Progress::is_over).await.map(drop)
     }
 

@@ -8,53 +8,37 @@ use std::{
 use uuid::Uuid;
 
 use super::{
-    actor::{Actor, Answer, Job, Step},
+    item::Item,
     shop::Shop,
-    strategy::Strategy,
+    tracer::{Step, Tracer},
 };
-use crate::{
-    domain::{LockKey, Sku},
-    lock::Owner,
-};
+use crate::{domain::LockKey, lock::Owner};
 
 const POLL: Duration = Duration::from_millis(5);
 
 #[derive(Debug, thiserror::Error)]
 #[error("the lock stayed busy")]
-struct GaveUp;
+pub struct GaveUp;
 
 #[derive(Clone)]
-pub struct Visit {
+pub struct Request {
     pub shop: Arc<Shop>,
-    pub actor: Arc<Actor>,
-    pub item: String,
+    pub tracer: Arc<Tracer>,
+    pub item: Item,
     pub quantity: i64,
     /// Unique to this request.
     pub token: String,
-    pub strategy: &'static Strategy,
-    pub sku: Sku,
     arrived: Instant,
 }
 
-impl Visit {
-    pub fn new(shop: Arc<Shop>, strategy: &'static Strategy, sku: Sku, actor: Arc<Actor>) -> Self {
-        let (item, token) = (strategy.item(&sku), Uuid::new_v4().to_string());
-        Self { shop, actor, item, quantity: 1, token, strategy, sku, arrived: Instant::now() }
+impl Request {
+    pub fn new(shop: Arc<Shop>, item: Item, tracer: Arc<Tracer>) -> Self {
+        let token = Uuid::new_v4().to_string();
+        Self { shop, tracer, item, quantity: 1, token, arrived: Instant::now() }
     }
 
-    pub async fn run(&self, job: Job) -> anyhow::Result<Answer> {
-        let handler = match job {
-            Job::Buy => self.strategy.buy,
-            Job::Look => self.strategy.look,
-        };
-        match handler(self).await {
-            Err(error) if error.is::<GaveUp>() => Ok(Answer::Busy),
-            result => result,
-        }
-    }
-
-    pub fn key(&self, kind: &str) -> String {
-        self.shop.key(kind, &self.item)
+    pub fn redis_key(&self, kind: &str) -> String {
+        self.shop.redis_key(kind, &self.item.name)
     }
 
     pub fn lease_ms(&self) -> String {
@@ -63,7 +47,7 @@ impl Visit {
 
     /// The pause between two tries at a lock. Ends the request once its deadline has passed.
     pub async fn wait(&self) -> anyhow::Result<()> {
-        self.actor.waits("finds the lock taken, and keeps trying");
+        self.tracer.waits("finds the lock taken, and keeps trying");
         anyhow::ensure!(self.arrived.elapsed() < self.shop.settings.command_deadline, GaveUp);
         tokio::time::sleep(POLL).await;
         Ok(())
@@ -71,18 +55,18 @@ impl Visit {
 
     pub async fn read_stock(&self) -> anyhow::Result<i64> {
         let select = sqlx::query_scalar("SELECT stock FROM stock WHERE item = $1");
-        let stock = select.bind(&self.item).fetch_one(&self.shop.db).await?;
-        self.actor.did(Step::Read, format!("reads stock {stock}")).await?;
+        let stock = select.bind(&self.item.name).fetch_one(&self.shop.db).await?;
+        self.tracer.did(Step::Read, format!("reads stock {stock}")).await?;
         Ok(stock)
     }
 
     /// Runs `work` after every earlier request for this item on this instance.
     pub async fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
-        let mutex = self.shop.mutex(&self.item);
+        let mutex = self.shop.mutex(&self.item.name);
         let _turn = match mutex.try_lock() {
             Ok(turn) => turn,
             Err(_) => {
-                self.actor.waits("waits for its turn on this instance");
+                self.tracer.waits("waits for its turn on this instance");
                 mutex.lock().await
             }
         };
@@ -95,15 +79,15 @@ impl Visit {
         work: impl Future<Output = anyhow::Result<T>>,
     ) -> anyhow::Result<T> {
         let (lock, owner) = (&self.shop.lock, Owner::new());
-        let keys = [LockKey::Stock(self.sku.clone(), 0)];
+        let keys = [LockKey::Stock(self.item.sku.clone(), 0)];
         let result = async {
             while lock.acquire(owner, &keys).await.is_empty() {
                 self.wait().await?;
             }
             let held = format!("takes the {} lock, with a watchdog", lock.status().active);
-            self.actor.did(Step::Locked, held).await?;
+            self.tracer.did(Step::Locked, held).await?;
             let done = lock.keep_while(owner, &keys, work).await?;
-            self.actor.did(Step::Releasing, "lets go of the lock, if it is still its own").await?;
+            self.tracer.did(Step::Releasing, "lets go of the lock, if it is still its own").await?;
             Ok(done)
         };
         let result = result.await;

@@ -9,28 +9,28 @@ use tokio::runtime::Handle;
 use uuid::Uuid;
 
 use super::{
-    actor::{Answer, Job},
     host::Host,
     report::Books,
+    tracer::{Answer, Intent},
 };
 use crate::{domain::Sku, http, service::Service, settings::Settings};
 
 /// The SKUs given to it are the lab's own, and need no escaping in a URL.
 #[derive(Clone)]
-pub struct Real {
+pub struct RealService {
     client: Client,
     url: String,
-    key: String,
+    admin_key: String,
 }
 
-impl Real {
+impl RealService {
     /// `settings.database_url` must already be confined to a schema of the lab's.
     pub async fn start(settings: Settings) -> anyhow::Result<(Host, Self)> {
-        let key = Uuid::new_v4().to_string();
+        let admin_key = Uuid::new_v4().to_string();
         let settings = Settings {
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
             redis_prefix: format!("{}:lab", settings.redis_prefix),
-            admin_keys: vec![key.clone()],
+            admin_keys: vec![admin_key.clone()],
             lab: false,
             ..settings
         };
@@ -45,7 +45,7 @@ impl Real {
         let url = format!("http://{address}");
         // An idle connection could be closed by the service just as it is reused.
         let client = Client::builder().no_proxy().pool_idle_timeout(Duration::from_secs(1));
-        Ok((host, Self { client: client.tls_built_in_root_certs(false).build()?, url, key }))
+        Ok((host, Self { client: client.tls_built_in_root_certs(false).build()?, url, admin_key }))
     }
 
     pub async fn supply(&self, sku: &Sku, units: i64) -> anyhow::Result<()> {
@@ -55,8 +55,8 @@ impl Real {
         Ok(())
     }
 
-    pub async fn run(&self, job: Job, sku: &Sku) -> anyhow::Result<Answer> {
-        if let Job::Look = job {
+    pub async fn run(&self, intent: Intent, sku: &Sku) -> anyhow::Result<Answer> {
+        if let Intent::Look = intent {
             return Ok(Answer::Shown(number(&self.get(&format!("/stock/{sku}")).await?["stock"])?));
         }
         let request = self.request(Method::POST, "/orders").json(&json!({"sku": sku}));
@@ -100,7 +100,7 @@ impl Real {
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.client.request(method, format!("{}{path}", self.url)).bearer_auth(&self.key)
+        self.client.request(method, format!("{}{path}", self.url)).bearer_auth(&self.admin_key)
     }
 }
 

@@ -1,21 +1,15 @@
 //! The order rates as an SVG bar chart.
 
-use serde::Deserialize;
-
-use crate::table::{Line, rounded};
+use crate::{
+    figures::rounded,
+    table::{Bar, Line},
+};
 
 const WIDTH: f64 = 820.0;
 const LABELS: f64 = 370.0;
 const LONGEST_BAR: f64 = 380.0;
 const TOP: f64 = 56.0;
 const PITCH: f64 = 28.0;
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Bar {
-    Ours,
-    Other,
-}
 
 impl Bar {
     fn colour(self) -> &'static str {
@@ -40,7 +34,7 @@ pub fn draw(results: &[(&Line, f64)]) -> String {
 <rect width="{WIDTH}" height="{height}" rx="6" fill="#fff"/>
 <text x="16" y="30" font-size="16" font-weight="bold">Committed orders a second</text>
 <rect x="520" y="19" width="12" height="12" fill="{ours}"/><text x="538" y="30">flashstock</text>
-<rect x="630" y="19" width="12" height="12" fill="{other}"/><text x="648" y="30">a commit per order</text>
+<rect x="630" y="19" width="12" height="12" fill="{other}"/><text x="648" y="30">yardsticks</text>
 "##
     );
     for (index, (label, bar, rate)) in bars.into_iter().enumerate() {

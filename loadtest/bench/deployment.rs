@@ -6,10 +6,11 @@ use anyhow::{Context, ensure};
 use flashstock::internals::local::Proxy;
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use serde_json::{Value, json};
+use sqlx::AssertSqlSafe;
 
 use crate::{
     instance::{Instance, json},
-    rig::{Database, Rig, output},
+    rig::{Database, Lifetime, Rig, output},
     wrk::{CONNECTIONS, Load, Report},
 };
 
@@ -21,7 +22,7 @@ pub struct Setup {
     /// Added each way between the instances and Postgres.
     pub distance: Duration,
     pub env: Vec<(&'static str, String)>,
-    /// One that is kept. Otherwise a new one is made, audited at the end and dropped.
+    /// By default, a new one.
     pub database: Option<Database>,
 }
 
@@ -35,7 +36,6 @@ pub struct Deployment<'a> {
     pub rig: &'a Rig,
     pub instances: Vec<Instance>,
     pub database: Database,
-    kept: bool,
     stored_before: i64,
     acknowledged: Cell<i64>,
     /// Requests whose answers nobody read, each of which may have made an order.
@@ -45,16 +45,15 @@ pub struct Deployment<'a> {
 
 impl Rig {
     pub async fn deploy(&self, setup: Setup) -> anyhow::Result<Deployment<'_>> {
-        let kept = setup.database.is_some();
         let database = match setup.database {
             Some(database) => database,
-            None => self.new_database().await?,
+            None => self.new_database(Lifetime::Row).await?,
         };
         let (_proxy, url) = database.at_distance(setup.distance)?;
         // These names outrank the bare ones, so nothing inherited can point at other servers.
         let mut env = vec![
             ("FLASHSTOCK_DATABASE_URL", url),
-            ("FLASHSTOCK_REDIS_URL", self.redis.url()),
+            ("FLASHSTOCK_REDIS_URL", self.redis_url()),
             ("FLASHSTOCK_LOCK_URLS", String::new()),
         ];
         env.extend(setup.env);
@@ -64,11 +63,28 @@ impl Rig {
             instances: try_join_all(starts).await?,
             stored_before: stored_orders(&database).await?,
             database,
-            kept,
             acknowledged: Cell::new(0),
             unanswered: Cell::new(0),
             _proxy,
         })
+    }
+
+    /// A database in this binary's schema, filled by `script` with `size` in place of `:size`.
+    pub async fn seed(
+        &self,
+        lifetime: Lifetime,
+        script: &str,
+        size: i64,
+    ) -> anyhow::Result<Database> {
+        let database = self.new_database(lifetime).await?;
+        self.run("migrate", &database).await?;
+        let script = [include_str!("seeds/order_id.sql"), script].concat();
+        let script = AssertSqlSafe(script.replace(":size", &size.to_string()));
+        sqlx::raw_sql(script).execute(&database.pool).await.context("cannot seed the database")?;
+        for statement in ["VACUUM ANALYZE", "CHECKPOINT"] {
+            sqlx::raw_sql(statement).execute(&database.pool).await?;
+        }
+        Ok(database)
     }
 
     /// Runs `flashstock migrate` or `flashstock audit`.
@@ -125,6 +141,11 @@ impl Deployment<'_> {
         Report::merge(&self.buy_on_each(load).await?).served()
     }
 
+    /// The one number that `sql` selects.
+    pub async fn count(&self, sql: &'static str) -> sqlx::Result<i64> {
+        sqlx::query_scalar(sql).fetch_one(&self.database.pool).await
+    }
+
     pub fn expect_orders(&self, acknowledged: i64, unanswered: i64) {
         self.acknowledged.update(|count| count + acknowledged);
         self.unanswered.update(|count| count + unanswered);
@@ -134,9 +155,8 @@ impl Deployment<'_> {
         try_join_all(self.instances.into_iter().map(Instance::drain)).await?;
         let stored = stored_orders(&self.database).await? - self.stored_before;
         check_stored(stored, self.acknowledged.get(), self.unanswered.get())?;
-        if !self.kept {
+        if self.database.lifetime == Lifetime::Row {
             self.rig.run("audit", &self.database).await?;
-            self.rig.discard(self.database).await?;
         }
         Ok(())
     }

@@ -51,6 +51,10 @@ impl Instance {
         self.http.post(format!("{}{path}", self.url)).json(&body)
     }
 
+    pub fn patch(&self, path: &str, body: Value) -> RequestBuilder {
+        self.http.patch(format!("{}{path}", self.url)).json(&body)
+    }
+
     /// The sum of a metric's series whose labels contain `label`.
     pub async fn metric(&self, name: &str, label: &str) -> anyhow::Result<f64> {
         let page = self.get("/metrics").send().await?.error_for_status()?.text().await?;

@@ -1,32 +1,69 @@
--- wrk -s load.lua URL -- SEED [BODY]
+-- wrk -s load.lua URL -- SEED [BODY [MODE]]
 --
--- GETs the URL, or POSTs BODY to it with each $buyer replaced by a new name and each $upto123 by a
--- number from 1 to 123. A GET carries a new idempotency key too, to cost wrk about as much.
--- There is no `response` hook, which would make wrk parse every answer on the service's cores.
+-- GETs the URL, or POSTs BODY to it with each $buyer and $key replaced by a new one, and each
+-- $upto123 by a number from 1 to 123. A GET carries a new idempotency key too, to cost wrk about as
+-- much. Only a MODE sets a `response` hook, which makes wrk parse every answer on the service's cores.
+--
+--   batches  sends no key in a header, and tallies the answers in which no order failed
+--   pairs    confirms each hold that it gets, and tallies the confirms
 
-local template
+local random, tohex = math.random, bit.tohex
 local headers = { ["Content-Type"] = "application/json" }
+-- BODY is cut up once: `makers` has a function for each index of `pieces` that is a placeholder.
+local pieces, makers = {}, {}
+local holds, mode, thread = {}, nil, nil
+tally = 0
 
-local function random_hex(words)
-  local text = ""
-  for _ = 1, words do
-    text = text .. bit.tohex(math.random(0, 0x7fffffff))
-  end
-  return text
+local function word()
+  return tohex(random(0, 0x7fffffff))
 end
 
-local function fill(name, most)
-  return name == "buyer" and random_hex(2) or math.random(tonumber(most))
+local fresh = {
+  buyer = function() return word() .. word() end,
+  key = function() return word() .. word() .. word() .. word() end,
+}
+
+local hooks = {
+  batches = function(_, _, body)
+    tally = tally + (body:find('"failed":0', 1, true) and 1 or 0)
+  end,
+  pairs = function(status, _, body)
+    if status == 201 then
+      holds[#holds + 1] = body:match('"id":"([^"]+)"')
+    elseif status == 200 then
+      tally = tally + 1
+    end
+  end,
+}
+
+function setup(only_thread)
+  thread = only_thread
 end
 
 function init(args)
   math.randomseed(tonumber(args[1]))
-  template = args[2]
+  for text, name, most in (args[2] and args[2] .. "$" or ""):gmatch("([^$]*)%$(%a*)(%d*)") do
+    pieces[#pieces + 1] = text
+    if name ~= "" then
+      local upto = tonumber(most)
+      pieces[#pieces + 1] = ""
+      makers[#pieces] = fresh[name] or function() return random(upto) end
+    end
+  end
+  mode = args[3]
+  response = hooks[mode]
 end
 
 function request()
-  headers["Idempotency-Key"] = random_hex(4)
-  local body = template and template:gsub("%$(%a+)(%d*)", fill)
+  if holds[1] then
+    headers["Idempotency-Key"] = nil
+    return wrk.format("POST", "/orders/" .. table.remove(holds) .. "/confirm", headers, "{}")
+  end
+  headers["Idempotency-Key"] = mode ~= "batches" and fresh.key() or nil
+  for index = 2, #pieces, 2 do
+    pieces[index] = makers[index]()
+  end
+  local body = pieces[1] and table.concat(pieces)
   return wrk.format(body and "POST" or "GET", nil, headers, body)
 end
 
@@ -36,9 +73,11 @@ function done(summary, latency)
     answered = summary.requests,
     refused = errors.status,
     broken = errors.connect + errors.read + errors.write,
+    tally = thread:get("tally"),
     microseconds = summary.duration,
     p50 = latency:percentile(50),
     p99 = latency:percentile(99),
+    slowest = latency.max,
   }) do
     print(string.format("%s: %d", name, value))
   end

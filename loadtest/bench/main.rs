@@ -6,8 +6,9 @@
 
 mod chart;
 mod deployment;
+mod figures;
 mod instance;
-mod pgbench;
+mod options;
 mod rig;
 mod rows;
 #[path = "../../tests/starters/mod.rs"]
@@ -16,11 +17,12 @@ mod starters;
 mod table;
 mod wrk;
 
-use std::{path::PathBuf, process::ExitCode, time::Instant};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode, time::Instant};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Parser;
 
+use options::Options;
 use rig::Rig;
 use rows::Row;
 use table::Table;
@@ -28,66 +30,89 @@ use table::Table;
 /// Measures flashstock and prints a Markdown table. A missed target is reported; a row that could
 /// not be measured, or whose books are wrong, also fails the run.
 #[derive(Parser)]
-pub struct Args {
-    /// The rows to measure; their yardsticks come with them [default: all but lock-zookeeper and
-    /// soak]
+struct Args {
+    /// The rows to measure; their yardsticks come with them [default: all but lock-zookeeper,
+    /// migrate and soak]
     rows: Vec<Row>,
-    /// The length of one measurement
-    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u64).range(1..=3600))]
-    seconds: u64,
-    /// How often each row is measured; the table shows medians
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=99))]
-    runs: u32,
-    /// The flashstock to measure [default: the one built beside this program]
-    #[arg(long)]
-    binary: Option<PathBuf>,
     /// Where to draw the chart [default: docs/performance.svg, unless rows are named]
     #[arg(long)]
     chart: Option<PathBuf>,
-    /// A Postgres setting, such as shared_buffers=1GB; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    postgres: Vec<String>,
-    /// The orders that `stored` starts with, fifty to a SKU
-    #[arg(long, default_value_t = 5_000_000, value_parser = clap::value_parser!(i64).range(50_000..))]
-    stored_orders: i64,
-    /// The holds that run out together in `lapse`
-    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(i64).range(1..))]
-    lapsing_holds: i64,
-    /// The length of `soak`, which runs once
-    #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u64).range(10..))]
-    soak_seconds: u64,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// One binary, and what has been measured of it.
+struct Subject {
+    rig: Rig,
+    table: Table,
+    /// The first failure of each row. A row that has failed is not run again.
+    failures: BTreeMap<Row, String>,
+}
+
+impl Subject {
+    fn new(rig: Rig) -> anyhow::Result<Self> {
+        Ok(Self { rig, table: Table::new()?, failures: BTreeMap::new() })
+    }
+
+    async fn measure(&mut self, row: Row, run: u32) -> anyhow::Result<()> {
+        if self.failures.contains_key(&row) {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let figures = row.measure(&self.rig).await;
+        let outcome = figures.and_then(|figures| self.table.record(row, &figures));
+        let outcome = outcome.unwrap_or_else(|error| {
+            self.failures.insert(row, format!("in run {run}: {error:#}"));
+            format!("FAILED: {error:#}")
+        });
+        self.rig.drop_databases().await?;
+        let (binary, seconds) = (self.rig.binary.display(), started.elapsed().as_secs());
+        eprintln!("run {run}, {row}, {binary} ({seconds} s): {outcome}");
+        Ok(())
+    }
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<ExitCode> {
-    let args = Args::parse();
-    let mut table = Table::new()?;
-    let whole = args.rows.is_empty();
-    let rows = table.with_yardsticks(&if whole { Row::usual() } else { args.rows.clone() })?;
-    let chart = args.chart.clone().or(whole.then(|| "docs/performance.svg".into()));
-    let rig = Rig::start(args).await?;
+    let Args { rows: named, chart, options } = Args::parse();
+    let has_old = options.against.is_some();
+    ensure!(
+        has_old || !named.contains(&Row::Migrate),
+        "`migrate` needs --against, an older release"
+    );
+    let (whole, runs) = (named.is_empty(), options.runs);
+    let mut ours = Subject::new(Rig::start(options).await?)?;
+    let mut other = ours.rig.against()?.map(Subject::new).transpose()?;
+    let rows = ours.table.with_yardsticks(&if whole { Row::usual() } else { named })?;
 
-    let mut failures = Vec::new();
     // Runs are the outer loop, so that a noisy minute costs each row one sample, not one row all.
-    for run in 1..=rig.args.runs {
-        for &row in rows.iter().filter(|&&row| run == 1 || row != Row::Soak) {
-            let started = Instant::now();
-            let outcome = match row.measure(&rig).await {
-                Ok(figures) => table.record(row, &figures)?,
-                Err(error) => {
-                    failures.push(format!("`{row}` failed in run {run}: {error:#}"));
-                    format!("FAILED: {error:#}")
-                }
-            };
-            eprintln!("run {run}, {row} ({} s): {outcome}", started.elapsed().as_secs());
+    for run in 1..=runs {
+        for (index, &row) in (0..).zip(&rows).filter(|(_, row)| run == 1 || row.repeats(whole)) {
+            let mut subjects = vec![&mut ours];
+            subjects.extend(other.as_mut().filter(|_| row.compares()));
+            // Whoever goes second meets the first one's WAL and dirty pages.
+            if (run + index) % 2 == 0 {
+                subjects.reverse();
+            }
+            for subject in subjects {
+                subject.measure(row, run).await?;
+            }
         }
     }
 
-    println!("{}\n\n{}", rig.describe().await?, table.markdown());
-    failures.iter().for_each(|failure| println!("\n{failure}"));
-    if let Some(path) = chart {
-        let written = std::fs::write(&path, chart::draw(&table.results()));
+    println!("{}\n\n{}", ours.rig.describe().await?, ours.table.markdown());
+    if let Some(Subject { rig, table, failures }) = &other {
+        let compared = Vec::from_iter(rows.iter().copied().filter(|row| row.compares()));
+        let comparison = ours.table.markdown_against(table, &compared);
+        println!("\nAgainst {}:\n\n{comparison}", rig.binary.display());
+        for (row, failure) in failures {
+            println!("\nThe other binary could not run `{row}` {failure}");
+        }
+    }
+    ours.failures.iter().for_each(|(row, failure)| println!("\n`{row}` failed {failure}"));
+    if let Some(path) = chart.or(whole.then(|| "docs/performance.svg".into())) {
+        let written = std::fs::write(&path, chart::draw(&ours.table.results()));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if ours.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

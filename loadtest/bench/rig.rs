@@ -1,20 +1,24 @@
-//! The servers that every row shares.
+//! A binary to measure, and the servers that every row and every binary shares.
 
-use std::{cell::Cell, fs, path::PathBuf, process::Command, time::Duration};
+use std::{cell::Cell, fs, path::PathBuf, process::Command, rc::Rc, time::Duration};
 
 use anyhow::{Context, ensure};
 use flashstock::internals::local::{Postgres, Process, Proxy, Redis, Scratch};
 use sqlx::{AssertSqlSafe, PgPool, postgres::PgPoolOptions};
 use tokio::sync::OnceCell;
 
-use crate::Args;
+use crate::options::Options;
 
 pub struct Rig {
-    pub args: Args,
+    pub options: Options,
     pub binary: PathBuf,
-    pub redis: Redis,
     /// The small and the large database of the `stored` row, seeded once for all runs.
     pub seeded: OnceCell<[Database; 2]>,
+    servers: Rc<Servers>,
+}
+
+struct Servers {
+    redis: Redis,
     postgres: Postgres,
     admin: PgPool,
     names: Cell<u32>,
@@ -23,60 +27,84 @@ pub struct Rig {
 
 #[derive(Clone)]
 pub struct Database {
-    name: String,
     pub url: String,
     pub pool: PgPool,
+    pub lifetime: Lifetime,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    /// Audited and dropped at the end of its row.
+    Row,
+    AllRuns,
 }
 
 impl Rig {
-    pub async fn start(args: Args) -> anyhow::Result<Self> {
-        let beside = std::env::current_exe()?.with_file_name("../flashstock");
-        let binary = args.binary.clone().unwrap_or(beside);
-        ensure!(binary.is_file(), "there is no {}; build it, or pass --binary", binary.display());
+    pub async fn start(options: Options) -> anyhow::Result<Self> {
         // wrk inherits this, and needs a file for each of 10,000 connections.
         rlimit::increase_nofile_limit(1 << 20)?;
 
         let scratch = Scratch::new()?;
-        let given = args.postgres.iter().map(String::as_str);
+        let given = options.postgres.iter().map(String::as_str);
         let durable = ["fsync=on", "synchronous_commit=on", "full_page_writes=on"];
         let settings: Vec<_> = given.chain(durable).collect();
         let postgres = Postgres::start(&scratch.path().join("postgres"), &settings).await?;
         let redis = Redis::start(&scratch.path().join("redis"), &[]).await?;
         let admin = connect(&postgres.url()).await?;
-        let (seeded, names) = (OnceCell::new(), Cell::new(0));
-        Ok(Self { args, binary, redis, seeded, postgres, admin, names, scratch })
+        let servers = Servers { redis, postgres, admin, names: Cell::new(0), scratch };
+        let beside = std::env::current_exe()?.with_file_name("../flashstock");
+        Self::of(options.binary.clone().unwrap_or(beside), options, Rc::new(servers))
     }
 
-    fn new_name(&self) -> String {
-        format!("bench_{}", self.names.replace(self.names.get() + 1))
+    /// The binary of `--against`, on the same servers.
+    pub fn against(&self) -> anyhow::Result<Option<Self>> {
+        let of = |binary| Self::of(binary, self.options.clone(), self.servers.clone());
+        self.options.against.clone().map(of).transpose()
+    }
+
+    fn of(binary: PathBuf, options: Options, servers: Rc<Servers>) -> anyhow::Result<Self> {
+        ensure!(binary.is_file(), "there is no binary at {}", binary.display());
+        // A bare name would be looked for on PATH.
+        Ok(Self { options, binary: binary.canonicalize()?, seeded: OnceCell::new(), servers })
+    }
+
+    pub fn redis_url(&self) -> String {
+        self.servers.redis.url()
+    }
+
+    fn new_number(&self) -> u32 {
+        self.servers.names.replace(self.servers.names.get() + 1)
     }
 
     /// For a log or a server's folder.
     pub fn new_path(&self) -> PathBuf {
-        self.scratch.path().join(self.new_name())
+        self.servers.scratch.path().join(self.new_number().to_string())
     }
 
     pub fn spawn(&self, command: Command) -> anyhow::Result<Process> {
         Process::spawn(command, &self.new_path())
     }
 
-    pub async fn new_database(&self) -> anyhow::Result<Database> {
-        let name = self.new_name();
-        let url = self.postgres.create_database(&name).await?;
-        Ok(Database { name, pool: connect(&url).await?, url })
+    pub async fn new_database(&self, lifetime: Lifetime) -> anyhow::Result<Database> {
+        let kind = if lifetime == Lifetime::Row { "row" } else { "kept" };
+        let name = format!("{kind}_{}", self.new_number());
+        let url = self.servers.postgres.create_database(&name).await?;
+        Ok(Database { pool: connect(&url).await?, url, lifetime })
     }
 
-    /// Spares the next row this one's autovacuum and dirty pages.
-    pub async fn discard(&self, database: Database) -> anyhow::Result<()> {
-        database.pool.close().await;
-        let statement = format!("DROP DATABASE {} WITH (FORCE)", database.name);
-        sqlx::query(AssertSqlSafe(statement)).execute(&self.admin).await?;
+    /// Spares the next row the last one's autovacuum, dirty pages and unfinished statements.
+    pub async fn drop_databases(&self) -> anyhow::Result<()> {
+        let list = "SELECT datname::text FROM pg_database WHERE starts_with(datname, 'row_')";
+        for name in sqlx::query_scalar::<_, String>(list).fetch_all(&self.servers.admin).await? {
+            let statement = format!("DROP DATABASE {name} WITH (FORCE)");
+            sqlx::query(AssertSqlSafe(statement)).execute(&self.servers.admin).await?;
+        }
         Ok(())
     }
 
     pub async fn wal_bytes(&self) -> anyhow::Result<f64> {
         let sql = "SELECT (pg_current_wal_insert_lsn() - '0/0')::float8";
-        Ok(sqlx::query_scalar(sql).fetch_one(&self.admin).await?)
+        Ok(sqlx::query_scalar(sql).fetch_one(&self.servers.admin).await?)
     }
 
     /// The hardware, the versions and whatever was not left at its default.
@@ -85,18 +113,28 @@ impl Rig {
         let cpu = field(&fs::read_to_string("/proc/cpuinfo")?, "model name");
         let cpu = cpu.unwrap_or(std::env::consts::ARCH.into());
         let postgres: String =
-            sqlx::query_scalar("SHOW server_version").fetch_one(&self.admin).await?;
-        let mut redis = redis::Client::open(self.redis.url())?.get_connection()?;
+            sqlx::query_scalar("SHOW server_version").fetch_one(&self.servers.admin).await?;
+        let mut redis = redis::Client::open(self.redis_url())?.get_connection()?;
         let redis = field(&redis::cmd("INFO").query::<String>(&mut redis)?, "redis_version")?;
-        let Args { runs, seconds, stored_orders, lapsing_holds, soak_seconds, .. } = self.args;
+        let Options {
+            runs,
+            seconds,
+            stored_orders,
+            lapsing_holds,
+            history_orders,
+            wide_lines,
+            soak_seconds,
+            ..
+        } = self.options;
         let mut text = format!(
             "{cores} cores ({cpu}), shared by the load, the service, Redis {redis} and Postgres \
              {postgres} with fsync on. Medians of {runs} runs of {seconds} s; {stored_orders} \
-             orders in `stored`, {lapsing_holds} holds in `lapse`, {soak_seconds} s of `soak`."
+             orders in `stored`, {lapsing_holds} holds in `lapse`, {history_orders} orders in \
+             `long-history`, {wide_lines} lines in `wide-hold`, {soak_seconds} s of `soak`."
         );
         let ours =
             std::env::vars().map(|(name, _)| name).filter(|it| it.starts_with("FLASHSTOCK_"));
-        let changed: Vec<_> = ours.chain(self.args.postgres.iter().cloned()).collect();
+        let changed: Vec<_> = ours.chain(self.options.postgres.iter().cloned()).collect();
         if !changed.is_empty() {
             text += &format!(" Also set: {}.", changed.join(", "));
         }

@@ -6,7 +6,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use crate::{chart::Bar, rows::Row};
+use crate::{
+    figures::{median, rounded},
+    rows::Row,
+};
 
 #[derive(Deserialize)]
 pub struct Line {
@@ -17,6 +20,24 @@ pub struct Line {
     /// Applies to the ratio where there is a yardstick, and otherwise to the figure.
     target: Option<Target>,
     pub chart: Option<Bar>,
+}
+
+impl Line {
+    fn row_cell(&self) -> String {
+        let goes_on = self.label.starts_with('…');
+        if goes_on { String::new() } else { format!("`{}`", row_of(&self.figure)) }
+    }
+
+    fn amount(&self, value: f64) -> String {
+        format!("{} {}", rounded(value), self.unit).trim_end().into()
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bar {
+    Ours,
+    Other,
 }
 
 #[derive(Deserialize)]
@@ -67,9 +88,10 @@ impl Table {
 
     /// Keeps one run's figures, and gives them as a line of progress.
     pub fn record(&mut self, row: Row, figures: &[(&str, f64)]) -> anyhow::Result<String> {
+        let odd = figures.iter().find(|(_, value)| !value.is_finite());
+        ensure!(odd.is_none(), "a figure is no number: {odd:?}");
         let mut shown = Vec::new();
         for &(name, value) in figures {
-            ensure!(value.is_finite(), "{row}.{name} is {value}");
             self.samples.entry(format!("{row}.{name}")).or_default().push(value);
             shown.push(format!("{name} {}", rounded(value)));
         }
@@ -92,8 +114,29 @@ impl Table {
         [head.into()].into_iter().chain(lines).collect::<Vec<String>>().join("\n")
     }
 
+    /// Each figure of `rows`, beside the same figure of another binary.
+    pub fn markdown_against(&self, other: &Self, rows: &[Row]) -> String {
+        let mut text = String::from(
+            "| row | figure | this binary | the other | ratio |\n| --- | --- | ---: | ---: | ---: |",
+        );
+        let (rows, mut seen) = (Vec::from_iter(rows.iter().map(Row::to_string)), BTreeSet::new());
+        for line in &self.lines {
+            let both = [self, other].map(|table| table.median_of(&line.figure));
+            let chosen = rows.iter().any(|row| row == row_of(&line.figure));
+            if chosen && both != [None, None] && seen.insert(&line.figure) {
+                let ratio = both[0].zip(both[1]).filter(|&(_, base)| base > 0.0);
+                let ratio = ratio.map(|(it, base)| format!("{:.2}", it / base)).unwrap_or_default();
+                let [ours, theirs] =
+                    both.map(|it| it.map_or("not measured".into(), |value| line.amount(value)));
+                let cells = [line.row_cell(), line.label.clone(), ours, theirs, ratio];
+                text += &format!("\n| {} |", cells.join(" | "));
+            }
+        }
+        text
+    }
+
     fn markdown_line(&self, line: &Line, value: f64) -> String {
-        let Line { figure, label, unit, yardstick, target, .. } = line;
+        let Line { figure, label, yardstick, target, .. } = line;
         let samples = self.samples[figure].iter().copied();
         let [least, most] = [f64::min, f64::max].map(|pick| samples.clone().fold(value, pick));
         let judged = match yardstick {
@@ -106,9 +149,9 @@ impl Table {
         });
         let times = if yardstick.is_some() { " ×" } else { "" };
         let cells = [
-            if label.starts_with('…') { String::new() } else { format!("`{}`", row_of(figure)) },
+            line.row_cell(),
             label.clone(),
-            format!("{} {unit}", rounded(value)).trim_end().into(),
+            line.amount(value),
             format!("{}–{}", rounded(least), rounded(most)),
             ratio.unwrap_or_default(),
             target.as_ref().map(|target| format!("{}{times}", target.text)).unwrap_or_default(),
@@ -120,18 +163,4 @@ impl Table {
 
 fn row_of(figure: &str) -> &str {
     figure.split('.').next().unwrap_or_default()
-}
-
-pub fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    let last = values.len().checked_sub(1)?;
-    Some(values[last / 2].midpoint(values[last.div_ceil(2)]))
-}
-
-pub fn rounded(value: f64) -> String {
-    match value {
-        100.0.. => indicatif::HumanCount(value.round() as u64).to_string(),
-        10.0.. => format!("{value:.1}"),
-        _ => format!("{value:.2}"),
-    }
 }

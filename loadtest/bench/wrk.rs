@@ -19,6 +19,8 @@ pub struct Load {
     pub path: String,
     /// Null for a GET. `load.lua` fills in its placeholders.
     pub body: Value,
+    /// One of the modes of `load.lua`.
+    pub mode: Option<&'static str>,
     pub connections: i64,
     /// By default, what `--seconds` says.
     pub seconds: Option<u64>,
@@ -26,7 +28,13 @@ pub struct Load {
 
 impl Load {
     pub fn get(path: &str) -> Self {
-        Self { path: path.into(), body: Value::Null, connections: CONNECTIONS, seconds: None }
+        Self {
+            path: path.into(),
+            body: Value::Null,
+            mode: None,
+            connections: CONNECTIONS,
+            seconds: None,
+        }
     }
 
     pub fn order(mut body: Value) -> Self {
@@ -45,10 +53,10 @@ impl Load {
         // wrk leaves whatever outlasts the timeout out of its latencies.
         wrk.args(["--threads", "1", "--timeout", "30s", "--script"]).arg(script);
         wrk.args(["--connections", &self.connections.to_string()]);
-        wrk.args(["--duration", &self.seconds.unwrap_or(rig.args.seconds).to_string()]);
+        wrk.args(["--duration", &self.seconds.unwrap_or(rig.options.seconds).to_string()]);
         wrk.arg(format!("{}{}", instance.url, self.path));
         wrk.args(["--", &(rand::random::<u64>() >> 11).to_string()]);
-        wrk.args((!self.body.is_null()).then(|| self.body.to_string()));
+        wrk.args((!self.body.is_null()).then(|| self.body.to_string())).args(self.mode);
         Ok(Running { process: rig.spawn(wrk)?, connections: self.connections })
     }
 
@@ -77,9 +85,11 @@ impl Running {
             refused,
             broken,
             unanswered: self.connections + broken,
+            tally: count("tally")?,
             seconds: number(&text, "microseconds")? / 1e6,
             p50_ms: number(&text, "p50")? / 1e3,
             p99_ms: number(&text, "p99")? / 1e3,
+            slowest_ms: number(&text, "slowest")? / 1e3,
         })
     }
 }
@@ -93,9 +103,12 @@ pub struct Report {
     pub broken: i64,
     /// At most this many requests were sent and not answered: wrk stops with one on each connection.
     pub unanswered: i64,
+    /// What the load's mode counts.
+    pub tally: i64,
     pub seconds: f64,
     pub p50_ms: f64,
     pub p99_ms: f64,
+    pub slowest_ms: f64,
 }
 
 impl Report {
@@ -106,9 +119,11 @@ impl Report {
             refused: all.refused + one.refused,
             broken: all.broken + one.broken,
             unanswered: all.unanswered + one.unanswered,
+            tally: all.tally + one.tally,
             seconds: all.seconds.max(one.seconds),
             p50_ms: all.p50_ms.max(one.p50_ms),
             p99_ms: all.p99_ms.max(one.p99_ms),
+            slowest_ms: all.slowest_ms.max(one.slowest_ms),
         })
     }
 

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use serde_json::json;
 
-use super::Figures;
 use crate::{
     deployment::{Deployment, PLENTY, Setup},
+    figures::Figures,
     rig::Rig,
     wrk::Load,
 };
@@ -15,7 +15,7 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(300);
 
 pub async fn together(rig: &Rig) -> anyhow::Result<Figures> {
-    let (shop, holds) = (rig.deploy(Setup::default()).await?, rig.args.lapsing_holds);
+    let (shop, holds) = (rig.deploy(Setup::default()).await?, rig.options.lapsing_holds);
     shop.supply("hot", holds).await?;
     let hold = Load::order(json!({"sku": "hot", "hold_seconds": 86_400}));
     while held(&shop, "hot").await? < holds {

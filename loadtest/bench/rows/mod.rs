@@ -1,19 +1,23 @@
 //! The workloads. Each starts what it needs, measures once and checks its books.
 
+mod batch;
+mod bystanders;
+mod isolation;
 mod lapse;
 mod memory;
+mod migrate;
 mod orders;
 mod overload;
+mod pgbench;
 mod reads;
 mod stored;
 
 use std::{fmt, time::Duration};
 
+use anyhow::Context;
 use clap::ValueEnum;
 
-use crate::{pgbench::guarded_update, rig::Rig, starters::Topology, wrk::CONNECTIONS};
-
-pub type Figures = Vec<(&'static str, f64)>;
+use crate::{figures::Figures, rig::Rig, starters::Topology, wrk::CONNECTIONS};
 
 /// In the order in which they run, each yardstick close to what it is held against.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -21,22 +25,30 @@ pub enum Row {
     LockPerOrder,
     OneConnection,
     Sql,
+    SoldOut,
+    Stock,
+    Idle,
     Hot,
+    Pairs,
     Limit,
     Spread,
     Carts,
+    FarSql,
+    Far,
+    FarCrowd,
+    LockedSku,
+    LongHistory,
+    WideHold,
+    PageOutside,
+    PageInside,
+    Bulk,
+    Batch,
     TwoInstances,
     LockSentinel,
     LockCluster,
     LockRedlock,
     LockPostgres,
     LockZookeeper,
-    SoldOut,
-    Idle,
-    Stock,
-    FarSql,
-    Far,
-    FarCrowd,
     Unsplit,
     Segments,
     Memory,
@@ -44,6 +56,7 @@ pub enum Row {
     Crowd,
     Overload,
     Stored,
+    Migrate,
     Soak,
 }
 
@@ -51,18 +64,56 @@ const FAR: Duration = Duration::from_millis(1);
 const VERY_FAR: Duration = Duration::from_millis(5);
 
 impl Row {
-    /// ZooKeeper needs a binary with its feature, and the soak takes as long as all the rest.
+    /// The rest need a binary with ZooKeeper, an older binary, or as long as all of these.
     pub fn usual() -> Vec<Self> {
         let all = Self::value_variants().iter().copied();
-        all.filter(|row| ![Self::LockZookeeper, Self::Soak].contains(row)).collect()
+        all.filter(|row| ![Self::LockZookeeper, Self::Migrate, Self::Soak].contains(row)).collect()
     }
 
+    /// Whether it is measured in every run. The lock backends have no target, so a run of the
+    /// `whole` table saves time on them.
+    pub fn repeats(self, whole: bool) -> bool {
+        match self {
+            Self::Migrate | Self::Soak => false,
+            Self::LockSentinel | Self::LockCluster | Self::LockRedlock | Self::LockPostgres => {
+                !whole
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether `--against` measures it too. These run no flashstock, or already run both.
+    pub fn compares(self) -> bool {
+        !matches!(self, Self::Sql | Self::FarSql | Self::Bulk | Self::Migrate)
+    }
+
+    /// Giving up on a row also ends its processes.
     pub async fn measure(self, rig: &Rig) -> anyhow::Result<Figures> {
+        let more = match self {
+            Self::Stored | Self::Migrate => 900 + rig.options.stored_orders.unsigned_abs() / 5000,
+            Self::Soak => 2 * rig.options.soak_seconds,
+            Self::Lapse => 300,
+            _ => 0,
+        };
+        let patience = Duration::from_secs(120 + 10 * rig.options.seconds + more);
+        let figures = tokio::time::timeout(patience, self.run(rig)).await;
+        figures.ok().with_context(|| format!("not over after {patience:?}"))?
+    }
+
+    async fn run(self, rig: &Rig) -> anyhow::Result<Figures> {
         match self {
             Self::LockPerOrder => orders::lock_per_order(rig).await,
             Self::OneConnection => orders::hot(rig, Duration::ZERO, 1).await,
-            Self::Sql => guarded_update(rig, Duration::ZERO).await,
+            Self::Sql => pgbench::guarded_update(rig, Duration::ZERO).await,
             Self::Hot => orders::hot(rig, Duration::ZERO, CONNECTIONS).await,
+            Self::Pairs => orders::hold_and_confirm(rig).await,
+            Self::LockedSku => isolation::locked_sku(rig).await,
+            Self::LongHistory => isolation::long_history(rig).await,
+            Self::WideHold => isolation::wide_hold(rig).await,
+            Self::PageOutside => isolation::sale_page(rig, false).await,
+            Self::PageInside => isolation::sale_page(rig, true).await,
+            Self::Bulk => pgbench::bulk_insert(rig).await,
+            Self::Batch => batch::batches(rig).await,
             Self::Limit => orders::limit(rig).await,
             Self::Spread => orders::spread(rig).await,
             Self::Carts => orders::carts(rig).await,
@@ -75,17 +126,18 @@ impl Row {
             Self::SoldOut => reads::sold_out(rig).await,
             Self::Idle => reads::get(rig, "/healthz").await,
             Self::Stock => reads::get(rig, "/stock/hot").await,
-            Self::FarSql => guarded_update(rig, FAR).await,
+            Self::FarSql => pgbench::guarded_update(rig, FAR).await,
             Self::Far => orders::hot(rig, FAR, CONNECTIONS).await,
             Self::FarCrowd => orders::hot(rig, FAR, 4 * CONNECTIONS).await,
             Self::Unsplit => orders::segments(rig, 1).await,
             Self::Segments => orders::segments(rig, 8).await,
-            Self::Memory => memory::resident(rig, rig.args.seconds).await,
+            Self::Memory => memory::resident(rig, rig.options.seconds).await,
             Self::Lapse => lapse::together(rig).await,
             Self::Crowd => overload::crowd(rig).await,
             Self::Overload => overload::tenfold(rig).await,
             Self::Stored => stored::large_database(rig).await,
-            Self::Soak => memory::resident(rig, rig.args.soak_seconds).await,
+            Self::Migrate => migrate::beside_the_older(rig).await,
+            Self::Soak => memory::resident(rig, rig.options.soak_seconds).await,
         }
     }
 }

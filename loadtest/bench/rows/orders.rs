@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::{Figures, VERY_FAR};
+use super::VERY_FAR;
 use crate::{
     deployment::{Deployment, PLENTY, Setup, check_stored},
+    figures::Figures,
     instance::json,
     rig::Rig,
     starters::{LockServers, Topology},
@@ -97,19 +98,42 @@ pub async fn segments(rig: &Rig, segments: u32) -> anyhow::Result<Figures> {
     Ok(vec![("rate", report.rate()), ("p99", report.p99_ms)])
 }
 
-/// The lab keeps books of its own, and may turn away buyers who have waited too long.
+pub async fn hold_and_confirm(rig: &Rig) -> anyhow::Result<Figures> {
+    let shop = with_hot_sku(rig, Setup::default()).await?;
+    let hold = Load::order(json!({"sku": "hot", "quantity": 1, "hold_seconds": 600}));
+
+    let report = Load { mode: Some("pairs"), ..hold }.run(rig, shop.first()).await?.served()?;
+
+    let (confirms, holds) = (report.tally, report.succeeded - report.tally);
+    ensure!(holds - confirms <= report.unanswered, "{confirms} of {holds} holds were confirmed");
+    let confirmed = shop.count("SELECT count(*) FROM orders WHERE status = 'confirmed'").await?;
+    check_stored(confirmed, confirms, report.unanswered)?;
+    shop.expect_orders(holds, report.unanswered);
+    shop.finish().await?;
+    Ok(vec![("rate", confirms as f64 / report.seconds), ("p99", report.p99_ms)])
+}
+
+/// The best rate of the lab's `fenced-lock`, which keeps books of its own.
 pub async fn lock_per_order(rig: &Rig) -> anyhow::Result<Figures> {
     let env = vec![("FLASHSTOCK_LAB", "true".into())];
     let shop = rig.deploy(Setup { env, ..Setup::default() }).await?;
-    shop.post("/lab/fenced-lock/skus", json!({"sku": "hot", "stock": PLENTY})).await?;
-    let load = Load { body: json!({"sku": "hot"}), ..Load::get("/lab/fenced-lock/orders") };
+    let (mut best, seconds) = ((0.0, 0), Some(rig.options.seconds.div_ceil(4)));
+    for connections in [1, 4, 16, 64] {
+        let sku = format!("hot-{connections}");
+        shop.post("/lab/fenced-lock/skus", json!({"sku": sku, "stock": PLENTY})).await?;
+        let orders = Load::get("/lab/fenced-lock/orders");
+        let load = Load { body: json!({"sku": sku}), connections, seconds, ..orders };
 
-    let report = load.run(rig, shop.first()).await?;
+        let report = load.run(rig, shop.first()).await?;
 
-    ensure!(report.succeeded > 0, "the lab took no order");
-    let books = json(shop.first().get("/lab/fenced-lock/skus/hot")).await?;
-    let sold = books["sold"].as_i64().context("the lab's books have no `sold`")?;
-    check_stored(sold, report.succeeded, report.unanswered)?;
+        let books = json(shop.first().get(&format!("/lab/fenced-lock/skus/{sku}"))).await?;
+        let sold = books["sold"].as_i64().context("the lab's books have no `sold`")?;
+        check_stored(sold, report.succeeded, report.unanswered)?;
+        if report.rate() > best.0 {
+            best = (report.rate(), connections);
+        }
+    }
+    ensure!(best.0 > 0.0, "the lab took no order");
     shop.finish().await?;
-    Ok(vec![("rate", report.rate()), ("p99", report.p99_ms)])
+    Ok(vec![("rate", best.0), ("connections", best.1 as f64)])
 }

@@ -7,11 +7,11 @@ use futures_util::future::join_all;
 use reqwest::{RequestBuilder, StatusCode, header::RETRY_AFTER};
 use serde_json::json;
 
-use super::{Figures, VERY_FAR, orders::with_hot_sku};
+use super::{VERY_FAR, orders::with_hot_sku};
 use crate::{
     deployment::{Deployment, Setup},
+    figures::{Figures, median},
     rig::Rig,
-    table::median,
     wrk::Load,
 };
 
@@ -27,7 +27,7 @@ pub async fn crowd(rig: &Rig) -> anyhow::Result<Figures> {
 pub async fn tenfold(rig: &Rig) -> anyhow::Result<Figures> {
     let env = vec![("FLASHSTOCK_BATCH_LINES", "32".into())];
     let shop = with_hot_sku(rig, Setup { distance: VERY_FAR, env, ..Setup::default() }).await?;
-    let seconds = Some(rig.args.seconds.div_ceil(2));
+    let seconds = Some(rig.options.seconds.div_ceil(2));
     let capacity = shop.buy(Load { seconds, ..Load::buy("hot") }).await?.rate();
     Ok([vec![("capacity", capacity)], swamp(shop).await?].concat())
 }
@@ -53,7 +53,7 @@ async fn probe(after: Duration, request: RequestBuilder) -> Probe {
 }
 
 async fn swamp(shop: Deployment<'_>) -> anyhow::Result<Figures> {
-    let (instance, seconds) = (shop.first(), 2 * shop.rig.args.seconds);
+    let (instance, seconds) = (shop.first(), 2 * shop.rig.options.seconds);
     let length = Duration::from_secs(seconds);
     let (mut business, mut purchases) = (Vec::new(), Vec::new());
     for (n, hold) in (0..).zip(shop.hold("hot", PROBES as usize).await?) {

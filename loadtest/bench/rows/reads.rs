@@ -2,8 +2,8 @@
 
 use anyhow::ensure;
 
-use super::{Figures, orders::with_hot_sku};
-use crate::{deployment::Setup, rig::Rig, wrk::Load};
+use super::orders::with_hot_sku;
+use crate::{deployment::Setup, figures::Figures, rig::Rig, wrk::Load};
 
 pub async fn get(rig: &Rig, path: &str) -> anyhow::Result<Figures> {
     let shop = with_hot_sku(rig, Setup::default()).await?;

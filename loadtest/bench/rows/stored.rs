@@ -4,14 +4,13 @@
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use sqlx::AssertSqlSafe;
 
-use super::{Figures, lapse, orders};
+use super::{lapse, orders};
 use crate::{
     deployment::{Deployment, PLENTY, Setup},
+    figures::{Figures, median},
     instance::json,
-    rig::{Database, Rig},
-    table::median,
+    rig::{Database, Lifetime, Rig},
     wrk::Load,
 };
 
@@ -37,7 +36,7 @@ const LOOKUPS: [&str; 12] = [
 
 pub async fn large_database(rig: &Rig) -> anyhow::Result<Figures> {
     let seed_both =
-        async || anyhow::Ok([seed(rig, SMALL).await?, seed(rig, rig.args.stored_orders).await?]);
+        async || anyhow::Ok([seed(rig, SMALL).await?, seed(rig, rig.options.stored_orders).await?]);
     let [small, large] = rig.seeded.get_or_try_init(seed_both).await?.clone();
     let deploy = |database| rig.deploy(Setup { database: Some(database), ..Setup::default() });
 
@@ -69,13 +68,8 @@ pub async fn large_database(rig: &Rig) -> anyhow::Result<Figures> {
 }
 
 async fn seed(rig: &Rig, orders: i64) -> anyhow::Result<Database> {
-    let (database, started) = (rig.new_database().await?, Instant::now());
-    rig.run("migrate", &database).await?;
-    let script = include_str!("../seed.sql").replace(":orders", &orders.to_string());
-    sqlx::raw_sql(AssertSqlSafe(script)).execute(&database.pool).await.context("seed.sql")?;
-    for statement in ["VACUUM ANALYZE", "CHECKPOINT"] {
-        sqlx::raw_sql(statement).execute(&database.pool).await?;
-    }
+    let started = Instant::now();
+    let database = rig.seed(Lifetime::AllRuns, include_str!("../seeds/stored.sql"), orders).await?;
     let seeded = started.elapsed();
     rig.run("audit", &database).await?;
     eprintln!(

@@ -1,15 +1,12 @@
--- Fills a newly migrated database with :orders keyed orders, one a second from the start of 2024.
+-- Fills a newly migrated database with :size keyed orders, one a second from the start of 2024.
 -- Whatever their number, a commit has 10 orders, a buyer 5, a SKU 50 and a sale 50 SKUs, so a lookup
 -- finds as much in a large database as in a small one. The event feed starts empty.
 SET LOCAL maintenance_work_mem = '512MB';
 SET LOCAL work_mem = '128MB';
 
-CREATE FUNCTION pg_temp.order_id(n bigint) RETURNS uuid LANGUAGE sql IMMUTABLE RETURN
-    (lpad(to_hex((1704067200 + n) * 1000), 12, '0') || '70008000' || lpad(to_hex(n), 12, '0'))::uuid;
-
 CREATE TEMP VIEW commits AS
-SELECT number, 's' || number % (:orders / 50) AS sku, 'sale-' || number % (:orders / 50) / 50 AS sale
-FROM generate_series(0::bigint, :orders / 10 - 1) AS number;
+SELECT number, 's' || number % (:size / 50) AS sku, 'sale-' || number % (:size / 50) / 50 AS sale
+FROM generate_series(0::bigint, :size / 10 - 1) AS number;
 
 -- Building an index in one go is several times faster than growing it.
 CREATE TEMP TABLE dropped AS
@@ -22,7 +19,7 @@ INSERT INTO orders (
 )
 SELECT pg_temp.order_id(n), at, CASE WHEN status = 'confirmed' THEN at END, status,
        CASE WHEN status <> 'confirmed' THEN 600 END, md5(n::text)::uuid,
-       'buyer-' || n % (:orders / 5), 'cart-' || n, ARRAY[sku], '{1}', ARRAY[sale]
+       'buyer-' || n % (:size / 5), 'cart-' || n, ARRAY[sku], '{1}', ARRAY[sale]
 FROM commits, generate_series(number * 10, number * 10 + 9) AS n, LATERAL (
     SELECT to_timestamp(1704067200 + n) AS at,
            (CASE n % 20 WHEN 1 THEN 'cancelled' WHEN 2 THEN 'expired' ELSE 'confirmed' END)::order_status

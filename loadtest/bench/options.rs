@@ -1,0 +1,39 @@
+//! The flags that say how to measure.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+#[derive(Clone, clap::Args)]
+pub struct Options {
+    /// The length of one measurement
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u64).range(1..=3600))]
+    pub seconds: u64,
+    /// How often each row is measured; the table shows medians
+    #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(1..=99))]
+    pub runs: u32,
+    /// The flashstock to measure [default: the one built beside this program]
+    #[arg(long)]
+    pub binary: Option<PathBuf>,
+    /// Another flashstock, such as the last release, to measure in turn with it and to compare
+    #[arg(long, value_name = "BINARY")]
+    pub against: Option<PathBuf>,
+    /// A Postgres setting, such as shared_buffers=1GB; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub postgres: Vec<String>,
+    /// The orders that `stored` and `migrate` start with, fifty to a SKU
+    #[arg(long, default_value_t = 5_000_000, value_parser = value_parser!(i64).range(50_000..))]
+    pub stored_orders: i64,
+    /// The holds that run out together in `lapse`
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(i64).range(1..))]
+    pub lapsing_holds: i64,
+    /// The earlier orders of the buyer in `long-history`
+    #[arg(long, default_value_t = 300_000, value_parser = value_parser!(i64).range(1..))]
+    pub history_orders: i64,
+    /// The lines of the hold in `wide-hold`
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(i64).range(1..=2000))]
+    pub wide_lines: i64,
+    /// The length of `soak`, which runs once
+    #[arg(long, default_value_t = 600, value_parser = value_parser!(u64).range(10..))]
+    pub soak_seconds: u64,
+}

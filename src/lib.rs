@@ -11,6 +11,7 @@ mod jobs;
 mod lab;
 mod local;
 mod lock;
+mod read_timeouts;
 mod redis_link;
 mod service;
 mod settings;

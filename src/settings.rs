@@ -49,6 +49,8 @@ pub struct Settings {
     pub cache_ttl: Duration,
     #[serde(deserialize_with = "count")]
     pub read_connections: u32,
+    #[serde(deserialize_with = "count")]
+    pub large_answers_kb_per_second: u32,
 
     #[serde(deserialize_with = "count")]
     pub max_connections: u32,

@@ -46,6 +46,7 @@ fn describe() {
     describe_gauge!("flashstock_degraded", "1 while the lock service or the cache is away");
     describe_gauge!("flashstock_database_up", "1 while Postgres answers");
     describe_counter!("flashstock_cache_reads_total", "Cache reads: hit, copy, miss or bypass");
+    describe_counter!("flashstock_read_timeouts_total", "Reads that ran out of time, by queue");
     describe_gauge!("flashstock_expiry_lag_seconds", "How overdue the oldest unswept hold is");
     describe_gauge!("flashstock_pool_connections", "Postgres connections, by pool and state");
     describe_counter!("flashstock_orders_total", "Orders committed");

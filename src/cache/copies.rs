@@ -7,18 +7,18 @@ use std::{collections::HashMap, sync::Mutex, time::Instant};
 
 use uuid::Uuid;
 
-use super::locked;
+use super::locked::locked;
 
-pub(super) struct Copies<V>(Mutex<HashMap<String, Place<V>>>);
+pub(super) struct Copies<V>(Mutex<HashMap<String, Slot<V>>>);
 
-struct Place<V> {
-    keeper: Uuid,
+struct Slot<V> {
+    claim: Uuid,
     copy: Option<(V, Instant)>,
     reads: usize,
 }
 
 /// The right to keep one name's copy, until that is forgotten or this is dropped.
-pub(super) struct Keeper<'a, V> {
+pub(super) struct Claim<'a, V> {
     copies: &'a Copies<V>,
     name: &'a str,
     id: Uuid,
@@ -30,18 +30,18 @@ impl<V: Clone> Copies<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<V> {
-        let (now, mut places) = (Instant::now(), locked(&self.0));
-        let place = places.get_mut(name)?;
-        place.reads += 1;
-        place.copy.as_ref().filter(|(_, ends)| now < *ends).map(|(value, _)| value.clone())
+        let (now, mut slots) = (Instant::now(), locked(&self.0));
+        let slot = slots.get_mut(name)?;
+        slot.reads += 1;
+        slot.copy.as_ref().filter(|(_, ends)| now < *ends).map(|(value, _)| value.clone())
     }
 
     /// Comes before the call to Redis, so that a `forget` which overtakes the reply voids it.
-    pub fn claim<'a>(&'a self, name: &'a str) -> Option<Keeper<'a, V>> {
+    pub fn claim<'a>(&'a self, name: &'a str) -> Option<Claim<'a, V>> {
         let id = Uuid::new_v4();
-        let vacant = Place { keeper: id, copy: None, reads: 0 };
-        let ours = locked(&self.0).entry(name.into()).or_insert(vacant).keeper == id;
-        ours.then(|| Keeper { copies: self, name, id })
+        let vacant = Slot { claim: id, copy: None, reads: 0 };
+        let ours = locked(&self.0).entry(name.into()).or_insert(vacant).claim == id;
+        ours.then(|| Claim { copies: self, name, id })
     }
 
     pub fn forget(&self, name: &str) {
@@ -49,26 +49,26 @@ impl<V: Clone> Copies<V> {
     }
 }
 
-impl<V> Keeper<'_, V> {
+impl<V> Claim<'_, V> {
     pub fn keep(&self, value: V, ends: Instant) {
-        self.with_place(|place| place.copy = Some((value, ends)));
+        self.with_slot(|slot| slot.copy = Some((value, ends)));
     }
 
     /// Since this was last asked.
     pub fn reads(&self) -> usize {
-        self.with_place(|place| std::mem::take(&mut place.reads)).unwrap_or(0)
+        self.with_slot(|slot| std::mem::take(&mut slot.reads)).unwrap_or(0)
     }
 
-    fn with_place<T>(&self, work: impl FnOnce(&mut Place<V>) -> T) -> Option<T> {
-        locked(&self.copies.0).get_mut(self.name).filter(|place| place.keeper == self.id).map(work)
+    fn with_slot<T>(&self, work: impl FnOnce(&mut Slot<V>) -> T) -> Option<T> {
+        locked(&self.copies.0).get_mut(self.name).filter(|slot| slot.claim == self.id).map(work)
     }
 }
 
-impl<V> Drop for Keeper<'_, V> {
+impl<V> Drop for Claim<'_, V> {
     fn drop(&mut self) {
-        let mut places = locked(&self.copies.0);
-        if places.get(self.name).is_some_and(|place| place.keeper == self.id) {
-            places.remove(self.name);
+        let mut slots = locked(&self.copies.0);
+        if slots.get(self.name).is_some_and(|slot| slot.claim == self.id) {
+            slots.remove(self.name);
         }
     }
 }
@@ -98,10 +98,10 @@ mod tests {
     }
 
     #[test]
-    fn a_copy_ends_on_time_even_if_its_keeper_is_stuck() {
+    fn a_copy_ends_on_time_even_if_its_task_is_stuck() {
         let copies = Copies::new();
-        let keeper = copies.claim("hat").unwrap();
-        keeper.keep(1, Instant::now());
+        let claim = copies.claim("hat").unwrap();
+        claim.keep(1, Instant::now());
         assert_eq!(copies.get("hat"), None);
     }
 }

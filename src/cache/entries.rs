@@ -67,15 +67,15 @@ impl Entries {
         self.delay / 25
     }
 
-    /// Users' text comes last, so that two keys never look alike.
-    pub fn key(&self, shelf: &str, name: &str) -> String {
-        format!("{}:cache:{shelf}:{name}", self.prefix)
+    /// Users' text comes last, so that two entries never look alike.
+    pub fn name(&self, kind: &str, name: &str) -> String {
+        format!("{}:cache:{kind}:{name}", self.prefix)
     }
 
-    pub async fn get(&self, key: &str) -> Lookup {
+    pub async fn get(&self, entry: &str) -> Lookup {
         let Some(redis) = &self.redis else { return Lookup::NoRedis };
         let delay = self.delay.as_millis().to_string();
-        match redis.script(&GET, &[key], &[delay.as_bytes()]).await {
+        match redis.script(&GET, &[entry], &[delay.as_bytes()]).await {
             Ok((Some(bytes), left_ms)) => {
                 let left = Duration::from_millis(u64::try_from(left_ms).unwrap_or(0));
                 let (age, life) = (self.ttl.saturating_sub(left), self.copy_life());
@@ -86,16 +86,18 @@ impl Entries {
         }
     }
 
-    pub async fn fill(&self, key: &str, value: &[u8], known: bool, deadline: FillDeadline) {
+    pub async fn fill(&self, entry: &str, value: &[u8], known: bool, deadline: FillDeadline) {
         let Some(redis) = &self.redis else { return };
         let ttl = if known { self.ttl } else { self.ttl.min(UNKNOWN_TTL) };
         let (deadline, ttl) = (deadline.0.to_string(), ttl.as_millis().to_string());
-        _ = redis.script::<()>(&FILL, &[key], &[deadline.as_bytes(), value, ttl.as_bytes()]).await;
+        _ = redis
+            .script::<()>(&FILL, &[entry], &[deadline.as_bytes(), value, ttl.as_bytes()])
+            .await;
     }
 
-    pub async fn delete(&self, keys: &[String]) {
+    pub async fn delete(&self, entries: &[String]) {
         if let Some(redis) = &self.redis {
-            _ = redis.delete(keys).await;
+            _ = redis.delete(entries).await;
         }
     }
 }

@@ -3,16 +3,11 @@
 use std::net::IpAddr;
 
 use anyhow::ensure;
-use axum::{
-    body::Body,
-    http::{HeaderMap, Request, Uri, header},
-    response::{IntoResponse, Response},
-};
+use axum::http::{HeaderMap, Uri, header};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
-use tower_http::validate_request::ValidateRequest;
 
-use super::{App, Code, Problem};
+use super::{Code, Problem};
 use crate::settings::Settings;
 
 /// Each role includes the one before.
@@ -33,7 +28,7 @@ impl Role {
     }
 }
 
-/// Keys are compared as digests, so not even their length shows in the time taken.
+/// API keys are compared as digests, so not even their length shows in the time taken.
 pub struct Access(Vec<([u8; 32], Role)>);
 
 impl Access {
@@ -43,25 +38,26 @@ impl Access {
             (Role::Shop, &settings.shop_keys),
             (Role::Admin, &settings.admin_keys),
         ];
-        let mut keys = Vec::new();
-        for (role, key) in lists.iter().flat_map(|(role, list)| list.iter().map(|key| (*role, key)))
+        let mut digests = Vec::new();
+        for (role, api_key) in
+            lists.iter().flat_map(|(role, list)| list.iter().map(|one| (*role, one)))
         {
-            let usable = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
+            let usable = !api_key.is_empty() && api_key.bytes().all(|byte| byte.is_ascii_graphic());
             ensure!(
                 usable,
                 "`{}_keys`: a key must be printable ASCII, with no spaces",
                 role.name()
             );
-            keys.push((Sha256::digest(key).into(), role));
+            digests.push((Sha256::digest(api_key).into(), role));
         }
         ensure!(
-            !keys.is_empty() || settings.listen.ip().is_loopback(),
+            !digests.is_empty() || settings.listen.ip().is_loopback(),
             "{} is not a loopback address, so the service needs keys: set FLASHSTOCK_ADMIN_KEYS, \
              and as needed FLASHSTOCK_SHOP_KEYS and FLASHSTOCK_READ_KEYS, to comma-separated \
              secrets (`openssl rand -hex 32` makes one)",
             settings.listen
         );
-        Ok(Access(keys))
+        Ok(Access(digests))
     }
 
     pub fn is_open(&self) -> bool {
@@ -73,11 +69,11 @@ impl Access {
             return check_origin(headers);
         }
         let name = needed.name();
-        let Some(key) = bearer(headers) else {
+        let Some(api_key) = bearer(headers) else {
             let detail = format!("send a key with the {name} role as `Authorization: Bearer KEY`");
             return Err(Problem::new(Code::Unauthorized, detail));
         };
-        let digest = Sha256::digest(key);
+        let digest = Sha256::digest(api_key);
         let ranks =
             self.0.iter().map(|(known, role)| known.ct_eq(&digest).unwrap_u8() * *role as u8);
         match ranks.max().unwrap_or(0) {
@@ -93,8 +89,8 @@ impl Access {
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
+    let (scheme, api_key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| api_key.trim())
 }
 
 /// With no keys, any web page could make its visitor's browser post here, and browsers name the page
@@ -109,16 +105,4 @@ fn check_origin(headers: &HeaderMap) -> Result<(), Problem> {
     });
     let detail = "with no keys set, only this service's own pages on loopback may call it";
     if ours { Ok(()) } else { Err(Problem::new(Code::Forbidden, format!("`Origin`: {detail}"))) }
-}
-
-#[derive(Clone)]
-pub struct Guard(pub App, pub Role);
-
-impl<B> ValidateRequest<B> for Guard {
-    type ResponseBody = Body;
-
-    fn validate(&mut self, request: &mut Request<B>) -> Result<(), Response> {
-        let Guard(app, role) = self;
-        app.access.check(request.headers(), *role).map_err(Problem::into_response)
-    }
 }

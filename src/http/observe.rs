@@ -2,16 +2,18 @@
 
 use std::{
     convert::Infallible,
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
 use axum::{
     extract::{MatchedPath, Request},
-    http::{HeaderName, HeaderValue, Method},
+    http::{HeaderName, HeaderValue},
     response::Response,
     routing::Route,
 };
 use futures_util::TryFutureExt;
+use metrics::{Counter, Histogram};
 use tower::Service;
 use tracing::Instrument;
 use uuid::Uuid;
@@ -21,55 +23,72 @@ use super::Code;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const MAX_ID_BYTES: usize = 128;
 
+/// Labels come from fixed lists, so no request can add a series.
+const METHODS: [&str; 4] = ["GET", "POST", "PATCH", "other"];
+
+/// One route's series. Each is looked up by its labels once, and not for every request.
+pub struct Series([MethodSeries; METHODS.len()]);
+
+struct MethodSeries {
+    seconds: OnceLock<Histogram>,
+    /// By code, and then `ok`.
+    requests: [OnceLock<Counter>; Code::ALL.len() + 1],
+}
+
+impl Series {
+    pub fn new() -> Arc<Series> {
+        let unused =
+            |_| MethodSeries { seconds: OnceLock::new(), requests: [const { OnceLock::new() }; _] };
+        Arc::new(Series(METHODS.map(unused)))
+    }
+
+    fn record(&self, route: &str, method: usize, code: Option<Code>, elapsed: Duration) {
+        let (series, method) = (&self.0[method], METHODS[method]);
+        let requests = &series.requests[code.map_or(Code::ALL.len(), |code| code as usize)];
+        let counter = || {
+            metrics::counter!(
+                "flashstock_http_requests_total",
+                "route" => route.to_owned(), "method" => method, "code" => code.map_or("ok", Code::name)
+            )
+        };
+        let histogram = || {
+            metrics::histogram!(
+                "flashstock_http_request_seconds",
+                "route" => route.to_owned(), "method" => method
+            )
+        };
+        requests.get_or_init(counter).increment(1);
+        series.seconds.get_or_init(histogram).record(elapsed);
+    }
+}
+
 /// Not for axum's `from_fn`, which would box and copy each request three more times.
 pub fn observe(
     next: &mut Route,
+    series: Arc<Series>,
     request: Request,
 ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let started = Instant::now();
     let id = request_id(&request);
-    // Labels come from fixed lists, so no request can add a series.
     let matched = request.extensions().get::<MatchedPath>().cloned();
-    let method = match *request.method() {
-        Method::GET => "GET",
-        Method::POST => "POST",
-        Method::PATCH => "PATCH",
-        _ => "other",
-    };
+    let method = METHODS.iter().position(|name| request.method().as_str() == *name);
+    let method = method.unwrap_or(METHODS.len() - 1);
     let span = tracing::debug_span!("request", request_id = id.to_str().unwrap_or_default());
     next.call(request).instrument(span).map_ok(move |mut response| {
         let route = matched.as_ref().map_or("unmatched", MatchedPath::as_str);
-        record(&response, id.to_str().unwrap_or_default(), method, route, started.elapsed());
+        let (code, elapsed) = (response.extensions().get::<Code>().copied(), started.elapsed());
+        series.record(route, method, code, elapsed);
+
+        let (request_id, method) = (id.to_str().unwrap_or_default(), METHODS[method]);
+        let (status, name) = (response.status().as_u16(), code.map_or("ok", Code::name));
+        if code == Some(Code::Internal) {
+            tracing::warn!(request_id, method, route, status, code = name, ?elapsed, "answered");
+        } else {
+            tracing::debug!(request_id, method, route, status, code = name, ?elapsed, "answered");
+        }
         response.headers_mut().insert(REQUEST_ID, id);
         response
     })
-}
-
-fn record(
-    response: &Response,
-    request_id: &str,
-    method: &'static str,
-    route: &str,
-    elapsed: Duration,
-) {
-    let status = response.status().as_u16();
-    let code = response.extensions().get::<Code>().copied();
-    let outcome = code.map_or("ok", Code::name);
-    if code == Some(Code::Internal) {
-        tracing::warn!(request_id, method, route, status, code = outcome, ?elapsed, "answered");
-    } else {
-        tracing::debug!(request_id, method, route, status, code = outcome, ?elapsed, "answered");
-    }
-    metrics::counter!(
-        "flashstock_http_requests_total",
-        "route" => route.to_owned(), "method" => method, "code" => outcome
-    )
-    .increment(1);
-    metrics::histogram!(
-        "flashstock_http_request_seconds",
-        "route" => route.to_owned(), "method" => method
-    )
-    .record(elapsed);
 }
 
 /// The caller's own, if it is safe to echo and to log.

@@ -69,7 +69,7 @@ codes! {
     422 IdempotencyKeyReused "idempotency_key_reused" "the key was used for a different request",
     500 Internal "internal" "Postgres rejected the request, and nothing was written; see the service's log",
     503 Overloaded "overloaded" "the service is too busy; nothing was written",
-    503 Unavailable "unavailable" "the database cannot be reached; nothing was written",
+    503 Unavailable "unavailable" "the database cannot be reached, or gave no answer in time; nothing was written",
     503 OutcomeUnknown "outcome_unknown" "the change may or may not be stored: retry with the same Idempotency-Key, or look it up",
 }
 

@@ -23,7 +23,7 @@ use tower::ServiceExt;
 
 use super::{
     App,
-    input::{FREE_BYTES, Patience},
+    input::{BodyTimeout, FREE_BYTES},
 };
 
 /// A drop's buyers all connect in the same second. The kernel caps this at `somaxconn`.
@@ -33,7 +33,7 @@ const BUFFER_BYTES: usize = 32 * 1024;
 const HEADER_TIMEOUT_IN_DRAIN: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(2);
 const ACCEPT_RETRY: Duration = Duration::from_millis(20);
-const COMPLAINT_GAP: Duration = Duration::from_secs(60);
+const WARNING_GAP: Duration = Duration::from_secs(60);
 
 pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     let bind = || {
@@ -49,35 +49,35 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
 pub async fn serve(listener: TcpListener, router: Router, app: &App) {
     let timeout = app.settings.request_timeout;
     let room = Arc::new(Semaphore::new(app.settings.max_connections as usize));
-    let mut door = Door { listener, room, router, timeout, complained: None };
+    let mut acceptor = Acceptor { listener, room, router, timeout, warned: None };
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(BUFFER_BYTES);
 
     let (early, late) = (TaskTracker::new(), TaskTracker::new());
-    app.draining.run_until_cancelled(door.admit(&http, &early, &app.draining)).await;
+    app.draining.run_until_cancelled(acceptor.accept(&http, &early, &app.draining)).await;
     early.close();
     // While the rest drain, newcomers get one request each, so a health check can see the drain.
     http.keep_alive(false).header_read_timeout(HEADER_TIMEOUT_IN_DRAIN);
     let never = CancellationToken::new();
     tokio::select! {
         () = early.wait() => {}
-        () = door.admit(&http, &late, &never) => {}
+        () = acceptor.accept(&http, &late, &never) => {}
     }
-    drop(door);
+    drop(acceptor);
     late.close();
     late.wait().await;
 }
 
-struct Door {
+struct Acceptor {
     listener: TcpListener,
     room: Arc<Semaphore>,
     router: Router,
     timeout: Duration,
-    complained: Option<Instant>,
+    warned: Option<Instant>,
 }
 
-impl Door {
-    async fn admit(
+impl Acceptor {
+    async fn accept(
         &mut self,
         http: &http1::Builder,
         tasks: &TaskTracker,
@@ -89,13 +89,20 @@ impl Door {
                     self.tune(&stream);
                     // Every poll of a connection locks its token, so each has one of its own.
                     let (router, close) = (self.router.clone(), close.child_token());
-                    tasks.spawn(converse(http.clone(), stream, router, self.timeout, close, place));
+                    tasks.spawn(serve_connection(
+                        http.clone(),
+                        stream,
+                        router,
+                        self.timeout,
+                        close,
+                        place,
+                    ));
                 }
                 // Out of file descriptors, most likely. The connection stays in the backlog.
                 Err(error) => {
-                    if self.complained.is_none_or(|at| at.elapsed() > COMPLAINT_GAP) {
+                    if self.warned.is_none_or(|at| at.elapsed() > WARNING_GAP) {
                         tracing::warn!(%error, "cannot accept connections");
-                        self.complained = Some(Instant::now());
+                        self.warned = Some(Instant::now());
                     }
                     sleep(ACCEPT_RETRY).await;
                 }
@@ -112,7 +119,7 @@ impl Door {
     }
 }
 
-async fn converse(
+async fn serve_connection(
     http: http1::Builder,
     mut stream: TcpStream,
     router: Router,
@@ -152,7 +159,7 @@ fn answer(
     // No handler stops halfway through a body that needs no share of the memory.
     let small = request.body().size_hint().upper().is_some_and(|size| size <= FREE_BYTES as u64);
     let has_body = !request.body().is_end_stream();
-    request.extensions_mut().insert(Patience(timeout));
+    request.extensions_mut().insert(BodyTimeout(timeout));
     router.oneshot(request).map_ok(move |mut response| {
         let maybe_unread = match response.status().as_u16() {
             200..=299 | 409 => false,

@@ -25,7 +25,7 @@ macro_rules! listings {
     };
 }
 
-macro_rules! shelved {
+macro_rules! sku_counts {
     ($rest:literal) => {
         concat!("SELECT k.sku, k.sale, counts.* FROM skus k", counts!(), $rest)
     };
@@ -42,7 +42,7 @@ const FILL: &str = "flashstock:fill";
 
 /// What the cache keeps of a SKU. Its sale's rules are kept apart, so one delete changes them all.
 #[derive(Serialize, Deserialize, sqlx::FromRow)]
-pub struct Shelved {
+pub struct SkuCounts {
     pub sku: Sku,
     pub sale: Option<SaleName>,
     #[sqlx(flatten)]
@@ -69,7 +69,7 @@ pub struct Totals {
 #[derive(sqlx::FromRow)]
 struct ListingRow {
     #[sqlx(flatten)]
-    shelved: Shelved,
+    sku_counts: SkuCounts,
     #[sqlx(flatten)]
     rules: Rules,
     supplied: i64,
@@ -105,10 +105,10 @@ impl Store {
     }
 
     async fn listings(&self, query: Query<'_, ListingRow>) -> Result<Vec<Listing>, Error> {
-        let rows = self.keyed.all(query).await?;
+        let rows = self.private.all(query).await?;
         let now = self.now();
-        let listing = |ListingRow { shelved, rules, supplied, segments }| {
-            let Shelved { sku, sale, counts: counts @ Counts { stock, held, sold } } = shelved;
+        let listing = |ListingRow { sku_counts, rules, supplied, segments }| {
+            let SkuCounts { sku, sale, counts: counts @ Counts { stock, held, sold } } = sku_counts;
             let state = rules.state(counts, now);
             Listing { sku, stock, held, sold, state, supplied, sale, segments }
         };
@@ -116,12 +116,12 @@ impl Store {
     }
 
     pub async fn sale(&self, sale: &SaleName) -> Result<Option<Rules>, Error> {
-        self.keyed.optional(sqlx::query_as(sales!("WHERE sale = $1")).bind(sale)).await
+        self.private.optional(sqlx::query_as(sales!("WHERE sale = $1")).bind(sale)).await
     }
 
     pub async fn sales(&self, after: &str, limit: usize) -> Result<Vec<(SaleName, Rules)>, Error> {
         let query = sqlx::query_as(sales!("WHERE sale > $1 ORDER BY sale LIMIT $2"));
-        let rows: Vec<NamedRules> = self.keyed.all(query.bind(after).bind(limit as i64)).await?;
+        let rows: Vec<NamedRules> = self.private.all(query.bind(after).bind(limit as i64)).await?;
         Ok(rows.into_iter().map(|row| (row.sale, row.rules)).collect())
     }
 
@@ -142,21 +142,22 @@ impl Store {
              FROM stock WHERE $1 IS NULL OR sku IN (SELECT sku FROM skus WHERE sale = $1)",
         );
         let query = query.bind(sale).bind(OrderId::floor(end.plus_seconds(-2)));
-        self.keyed.one(query.bind(OrderId::floor(end)).bind(i64::MAX)).await
+        self.scans.one(query.bind(OrderId::floor(end)).bind(i64::MAX)).await
     }
 
-    pub async fn public_stock(&self, sku: &str) -> Result<Option<Shelved>, Error> {
-        self.public
-            .optional(sqlx::query_as(shelved!("WHERE k.sku = $1")).bind(sku).bind(FILL))
-            .await
+    pub async fn public_stock(&self, skus: &[String]) -> Result<Vec<SkuCounts>, Error> {
+        let query = sqlx::query_as(sku_counts!("WHERE k.sku = ANY ($1)"));
+        self.public.all(query.bind(skus).bind(FILL)).await
     }
 
-    pub async fn public_rules(&self, sale: &str) -> Result<Option<Rules>, Error> {
-        self.public.optional(sqlx::query_as(sales!("WHERE sale = $1")).bind(sale).bind(FILL)).await
+    pub async fn public_rules(&self, sales: &[String]) -> Result<Vec<(SaleName, Rules)>, Error> {
+        let query = sqlx::query_as(sales!("WHERE sale = ANY ($1)"));
+        let rows: Vec<NamedRules> = self.public.all(query.bind(sales).bind(FILL)).await?;
+        Ok(rows.into_iter().map(|row| (row.sale, row.rules)).collect())
     }
 
-    pub async fn public_page(&self, sale: &str, limit: usize) -> Result<Vec<Shelved>, Error> {
-        let query = sqlx::query_as(shelved!("WHERE k.sale = $1 ORDER BY k.sku LIMIT $2"));
+    pub async fn public_page(&self, sale: &str, limit: usize) -> Result<Vec<SkuCounts>, Error> {
+        let query = sqlx::query_as(sku_counts!("WHERE k.sale = $1 ORDER BY k.sku LIMIT $2"));
         self.public.all(query.bind(sale).bind(limit as i64).bind(FILL)).await
     }
 }

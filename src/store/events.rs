@@ -31,7 +31,7 @@ SELECT id, kind, at, CASE WHEN order_id IS NOT NULL THEN order_as_row(o) END, de
 impl Store {
     /// Numbers all that has committed, and returns the id of the newest event.
     pub async fn last_event_id(&self) -> Result<i64, Error> {
-        number(&self.keyed).await
+        number(&self.private).await
     }
 
     /// Keeps the backlog short for a reader who comes late.
@@ -48,7 +48,7 @@ impl Store {
             order: order.map(Order::from),
             details,
         };
-        Ok(self.keyed.all(query).await?.into_iter().map(event).collect())
+        Ok(self.private.all(query).await?.into_iter().map(event).collect())
     }
 }
 

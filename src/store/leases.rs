@@ -47,6 +47,10 @@ DELETE FROM leases WHERE key = ANY (ARRAY(
     LIMIT 50000 FOR UPDATE SKIP LOCKED))";
 
 impl Store {
+    pub fn leases(&self) -> Leases {
+        Leases { pool: self.leases.clone() }
+    }
+
     /// An order for a SKU that does not exist leaves a row too, so the table would grow for ever.
     pub async fn prune_leases(&self) -> Result<(), Error> {
         self.jobs.all::<()>(sqlx::query_as(PRUNE)).await.map(drop)
@@ -55,12 +59,12 @@ impl Store {
 
 #[derive(Clone)]
 pub struct Leases {
-    pub(super) pool: Arc<Pool>,
+    pool: Arc<Pool>,
 }
 
 impl Leases {
     pub fn new(database: &Database) -> Self {
-        Self { pool: Arc::new(Pool::new("leases", database, 2, database.timeout)) }
+        Self { pool: Pool::for_leases(database) }
     }
 
     /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.

@@ -2,7 +2,7 @@
 
 use sqlx::{Postgres, QueryBuilder};
 
-use super::{Error, Store, rows::OrderRow};
+use super::{Error, Store, pool::Pool, rows::OrderRow};
 use crate::domain::{Buyer, Order, OrderId, Reference, SaleName, Sku, Status, Time};
 
 #[derive(Default)]
@@ -24,40 +24,29 @@ pub struct Overdue {
     pub lines: i32,
 }
 
+/// The oldest matches, and where to go on from if there are more.
+type OrderPage = (Vec<Order>, Option<OrderId>);
+
 /// A page ends early past this many lines, so that large carts cannot make it huge.
 const PAGE_LINES: usize = 20_000;
 
 impl Store {
     pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
         let query = sqlx::query_as("SELECT order_as_row(o) FROM orders o WHERE id = $1").bind(id);
-        Ok(self.keyed.optional(query).await?.map(|(row,): (OrderRow,)| row.into()))
+        Ok(self.private.optional(query).await?.map(|(row,): (OrderRow,)| row.into()))
     }
 
-    /// The oldest matches, and where to go on from if there are more.
-    pub async fn orders(
+    pub async fn orders(&self, filter: &OrderFilter, limit: usize) -> Result<OrderPage, Error> {
+        filter.page(if filter.may_scan() { &self.scans } else { &self.private }, limit).await
+    }
+
+    /// Like `orders`, for a caller that will go through every page.
+    pub async fn orders_to_export(
         &self,
         filter: &OrderFilter,
         limit: usize,
-    ) -> Result<(Vec<Order>, Option<OrderId>), Error> {
-        let mut sql = QueryBuilder::new(
-            "SELECT order_as_row(o) FROM (
-                SELECT o, sum(cardinality((o).skus)) OVER (
-                    ORDER BY (o).id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS lines
-                FROM (",
-        );
-        filter.push_search(&mut sql);
-        sql.push(format_args!(" LIMIT {}) found) counted", limit + 1));
-        sql.push(format_args!(" WHERE coalesce(lines, 0) < {PAGE_LINES} ORDER BY (o).id"));
-        // Planned for its own values each time: one buyer may have one order and another a million.
-        let rows = self.keyed.all(sql.build_query_as().persistent(false)).await?;
-        let mut orders: Vec<Order> =
-            rows.into_iter().map(|(row,): (OrderRow,)| row.into()).collect();
-
-        // Either way of ending a page leaves one order over, as proof that there are more.
-        let lines = orders.iter().rev().skip(1).map(|order| order.items.len()).sum::<usize>();
-        let more = (orders.len() > limit || lines >= PAGE_LINES) && orders.pop().is_some();
-        let next = orders.last().filter(|_| more).map(|order| order.id);
-        Ok((orders, next))
+    ) -> Result<OrderPage, Error> {
+        filter.page(&self.scans, limit).await
     }
 
     /// The holds that lapsed first.
@@ -71,6 +60,37 @@ impl Store {
 }
 
 impl OrderFilter {
+    async fn page(&self, pool: &Pool, limit: usize) -> Result<OrderPage, Error> {
+        let mut sql = QueryBuilder::new(
+            "SELECT order_as_row(o) FROM (
+                SELECT o, sum(cardinality((o).skus)) OVER (
+                    ORDER BY (o).id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS lines
+                FROM (",
+        );
+        self.push_search(&mut sql);
+        sql.push(format_args!(" LIMIT {}) found) counted", limit + 1));
+        sql.push(format_args!(" WHERE coalesce(lines, 0) < {PAGE_LINES} ORDER BY (o).id"));
+        // Planned for its own values each time: one buyer may have one order and another a million.
+        let rows = pool.all(sql.build_query_as().persistent(false)).await?;
+        let mut orders: Vec<Order> =
+            rows.into_iter().map(|(row,): (OrderRow,)| row.into()).collect();
+
+        // Either way of ending a page leaves one order over, as proof that there are more.
+        let lines = orders.iter().rev().skip(1).map(|order| order.items.len()).sum::<usize>();
+        let more = (orders.len() > limit || lines >= PAGE_LINES) && orders.pop().is_some();
+        let next = orders.last().filter(|_| more).map(|order| order.id);
+        Ok((orders, next))
+    }
+
+    /// One filter walks an index and stops at the end of the page. A second is checked order by
+    /// order, and the holds are all read to be sorted.
+    fn may_scan(&self) -> bool {
+        let OrderFilter { buyer, reference, sku, sale, status, .. } = self;
+        let set =
+            [buyer.is_some(), reference.is_some(), sku.is_some(), sale.is_some(), status.is_some()];
+        set.into_iter().filter(|set| *set).count() > 1 || *status == Some(Status::Held)
+    }
+
     /// The SKU or sale to walk in `order_index`, unless an index on `orders` is narrower.
     fn list(&self) -> Option<(&'static str, &str)> {
         let rare_status = self.status.is_some_and(|status| status != Status::Confirmed);

@@ -1,6 +1,9 @@
 //! A bounded pool on which no wait is endless.
 
-use std::time::Duration;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use sqlx::{Connection, PgPool, Postgres, pool::PoolConnection, postgres::PgPoolOptions};
 
@@ -8,6 +11,7 @@ use super::{
     Database, Error, Kind,
     connection::{Query, Row, configure, within},
 };
+use crate::read_timeouts::ReadTimeouts;
 
 /// A connection that was in use a moment ago is trusted without a round trip.
 const PING_AFTER: Duration = Duration::from_secs(1);
@@ -19,13 +23,15 @@ pub(super) struct Pool {
     inner: PgPool,
     database: Database,
     timeout: Duration,
+    timeouts: ReadTimeouts,
 }
 
 impl Pool {
+    /// `timeout` is a statement's. The wait for a connection is the database's timeout in every pool.
     pub fn new(name: &'static str, database: &Database, size: u32, timeout: Duration) -> Pool {
         let inner = PgPoolOptions::new()
             .max_connections(size)
-            .acquire_timeout(timeout)
+            .acquire_timeout(database.timeout)
             .test_before_acquire(false)
             .after_connect(move |connection, _| Box::pin(configure(connection, timeout, timeout)))
             .before_acquire(|connection, past| {
@@ -37,25 +43,32 @@ impl Pool {
                 })
             })
             .connect_lazy_with(database.options.clone());
-        Pool { name, inner, database: database.clone(), timeout }
+        Pool { name, inner, database: database.clone(), timeout, timeouts: ReadTimeouts::new(name) }
+    }
+
+    pub fn for_leases(database: &Database) -> Arc<Pool> {
+        Arc::new(Pool::new("leases", database, 2, database.timeout))
     }
 
     pub async fn all<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
+        let started = Instant::now();
         self.unlogged(query).await.inspect_err(|error| {
             if error.kind == Kind::Rejected {
                 tracing::error!(%error, pool = self.name, "Postgres rejected a statement");
+            } else if started.elapsed() >= self.database.timeout && self.database.is_up() {
+                self.timeouts.record();
             }
         })
     }
 
     /// For a caller that retries at once, and logs its own outage.
     pub async fn unlogged<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
-        let wait = if self.database.is_up() { self.timeout } else { WAIT_IN_OUTAGE };
+        let wait = if self.database.is_up() { self.database.timeout } else { WAIT_IN_OUTAGE };
         let connection = within(wait, self.inner.acquire()).await.map_err(Error::unsent)?;
-        let mut loan = Loan { connection, patience: self.timeout };
-        let rows = within(self.timeout, query.fetch_all(&mut *loan.connection)).await;
+        let mut borrowed = Borrowed { connection, ping_timeout: self.timeout };
+        let rows = within(self.timeout, query.fetch_all(&mut *borrowed.connection)).await;
         if rows.as_ref().is_err_and(|error| error.kind == Kind::Unanswered) {
-            loan.patience = Duration::ZERO;
+            borrowed.ping_timeout = Duration::ZERO;
         }
         rows
     }
@@ -82,15 +95,15 @@ impl Pool {
 }
 
 /// sqlx pings a connection on its way back to the pool, with no timeout. On a link that has gone
-/// silent it would keep its place for ever, so it is closed when the patience runs out.
-struct Loan {
+/// silent it would keep its place for ever, so it is closed if that takes too long.
+struct Borrowed {
     connection: PoolConnection<Postgres>,
-    patience: Duration,
+    ping_timeout: Duration,
 }
 
-impl Drop for Loan {
+impl Drop for Borrowed {
     fn drop(&mut self) {
-        let (returning, patience) = (self.connection.return_to_pool(), self.patience);
-        tokio::spawn(async move { tokio::time::timeout(patience, returning).await });
+        let (returning, limit) = (self.connection.return_to_pool(), self.ping_timeout);
+        tokio::spawn(async move { tokio::time::timeout(limit, returning).await });
     }
 }

@@ -23,7 +23,7 @@ static SHARED_BYTES: Semaphore = Semaphore::const_new(64 << 20);
 
 /// How long a body may take to arrive. The server adds it to every request.
 #[derive(Clone, Copy)]
-pub struct Patience(pub Duration);
+pub struct BodyTimeout(pub Duration);
 
 pub struct JsonBody<T>(pub T);
 
@@ -47,7 +47,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for OptionalBody<T> {
 }
 
 async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<T, Problem> {
-    let Patience(patience) = *request.extensions().get().expect("the server adds it");
+    let BodyTimeout(limit) = *request.extensions().get().expect("the server adds it");
     let json = is_json(request.headers());
     if request.body().size_hint().lower() > MAX_BYTES as u64 {
         return Err(Code::TooLarge.into());
@@ -70,9 +70,7 @@ async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<
         }
         Ok::<_, Problem>(())
     };
-    timeout(patience, collect)
-        .await
-        .map_err(|_| malformed("the body did not arrive in time"))??;
+    timeout(limit, collect).await.map_err(|_| malformed("the body did not arrive in time"))??;
 
     if bytes.trim_ascii().is_empty() {
         parse(if_empty)

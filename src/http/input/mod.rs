@@ -1,11 +1,11 @@
 //! Turning a request's parts into checked values, or into a problem that names the cause.
 
 mod body;
-mod key;
+mod idempotency;
 mod path;
 mod query;
 
-pub use body::{FREE_BYTES, JsonBody, Object, OptionalBody, Patience, present};
-pub use key::KeyHeader;
+pub use body::{BodyTimeout, FREE_BYTES, JsonBody, Object, OptionalBody, present};
+pub use idempotency::IdempotencyHeader;
 pub use path::{Named, OrderPath};
 pub use query::{Limit, Params, cursor, time};

@@ -12,7 +12,7 @@ use crate::{
     domain::{Action, Command, HoldSeconds, IdempotencyKey, Order, OrderId},
     http::{
         App, Problem,
-        input::{KeyHeader, Object, OptionalBody, OrderPath},
+        input::{IdempotencyHeader, Object, OptionalBody, OrderPath},
     },
 };
 
@@ -94,14 +94,14 @@ pub async fn extend(
 ///
 /// They go back on sale, and no longer count against the buyer's limit.
 #[utoipa::path(
-    post, path = "/orders/{id}/returns", tag = "orders", params(("id" = OrderId, Path), KeyHeader),
+    post, path = "/orders/{id}/returns", tag = "orders", params(("id" = OrderId, Path), IdempotencyHeader),
     request_body = Option<Return>,
     responses((status = 200, description = "The order", body = Order)),
 )]
 pub async fn take_return(
     State(app): State<App>,
     OrderPath(id): OrderPath,
-    KeyHeader(key): KeyHeader,
+    IdempotencyHeader(key): IdempotencyHeader,
     OptionalBody(body): OptionalBody<Return>,
 ) -> Result<Response, Problem> {
     let cart = body.items.map(orders::cart).transpose()?;

@@ -38,7 +38,10 @@ pub async fn stream(
         if export.left == 0 {
             Ok(None)
         } else {
-            export.page().await.map(|page| Some((page, export)))
+            let page = export.page().await?;
+            // A late page is better than a cut export.
+            _ = export.app.pacers().lists.wait(page.len()).await;
+            Ok::<_, store::Error>(Some((page, export)))
         }
     });
     let headers = [
@@ -51,7 +54,7 @@ pub async fn stream(
 impl Export {
     async fn page(&mut self) -> Result<Vec<u8>, store::Error> {
         let (orders, next) =
-            self.app.store.orders(&self.filter, self.left.min(Limit::MAX.0)).await?;
+            self.app.store.orders_to_export(&self.filter, self.left.min(Limit::MAX.0)).await?;
         self.left = next.map_or(0, |_| self.left - orders.len());
         self.filter.after = next;
         let mut page = Vec::new();

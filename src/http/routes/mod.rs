@@ -1,22 +1,21 @@
 //! Every route, with the role that it needs and the errors that are its own. A file per resource.
 
 mod actions;
+mod browsers;
 mod events;
 mod export;
+mod fallback;
 mod health;
 mod lookups;
 mod orders;
 mod reply;
+mod sale_body;
 mod sales;
 mod skus;
 mod stock;
 
-use axum::{
-    Router,
-    http::{Method, Uri},
-};
+use axum::{Router, middleware::from_fn_with_state};
 use tower::{layer::layer_fn, service_fn};
-use tower_http::validate_request::ValidateRequestHeaderLayer;
 use utoipa_axum::{
     router::{OpenApiRouter, UtoipaMethodRouter},
     routes,
@@ -25,11 +24,12 @@ use utoipa_axum::{
 use super::{
     App,
     Code::{self, *},
-    Problem,
-    access::{Guard, Role},
+    access::Role,
     console,
-    observe::observe,
+    guard::guard,
+    observe::{Series, observe},
     openapi,
+    pacer::pace,
 };
 
 /// `admin_routes` are served too, to admin keys only.
@@ -45,46 +45,51 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
     let one_stock = [&[UnknownSku, Unauthorized, Forbidden], &cached[..]].concat();
 
     let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) }
-        .keyed(Shop, routes!(orders::create_order), &buying)
-        .keyed(Shop, routes!(actions::confirm), &confirming)
-        .keyed(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
-        .keyed(
+        .guarded(Shop, routes!(orders::create_order), &buying)
+        .guarded(Shop, routes!(actions::confirm), &confirming)
+        .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
+        .guarded(
             Shop,
             routes!(actions::extend),
             &[UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired],
         )
-        .keyed(Shop, routes!(actions::take_return), &returning)
-        .keyed(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
-        .keyed(Read, routes!(lookups::list_orders), &[Unavailable])
-        .keyed(Read, routes!(events::list_events), &[Unavailable])
-        .open(stock::for_pages(app, routes!(stock::get_stock))?, &one_stock)
+        .guarded(Shop, routes!(actions::take_return), &returning)
+        .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
+        .list(routes!(lookups::list_orders))
+        .guarded(Read, routes!(events::list_events), &[Unavailable])
+        .open(browsers::allow(app, routes!(stock::get_stock))?, &one_stock)
         .open(
-            stock::for_pages(app, routes!(stock::get_sale_stock))?,
+            browsers::allow(app, routes!(stock::get_sale_stock))?,
             &[&[UnknownSale], &cached[..]].concat(),
         )
-        .keyed(Admin, routes!(skus::create_sku), &[UnknownSale, SkuExists])
-        .keyed(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
-        .keyed(Admin, routes!(skus::adjust_stock), &adjusting)
-        .keyed(Read, routes!(skus::list_skus), &[Unavailable])
-        .keyed(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
-        .keyed(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
-        .keyed(Admin, routes!(sales::create_sale), &[SaleExists])
-        .keyed(Admin, routes!(sales::update_sale), &[UnknownSale])
-        .keyed(Read, routes!(sales::list_sales), &[Unavailable])
-        .keyed(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
-        .keyed(Read, routes!(health::audit), &[Unavailable])
-        .keyed(Read, routes!(health::metrics), &[])
+        .guarded(Admin, routes!(skus::create_sku), &[UnknownSale, SkuExists])
+        .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
+        .guarded(Admin, routes!(skus::adjust_stock), &adjusting)
+        .list(routes!(skus::list_skus))
+        .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
+        .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
+        .guarded(Admin, routes!(sales::create_sale), &[SaleExists])
+        .guarded(Admin, routes!(sales::update_sale), &[UnknownSale])
+        .list(routes!(sales::list_sales))
+        .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
+        .guarded(Read, routes!(health::audit), &[Unavailable])
+        .guarded(Read, routes!(health::metrics), &[])
         .open(routes!(health::healthz), &[])
         .open(routes!(health::readyz), &[Unavailable]);
 
     let (api, document) = table.routes.split_for_parts();
-    let mut router =
-        api.with_state(app.clone()).merge(openapi::router(&document)?).merge(console::router());
+    let docs =
+        openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
+    let mut router = api.with_state(app.clone()).merge(docs).merge(console::router());
     if admin_routes.has_routes() {
         router = router.merge(admin_routes.route_layer(guard(app, Admin)));
     }
-    let router = router.fallback(no_route).method_not_allowed_fallback(wrong_method);
-    let observed = layer_fn(|mut next| service_fn(move |request| observe(&mut next, request)));
+    let router =
+        router.fallback(fallback::no_route).method_not_allowed_fallback(fallback::wrong_method);
+    let observed = layer_fn(|mut next| {
+        let series = Series::new();
+        service_fn(move |request| observe(&mut next, series.clone(), request))
+    });
     // Without a state, axum would build each handler's service anew for every request.
     Ok(router.layer(observed).with_state(()))
 }
@@ -100,21 +105,15 @@ impl Table<'_> {
         Table { routes: self.routes.routes(route), ..self }
     }
 
-    fn keyed(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
+    /// A read whose answer may be large, and can wait for the writes.
+    fn list(self, mut route: UtoipaMethodRouter<App>) -> Self {
+        route.2 = route.2.route_layer(from_fn_with_state(self.app.pacers().lists.clone(), pace));
+        self.guarded(Role::Read, route, &[Overloaded, Unavailable])
+    }
+
+    fn guarded(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
         openapi::annotate(&mut route.1, Some(role), codes);
         route.2 = route.2.with_state(self.app.clone()).route_layer(guard(self.app, role));
         Table { routes: self.routes.routes(route), ..self }
     }
-}
-
-fn guard(app: &App, role: Role) -> ValidateRequestHeaderLayer<Guard> {
-    ValidateRequestHeaderLayer::custom(Guard(app.clone(), role))
-}
-
-async fn no_route(uri: Uri) -> Problem {
-    Problem::new(NotFound, format!("there is no route `{}`; /docs lists them", uri.path()))
-}
-
-async fn wrong_method(method: Method, uri: Uri) -> Problem {
-    Problem::new(MethodNotAllowed, format!("`{}` does not take {method}", uri.path()))
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     http::{
         App, Problem,
-        input::{JsonBody, KeyHeader, Object},
+        input::{IdempotencyHeader, JsonBody, Object},
     },
 };
 
@@ -50,7 +50,7 @@ pub fn cart(items: Vec<Object<Line>>) -> Result<Cart, Problem> {
 /// A 201 means that the order is committed. A repeat of an `Idempotency-Key` gets the same order as
 /// it now stands, so read its `status`.
 #[utoipa::path(
-    post, path = "/orders", tag = "orders", params(KeyHeader),
+    post, path = "/orders", tag = "orders", params(IdempotencyHeader),
     request_body(content = NewOrder, examples(
         ("one unit" = (value = json!({"sku": "sneaker"}))),
         ("a hold" = (value = json!({"sku": "sneaker", "quantity": 2, "buyer": "u-17", "hold_seconds": 600}))),
@@ -63,7 +63,7 @@ pub fn cart(items: Vec<Object<Line>>) -> Result<Cart, Problem> {
 )]
 pub async fn create_order(
     State(app): State<App>,
-    KeyHeader(key): KeyHeader,
+    IdempotencyHeader(key): IdempotencyHeader,
     JsonBody(order): JsonBody<NewOrder>,
 ) -> Result<Response, Problem> {
     let NewOrder { sku, quantity, items, buyer, hold_seconds: hold, reference } = order;

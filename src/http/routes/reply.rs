@@ -7,7 +7,7 @@ use axum::{
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::sales::Sale;
+use super::sale_body::Sale;
 use crate::{
     domain::{Command, Reply},
     http::{App, Problem},

@@ -4,27 +4,14 @@ use axum::{Json, extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::reply;
+use super::{reply, sale_body::Sale};
 use crate::{
-    domain::{BuyerLimit, Command, Refusal, Rules, RulesPatch, SaleName, Time},
+    domain::{BuyerLimit, Command, Refusal, RulesPatch, SaleName, Time},
     http::{
         App, Problem,
         input::{self, JsonBody, Limit, Named, Params},
     },
 };
-
-#[derive(Serialize, ToSchema)]
-pub struct Sale {
-    sale: SaleName,
-    #[serde(flatten)]
-    rules: Rules,
-}
-
-impl Sale {
-    pub fn new(sale: SaleName, rules: Rules) -> Sale {
-        Sale { sale, rules }
-    }
-}
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

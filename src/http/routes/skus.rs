@@ -12,7 +12,7 @@ use crate::{
     },
     http::{
         App, Problem,
-        input::{self, JsonBody, KeyHeader, Limit, Named, Params},
+        input::{self, IdempotencyHeader, JsonBody, Limit, Named, Params},
     },
     store::{SkuFilter, Totals},
 };
@@ -108,14 +108,14 @@ pub async fn update_sku(
 
 /// Restock, or write units off
 #[utoipa::path(
-    post, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), KeyHeader),
+    post, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), IdempotencyHeader),
     request_body = NewAdjustment,
     responses((status = 200, description = "The SKU", body = Listing)),
 )]
 pub async fn adjust_stock(
     State(app): State<App>,
     Named(sku): Named<Sku>,
-    KeyHeader(key): KeyHeader,
+    IdempotencyHeader(key): IdempotencyHeader,
     JsonBody(new): JsonBody<NewAdjustment>,
 ) -> Result<Response, Problem> {
     let change = match (new.delta, new.stock, new.expected_stock) {

@@ -1,27 +1,27 @@
 //! The two public reads, which a product page polls.
 
-use anyhow::Context;
+use std::convert::Infallible;
+
 use axum::{
     Json,
+    body::{Body, Bytes},
     extract::{Request, State},
-    http::{HeaderValue, Method, header},
+    http::{HeaderValue, header},
     response::{IntoResponse, Response},
 };
+use futures_util::stream;
 use serde::{Deserialize, Serialize};
-use tower::util::MapResponseLayer;
-use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::UtoipaMethodRouter;
 
-use super::sales::Sale;
+use super::sale_body::Sale;
 use crate::{
-    domain::{self, Counts, Listing, Refusal, Rules, SaleName, Sku, Time},
+    cache::Stock,
+    domain::{Listing, Refusal, SaleName, Sku, Time},
     http::{
         App, Problem,
         access::Role,
         input::{Named, Params},
     },
-    store::Shelved,
 };
 
 /// Other parameters are let through: pages add their own to defeat caches.
@@ -33,37 +33,23 @@ pub struct Freshness {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Stock {
-    sku: Sku,
-    /// Units that can be bought now.
-    stock: i64,
-    held: i64,
-    sold: i64,
-    state: domain::State,
-}
-
-impl Stock {
-    fn new(shelved: &Shelved, rules: &Rules, now: Time) -> Stock {
-        let Counts { stock, held, sold } = shelved.counts;
-        Stock {
-            sku: shelved.sku.clone(),
-            stock,
-            held,
-            sold,
-            state: rules.state(shelved.counts, now),
-        }
-    }
-}
-
-#[derive(Serialize, ToSchema)]
 pub struct SaleStock {
     #[serde(flatten)]
     sale: Sale,
     /// The clock that opens and ends the sale, for a countdown.
     now: Time,
-    skus: Vec<Stock>,
     /// The sale has more SKUs than the 2,000 listed. `GET /skus?sale=` pages through them all.
     truncated: bool,
+    // Stays last: `with_skus` fills it in.
+    skus: Vec<Stock>,
+}
+
+impl SaleStock {
+    /// The JSON in pieces, with bytes that other readers share in place of the empty `skus`.
+    fn with_skus(&self, skus: Bytes) -> [Bytes; 3] {
+        let own = Bytes::from(serde_json::to_vec(self).expect("a sale is plain data"));
+        [own.slice(..own.len() - "[]}".len()), skus, Bytes::from_static(b"}")]
+    }
 }
 
 /// Get a SKU's stock
@@ -89,8 +75,8 @@ pub async fn get_stock(
         let stock = Json(Stock { sku, stock, held, sold, state });
         return Ok(([(header::CACHE_CONTROL, "no-store")], stock).into_response());
     }
-    let (shelved, rules) = app.cache.stock(&sku).await?.ok_or_else(unknown)?;
-    Ok(Json(Stock::new(&shelved, &rules, app.store.now())).into_response())
+    let (row, rules) = app.cache.stock(&sku).await?.ok_or_else(unknown)?;
+    Ok(Json(Stock::new(&row, &rules, app.store.now())).into_response())
 }
 
 /// Get all that a product page shows
@@ -103,50 +89,19 @@ pub async fn get_stock(
 pub async fn get_sale_stock(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
-) -> Result<Json<SaleStock>, Problem> {
-    let page = app.cache.page(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
-    let now = app.store.now();
-    let skus = page.skus.iter().map(|shelved| Stock::new(shelved, &page.rules, now)).collect();
-    Ok(Json(SaleStock { sale: Sale::new(sale, page.rules), now, skus, truncated: page.truncated }))
-}
+) -> Result<Response, Problem> {
+    app.pacers().wait_for_page(&sale).await?;
+    let found = app.cache.page(&sale).await?;
+    let (page, rules) = found.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    let (now, truncated) = (app.store.now(), page.truncated);
+    let own = SaleStock { sale: Sale::new(sale.clone(), rules), now, truncated, skus: Vec::new() };
+    let pieces = own.with_skus(page.skus_json(&rules, now));
 
-/// Gives a route the `cache_control` and `cors_origins` settings.
-pub fn for_pages(
-    app: &App,
-    route: UtoipaMethodRouter<App>,
-) -> anyhow::Result<UtoipaMethodRouter<App>> {
-    let (schemas, paths, handler) = route;
-    let policy = HeaderValue::try_from(&app.settings.cache_control);
-    let policy = policy.context("`cache_control` is not a valid header value")?;
-    let cacheable = MapResponseLayer::new(move |mut response: Response| {
-        if response.status().is_success() {
-            response.headers_mut().entry(header::CACHE_CONTROL).or_insert_with(|| policy.clone());
-        }
-        response
-    });
-    let mut handler = handler.with_state(app.clone()).route_layer(cacheable);
-    if let Some(origins) = allowed(&app.settings.cors_origins)? {
-        // A preflight reaches the fallback, so that must be inside the layer too.
-        let cors = CorsLayer::new().allow_origin(origins).allow_methods([Method::GET]);
-        handler = handler.fallback(super::wrong_method).layer(cors);
-    }
-    Ok((schemas, paths, handler))
-}
-
-fn allowed(origins: &[String]) -> anyhow::Result<Option<AllowOrigin>> {
-    if origins.iter().any(|origin| origin == "*") {
-        return Ok(Some(AllowOrigin::any()));
-    }
-    // As a browser would send it: lower case, with no trailing slash and no default port.
-    let normal = |text: &String| {
-        let origin =
-            url::Url::parse(text).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
-        let header =
-            origin.and_then(|origin| HeaderValue::try_from(origin.ascii_serialization()).ok());
-        header.with_context(|| {
-            format!("`cors_origins`: {text:?} is not an origin like https://shop.example")
-        })
-    };
-    let origins = origins.iter().map(normal).collect::<anyhow::Result<Vec<_>>>()?;
-    Ok((!origins.is_empty()).then(|| AllowOrigin::list(origins)))
+    let bytes = pieces.iter().map(Bytes::len).sum();
+    app.pacers().note_page(sale, bytes);
+    let headers = [
+        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
+        (header::CONTENT_LENGTH, bytes.into()),
+    ];
+    Ok((headers, Body::from_stream(stream::iter(pieces.map(Ok::<_, Infallible>)))).into_response())
 }

@@ -10,6 +10,7 @@ on_both_pages!(
     a_fill_later_than_both_deletes_is_refused,
     the_ttl_heals_the_entry_if_the_writer_dies_between_its_deletes,
     no_reader_joins_a_fetch_older_than_the_delay,
+    a_fill_that_this_instance_outdated_reaches_no_later_reader,
 );
 
 async fn one_delete_leaves_a_stale_entry_and_the_second_heals_it(page: Page) {
@@ -64,4 +65,15 @@ async fn no_reader_joins_a_fetch_older_than_the_delay(page: Page) {
     assert_eq!(page.stock(&stalled.resume().await), 1);
     assert_eq!(rig.shown(page).await, 0, "the late fill replaced a fresh entry");
     rig.app.finish().await;
+}
+
+async fn a_fill_that_this_instance_outdated_reaches_no_later_reader(page: Page) {
+    // With this delay, neither a second delete nor the fill's deadline can help.
+    let rig = Rig::stocked(NEVER, NEVER).await;
+    let stalled = rig.stall_reader(page).await;
+    rig.app.order(buy("sneaker")).await;
+
+    assert_eq!(page.stock(&stalled.resume().await), 1);
+
+    assert_eq!(rig.shown(page).await, 0);
 }

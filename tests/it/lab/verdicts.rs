@@ -44,7 +44,7 @@ locked-fill | a stalled writer | never wrong | B on 2 finds the lock taken
 locked-fill | a stalled reader, two instances | never wrong | B on 2 finds the lock taken
 locked-fill | a reader frozen past the lease | wrong until expiry | R on 1 caches stock 10
 flashstock | a stalled writer | never wrong | B on 2 finds the lock taken
-flashstock | a stalled reader | wrong until delete | R on 1 is shown stock 10
+flashstock | a stalled reader | never wrong | R on 1 is shown stock 10
 flashstock | a stalled reader, two instances | wrong until delete | R on 1 is shown stock 10
 flashstock | a reader stalled past the delay | never wrong | R on 1 is shown stock 10
 flashstock | a reader frozen past the lease | never wrong | R on 1 is shown stock 10

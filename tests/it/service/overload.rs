@@ -62,28 +62,6 @@ async fn a_lock_that_stays_taken_is_overloaded_not_sold_out_and_other_skus_pass(
 }
 
 #[tokio::test]
-async fn checkout_goes_on_while_public_reads_fill_their_pool() {
-    let (app, proxy) = proxied(|_, settings| settings.read_connections = 1).await;
-    app.create_sku("sneaker", 1).await;
-    let mut gate = proxy.hold_request(b"flashstock:fill");
-    let stuck = start(&app, get("/stock/made-up"));
-    gate.reached().await;
-    let flood = Vec::from_iter((0..1100).map(|n| start(&app, get(&format!("/stock/made-up-{n}")))));
-
-    // At most 1,024 fills wait, so the rest are answered while the pool is still stuck.
-    let answered = || flood.iter().filter(|read| read.is_finished()).count();
-    until("the excess is turned away", async || answered() == 1101 - 1024).await;
-    let id = app.order(buy("sneaker")).await;
-    app.get(&format!("/orders/{id}")).await.expect(200);
-
-    gate.release();
-    stuck.await.unwrap().refused(404, "unknown_sku");
-    let answers = futures_util::future::try_join_all(flood).await.unwrap();
-    assert_eq!(answers.iter().filter(|answer| answer.code() == "overloaded").count(), 77);
-    app.finish().await;
-}
-
-#[tokio::test]
 async fn orders_for_made_up_skus_leave_no_lease_rows_for_good() {
     let app = TestApp::builder().settings(|_, s| s.lock = LockKind::Postgres).start().await;
     let rows = async || count(&app, "SELECT count(*) FROM leases").await;

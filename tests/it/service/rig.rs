@@ -45,6 +45,13 @@ pub async fn until_queued(client: &Client, places: u32) {
         .await;
 }
 
+/// The value of one series, named with its labels; 0 until it exists.
+pub async fn metric(client: &Client, series: &str) -> u64 {
+    let scrape = client.get("/metrics").await.text;
+    let value = scrape.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' '));
+    value.map_or(0, |value| value.parse().unwrap())
+}
+
 pub async fn sql(app: &TestApp, statements: &str) -> sqlx::Result<()> {
     sqlx::raw_sql(AssertSqlSafe(statements)).execute(app.db()).await.map(drop)
 }

@@ -8,19 +8,19 @@ use crate::{domain::IdempotencyKey, http::Problem};
 
 #[derive(utoipa::IntoParams)]
 #[into_params(parameter_in = Header, names("Idempotency-Key"))]
-pub struct KeyHeader(
+pub struct IdempotencyHeader(
     /// Makes a retry safe: a repeat gets the first request's result and changes nothing.
     #[param(value_type = Option<String>, nullable = false, min_length = 1, max_length = 255)]
     pub Option<IdempotencyKey>,
 );
 
-impl<S: Sync> FromRequestParts<S> for KeyHeader {
+impl<S: Sync> FromRequestParts<S> for IdempotencyHeader {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         let bad = |cause: &dyn Display| Problem::invalid(format!("`Idempotency-Key`: {cause}"));
         let mut values = parts.headers.get_all("idempotency-key").iter();
-        let Some(value) = values.next() else { return Ok(KeyHeader(None)) };
+        let Some(value) = values.next() else { return Ok(IdempotencyHeader(None)) };
         if values.any(|other| other != value) {
             return Err(bad(&"was sent twice, with different values"));
         }
@@ -28,6 +28,6 @@ impl<S: Sync> FromRequestParts<S> for KeyHeader {
         // The quoted form is an RFC 8941 string, whose two escapes are also JSON's.
         let quoted = text.starts_with('"').then(|| serde_json::from_str(text).ok()).flatten();
         let key = IdempotencyKey::new(quoted.unwrap_or_else(|| text.into()));
-        Ok(KeyHeader(Some(key.map_err(|error| bad(&error))?)))
+        Ok(IdempotencyHeader(Some(key.map_err(|error| bad(&error))?)))
     }
 }

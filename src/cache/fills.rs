@@ -1,0 +1,73 @@
+//! A miss: one read from Postgres and one write to Redis, for all who want the name meanwhile.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use super::{
+    entries::{Entries, FillDeadline},
+    locked::locked,
+    queries::Queries,
+    values::{Cached, Readers, answer},
+};
+
+pub(super) struct Fills<V> {
+    entries: Arc<Entries>,
+    queries: Arc<Queries<V>>,
+    /// The fill that a name's next reader may join.
+    open: Mutex<HashMap<String, Arc<Fill<V>>>>,
+}
+
+struct Fill<V> {
+    started: Instant,
+    readers: Mutex<Readers<V>>,
+}
+
+impl<V: Cached> Fills<V> {
+    pub fn new(entries: &Arc<Entries>, queries: Arc<Queries<V>>) -> Arc<Self> {
+        Arc::new(Fills { entries: entries.clone(), queries, open: Mutex::default() })
+    }
+
+    /// Without a `deadline`, nothing is written to Redis.
+    pub fn join(self: &Arc<Self>, name: &str, deadline: Option<FillDeadline>, readers: Readers<V>) {
+        let mut open = locked(&self.open);
+        // An older fill could hold a value that is staler than the bound.
+        match open.get(name).filter(|fill| fill.started.elapsed() < self.entries.delay) {
+            Some(fill) => locked(&fill.readers).extend(readers),
+            None => {
+                let fill = Arc::new(Fill { started: Instant::now(), readers: Mutex::new(readers) });
+                open.insert(name.into(), fill.clone());
+                tokio::spawn(self.clone().run(name.into(), deadline, fill));
+            }
+        }
+    }
+
+    /// A fill that began before a commit takes no more readers, and keeps its value out of Redis.
+    pub fn close(&self, name: &str) {
+        locked(&self.open).remove(name);
+    }
+
+    async fn run(
+        self: Arc<Self>,
+        name: String,
+        deadline: Option<FillDeadline>,
+        fill: Arc<Fill<V>>,
+    ) {
+        let is_this = |open: &Arc<Fill<V>>| Arc::ptr_eq(open, &fill);
+        let found = self.queries.read(&name).await;
+        let still_open = locked(&self.open).get(&name).is_some_and(is_this);
+        if let (Ok(value), Some(deadline), true) = (&found, deadline, still_open) {
+            let bytes = serde_json::to_vec(value).expect("cached values are plain data");
+            let entry = self.entries.name(V::KIND, &name);
+            self.entries.fill(&entry, &bytes, value.is_some(), deadline).await;
+        }
+        let mut open = locked(&self.open);
+        if open.get(&name).is_some_and(is_this) {
+            open.remove(&name);
+        }
+        drop(open);
+        answer(std::mem::take(&mut *locked(&fill.readers)), &found);
+    }
+}

@@ -1,0 +1,150 @@
+//! Reading one kind of value: from a copy, or else from Redis, or else through a fill.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use tokio::{sync::oneshot, time::sleep_until};
+
+use super::{
+    copies::Copies,
+    entries::{Entries, Lookup},
+    fills::Fills,
+    locked::locked,
+    queries::Queries,
+    values::{Cached, Error, Found, Readers, answer},
+};
+use crate::{settings::Settings, store::Store};
+
+/// A copy is worth its calls to Redis while each serves this many readers.
+const CROWD: usize = 4;
+
+pub(super) struct Lookups<V> {
+    entries: Arc<Entries>,
+    /// A name has one call to Redis at a time, and these wait for its next. None joins a call that
+    /// is already sent, so none misses a delete that came before it.
+    waiting: Mutex<HashMap<String, Readers<V>>>,
+    fills: Arc<Fills<V>>,
+    copies: Copies<Arc<V>>,
+    copies_read: metrics::Counter,
+}
+
+impl<V: Cached> Lookups<V> {
+    pub fn new(settings: &Settings, entries: &Arc<Entries>, store: &Arc<Store>) -> Arc<Self> {
+        Arc::new(Lookups {
+            entries: entries.clone(),
+            waiting: Mutex::default(),
+            fills: Fills::new(entries, Queries::new(settings, store)),
+            copies: Copies::new(),
+            copies_read: reads("copy"),
+        })
+    }
+
+    pub async fn get(self: &Arc<Self>, name: &str) -> Found<V> {
+        if let Some(copy) = self.copies.get(name) {
+            self.copies_read.increment(1);
+            return Ok(Some(copy));
+        }
+        let (reader, found) = oneshot::channel();
+        {
+            let mut waiting = locked(&self.waiting);
+            if let Some(readers) = waiting.get_mut(name) {
+                readers.push(reader);
+            } else {
+                waiting.insert(name.into(), vec![reader]);
+                tokio::spawn(self.clone().look_up(name.into()));
+            }
+        }
+        found.await.unwrap_or(Err(Error::Overloaded))
+    }
+
+    /// Comes before the delete. Returns the name of the entry to delete.
+    pub fn close_fill(&self, name: &str) -> String {
+        self.fills.close(name);
+        self.entries.name(V::KIND, name)
+    }
+
+    /// Comes after the delete, since a lookup sent before it could still bring the old value.
+    pub fn forget_copy(&self, name: &str) {
+        self.copies.forget(name);
+    }
+
+    async fn look_up(self: Arc<Self>, name: String) {
+        let (entry, mut parser) = (self.entries.name(V::KIND, &name), Parser(None));
+        while let Some(readers) = self.next_readers(&name).await {
+            let (result, hit, deadline) = match self.entries.get(&entry).await {
+                Lookup::Hit { bytes, settled } => match parser.parse(bytes) {
+                    Ok(value) => ("hit", Some((value, settled)), None),
+                    // An entry that another release wrote in another shape is passed over.
+                    Err(_) => ("bypass", None, None),
+                },
+                Lookup::Miss(deadline) => ("miss", None, Some(deadline)),
+                Lookup::NoRedis => ("bypass", None, None),
+            };
+            reads(result).increment(readers.len() as u64);
+            let Some((value, settled)) = hit else {
+                self.fills.join(&name, deadline, readers);
+                continue;
+            };
+            if readers.len() >= CROWD && settled && value.is_some() {
+                tokio::spawn(self.clone().keep_copy(name.clone(), Parser(parser.0.clone())));
+            }
+            answer(readers, &Ok(value));
+        }
+    }
+
+    /// `None` ends the task that asked.
+    async fn next_readers(&self, name: &str) -> Option<Readers<V>> {
+        // Lets the requests that have already arrived join.
+        tokio::task::yield_now().await;
+        let mut waiting = locked(&self.waiting);
+        let readers = std::mem::take(waiting.get_mut(name)?);
+        if readers.is_empty() {
+            waiting.remove(name);
+            return None;
+        }
+        Some(readers)
+    }
+
+    /// Renews the copy before it ends, for as long as the crowd stays and the entry is settled.
+    async fn keep_copy(self: Arc<Self>, name: String, mut parser: Parser<V>) {
+        let Some(claim) = self.copies.claim(&name) else { return };
+        let (entry, life) = (self.entries.name(V::KIND, &name), self.entries.copy_life());
+        loop {
+            let asked = Instant::now();
+            let found = self.entries.get(&entry).await;
+            let Lookup::Hit { bytes, settled: true } = found else { return };
+            let Ok(Some(value)) = parser.parse(bytes) else { return };
+            claim.keep(value, asked + life);
+            sleep_until((asked + life / 2).into()).await;
+            if claim.reads() < CROWD {
+                return;
+            }
+        }
+    }
+}
+
+/// Gives the same value for the same bytes, so that an unchanged page is parsed and rendered once.
+struct Parser<V>(Option<Arc<Parsed<V>>>);
+
+struct Parsed<V> {
+    bytes: Vec<u8>,
+    value: Option<Arc<V>>,
+}
+
+impl<V: Cached> Parser<V> {
+    fn parse(&mut self, bytes: Vec<u8>) -> serde_json::Result<Option<Arc<V>>> {
+        if let Some(last) = self.0.as_ref().filter(|last| last.bytes == bytes) {
+            return Ok(last.value.clone());
+        }
+        let value: Option<Arc<V>> = serde_json::from_slice(&bytes)?;
+        self.0 = Some(Arc::new(Parsed { bytes, value: value.clone() }));
+        Ok(value)
+    }
+}
+
+fn reads(result: &'static str) -> metrics::Counter {
+    metrics::counter!("flashstock_cache_reads_total", "result" => result)
+}

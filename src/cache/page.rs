@@ -1,0 +1,94 @@
+//! A sale's SKUs as a product page shows them, rendered once for all their readers.
+
+use std::sync::Mutex;
+
+use axum::body::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::locked::locked;
+use crate::{
+    domain::{Counts, Rules, Sku, State, Time},
+    store::SkuCounts,
+};
+
+pub(super) const MAX_PAGE_SKUS: usize = 2000;
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Stock {
+    pub sku: Sku,
+    /// Units that can be bought now.
+    pub stock: i64,
+    pub held: i64,
+    pub sold: i64,
+    pub state: State,
+}
+
+impl Stock {
+    pub fn new(row: &SkuCounts, rules: &Rules, now: Time) -> Stock {
+        let Counts { stock, held, sold } = row.counts;
+        Stock { sku: row.sku.clone(), stock, held, sold, state: rules.state(row.counts, now) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Page {
+    skus: Vec<SkuCounts>,
+    pub truncated: bool,
+    /// The last rendering, and the state of the sale for which it is right.
+    #[serde(skip)]
+    rendered: Mutex<Option<(State, Bytes)>>,
+}
+
+impl Page {
+    /// `skus` has one to spare if the sale has more than a page holds.
+    pub(super) fn new(mut skus: Vec<SkuCounts>) -> Page {
+        let truncated = skus.len() > MAX_PAGE_SKUS;
+        skus.truncate(MAX_PAGE_SKUS);
+        Page { skus, truncated, rendered: Mutex::default() }
+    }
+
+    /// A JSON array of `Stock`.
+    pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
+        // The rules and the time touch every SKU alike: they close the sale, or leave it open.
+        let state = rules.state(Counts { stock: 1, ..Counts::default() }, now);
+        let mut rendered = locked(&self.rendered);
+        rendered.take_if(|(right_for, _)| *right_for != state);
+        let (_, json) = rendered.get_or_insert_with(|| {
+            let skus = Vec::from_iter(self.skus.iter().map(|row| Stock::new(row, rules, now)));
+            (state, serde_json::to_vec(&skus).expect("stock is plain data").into())
+        });
+        json.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn readers_share_the_bytes_until_the_sale_opens_pauses_or_ends() {
+        let row = |sku: &str, stock| SkuCounts {
+            sku: sku.parse().unwrap(),
+            sale: None,
+            counts: Counts { stock, ..Counts::default() },
+        };
+        let page = Page::new(vec![row("cap", 1), row("hat", 0)]);
+        let at = |micros| Time::EPOCH.plus_micros(micros);
+        let rules = Rules { starts_at: Some(at(10)), ends_at: Some(at(20)), ..Rules::default() };
+        let states = |rules, micros| {
+            let skus: Value = serde_json::from_slice(&page.skus_json(&rules, at(micros))).unwrap();
+            json!([skus[0]["state"], skus[1]["state"]])
+        };
+
+        let (first, second) = (page.skus_json(&rules, at(0)), page.skus_json(&rules, at(9)));
+        assert_eq!(first.as_ptr(), second.as_ptr());
+
+        assert_eq!(states(rules, 9), json!(["upcoming", "upcoming"]));
+        assert_eq!(states(rules, 10), json!(["on_sale", "sold_out"]));
+        assert_eq!(states(Rules { paused: true, ..rules }, 11), json!(["paused", "paused"]));
+        assert_eq!(states(rules, 19), json!(["on_sale", "sold_out"]));
+        assert_eq!(states(rules, 20), json!(["ended", "ended"]));
+    }
+}

@@ -1,0 +1,40 @@
+//! What the handlers work with.
+
+use std::{ops::Deref, sync::Arc};
+
+use tokio_util::sync::CancellationToken;
+
+use super::{access::Access, pacer::Pacers};
+use crate::{batcher::Batcher, cache::Cache, lock::Lock, settings::Settings, store::Store};
+
+#[derive(Clone)]
+pub struct App(Arc<(Parts, Pacers)>);
+
+pub struct Parts {
+    pub settings: Settings,
+    pub access: Access,
+    pub store: Arc<Store>,
+    pub batcher: Arc<Batcher>,
+    pub cache: Arc<Cache>,
+    pub lock: Lock,
+    pub draining: CancellationToken,
+}
+
+impl App {
+    pub fn new(parts: Parts) -> App {
+        let pacers = Pacers::new(&parts.settings, &parts.batcher);
+        App(Arc::new((parts, pacers)))
+    }
+
+    pub(super) fn pacers(&self) -> &Pacers {
+        &self.0.1
+    }
+}
+
+impl Deref for App {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0.0
+    }
+}

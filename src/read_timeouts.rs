@@ -1,0 +1,30 @@
+//! Reads that ran out of time in one queue. Each is counted, and a run of them is logged once.
+
+use std::{
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+/// This long without a timeout ends a run.
+const QUIET: Duration = Duration::from_secs(60);
+
+pub struct ReadTimeouts {
+    queue: &'static str,
+    total: metrics::Counter,
+    last: Mutex<Option<Instant>>,
+}
+
+impl ReadTimeouts {
+    pub fn new(queue: &'static str) -> ReadTimeouts {
+        let total = metrics::counter!("flashstock_read_timeouts_total", "queue" => queue);
+        ReadTimeouts { queue, total, last: Mutex::default() }
+    }
+
+    pub fn record(&self) {
+        self.total.increment(1);
+        let last = self.last.lock().unwrap_or_else(PoisonError::into_inner).replace(Instant::now());
+        if last.is_none_or(|last| last.elapsed() > QUIET) {
+            tracing::warn!(queue = self.queue, "reads are running out of time");
+        }
+    }
+}

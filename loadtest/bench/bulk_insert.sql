@@ -5,5 +5,5 @@ WITH sold AS (
 )
 INSERT INTO purchases (id, idempotency_key, sku, buyer, quantity)
 SELECT lpad(to_hex(1000000000 - sold.units + place), 32, '0')::uuid, md5(random()::text), sold.sku,
-       to_hex((random() * 2 ^ 52)::bigint), 1
+       substr(md5(random()::text), 20), 1
 FROM sold, generate_series(1, 1000) AS place;

@@ -16,7 +16,7 @@ use tokio::{
 };
 
 pub struct ZooKeeper {
-    pub process: Process,
+    _process: Process,
     addr: SocketAddr,
 }
 
@@ -48,7 +48,7 @@ impl ZooKeeper {
             Ok(matches!(report, Ok(Ok(report)) if report.contains("Mode: standalone")))
         })
         .await?;
-        Ok(Self { process, addr })
+        Ok(Self { _process: process, addr })
     }
 
     pub fn addr(&self) -> SocketAddr {

@@ -4,6 +4,7 @@ mod api;
 mod cache;
 mod chaos;
 mod import;
+mod imports;
 mod lab;
 mod local;
 mod locks;

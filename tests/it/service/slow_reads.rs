@@ -15,8 +15,11 @@ async fn others_pass(path: &str) {
     let (mut gates, mut slow) = (Vec::new(), Vec::new());
     for (marker, path) in [(AUDIT, "/audit"), (b"slowpoke", path), (b"slowpoke", path)] {
         let mut gate = proxy.hold_request(marker);
-        slow.push(start(&app, get(path)));
-        gate.reached().await;
+        let mut read = start(&app, get(path));
+        tokio::select! {
+            () = gate.reached() => slow.push(read),
+            early = &mut read => panic!("{path} never reached Postgres: {early:?}"),
+        }
         gates.push(gate);
     }
     slow.extend([path, path, "/audit"].map(|path| start(&app, get(path))));

@@ -13,6 +13,7 @@ mod local;
 mod lock;
 mod read_timeouts;
 mod redis_link;
+mod scheduler;
 mod service;
 mod settings;
 mod store;
@@ -28,8 +29,14 @@ pub mod internals {
         domain::LockKey,
         lock::{Lock, Owner},
         settings::{LockKind, Settings},
-        store::{Database, Leases},
+        store::{Database, Leases, Writer},
     };
+    pub mod domain {
+        pub use crate::domain::*;
+    }
+    pub mod scheduler {
+        pub use crate::scheduler::*;
+    }
     pub mod local {
         pub use crate::local::{
             Gate, Postgres, Process, Proxy, Redis, Scratch, free_port, loopback, on_path, until,

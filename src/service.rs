@@ -20,7 +20,7 @@ use crate::{
     lock::Lock,
     redis_link::RedisLink,
     settings::Settings,
-    store::{Database, Store, Watch, Writer},
+    store::{Database, Store, Watch},
     telemetry,
 };
 
@@ -31,7 +31,7 @@ pub struct Service {
     thread: OwnThread,
 }
 
-/// The write path and its Redis connections have a runtime to themselves. On the shared one, each
+/// The write path and the lock's connection have a runtime to themselves. On the shared one, each
 /// step of a round would queue behind every request that is ready, with the lock held.
 struct OwnThread(Option<Runtime>);
 
@@ -58,33 +58,28 @@ impl Service {
         let access = Access::new(&settings)?;
         let database = Database::new(&settings)?;
         let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
-        runtime.spawn(Service::assemble(settings, access, database, prefix)).await?
-    }
 
-    async fn assemble(
-        settings: Settings,
-        access: Access,
-        database: Database,
-        prefix: String,
-    ) -> anyhow::Result<Service> {
         let redis = Some(&settings.redis_url).filter(|url| !url.is_empty());
-        let redis = redis.map(|url| RedisLink::open(url, settings.redis_timeout)).transpose();
-        let redis = redis.context("REDIS_URL is not valid")?;
+        let redis = redis
+            .map(|url| RedisLink::open_with_lock_on(runtime.clone(), url, settings.redis_timeout));
+        let redis = redis.transpose().context("REDIS_URL is not valid")?;
 
         let store = Arc::new(Store::new(&database, &settings));
         let mut watch = Watch::new(store.clone());
         watch.check().await?;
-        let lock = Lock::open(&settings, &prefix, redis.clone(), store.leases()).await?;
+        let parts = (settings.clone(), prefix.clone(), redis.clone(), store.leases());
+        let open_lock = async move { Lock::open(&parts.0, &parts.1, parts.2, parts.3).await };
+        let lock = runtime.spawn(open_lock).await??;
         if let Some(redis) = &redis {
             redis.settle().await;
         }
         let cache = Arc::new(Cache::new(&settings, &prefix, redis, &store));
 
         let (stop_batcher, stop_jobs) = (CancellationToken::new(), CancellationToken::new());
-        let writer = Writer::new(&database, settings.lock_lease);
         let (batcher, rounds) =
-            Batcher::new(&settings, writer, lock.clone(), cache.clone(), stop_batcher.clone());
-        let batcher = Arc::new(batcher);
+            Batcher::new(&settings, database, lock.clone(), cache.clone(), stop_batcher.clone());
+        let (batcher, mut writing) = (Arc::new(batcher), JoinSet::new());
+        writing.spawn_on(rounds, runtime);
         let jobs =
             jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
         Ok(Service {
@@ -97,7 +92,7 @@ impl Service {
                 lock,
                 draining: CancellationToken::new(),
             }),
-            batcher: (JoinSet::from_iter([rounds]), stop_batcher),
+            batcher: (writing, stop_batcher),
             jobs: (JoinSet::from_iter([jobs]), stop_jobs),
             thread: OwnThread(None),
         })

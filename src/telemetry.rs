@@ -42,6 +42,11 @@ fn describe() {
         "flashstock_fence_conflicts_total",
         "Commits that lost a race and were redone"
     );
+    describe_counter!(
+        "flashstock_stalls_total",
+        "Rows and locks that kept changes waiting, by cause"
+    );
+    describe_gauge!("flashstock_locked_rows", "Rows that another transaction keeps locked");
     describe_counter!("flashstock_lock_fallbacks_total", "Switches to the Postgres lock");
     describe_gauge!("flashstock_degraded", "1 while the lock service or the cache is away");
     describe_gauge!("flashstock_database_up", "1 while Postgres answers");
@@ -55,5 +60,9 @@ fn describe() {
     counter!("flashstock_fence_conflicts_total").increment(0);
     counter!("flashstock_lock_fallbacks_total").increment(0);
     counter!("flashstock_orders_total").increment(0);
+    for cause in ["row", "lock", "other"] {
+        counter!("flashstock_stalls_total", "cause" => cause).increment(0);
+    }
+    gauge!("flashstock_locked_rows").set(0);
     gauge!("flashstock_expiry_lag_seconds").set(0);
 }

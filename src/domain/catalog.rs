@@ -4,13 +4,23 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{SaleName, Sku, Time};
+use super::{SaleName, SegmentSet, Sku, Time, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Counts {
     pub stock: i64,
     pub held: i64,
     pub sold: i64,
+}
+
+impl Counts {
+    pub(super) fn held(units: i64) -> Counts {
+        Counts { stock: -units, held: units, sold: 0 }
+    }
+
+    pub(super) fn sold(units: i64) -> Counts {
+        Counts { stock: -units, held: 0, sold: units }
+    }
 }
 
 impl Add for Counts {
@@ -72,17 +82,18 @@ impl Rules {
     }
 }
 
-/// Version 0 is a row that is not stored yet.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sale {
     pub rules: Rules,
-    pub version: i64,
+    pub version: Version,
+    /// No purchase that was decided before this time can land any more.
+    pub sealed_at: Option<Time>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Segment {
     pub counts: Counts,
-    pub version: i64,
+    pub version: Version,
 }
 
 #[derive(Clone, Debug)]
@@ -99,15 +110,17 @@ impl Product {
         self.rows.iter().fold(Counts::default(), |sum, row| sum + row.counts)
     }
 
-    /// A bit for each segment in use.
-    pub(super) fn all(&self) -> u64 {
-        u64::MAX >> (64 - self.segments)
+    pub(super) fn in_use(&self) -> SegmentSet {
+        SegmentSet::first(self.segments)
     }
 
-    /// A bit for each segment that has `quantity` by itself.
-    pub(super) fn having(&self, quantity: i64) -> u64 {
-        let enough = self.rows.iter().enumerate().filter(|(_, row)| row.counts.stock >= quantity);
-        enough.fold(0, |bits, (segment, _)| bits | 1 << segment)
+    /// The segments that could each take `change` alone, with no count falling below zero.
+    pub(super) fn able_to(&self, change: Counts) -> SegmentSet {
+        let able = |segment: &u8| {
+            let Counts { stock, held, sold } = self.rows[usize::from(*segment)].counts + change;
+            stock.min(held).min(sold) >= 0
+        };
+        self.in_use().iter().filter(able).collect()
     }
 
     /// Shares the stock evenly among the segments in use. Only the sums of held and sold mean anything.

@@ -1,41 +1,101 @@
-//! The record of one change.
+//! The record of one change, as the feed and OpenAPI show it.
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use super::OrderId;
+use super::{Buyer, Order, OrderId, Reason, Reference, Rules, SaleName, Sku, Status, Time};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, sqlx::Type, utoipa::ToSchema)]
-#[sqlx(type_name = "event_kind", rename_all = "snake_case")]
-pub enum EventKind {
-    #[serde(rename = "sku.created")]
-    SkuCreated,
-    #[serde(rename = "sku.updated")]
-    SkuUpdated,
-    #[serde(rename = "sale.created")]
-    SaleCreated,
-    #[serde(rename = "sale.updated")]
-    SaleUpdated,
-    #[serde(rename = "stock.adjusted")]
-    StockAdjusted,
-    #[serde(rename = "order.held")]
-    OrderHeld,
-    #[serde(rename = "order.confirmed")]
-    OrderConfirmed,
-    #[serde(rename = "order.extended")]
-    OrderExtended,
-    #[serde(rename = "order.cancelled")]
-    OrderCancelled,
-    #[serde(rename = "order.expired")]
-    OrderExpired,
-    #[serde(rename = "order.returned")]
-    OrderReturned,
+/// Declares each type of event once, for both `Event` and its bare `EventKind`.
+macro_rules! events {
+    ($($name:literal $kind:ident $fields:tt)+) => {
+        /// Its fields say what was true when it happened.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+        #[serde(tag = "type")]
+        #[schema(as = EventFields)]
+        pub enum Event {
+            $(#[serde(rename = $name)] #[schema(title = $name)] $kind $fields,)+
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, sqlx::Type, ToSchema)]
+        #[sqlx(type_name = "event_kind", rename_all = "snake_case")]
+        pub enum EventKind {
+            $(#[serde(rename = $name)] $kind,)+
+        }
+
+        impl Event {
+            pub fn kind(&self) -> EventKind {
+                match self { $(Event::$kind { .. } => EventKind::$kind,)+ }
+            }
+        }
+    };
 }
 
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub kind: EventKind,
-    pub order: Option<OrderId>,
-    /// The fields that the order's row cannot supply later. A new order has none.
-    pub details: Option<Value>,
+events! {
+    "sku.created" SkuCreated { sku: Sku, stock: i64, #[schema(required)] sale: Option<SaleName>, segments: u8 }
+    "sku.updated" SkuUpdated { sku: Sku, #[schema(required)] sale: Option<SaleName>, segments: u8 }
+    "sale.created" SaleCreated { sale: SaleName, #[serde(flatten)] rules: Rules }
+    "sale.updated" SaleUpdated { sale: SaleName, #[serde(flatten)] rules: Rules }
+    "stock.adjusted" StockAdjusted { sku: Sku, delta: i64, #[schema(required)] reason: Option<Reason> }
+    "order.held" OrderHeld { #[serde(flatten)] order: EventOrder, expires_at: Time }
+    "order.confirmed" OrderConfirmed {
+        #[serde(flatten)]
+        order: EventOrder,
+        /// Left out if the order was bought outright.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        previous_status: Option<Status>,
+    }
+    "order.extended" OrderExtended { #[serde(flatten)] order: EventOrder, expires_at: Time }
+    "order.cancelled" OrderCancelled { #[serde(flatten)] order: EventOrder }
+    "order.expired" OrderExpired { #[serde(flatten)] order: EventOrder }
+    "order.returned" OrderReturned { #[serde(flatten)] order: EventOrder }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct EventOrder {
+    pub order_id: OrderId,
+    /// The order's lines. In `order.returned`, the units returned this time.
+    pub items: Vec<EventItem>,
+    #[schema(required)]
+    pub buyer: Option<Buyer>,
+    #[schema(required)]
+    pub reference: Option<Reference>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct EventItem {
+    pub sku: Sku,
+    pub quantity: i64,
+}
+
+impl From<&Order> for EventOrder {
+    fn from(order: &Order) -> EventOrder {
+        let items = order.items.iter();
+        EventOrder {
+            order_id: order.id,
+            items: items.map(|i| EventItem { sku: i.sku.clone(), quantity: i.quantity }).collect(),
+            buyer: order.buyer.clone(),
+            reference: order.reference.clone(),
+        }
+    }
+}
+
+impl Event {
+    pub fn order(&self) -> Option<&EventOrder> {
+        match self {
+            Event::OrderHeld { order, .. }
+            | Event::OrderConfirmed { order, .. }
+            | Event::OrderExtended { order, .. }
+            | Event::OrderCancelled { order }
+            | Event::OrderExpired { order }
+            | Event::OrderReturned { order } => Some(order),
+            _ => None,
+        }
+    }
+
+    pub fn makes_order(&self) -> bool {
+        matches!(
+            self,
+            Event::OrderHeld { .. } | Event::OrderConfirmed { previous_status: None, .. }
+        )
+    }
 }

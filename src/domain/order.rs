@@ -5,10 +5,12 @@ use std::{collections::HashMap, fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Buyer, Digest, Quantity, Reference, SaleName, Sku, Time};
+use super::{Buyer, Digest, Quantity, Reference, SaleName, Sku, Time, Version};
 
 /// A version 7 UUID that starts with the order's time, so the primary key also serves lookups by time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
+)]
 #[sqlx(transparent)]
 pub struct OrderId(Uuid);
 
@@ -81,6 +83,14 @@ pub struct Order {
     pub hold_seconds: Option<i32>,
     #[serde(skip)]
     pub reacquired: bool,
+    #[serde(skip)]
+    pub version: Version,
+}
+
+impl Order {
+    pub(super) fn has_lapsed(&self, now: Time) -> bool {
+        self.status == Status::Held && self.expires_at.is_some_and(|end| end <= now)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]

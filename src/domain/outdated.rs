@@ -13,6 +13,12 @@ pub struct Outdated {
 }
 
 impl Outdated {
+    pub fn add(&mut self, more: Outdated) {
+        self.skus.extend(more.skus);
+        self.rules.extend(more.rules);
+        self.pages.extend(more.pages);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.skus.is_empty() && self.rules.is_empty() && self.pages.is_empty()
     }

@@ -28,7 +28,10 @@ use super::{Code, Problem, access::Role, constraints, input::Limit, problem::MED
 /// Keys are sent as `Authorization: Bearer KEY`. The roles are read, shop and admin, and each includes
 /// the one before. Every error is `application/problem+json` with a stable `code`.
 #[derive(utoipa::OpenApi)]
-#[openapi(info(title = "flashstock"), components(schemas(Problem, Limit)))]
+#[openapi(
+    info(title = "flashstock"),
+    components(schemas(Problem, Limit, crate::domain::EventKind))
+)]
 struct Base;
 
 pub fn base() -> OpenApi {

@@ -8,7 +8,7 @@ use super::{
     Down, Owner, Terms, node::Node, postgres::PostgresLock, redis::RedisLock, redlock::Redlock,
 };
 use crate::{
-    domain::LockKey,
+    domain::{Grant, LockKey},
     redis_link::RedisLink,
     settings::{LockKind, Settings},
     store::Leases,
@@ -68,8 +68,7 @@ impl Backend {
         }
     }
 
-    /// For each key, whether `owner` now holds it.
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         match self {
             Self::Redis(lock) => lock.take(owner, keys).await,
             Self::Redlock(lock) => lock.take(owner, keys).await,

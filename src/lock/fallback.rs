@@ -9,7 +9,11 @@ use std::{
 };
 
 use super::{Down, Owner, Terms, postgres::PostgresLock};
-use crate::{domain::LockKey, settings::Settings, store::Leases};
+use crate::{
+    domain::{Grant, LockKey},
+    settings::Settings,
+    store::Leases,
+};
 
 pub struct Fallback {
     lock: PostgresLock,
@@ -35,7 +39,7 @@ impl Fallback {
         self.in_use.store(false, Ordering::Relaxed);
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         if !self.in_use.swap(true, Ordering::Relaxed) {
             metrics::counter!("flashstock_lock_fallbacks_total").increment(1);
         }

@@ -25,7 +25,7 @@ use self::{
 };
 use crate::{
     breaker::Down,
-    domain::LockKey,
+    domain::{Grant, LockKey},
     redis_link::RedisLink,
     settings::{LockKind, Settings},
     store::Leases,
@@ -70,9 +70,14 @@ impl Lock {
         Self(Arc::new(Inner { kind: settings.lock, terms, backend, fallback }))
     }
 
-    /// Takes or renews what it can of `keys`, which must be distinct, and returns those in order.
-    /// It never waits for a holder. For the rest, `owner` is a waiter while it keeps asking.
+    /// Like `take`, but returns the keys that are now held.
     pub async fn acquire(&self, owner: Owner, keys: &[LockKey]) -> Vec<LockKey> {
+        chosen(keys, self.take(owner, keys).await.into_iter().map(Grant::is_held))
+    }
+
+    /// Takes or renews what it can of `keys`, which must be distinct. It never waits for a holder.
+    /// For the rest, `owner` is a waiter while it keeps asking.
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Vec<Grant> {
         if keys.is_empty() {
             return Vec::new();
         }
@@ -83,7 +88,7 @@ impl Lock {
                 granted
             }
         };
-        chosen(keys, granted.unwrap_or_default())
+        granted.unwrap_or_else(|Down| vec![Grant::Refused; keys.len()])
     }
 
     /// Gives up `owner`'s hold on `keys`, or its place among their waiters. Safe to repeat.

@@ -9,7 +9,7 @@ use redis::Script;
 
 use super::{Down, Owner, Terms};
 use crate::{
-    domain::LockKey,
+    domain::{Grant, LockKey},
     redis_link::{RedisLink, ScriptCall},
 };
 
@@ -25,7 +25,7 @@ pub enum Verb {
 
 pub struct Reply {
     /// After `Take`, one for each key.
-    pub granted: Vec<bool>,
+    pub granted: Vec<Grant>,
     pub replicated: bool,
 }
 
@@ -72,6 +72,7 @@ impl Node {
         let undo = args(Verb::Release);
         let undo = (verb == Verb::Take).then_some(&undo[..]);
         let (flags, replicated): (String, _) = self.link.lock_script(call, replicas, undo).await?;
-        Ok(Reply { granted: flags.bytes().map(|flag| flag == b'1').collect(), replicated })
+        let granted = flags.bytes().map(|flag| Grant::new(flag != b'0', flag == b'2')).collect();
+        Ok(Reply { granted, replicated })
     }
 }

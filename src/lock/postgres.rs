@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Down, Owner, Terms};
 use crate::{
-    domain::LockKey,
+    domain::{Grant, LockKey},
     store::{Error, Leases},
 };
 
@@ -19,7 +19,7 @@ impl PostgresLock {
         Self { leases, terms, failing: AtomicBool::new(false) }
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         self.note(self.leases.take(owner.0, keys, self.terms.lease, self.terms.place).await)
     }
 

@@ -33,13 +33,14 @@ local function first_of(waiters)
   return first
 end
 
+-- A digit for each lock: 0 refused, 1 held, 2 held while others wait.
 local granted = {}
 
 local function take(lock, holder, waiters)
   if (holder or first_of(waiters) or owner) == owner then
     redis.call('SET', lock, owner, 'PX', lease_ms)
     waiters[owner] = nil
-    granted[#granted + 1] = '1'
+    granted[#granted + 1] = next(waiters) and '2' or '1'
   else
     waiters[owner] = {waiters[owner] and waiters[owner][1] or now_us, deadline}
     granted[#granted + 1] = '0'

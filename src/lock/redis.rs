@@ -11,7 +11,7 @@ use super::{
     Down, Owner,
     node::{Node, Verb},
 };
-use crate::domain::LockKey;
+use crate::domain::{Grant, LockKey};
 
 const REPLICA_RETRY: Duration = Duration::from_millis(250);
 
@@ -33,7 +33,7 @@ impl RedisLock {
         self.node.link.is_up() && task.as_ref().is_none_or(AbortOnDropHandle::is_finished)
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         if !self.is_up() {
             return Err(Down);
         }

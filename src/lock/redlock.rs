@@ -10,7 +10,10 @@ use super::{
     Down, Owner, Terms, chosen,
     node::{Node, Reply, Verb},
 };
-use crate::{domain::LockKey, redis_link::RedisLink};
+use crate::{
+    domain::{Grant, LockKey},
+    redis_link::RedisLink,
+};
 
 pub struct Redlock {
     nodes: Vec<Node>,
@@ -44,7 +47,7 @@ impl Redlock {
         self.nodes.iter().filter(|node| node.link.is_up()).count() >= self.majority()
     }
 
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         if !self.is_up() {
             return Err(Down);
         }
@@ -54,7 +57,8 @@ impl Redlock {
             self.release(owner, keys).await;
             return Err(Down);
         }
-        let votes = |key| replies.iter().filter(|it| it.granted.get(key) == Some(&true)).count();
+        let grants = |key: usize| replies.iter().filter_map(move |it| it.granted.get(key));
+        let votes = |key| grants(key).filter(|grant| grant.is_held()).count();
         let votes: Vec<usize> = (0..keys.len()).map(votes).collect();
 
         let split = chosen(keys, votes.iter().map(|votes| (1..self.majority()).contains(votes)));
@@ -64,9 +68,11 @@ impl Redlock {
         // What is left of the lease must last until the watchdog's first renewal.
         if validity(self.terms.lease, started.elapsed()) <= self.terms.renewal {
             self.release(owner, keys).await;
-            return Ok(vec![false; keys.len()]);
+            return Ok(vec![Grant::Refused; keys.len()]);
         }
-        Ok(votes.iter().map(|&votes| votes >= self.majority()).collect())
+        let others_wait = |key| grants(key).any(|grant| *grant != Grant::Held);
+        let grant = |(key, &votes)| Grant::new(votes >= self.majority(), others_wait(key));
+        Ok(votes.iter().enumerate().map(grant).collect())
     }
 
     pub async fn release(&self, owner: Owner, keys: &[LockKey]) {

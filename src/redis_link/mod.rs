@@ -12,11 +12,12 @@ mod topology;
 use std::{sync::Arc, time::Duration};
 
 use redis::{FromRedisValue, Script};
+use tokio::runtime::Handle;
 
 pub(crate) use self::script::ScriptCall;
 use self::{
     address::{Address, Form},
-    topology::{Session, Topology},
+    topology::{Servers, Session, Topology},
 };
 use crate::breaker::{Breaker, Down};
 
@@ -30,11 +31,19 @@ pub struct RedisLink {
 impl RedisLink {
     /// Fails only on a bad URL. It connects in the background, so it needs a Tokio runtime.
     pub fn open(url: &str, timeout: Duration) -> anyhow::Result<Self> {
+        Self::open_with_lock_on(Handle::current(), url, timeout)
+    }
+
+    pub fn open_with_lock_on(
+        lock_runtime: Handle,
+        url: &str,
+        timeout: Duration,
+    ) -> anyhow::Result<Self> {
         let address = Address::parse(url)?;
         let first = address.nodes[0].addr().to_string();
         let server = matches!(address.form, Form::Single).then(|| first.as_str().into());
-        let topology = Topology::new(address, timeout)?;
-        let breaker = Breaker::start(format!("Redis at {first}"), topology, timeout);
+        let servers = Servers { topology: Topology::new(address, timeout)?, lock_runtime };
+        let breaker = Breaker::start(format!("Redis at {first}"), servers, timeout);
         Ok(Self { breaker: Arc::new(breaker), server, timeout })
     }
 

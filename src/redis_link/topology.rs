@@ -1,10 +1,11 @@
 //! Finding and checking the servers behind a link: one Redis, a Sentinel group or a Cluster.
 
-use std::time::Duration;
+use std::{future::poll_fn, pin::pin, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use deadpool_redis::PoolError;
 use redis::{ErrorKind, ServerErrorKind, Value, cluster::ClusterClient};
+use tokio::runtime::Handle;
 
 use super::{
     address::{Address, Form, no_delay},
@@ -114,20 +115,32 @@ impl Topology {
     }
 }
 
-impl Remote for Topology {
+pub struct Servers {
+    pub topology: Topology,
+    /// Runs the lock's connection.
+    pub lock_runtime: Handle,
+}
+
+impl Remote for Servers {
     type Session = Session;
 
     async fn connect(&mut self) -> anyhow::Result<Session> {
-        self.follow_sentinels().await?;
-        let (cache, lock) = tokio::try_join!(self.checkout(), self.checkout())?;
+        self.topology.follow_sentinels().await?;
+        // A socket and its task belong to the runtime that is current when they are made.
+        let mut checkout = pin!(self.topology.checkout());
+        let for_lock = poll_fn(|context| {
+            let _current = self.lock_runtime.enter();
+            checkout.as_mut().poll(context)
+        });
+        let (cache, lock) = tokio::try_join!(self.topology.checkout(), for_lock)?;
         let session = Session { cache, lock };
-        self.probe(&session).await?;
+        self.topology.probe(&session).await?;
         Ok(session)
     }
 
     async fn check(&mut self, session: &Session) -> anyhow::Result<()> {
         // A replaced primary goes on taking writes until a Sentinel gets round to demoting it.
-        ensure!(!self.follow_sentinels().await?, "the Sentinels name a new primary");
-        self.probe(session).await
+        ensure!(!self.topology.follow_sentinels().await?, "the Sentinels name a new primary");
+        self.topology.probe(session).await
     }
 }

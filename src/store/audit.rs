@@ -14,7 +14,7 @@ pub struct Audit {
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Discrepancy {
-    /// `supplied`, `balance`, `held`, `sold`, `negative`, `limit`, `returns` or `hold`.
+    /// `supplied`, `balance`, `held`, `sold`, `negative`, `limit`, `total`, `returns` or `hold`.
     pub check: String,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]

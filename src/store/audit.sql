@@ -44,6 +44,17 @@ GROUP BY sale, buyer, per_buyer_limit, limit_since
 HAVING sum(quantity - coalesce(returned, 0)) > per_buyer_limit AND max(taken_at) > limit_since
 
 UNION ALL
+SELECT 'total', format('buyer `%s` is counted %s in sale `%s`, but their orders add up to %s',
+                       buyer, sum(counted), sale, sum(kept)),
+       NULL, sale, buyer, NULL
+FROM (
+    SELECT sale, buyer, units, 0 FROM buyer_totals
+    UNION ALL SELECT sale, buyer, 0, quantity - coalesce(returned, 0) FROM lines
+    WHERE sale IS NOT NULL AND buyer IS NOT NULL AND status IN ('held', 'confirmed')
+) parts (sale, buyer, counted, kept)
+GROUP BY sale, buyer HAVING sum(counted) <> sum(kept)
+
+UNION ALL
 SELECT 'returns', format('order %s is %s, and has %s of %s of `%s` returned',
                          id, status, line.returned, line.quantity, line.sku),
        line.sku, NULL, buyer, id

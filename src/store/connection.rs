@@ -41,7 +41,7 @@ impl Database {
         })
     }
 
-    pub(super) fn is_up(&self) -> bool {
+    pub fn is_up(&self) -> bool {
         self.up.load(Ordering::Relaxed)
     }
 
@@ -125,7 +125,7 @@ pub(super) async fn configure(
 
 /// A connection for one task alone: no checkout, no ping, and made anew after any doubt.
 pub(super) struct Dedicated {
-    pub database: Database,
+    database: Database,
     lock_timeout: Duration,
     connection: Option<PgConnection>,
 }
@@ -139,18 +139,32 @@ impl Dedicated {
         self.connection.is_some()
     }
 
+    /// Its statements find rows by their keys and are planned once. These settings keep a plan that
+    /// was made while the tables were empty good when they are not.
+    async fn connect(&self) -> Result<PgConnection, Error> {
+        const PLANS: &str = "
+            SELECT set_config('plan_cache_mode', 'force_generic_plan', false),
+                   set_config('enable_' || method, 'off', false)
+            FROM unnest(ARRAY['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin']) method";
+        let limit = self.database.timeout;
+        let mut connection = self.database.connect(limit, self.lock_timeout).await?;
+        within(limit, sqlx::query(PLANS).execute(&mut connection)).await.map_err(Error::unsent)?;
+        Ok(connection)
+    }
+
     /// Returns only after the statement's transaction has ended. A timeout closes the connection and
     /// sends no cancel request, since a cancelled wait for a standby still commits.
     pub async fn fetch<T: Row>(&mut self, query: Query<'_, T>) -> Result<T, Error> {
         let limit = self.database.timeout;
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
-            None => self.database.connect(limit, self.lock_timeout).await?,
+            None => self.connect().await?,
         };
         let row =
             async { query.fetch_all(&mut connection).await?.pop().ok_or(sqlx::Error::RowNotFound) };
         let row = within(limit, row).await;
-        if row.as_ref().err().is_none_or(|error| error.kind == Kind::Conflict) {
+        if row.as_ref().err().is_none_or(|error| matches!(error.kind, Kind::Conflict | Kind::Busy))
+        {
             self.connection = Some(connection);
         }
         row

@@ -15,6 +15,8 @@ pub struct Error {
 pub enum Kind {
     /// It lost a race and was rolled back.
     Conflict,
+    /// It gave up waiting for a lock, and was rolled back.
+    Busy,
     /// Postgres could not do it just now, and did none of it.
     Unavailable,
     /// No verdict came back: it may have committed, or may yet.
@@ -53,9 +55,11 @@ fn classify(error: &PgDatabaseError) -> Kind {
     // A server that shuts down while it waits for its standby has already committed.
     if error.severity() != PgSeverity::Error || class(&["08", "57P", "40003"]) {
         Kind::Unanswered
-    } else if class(&["40", "23505", "55P03"]) {
-        // The fence, a deadlock, one key raced on two SKUs, or lock_timeout.
+    } else if class(&["40", "23505"]) {
+        // The fence, a deadlock, or one idempotency key raced on two SKUs.
         Kind::Conflict
+    } else if class(&["55P03"]) {
+        Kind::Busy
     } else if class(&["25", "53", "55", "57", "58"]) {
         Kind::Unavailable
     } else {

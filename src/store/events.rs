@@ -1,23 +1,42 @@
-//! Reading the event feed.
+//! How events are stored, and reading the feed.
+//!
+//! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
+//! buyer, the reference, and all that the order said when it was made.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
+use sqlx::types::Json;
 
-use super::{Error, Store, pool::Pool, rows::OrderRow};
-use crate::domain::{EventKind, Order, Time};
+use super::{Error, Store, pool::Pool};
+use crate::domain::{Event, EventKind, Time};
 
 pub struct StoredEvent {
     pub id: i64,
-    pub kind: EventKind,
     pub at: Time,
-    pub order: Option<Order>,
-    pub details: Option<Value>,
+    pub event: Event,
+}
+
+pub(super) fn details(event: &Event) -> Option<Value> {
+    if event.makes_order() {
+        return None;
+    }
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else {
+        unreachable!("an event is an object of plain data")
+    };
+    let from_order = event.order().into_iter().flat_map(|_| ["order_id", "buyer", "reference"]);
+    from_order.chain(["type"]).for_each(|name| drop(fields.remove(name)));
+    Some(fields.into())
 }
 
 /// A page ends early past 20,000 order lines, so that large carts cannot make it huge.
 const AFTER: &str = "
-SELECT id, kind, at, CASE WHEN order_id IS NOT NULL THEN order_as_row(o) END, details FROM (
-    SELECT page.*, o, sum(cardinality(o.skus)) OVER (
-        ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
+SELECT id, kind, at, first_expiry, coalesce(details, '{}'), CASE WHEN order_id IS NULL THEN '{}' ELSE
+    jsonb_build_object('order_id', order_id, 'buyer', buyer, 'reference', reference, 'items', (
+        SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity))) END
+FROM (
+    SELECT page.*, buyer, reference, created_at + hold_seconds * interval '1 s' AS first_expiry,
+           coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities,
+           sum(cardinality(skus)) OVER (
+               ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
     FROM (
         SELECT e.last_id - e.size + one.place AS id, one.kind, e.at, one.order_id, one.details
         FROM (
@@ -27,6 +46,8 @@ SELECT id, kind, at, CASE WHEN order_id IS NOT NULL THEN order_as_row(o) END, de
     ) page LEFT JOIN orders o ON o.id = page.order_id
     WHERE page.id > $1 AND page.id <= $1 + $2
 ) counted WHERE coalesce(lines, 0) < 20000 ORDER BY id";
+
+type Fields = Json<Map<String, Value>>;
 
 impl Store {
     /// Numbers all that has committed, and returns the id of the newest event.
@@ -41,15 +62,21 @@ impl Store {
 
     pub async fn events(&self, after: i64, limit: usize) -> Result<Vec<StoredEvent>, Error> {
         let query = sqlx::query_as(AFTER).bind(after).bind(limit as i64).persistent(false);
-        let event = |(id, kind, at, order, details): (_, _, _, Option<OrderRow>, _)| StoredEvent {
-            id,
-            kind,
-            at,
-            order: order.map(Order::from),
-            details,
-        };
-        Ok(self.private.all(query).await?.into_iter().map(event).collect())
+        self.private.all(query).await?.into_iter().map(assemble).collect()
     }
+}
+
+fn assemble(
+    row: (i64, EventKind, Time, Option<Time>, Fields, Fields),
+) -> Result<StoredEvent, Error> {
+    let (id, kind, at, first_expiry, Json(details), Json(mut fields)) = row;
+    fields.extend([("type".into(), json!(kind)), ("expires_at".into(), json!(first_expiry))]);
+    fields.extend(details);
+    let event = serde_json::from_value(fields.into()).map_err(|cause| {
+        tracing::error!(%cause, id, "a stored event is damaged");
+        sqlx::Error::ColumnDecode { index: "details".into(), source: cause.into() }
+    })?;
+    Ok(StoredEvent { id, at, event })
 }
 
 async fn number(pool: &Pool) -> Result<i64, Error> {

@@ -5,10 +5,10 @@ use std::{sync::Arc, time::Duration};
 use uuid::Uuid;
 
 use super::{Database, Error, Store, pool::Pool};
-use crate::domain::LockKey;
+use crate::domain::{Grant, LockKey};
 
-/// Answers with one flag per key, in key order. A small answer always fits the socket's buffer, so a
-/// frozen client cannot keep the statement, and its row locks, from finishing.
+/// Answers with one flag per key, in key order, NULL if refused. A small answer fits the socket's
+/// buffer, so a frozen client cannot keep the statement, and its row locks, from finishing.
 const TAKE: &str = r#"
 WITH asked AS (
     INSERT INTO leases AS lease (key, owner, expires_at)
@@ -30,9 +30,9 @@ WITH asked AS (
         LATERAL (SELECT CASE WHEN lease.expires_at > now() THEN lease.owner = $1
                              ELSE coalesce((waiting[1]).owner = $1, true) END AS granted) AS g
     )
-    RETURNING key, owner = $1 AND expires_at > now() AS held
+    RETURNING key, CASE WHEN owner = $1 AND expires_at > now() THEN line <> '{}' END AS others_wait
 )
-SELECT coalesce(array_agg(held ORDER BY key), '{}') FROM asked"#;
+SELECT coalesce(array_agg(others_wait ORDER BY key), '{}') FROM asked"#;
 
 const RELEASE: &str = "
 UPDATE leases SET
@@ -67,26 +67,26 @@ impl Leases {
         Self { pool: Pool::for_leases(database) }
     }
 
-    /// For each key, whether `owner` now holds it. Where not, it has a place in line for `place`.
+    /// Where `owner` is refused, it stays among the waiters for `place`.
     pub(crate) async fn take(
         &self,
         owner: Uuid,
         keys: &[LockKey],
         lease: Duration,
         place: Duration,
-    ) -> Result<Vec<bool>, Error> {
+    ) -> Result<Vec<Grant>, Error> {
         let names = names(keys);
         let query = sqlx::query_as(TAKE).bind(owner).bind(&names);
         let query = query.bind(lease.as_secs_f64()).bind(place.as_secs_f64());
-        let (flags,): (Vec<bool>,) =
+        let (flags,): (Vec<Option<bool>>,) =
             self.pool.unlogged(query).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
 
         // Keys do not sort as their names do.
         let mut by_name: Vec<usize> = (0..keys.len()).collect();
         by_name.sort_by_key(|&index| &names[index]);
-        let mut held = vec![false; keys.len()];
+        let mut held = vec![Grant::Refused; keys.len()];
         for (index, flag) in by_name.into_iter().zip(flags) {
-            held[index] = flag;
+            held[index] = Grant::new(flag.is_some(), flag == Some(true));
         }
         Ok(held)
     }

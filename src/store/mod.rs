@@ -7,6 +7,7 @@ mod connection;
 mod error;
 mod events;
 mod leases;
+mod order_rows;
 mod orders;
 mod pool;
 mod pools;

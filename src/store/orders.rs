@@ -2,7 +2,7 @@
 
 use sqlx::{Postgres, QueryBuilder};
 
-use super::{Error, Store, pool::Pool, rows::OrderRow};
+use super::{Error, Store, order_rows::OrderRow, pool::Pool};
 use crate::domain::{Buyer, Order, OrderId, Reference, SaleName, Sku, Status, Time};
 
 #[derive(Default)]
@@ -21,7 +21,6 @@ pub struct OrderFilter {
 pub struct Overdue {
     pub id: OrderId,
     pub expires_at: Time,
-    pub lines: i32,
 }
 
 /// The oldest matches, and where to go on from if there are more.
@@ -49,13 +48,18 @@ impl Store {
         filter.page(&self.scans, limit).await
     }
 
-    /// The holds that lapsed first.
-    pub async fn overdue_holds(&self, limit: usize) -> Result<Vec<Overdue>, Error> {
+    /// Up to `each` of the holds that lapsed first, oldest first, and as many of those that lapsed
+    /// last. So a backlog, even one that is stuck, does not hide a hold that lapses after it.
+    pub async fn overdue_holds(&self, each: usize, but: &[OrderId]) -> Result<Vec<Overdue>, Error> {
         let query = sqlx::query_as(
-            "SELECT id, expires_at, cardinality(skus) AS lines FROM orders
-             WHERE status = 'held' AND expires_at <= now() ORDER BY expires_at LIMIT $1",
+            "WITH overdue AS NOT MATERIALIZED (
+                 SELECT id, expires_at FROM orders
+                 WHERE status = 'held' AND expires_at <= now() AND id <> ALL ($2))
+             (SELECT * FROM overdue ORDER BY expires_at LIMIT $1)
+             UNION (SELECT * FROM overdue ORDER BY expires_at DESC LIMIT $1)
+             ORDER BY expires_at",
         );
-        self.jobs.all(query.bind(limit as i64).persistent(false)).await
+        self.jobs.all(query.bind(each as i64).bind(but).persistent(false)).await
     }
 }
 

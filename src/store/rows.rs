@@ -1,8 +1,8 @@
-//! The composite types of `migrations/0002_write_path.sql`.
+//! The composite types in which rows other than orders travel, as `migrations/` declares them.
 
 use crate::domain::{
-    Buyer, Counts, Digest, Item, Order, OrderId, Product, Reference, Rules, Sale, SaleName,
-    Segment, Sku, Status, Time,
+    Buyer, Counts, Digest, Holder, OrderId, Product, Rules, Sale, SaleName, Segment, Sku, Time,
+    Version,
 };
 
 #[derive(sqlx::Type)]
@@ -13,18 +13,32 @@ pub(super) struct SaleRow {
     starts_at: Option<Time>,
     ends_at: Option<Time>,
     paused: bool,
-    version: i64,
+    version: Version,
 }
 
 impl SaleRow {
-    pub fn new(sale: &SaleName, Sale { rules, version }: Sale) -> SaleRow {
+    pub fn new(sale: &SaleName, &Sale { rules, version, .. }: &Sale) -> SaleRow {
         let Rules { per_buyer_limit, starts_at, ends_at, paused } = rules;
         SaleRow { sale: sale.clone(), per_buyer_limit, starts_at, ends_at, paused, version }
     }
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "sealed_sale_row")]
+pub(super) struct SealedSaleRow {
+    sale: SaleRow,
+    sealed_at: Option<Time>,
+}
+
+impl SealedSaleRow {
+    pub fn new(name: &SaleName, sale: &Sale) -> SealedSaleRow {
+        SealedSaleRow { sale: SaleRow::new(name, sale), sealed_at: sale.sealed_at }
+    }
 
     pub fn split(self) -> (SaleName, Sale) {
-        let SaleRow { sale, per_buyer_limit, starts_at, ends_at, paused, version } = self;
-        (sale, Sale { rules: Rules { per_buyer_limit, starts_at, ends_at, paused }, version })
+        let SaleRow { sale, per_buyer_limit, starts_at, ends_at, paused, version } = self.sale;
+        let rules = Rules { per_buyer_limit, starts_at, ends_at, paused };
+        (sale, Sale { rules, version, sealed_at: self.sealed_at })
     }
 }
 
@@ -63,7 +77,7 @@ pub(super) struct StockRow {
     stock: i64,
     held: i64,
     sold: i64,
-    version: i64,
+    version: Version,
 }
 
 impl StockRow {
@@ -79,83 +93,6 @@ impl StockRow {
 }
 
 #[derive(sqlx::Type)]
-#[sqlx(type_name = "order_row")]
-pub(super) struct OrderRow {
-    id: OrderId,
-    created_at: Time,
-    confirmed_at: Option<Time>,
-    expires_at: Option<Time>,
-    status: Status,
-    hold_seconds: Option<i32>,
-    key: Option<Digest>,
-    reacquired: bool,
-    buyer: Option<Buyer>,
-    reference: Option<Reference>,
-    skus: Vec<Sku>,
-    quantities: Vec<i32>,
-    returned: Option<Vec<i32>>,
-    sales: Option<Vec<Option<SaleName>>>,
-}
-
-impl From<&Order> for OrderRow {
-    fn from(order: &Order) -> OrderRow {
-        let items = || order.items.iter();
-        let has_returns = items().any(|item| item.returned > 0);
-        let has_sales = items().any(|item| item.sale.is_some());
-        OrderRow {
-            id: order.id,
-            created_at: order.created_at,
-            confirmed_at: order.confirmed_at,
-            expires_at: order.expires_at,
-            status: order.status,
-            hold_seconds: order.hold_seconds,
-            key: order.key,
-            reacquired: order.reacquired,
-            buyer: order.buyer.clone(),
-            reference: order.reference.clone(),
-            skus: items().map(|item| item.sku.clone()).collect(),
-            quantities: items().map(|item| item.quantity as i32).collect(),
-            returned: has_returns.then(|| items().map(|item| item.returned as i32).collect()),
-            sales: has_sales.then(|| items().map(|item| item.sale.clone()).collect()),
-        }
-    }
-}
-
-impl From<OrderRow> for Order {
-    fn from(row: OrderRow) -> Order {
-        let mut returned = row.returned.into_iter().flatten();
-        let mut sales = row.sales.into_iter().flatten();
-        let items = row.skus.into_iter().zip(row.quantities).map(|(sku, quantity)| Item {
-            sku,
-            quantity: quantity.into(),
-            returned: returned.next().unwrap_or(0).into(),
-            sale: sales.next().flatten(),
-        });
-        Order {
-            items: items.collect(),
-            id: row.id,
-            status: row.status,
-            buyer: row.buyer,
-            reference: row.reference,
-            created_at: row.created_at,
-            confirmed_at: row.confirmed_at,
-            expires_at: row.expires_at,
-            key: row.key,
-            hold_seconds: row.hold_seconds,
-            reacquired: row.reacquired,
-        }
-    }
-}
-
-#[derive(sqlx::Type)]
-#[sqlx(type_name = "order_index_row")]
-pub(super) struct IndexRow {
-    pub kind: String,
-    pub name: String,
-    pub ids: Vec<OrderId>,
-}
-
-#[derive(sqlx::Type)]
 #[sqlx(type_name = "receipt_row")]
 pub(super) struct ReceiptRow {
     pub key: Digest,
@@ -168,4 +105,19 @@ pub(super) struct TotalRow {
     pub sale: SaleName,
     pub buyer: Buyer,
     pub units: i64,
+}
+
+/// Has either a SKU or a buyer.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "lapsed_row")]
+pub(super) struct LapsedRow {
+    sku: Option<Sku>,
+    buyer: Option<Buyer>,
+    ids: Vec<OrderId>,
+}
+
+impl LapsedRow {
+    pub fn split(self) -> Option<(Holder, Vec<OrderId>)> {
+        Some((self.sku.map(Holder::Sku).or(self.buyer.map(Holder::Buyer))?, self.ids))
+    }
 }

@@ -1,77 +1,69 @@
-//! The working copy of a snapshot: what is held, what has changed, and the moves that rules share.
+//! The working copy of a snapshot: what is held, what has changed, and the steps that rules share.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
     sync::Arc,
+    time::Duration,
 };
 
 use rand::{RngCore, SeedableRng, rngs::StdRng};
-use serde_json::Value;
 
-use super::Stop;
+use super::stop::Stop;
 use crate::domain::{
-    Counts, Digest, Event, EventKind, Held, Hint, LockKey, Need, Order, OrderId, Plan, Product,
-    Refusal, Rules, SaleName, SaleUse, Sku, Snapshot, Verdict, Writes,
+    Chore, Digest, Event, EventOrder, HeldLocks, Holder, Need, Order, OrderId, Product, Refusal,
+    Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version, Writes,
 };
 
 pub(super) struct Books {
     pub state: Snapshot,
     pub writes: Writes,
-    pub by_key: HashMap<Digest, OrderId>,
-    pub held: Held,
-    written_segments: BTreeMap<Sku, u64>,
+    pub held: HeldLocks,
+    pub lease: Duration,
     pub written_products: BTreeSet<Sku>,
+    written_segments: BTreeMap<Sku, SegmentSet>,
     used_sales: BTreeMap<SaleName, SaleUse>,
-    /// Whether each written order is new.
-    written_orders: BTreeMap<OrderId, bool>,
+    /// Each as it now stands, and whether it is new.
+    written_orders: BTreeMap<OrderId, (Arc<Order>, bool)>,
+    seed: u64,
     random: StdRng,
 }
 
 impl Books {
-    pub fn open(state: Snapshot, held: Held) -> Books {
+    pub fn open(state: Snapshot, held: HeldLocks, lease: Duration, seed: u64) -> Books {
+        let mut random = StdRng::seed_from_u64(seed);
         Books {
-            by_key: state.orders.values().filter_map(|o| Some((o.key?, o.id))).collect(),
-            random: StdRng::seed_from_u64(state.seed),
+            writes: Writes::none(state.now, Version::draw(&mut random)),
             state,
-            writes: Writes::default(),
             held,
-            written_segments: BTreeMap::new(),
+            lease,
             written_products: BTreeSet::new(),
+            written_segments: BTreeMap::new(),
             used_sales: BTreeMap::new(),
             written_orders: BTreeMap::new(),
+            seed,
+            random,
         }
     }
 
-    pub fn close(self, verdicts: Vec<Verdict>) -> Plan {
-        let hints =
-            self.state.products.iter().map(|(sku, p)| (sku.clone(), self.hint(p))).collect();
+    pub fn close(self) -> Writes {
         let Books { state, mut writes, .. } = self;
+        let product = |sku: &Sku| state.products.get(sku).expect("a written SKU exists");
         for (name, used) in self.used_sales {
-            let sale = state.sales[&name];
+            let sale = *state.sales.get(&name).expect("a used sale exists");
             writes.sales.push((name, sale, used));
         }
         for sku in self.written_products {
-            let product = state.products[&sku].clone();
-            writes.products.push((sku, product));
+            writes.products.push((sku.clone(), product(&sku).clone()));
         }
-        for (sku, bits) in self.written_segments {
-            let product = &state.products[&sku];
-            let written = (0..).zip(&product.rows).filter(|(segment, _)| bits >> segment & 1 == 1);
-            writes.segments.extend(written.map(|(segment, row)| (sku.clone(), segment, *row)));
-            writes.pages.extend(product.sale.clone());
+        for (sku, segments) in self.written_segments {
+            let Product { rows, sale, .. } = product(&sku);
+            writes.segments.extend(segments.iter().map(|n| (sku.clone(), n, rows[usize::from(n)])));
+            writes.pages.extend(sale.clone());
         }
-        for (id, new) in self.written_orders {
-            let list = if new { &mut writes.new_orders } else { &mut writes.changed_orders };
-            list.push(state.orders[&id].clone());
+        for (order, new) in self.written_orders.into_values() {
+            if new { &mut writes.new_orders } else { &mut writes.changed_orders }.push(order);
         }
-        Plan { verdicts, writes, hints }
-    }
-
-    fn hint(&self, product: &Product) -> Hint {
-        let rules = self.rules(&product.sale);
-        let segments = if rules.closed(self.state.now).is_some() { 0 } else { product.having(1) };
-        let limited = segments != 0 && rules.per_buyer_limit.is_some();
-        Hint { segments, limited_by: product.sale.clone().filter(|_| limited) }
+        writes
     }
 
     pub fn product(&self, sku: &Sku) -> Result<&Product, Refusal> {
@@ -79,11 +71,16 @@ impl Books {
     }
 
     pub fn product_mut(&mut self, sku: &Sku) -> &mut Product {
-        self.state.products.get_mut(sku).expect("a SKU is looked up before it is written")
+        self.state.products.slot(sku).as_mut().expect("a SKU is looked up before it is written")
+    }
+
+    /// For a name that a stored row gave. Sales are never deleted.
+    pub fn sale(&self, sale: &SaleName) -> &Sale {
+        self.state.sales.get(sale).expect("a SKU's or an order's sale exists")
     }
 
     pub fn rules(&self, sale: &Option<SaleName>) -> Rules {
-        sale.as_ref().map(|sale| self.state.sales[sale].rules).unwrap_or_default()
+        sale.as_ref().map(|sale| self.sale(sale).rules).unwrap_or_default()
     }
 
     /// Stops the command unless all of `needs` are held.
@@ -91,22 +88,23 @@ impl Books {
         if self.held.meets(&needs) { Ok(()) } else { Err(Stop::Needs(needs)) }
     }
 
-    pub fn every_segment(&self, sku: &Sku) -> Result<impl Iterator<Item = Need> + use<>, Refusal> {
-        let (segments, sku) = (self.product(sku)?.segments, sku.clone());
-        Ok((0..segments).map(move |segment| Need::Key(LockKey::Stock(sku.clone(), segment))))
+    /// A lapsed hold refuses nobody, so `refusal` stands only if `holder` has none.
+    pub fn refuse_unless_lapsed(&self, holder: Holder, refusal: Refusal) -> Stop {
+        if !self.state.any_lapsed {
+            return refusal.into();
+        }
+        if !self.state.lapsed.is_loaded(&holder) {
+            return Stop::Load { searching: true };
+        }
+        match self.state.lapsed.get(&holder) {
+            Some(holds) => Stop::after(holds.iter().copied().map(Chore::Expire)),
+            None => refusal.into(),
+        }
     }
 
-    pub fn write_segments(&mut self, sku: &Sku, bits: u64) {
-        *self.written_segments.entry(sku.clone()).or_default() |= bits;
-    }
-
-    /// Adds `change` to a SKU whose every segment is held. All their versions move, which is also
-    /// what fences a change to the SKU's own row or to one of its orders.
-    pub fn shift(&mut self, sku: &Sku, change: Counts) {
-        let product = self.product_mut(sku);
-        product.spread(product.counts() + change);
-        let all = product.all();
-        self.write_segments(sku, all);
+    pub fn write_segments(&mut self, sku: &Sku, more: SegmentSet) {
+        let written = self.written_segments.entry(sku.clone()).or_default();
+        *written = *written | more;
     }
 
     pub fn use_sale(&mut self, sale: &SaleName, used: SaleUse) {
@@ -114,10 +112,14 @@ impl Books {
         *strongest = used.max(*strongest);
     }
 
+    pub fn has_changed(&self, sale: &SaleName) -> bool {
+        self.used_sales.get(sale) == Some(&SaleUse::Changed)
+    }
+
     pub fn new_order_id(&mut self) -> OrderId {
         loop {
-            let id = OrderId::new(self.state.now, self.state.seed, self.random.next_u64());
-            if !self.state.orders.contains_key(&id) {
+            let id = OrderId::new(self.state.now, self.seed, self.random.next_u64());
+            if !self.state.orders.is_loaded(&id) {
                 return id;
             }
         }
@@ -126,13 +128,14 @@ impl Books {
     pub fn write_order(
         &mut self,
         order: Order,
-        kind: EventKind,
-        details: Option<Value>,
+        event: impl FnOnce(EventOrder) -> Event,
     ) -> Arc<Order> {
         let order = Arc::new(order);
-        let new = self.state.orders.insert(order.id, order.clone()).is_none();
-        self.written_orders.entry(order.id).or_insert(new);
-        self.writes.events.push(Event { kind, order: Some(order.id), details });
+        let event = event(EventOrder::from(&*order));
+        self.state.orders.put(order.id, order.clone());
+        let written = self.written_orders.entry(order.id);
+        written.or_insert_with(|| (order.clone(), event.makes_order())).0 = order.clone();
+        self.writes.events.push(event);
         order
     }
 
@@ -146,7 +149,9 @@ impl Books {
     }
 
     pub fn write_receipt(&mut self, receipt: Option<(Digest, Digest)>) {
-        self.state.receipts.extend(receipt);
-        self.writes.receipts.extend(receipt);
+        if let Some((key, fingerprint)) = receipt {
+            self.state.receipts.put(key, fingerprint);
+            self.writes.receipts.push((key, fingerprint));
+        }
     }
 }

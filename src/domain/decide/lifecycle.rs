@@ -2,12 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use serde_json::json;
-
-use super::{Books, Stop, buy::units_by_sale};
+use super::{books::Books, limits::units_by_sale, stop::Stop};
 use crate::domain::{
-    Action, Cart, Counts, Digest, EventKind, HoldSeconds, Item, Need, Order, OrderId, Refusal,
-    Reply, Status,
+    Action, Cart, Chore, Counts, Digest, Event, EventItem, EventOrder, HoldSeconds, Item, Order,
+    OrderId, Refusal, Reply, Status,
 };
 
 impl Books {
@@ -20,18 +18,16 @@ impl Books {
         if self.has_receipt(receipt)? {
             return Ok(Reply::Order { order, replayed: true });
         }
-        let reacquire = matches!(action, Action::Confirm { reacquire: true });
-        if reacquire && self.is_overdue(&order) {
-            // It writes twice, and must not stop for a key between the two.
-            self.require(self.needs_to_reacquire(&order)?)?;
+        if !matches!(action, Action::Expire) {
+            self.check_not_lapsed(&order)?;
         }
-        let order = self.expire_if_overdue(id)?;
 
         use Status::{Cancelled, Confirmed, Expired, Held};
         let order = match (action, order.status) {
             (Action::Confirm { .. }, Held) => self.confirm(&order)?,
-            (Action::Confirm { .. }, Expired) if reacquire => self.reacquire(&order)?,
-            (Action::Cancel, Held) => self.release(&order, Cancelled, EventKind::OrderCancelled)?,
+            (Action::Confirm { reacquire: true }, Expired) => self.reacquire(&order)?,
+            (Action::Cancel, Held) => self.cancel(&order)?,
+            (Action::Expire, Held) if order.has_lapsed(self.state.now) => self.expire(&order)?,
             (Action::Extend(seconds), Held) => self.extend(order, *seconds)?,
             (Action::Return { cart, .. }, Confirmed) => self.take_back(order, cart, receipt)?,
 
@@ -47,61 +43,28 @@ impl Books {
         Ok(Reply::Order { order, replayed: false })
     }
 
-    fn is_overdue(&self, order: &Order) -> bool {
-        order.status == Status::Held && order.expires_at.is_some_and(|end| end <= self.state.now)
-    }
-
     /// Nobody is told that a hold has expired until that is committed.
-    pub(super) fn expire_if_overdue(&mut self, id: OrderId) -> Result<Arc<Order>, Stop> {
-        let order = self.state.orders[&id].clone();
-        if self.is_overdue(&order) {
-            self.release(&order, Status::Expired, EventKind::OrderExpired)
-        } else {
-            Ok(order)
-        }
-    }
-
-    fn needs_to_change(&self, order: &Order) -> Result<Vec<Need>, Refusal> {
-        let mut needs = Vec::with_capacity(order.items.len());
-        for item in &order.items {
-            needs.extend(self.every_segment(&item.sku)?);
-        }
-        Ok(needs)
-    }
-
-    fn needs_to_reacquire(&self, order: &Order) -> Result<Vec<Need>, Refusal> {
-        let mut needs = self.needs_to_change(order)?;
-        needs.extend(self.limited(&units_by_sale(&order.items)));
-        Ok(needs)
-    }
-
-    /// Moves every line's units at once, if all their keys are held.
-    fn shift_items(&mut self, order: &Order, change: impl Fn(&Item) -> Counts) -> Result<(), Stop> {
-        self.require(self.needs_to_change(order)?)?;
-        for item in &order.items {
-            let change = change(item);
-            self.shift(&item.sku, change);
-            // A total that only falls cannot break a limit, so this needs no sale's key.
-            if let (Some(sale), 1..) = (&item.sale, change.stock) {
-                self.add_to_total(sale, &order.buyer, -change.stock);
-            }
+    pub(super) fn check_not_lapsed(&self, order: &Order) -> Result<(), Stop> {
+        if order.has_lapsed(self.state.now) {
+            return Err(Stop::after([Chore::Expire(order.id)]));
         }
         Ok(())
     }
 
     fn confirm(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
-        self.shift_items(order, |i| Counts { stock: 0, held: -i.quantity, sold: i.quantity })?;
+        let paid = |item: &Item| Counts::held(-item.quantity) + Counts::sold(item.quantity);
+        self.move_units(&order.items, Vec::new(), paid)?;
         Ok(self.write_confirmed(order))
     }
 
     fn reacquire(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
-        let by_sale = units_by_sale(&order.items);
+        let by_sale = units_by_sale(&order.items, |item| item.quantity);
         self.check_buyer(&by_sale, &order.buyer)?;
         self.check_limits(&by_sale, &order.buyer)?;
         self.check_stock(&order.items)?;
-        self.require(self.needs_to_reacquire(order)?)?;
-        self.shift_items(order, |i| Counts { stock: -i.quantity, held: 0, sold: i.quantity })?;
-        self.count_against(&by_sale, &order.buyer);
+        let needs = self.needs_to_count(&by_sale);
+        self.move_units(&order.items, needs, |item| Counts::sold(item.quantity))?;
+        self.count_against(by_sale, &order.buyer);
         Ok(self.write_confirmed(order))
     }
 
@@ -113,33 +76,41 @@ impl Books {
             reacquired: before.status == Status::Expired,
             ..before.clone()
         };
-        let details = json!({ "previous_status": before.status });
-        self.write_order(order, EventKind::OrderConfirmed, Some(details))
+        let previous_status = Some(before.status);
+        self.write_order(order, |order| Event::OrderConfirmed { order, previous_status })
     }
 
-    fn release(
-        &mut self,
-        order: &Order,
-        status: Status,
-        kind: EventKind,
-    ) -> Result<Arc<Order>, Stop> {
-        self.shift_items(order, |i| Counts { stock: i.quantity, held: -i.quantity, sold: 0 })?;
-        let expires_at = order.expires_at.filter(|_| status == Status::Expired);
-        Ok(self.write_order(Order { status, expires_at, ..order.clone() }, kind, None))
+    fn cancel(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
+        self.release(order)?;
+        let order = Order { status: Status::Cancelled, expires_at: None, ..order.clone() };
+        Ok(self.write_order(order, |order| Event::OrderCancelled { order }))
+    }
+
+    fn expire(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
+        self.release(order)?;
+        let order = Order { status: Status::Expired, ..order.clone() };
+        Ok(self.write_order(order, |order| Event::OrderExpired { order }))
+    }
+
+    fn release(&mut self, hold: &Order) -> Result<(), Stop> {
+        self.move_units(&hold.items, Vec::new(), |item| Counts::held(-item.quantity))?;
+        self.add_to_totals(units_by_sale(&hold.items, |item| -item.quantity), &hold.buyer);
+        Ok(())
     }
 
     fn extend(&mut self, order: Arc<Order>, seconds: HoldSeconds) -> Result<Arc<Order>, Stop> {
-        let end = self.state.now.plus_seconds(seconds.get());
+        let expires_at = self.state.now.plus_seconds(seconds.get());
         let latest = order.created_at.plus_seconds(HoldSeconds::MAX.get());
-        if end > latest {
+        if expires_at > latest {
             return Err(Refusal::HoldTooLong(latest).into());
         }
-        if Some(end) <= order.expires_at {
+        if Some(expires_at) <= order.expires_at {
             return Ok(order);
         }
-        self.shift_items(&order, |_| Counts::default())?;
-        let order = Order { expires_at: Some(end), ..Order::clone(&order) };
-        Ok(self.write_order(order, EventKind::OrderExtended, Some(json!({ "expires_at": end }))))
+        // An instance of the first release sees that an order has changed only by its stock rows.
+        self.move_units(&order.items[..1], Vec::new(), |_| Counts::default())?;
+        let order = Order { expires_at: Some(expires_at), ..Order::clone(&order) };
+        Ok(self.write_order(order, |order| Event::OrderExtended { order, expires_at }))
     }
 
     fn take_back(
@@ -161,17 +132,19 @@ impl Books {
             }
         }
         let units = |item: &Item| returning.get(&item.sku).copied().unwrap_or(0);
-        let returned = order.items.iter().filter(|item| units(item) > 0);
-        let items: Vec<_> =
-            returned.map(|i| json!({ "sku": i.sku, "quantity": units(i) })).collect();
-        if items.is_empty() {
+        let returned = Vec::from_iter(order.items.iter().filter(|item| units(item) > 0).cloned());
+        if returned.is_empty() {
             return Ok(order.clone());
         }
-        self.shift_items(&order, |i| Counts { stock: units(i), held: 0, sold: -units(i) })?;
+        self.move_units(&returned, Vec::new(), |item| Counts::sold(-units(item)))?;
+        self.add_to_totals(units_by_sale(&returned, |item| -units(item)), &order.buyer);
         self.write_receipt(receipt);
         let mut after = Order::clone(&order);
         after.items.iter_mut().for_each(|item| item.returned += units(item));
-        Ok(self.write_order(after, EventKind::OrderReturned, Some(json!({ "items": items }))))
+        let items = returned.iter().map(|i| EventItem { sku: i.sku.clone(), quantity: units(i) });
+        let items = items.collect();
+        Ok(self
+            .write_order(after, |all| Event::OrderReturned { order: EventOrder { items, ..all } }))
     }
 }
 

@@ -1,54 +1,74 @@
 //! All of the business rules.
 //!
-//! Commands are decided one by one, each seeing the effects of those before it. One that would write
-//! a row whose key is not held changes nothing, and names all the keys that it needs. Refusals and
-//! replays write nothing, so they need no key, but for a keyed purchase just after its sale's end.
+//! Commands are decided one by one, each seeing the effects of those before it. One that lacks a
+//! row, a lock or a chore changes nothing, and says what it lacks. Refusals and replays write
+//! nothing, so they need no lock.
 
-mod admin;
 mod books;
 mod buy;
 mod lifecycle;
+mod limits;
+mod sales;
+mod skus;
+mod stock;
+mod stop;
 #[cfg(test)]
 mod tests;
 
-use books::Books;
+use std::time::Duration;
 
-use super::{Command, Held, Need, Plan, Refusal, Reply, Snapshot, Verdict};
+use self::{books::Books, stop::Stop};
+use super::{Command, Footprint, HeldLocks, Hints, Plan, Reply, Snapshot, Verdict, Wait};
 
+/// All that a batch is decided on, but its commands.
+pub struct Round {
+    pub snapshot: Snapshot,
+    pub held: HeldLocks,
+    /// How long after its load a commit may still begin.
+    pub lease: Duration,
+    /// The randomness in new orders' ids and in the commit's version.
+    pub seed: u64,
+}
+
+/// Each of `runs` is commands that must be decided in order, so one that waits holds up the rest of
+/// its run. `hints` learn what the batch has seen.
 pub fn decide<'a>(
-    snapshot: Snapshot,
-    commands: impl IntoIterator<Item = &'a Command>,
-    held: Held,
+    round: Round,
+    runs: impl IntoIterator<Item = impl IntoIterator<Item = &'a Command>>,
+    hints: &mut Hints,
 ) -> Plan {
-    let mut books = Books::open(snapshot, held);
-    let verdicts = commands.into_iter().map(|command| books.judge(command)).collect();
-    books.close(verdicts)
-}
-
-enum Stop {
-    Refused(Refusal),
-    Needs(Vec<Need>),
-}
-
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Stop {
-        Stop::Refused(refusal)
+    let mut books = Books::open(round.snapshot, round.held, round.lease, round.seed);
+    let mut outcomes = Vec::new();
+    for run in runs {
+        let mut behind = None;
+        for command in run {
+            let (outcome, wrote) = match behind {
+                Some(searching) => (Err(Stop::Load { searching }), false),
+                None => books.judge(command),
+            };
+            behind = outcome.as_ref().err().and_then(Stop::holds_up);
+            outcomes.push((command, outcome, wrote));
+        }
     }
+    hints.learn(&books.state);
+    let verdict = |(command, outcome, wrote): (_, Result<Reply, _>, bool)| match outcome {
+        Ok(reply) => Verdict::Answer { in_commit: wrote || reply.is_replay(), answer: Ok(reply) },
+        Err(stop) => books.stopped(command, stop, hints),
+    };
+    let verdicts = outcomes.into_iter().map(verdict).collect();
+    Plan { verdicts, writes: books.close() }
 }
 
 impl Books {
-    fn judge(&mut self, command: &Command) -> Verdict {
+    /// Also says whether the command changed the books.
+    fn judge(&mut self, command: &Command) -> (Result<Reply, Stop>, bool) {
+        let mut loaded = true;
+        command.reads(&self.state, |read| loaded &= self.state.has(read));
         let events_before = self.writes.events.len();
-        let outcome = self.apply(command);
+        let outcome = if loaded { self.apply(command) } else { Err(Stop::RELOAD) };
         let wrote = self.writes.events.len() > events_before;
-        match outcome {
-            Ok(reply) => Verdict::Answer { answer: Ok(reply), wrote },
-            Err(Stop::Refused(refusal)) => Verdict::Answer { answer: Err(refusal), wrote },
-            Err(Stop::Needs(needs)) => {
-                assert!(!wrote, "a command that must wait has changed the books");
-                Verdict::Needs(needs)
-            }
-        }
+        assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
+        (outcome, wrote)
     }
 
     fn apply(&mut self, command: &Command) -> Result<Reply, Stop> {
@@ -62,6 +82,30 @@ impl Books {
             Command::Adjust(adjustment) => self.adjust(adjustment),
             Command::CreateSale(sale, patch) => self.create_sale(sale, patch),
             Command::UpdateSale(sale, patch) => self.update_sale(sale, patch),
+            Command::Seal(sale) => self.seal(sale),
         }
+    }
+
+    fn stopped(&self, command: &Command, stop: Stop, hints: &Hints) -> Verdict {
+        let guess = || hints.guess_with(command, &self.state);
+        let (mut footprint, wait) = match stop {
+            Stop::Refused(refusal) => {
+                return Verdict::Answer { answer: Err(refusal), in_commit: false };
+            }
+            Stop::Needs(needs) => (Footprint { needs, ..guess() }, Wait::No),
+            Stop::Load { searching } => {
+                let mut footprint = guess();
+                if searching {
+                    footprint.search_lapsed();
+                }
+                (footprint, Wait::No)
+            }
+            Stop::Wait(wait) => (Footprint { needs: Vec::new(), ..guess() }, wait),
+        };
+        if let Command::Order(id, _) = command {
+            footprint.lines = footprint.lines.max(*self.state.too_wide.get(id).unwrap_or(&0));
+        }
+        footprint.lines = footprint.lines.max(footprint.needs.len() / 2);
+        Verdict::Again { footprint, wait }
     }
 }

@@ -2,11 +2,10 @@
 
 use axum::{Json, extract::State};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    domain::{EventKind, Order, Time},
+    domain::{self, Time},
     http::{
         App, Problem,
         input::{self, Limit, Params},
@@ -27,7 +26,6 @@ pub struct Position {
     limit: Option<Limit>,
 }
 
-/// Order events add `order_id`, `items`, `buyer` and `reference`; the others, the fields that were set.
 #[derive(Serialize, ToSchema)]
 #[schema(examples(json!({
     "id": "42", "type": "order.expired", "at": "2030-01-31T09:10:00Z", "buyer": "u-17", "reference": null,
@@ -36,11 +34,9 @@ pub struct Position {
 struct Event {
     /// Also a cursor.
     id: String,
-    r#type: EventKind,
     at: Time,
     #[serde(flatten)]
-    #[schema(value_type = std::collections::HashMap<String, Value>)]
-    fields: Map<String, Value>,
+    event: domain::Event,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -73,29 +69,6 @@ pub async fn list_events(
     };
     let events = app.store.events(after, limit.or(last).unwrap_or_default().0).await?;
     let next = events.last().map_or(after, |event| event.id).to_string();
+    let present = |StoredEvent { id, at, event }| Event { id: id.to_string(), at, event };
     Ok(Json(EventPage { events: events.into_iter().map(present).collect(), next }))
-}
-
-fn present(StoredEvent { id, kind, at, order, details }: StoredEvent) -> Event {
-    let mut fields = Map::new();
-    for part in [order.map(|order| lasting_fields(kind, order)), details] {
-        if let Some(Value::Object(part)) = part {
-            fields.extend(part);
-        }
-    }
-    Event { id: id.to_string(), r#type: kind, at, fields }
-}
-
-/// Only what never changes is taken from the order as it now stands.
-fn lasting_fields(kind: EventKind, order: Order) -> Value {
-    let items =
-        order.items.iter().map(|item| json!({ "sku": item.sku, "quantity": item.quantity }));
-    let Order { id, buyer, reference, .. } = &order;
-    let items = Vec::from_iter(items);
-    let mut fields =
-        json!({ "order_id": id, "buyer": buyer, "reference": reference, "items": items });
-    if let (EventKind::OrderHeld, Some(seconds)) = (kind, order.hold_seconds) {
-        fields["expires_at"] = json!(order.created_at.plus_seconds(seconds.into()));
-    }
-    fields
 }

@@ -12,7 +12,7 @@ use self::session::{Session, node_name};
 use super::{Down, Owner, Terms};
 use crate::{
     breaker::{Breaker, Remote},
-    domain::LockKey,
+    domain::{Grant, LockKey},
 };
 
 pub struct ZooKeeperLock {
@@ -41,7 +41,7 @@ impl ZooKeeperLock {
     }
 
     /// After any failure the breaker drops the session, and with it every node whose fate is unknown.
-    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<bool>, Down> {
+    pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
         let session = self.breaker.session().await?;
         // On a task of its own: a caller that went away would leave a node that no one knows of.
         let taking = tokio::spawn(session.clone().take(owner, keys.to_vec()));

@@ -15,7 +15,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use zookeeper_client::{Acls, Client, CreateMode, Error};
 
 use crate::{
-    domain::LockKey,
+    domain::{Grant, LockKey},
     lock::{Owner, Terms},
 };
 
@@ -46,11 +46,11 @@ impl Session {
         self: Arc<Self>,
         owner: Owner,
         keys: Vec<LockKey>,
-    ) -> anyhow::Result<Vec<bool>> {
+    ) -> anyhow::Result<Vec<Grant>> {
         Ok(try_join_all(keys.into_iter().map(|key| self.take_one(owner, key))).await?)
     }
 
-    async fn take_one(&self, owner: Owner, key: LockKey) -> Result<bool, Error> {
+    async fn take_one(&self, owner: Owner, key: LockKey) -> Result<Grant, Error> {
         let folder = self.folder(&key);
         let place = (owner, key);
         // Out of the map while in use, where `drop_lapsed` cannot take it away.
@@ -59,7 +59,7 @@ impl Session {
             Some(Place { name, .. }) => (name, self.client.list_children(&folder).await?),
             None => match self.join_waiters(&folder).await {
                 // The server swept the empty container away between two of the requests.
-                Err(Error::NoNode) => return Ok(false),
+                Err(Error::NoNode) => return Ok(Grant::Refused),
                 joined => joined?,
             },
         };
@@ -68,7 +68,7 @@ impl Session {
             let until = Instant::now() + if granted { self.terms.lease } else { self.terms.place };
             self.places().insert(place, Place { name, until });
         }
-        Ok(granted)
+        Ok(Grant::new(granted, names.len() > 1))
     }
 
     /// The new node's name, and the names of all under the key.

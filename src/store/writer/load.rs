@@ -1,132 +1,93 @@
-//! Reading, in one snapshot, every row that a batch's commands could touch.
+//! Reading a scope, in one snapshot.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::collections::HashMap;
 
-use super::Writer;
+use super::{Writer, unless_empty};
 use crate::{
-    domain::{Action, Buyer, Command, Digest, Order, OrderId, SaleName, Sku, Snapshot, Time},
+    domain::{Found, Holder, Scope, Snapshot, Time},
     store::{
-        Error, Kind,
+        Error,
         connection::Query,
-        rows::{OrderRow, ReceiptRow, SaleRow, SkuRow, StockRow, TotalRow},
+        order_rows::{OrderWidthRow, VersionedOrderRow},
+        rows::{LapsedRow, ReceiptRow, SealedSaleRow, SkuRow, StockRow, TotalRow},
     },
 };
 
+/// The clock is read after the snapshot is taken, so nothing that is loaded is newer than it.
+/// `$1` is unused: it lets a proxy or a log of parameters tell the statements apart.
+const LOAD: &str = "
+SELECT at, skus, read_stock($2) AS stock,
+       read_sales(nullif($3 || ARRAY(SELECT sale FROM unnest(skus) WHERE sale IS NOT NULL), '{}')) AS sales,
+       (by_id).orders, (by_id).too_wide, read_keyed_orders($6) AS keyed_orders,
+       read_receipts($7) AS receipts, read_totals($8, $9) AS totals,
+       any_lapsed(at), read_lapsed($10, $11, at, $12) AS lapsed
+FROM (SELECT clock_timestamp() AS at, read_skus($2) AS skus, read_orders($4, $5) AS by_id) first";
+
 impl Writer {
-    pub async fn load(&mut self, commands: &[&Command]) -> Result<Snapshot, Error> {
-        let mut scope = Scope::default();
-        commands.iter().for_each(|command| scope.add(command));
-        let reused = self.connection.is_connected();
-        let loaded = match self.connection.fetch(scope.query()).await {
-            // The connection may have died while it was idle.
-            Err(error) if reused && error.kind == Kind::Unanswered => {
-                self.connection.fetch(scope.query()).await
-            }
-            loaded => loaded,
-        };
-        loaded.map(|loaded| loaded.into_snapshot(self.lease))
+    pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
+        let loaded = self.read(|| query(&scope)).await?;
+        Ok(Snapshot::new(scope, loaded.at, loaded.found()))
     }
 }
 
-#[derive(Default)]
-struct Scope<'a> {
-    order_ids: Vec<OrderId>,
-    order_keys: Vec<Digest>,
-    receipt_keys: Vec<Digest>,
-    skus: HashSet<&'a Sku>,
-    sales: Vec<&'a SaleName>,
-    buyers: Vec<&'a Buyer>,
-    /// What each of `buyers` asks for.
-    buyer_skus: Vec<&'a Sku>,
-    rules_may_change: bool,
-}
-
-impl<'a> Scope<'a> {
-    fn add(&mut self, command: &'a Command) {
-        match command {
-            Command::Buy(purchase) => {
-                self.order_keys.extend(purchase.key);
-                for (sku, _) in purchase.cart.lines() {
-                    self.skus.insert(sku);
-                    if let Some(buyer) = &purchase.buyer {
-                        self.buyers.push(buyer);
-                        self.buyer_skus.push(sku);
-                    }
-                }
-            }
-            Command::Order(id, action) => {
-                self.order_ids.push(*id);
-                if let Action::Return { key, .. } = action {
-                    self.receipt_keys.extend(*key);
-                }
-            }
-            Command::CreateSku { sku, sale, .. } => {
-                self.skus.insert(sku);
-                self.sales.extend(sale);
-                self.rules_may_change |= sale.is_some();
-            }
-            Command::UpdateSku { sku, sale, .. } => {
-                self.skus.insert(sku);
-                self.sales.extend(sale.iter().flatten());
-                self.rules_may_change |= sale.is_some();
-            }
-            Command::Adjust(adjustment) => {
-                self.skus.insert(&adjustment.sku);
-                self.receipt_keys.extend(adjustment.key);
-            }
-            Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) => {
-                self.sales.push(sale);
-                self.rules_may_change = true;
-            }
+fn query(scope: &Scope) -> Query<'_, Loaded> {
+    let (mut lapsed_skus, mut lapsed_buyers) = (Vec::new(), Vec::new());
+    for holder in &scope.lapsed {
+        match holder {
+            Holder::Sku(sku) => lapsed_skus.push(sku),
+            Holder::Buyer(buyer) => lapsed_buyers.push(buyer),
         }
     }
-
-    fn query(&self) -> Query<'_, Loaded> {
-        sqlx::query_as("SELECT * FROM load_batch($1, $2, $3, $4, $5, $6, $7, $8, $9)")
-            .bind("flashstock:load")
-            .bind(&self.order_ids)
-            .bind(&self.order_keys)
-            .bind(&self.receipt_keys)
-            .bind(Vec::from_iter(self.skus.iter().copied()))
-            .bind(&self.sales)
-            .bind(&self.buyers)
-            .bind(&self.buyer_skus)
-            .bind(self.rules_may_change)
-    }
+    sqlx::query_as(LOAD)
+        .bind("flashstock:load")
+        .bind(unless_empty(&scope.skus))
+        .bind(Vec::from_iter(&scope.sales))
+        .bind(unless_empty(&scope.order_ids))
+        .bind(scope.max_order_lines as i64)
+        .bind(unless_empty(&scope.order_keys))
+        .bind(unless_empty(&scope.receipts))
+        .bind(unless_empty(scope.totals.iter().map(|(sale, _)| sale)))
+        .bind(unless_empty(scope.totals.iter().map(|(_, buyer)| buyer)))
+        .bind(lapsed_skus)
+        .bind(lapsed_buyers)
+        .bind((!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32))
 }
 
 #[derive(sqlx::FromRow)]
 struct Loaded {
-    loaded_at: Time,
-    sale_rows: Vec<SaleRow>,
-    sku_rows: Vec<SkuRow>,
+    at: Time,
+    skus: Option<Vec<SkuRow>>,
     /// In the order of their segments, which have no gaps.
-    stock_rows: Vec<StockRow>,
-    order_rows: Vec<OrderRow>,
-    receipt_rows: Vec<ReceiptRow>,
-    total_rows: Vec<TotalRow>,
+    stock: Option<Vec<StockRow>>,
+    sales: Option<Vec<SealedSaleRow>>,
+    orders: Option<Vec<VersionedOrderRow>>,
+    too_wide: Option<Vec<OrderWidthRow>>,
+    keyed_orders: Option<Vec<VersionedOrderRow>>,
+    receipts: Option<Vec<ReceiptRow>>,
+    totals: Option<Vec<TotalRow>>,
+    any_lapsed: bool,
+    lapsed: Option<Vec<LapsedRow>>,
 }
 
 impl Loaded {
-    fn into_snapshot(self, lease: Duration) -> Snapshot {
-        let mut products: HashMap<_, _> = self.sku_rows.into_iter().map(SkuRow::split).collect();
-        for (sku, segment) in self.stock_rows.into_iter().map(StockRow::split) {
+    fn found(self) -> Found {
+        let mut products: HashMap<_, _> = all(self.skus).map(SkuRow::split).collect();
+        for (sku, segment) in all(self.stock).map(StockRow::split) {
             products.entry(sku).and_modify(|product| product.rows.push(segment));
         }
-        let orders = self.order_rows.into_iter().map(Order::from);
-        Snapshot {
-            now: self.loaded_at,
-            lease_micros: lease.as_micros() as i64,
-            seed: rand::random(),
-            products,
-            sales: self.sale_rows.into_iter().map(SaleRow::split).collect(),
-            orders: orders.map(|order| (order.id, Arc::new(order))).collect(),
-            receipts: self.receipt_rows.into_iter().map(|r| (r.key, r.fingerprint)).collect(),
-            totals: self.total_rows.into_iter().map(|t| ((t.sale, t.buyer), t.units)).collect(),
+        Found {
+            products: products.into_iter().collect(),
+            sales: all(self.sales).map(SealedSaleRow::split).collect(),
+            orders: all(self.orders).chain(all(self.keyed_orders)).map(Into::into).collect(),
+            too_wide: all(self.too_wide).map(|row| (row.id, row.lines as usize)).collect(),
+            receipts: all(self.receipts).map(|row| (row.key, row.fingerprint)).collect(),
+            totals: all(self.totals).map(|row| ((row.sale, row.buyer), row.units)).collect(),
+            lapsed: all(self.lapsed).filter_map(LapsedRow::split).collect(),
+            any_lapsed: self.any_lapsed,
         }
     }
+}
+
+fn all<T>(rows: Option<Vec<T>>) -> impl Iterator<Item = T> {
+    rows.into_iter().flatten()
 }

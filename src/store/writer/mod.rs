@@ -1,35 +1,45 @@
-//! The write path's two statements: one load and one commit per batch.
+//! The write path's statements: one load and one commit per batch, and the search for locked rows.
 
 mod commit;
 mod load;
+mod locked;
 
 use std::time::Duration;
 
-use super::{Database, Error, Kind, connection::Dedicated};
+use super::{
+    Database, Error, Kind,
+    connection::{Dedicated, Query, Row},
+};
 
+/// Stock and orders are never waited for. This bounds the rarer waits: for a sale or a SKU, a change
+/// of rules, a rival's idempotency key, or a whole table.
+const LOCK_TIMEOUT: Duration = Duration::from_millis(100);
+
+/// One connection. A batch commits on the one that loaded it, which is then known to be alive.
 pub struct Writer {
     connection: Dedicated,
     lease: Duration,
-    failing: bool,
 }
 
 impl Writer {
     pub fn new(database: &Database, lease: Duration) -> Writer {
-        // A commit that waited longer would be fenced anyway.
-        let lock_timeout = lease.min(database.timeout / 2);
-        Writer { connection: Dedicated::new(database, lock_timeout), lease, failing: false }
+        Writer { connection: Dedicated::new(database, LOCK_TIMEOUT), lease }
     }
 
-    pub fn is_up(&self) -> bool {
-        self.connection.database.is_up()
-    }
-
-    /// A full disk fails every commit while Postgres still answers, so the first of a run is logged.
-    fn note<T>(&mut self, result: &Result<T, Error>) {
-        let error = result.as_ref().err().filter(|error| error.kind == Kind::Unavailable);
-        if let (Some(error), false) = (error, self.failing) {
-            tracing::error!(%error, "Postgres is not taking commits");
+    /// For a statement that changes nothing.
+    async fn read<'a, T: Row>(&mut self, query: impl Fn() -> Query<'a, T>) -> Result<T, Error> {
+        let reused = self.connection.is_connected();
+        match self.connection.fetch(query()).await {
+            // The connection may have died while it was idle.
+            Err(error) if reused && error.kind == Kind::Unanswered => {
+                self.connection.fetch(query()).await
+            }
+            read => read,
         }
-        self.failing = error.is_some();
     }
+}
+
+/// A table's function is not called when it is passed NULL.
+fn unless_empty<T>(rows: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(rows)).filter(|rows| !rows.is_empty())
 }

@@ -27,7 +27,7 @@ impl Draft {
     }
 }
 
-pub fn every_key() -> impl Iterator<Item = LockKey> {
+pub fn every_lock() -> impl Iterator<Item = LockKey> {
     let segments =
         |sku: &'static str| (0..MAX_SEGMENTS).map(|n| LockKey::Stock(sku.parse().unwrap(), n));
     SKUS.into_iter()

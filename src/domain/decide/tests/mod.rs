@@ -1,4 +1,4 @@
-//! Seeded property tests: batches, segments and missing keys must not change any answer.
+//! Seeded property tests: batches, segments and missing rows or locks must not change any answer.
 
 mod commands;
 mod model;
@@ -18,7 +18,7 @@ use self::{
     tables::Tables,
 };
 use super::decide;
-use crate::domain::{Command, Held, Verdict};
+use crate::domain::{Command, Hints, Plan, Verdict, Wait};
 
 /// Seconds that pass, the commands that then arrive, and which segment the instance prefers.
 fn rounds() -> impl Strategy<Value = Vec<(i64, Vec<Draft>, u32)>> {
@@ -31,48 +31,69 @@ fn runner() -> TestRunner {
     TestRunner::new(Config { cases: 300, rng_seed, failure_persistence: None, ..Config::default() })
 }
 
-/// Decides `commands` to the end, taking the keys that they ask for. The model follows, one at a time.
-fn settle(
-    tables: &mut Tables,
-    model: &mut Model,
-    mut commands: Vec<Command>,
-    spin: u32,
-) -> Vec<Seen> {
-    let (mut held, mut answers) = (Vec::new(), Vec::new());
-    while !commands.is_empty() {
-        let plan = decide(tables.load(), &commands, Held::new(&held));
+/// Decides `commands` to the end, with the rows, locks and chores that they ask for. The model
+/// follows, one at a time.
+fn settle(tables: &mut Tables, model: &mut Model, commands: Vec<Command>, spin: u32) -> Vec<Seen> {
+    let (mut hints, mut held, mut answers) = (Hints::default(), Vec::new(), Vec::new());
+    let mut waiting = Vec::from_iter(commands.into_iter().map(|c| (hints.guess(&c).reads, c)));
+    for _ in 0..1000 {
+        let round = tables.load(waiting.iter().flat_map(|(reads, _)| reads), &held);
+        let plan = decide(round, waiting.iter().map(|(_, command)| [command]), &mut hints);
         tables.assert_only_held_rows_change(&plan.writes, &held);
         assert!(tables.commit(&plan.writes));
-        let (mut waiting, mut wanted) = (Vec::new(), Vec::new());
-        for (command, verdict) in commands.into_iter().zip(plan.verdicts) {
+        let mut chores = BTreeSet::new();
+        for ((_, command), verdict) in std::mem::take(&mut waiting).into_iter().zip(plan.verdicts) {
             match verdict {
                 Verdict::Answer { answer, .. } => {
                     let seen = Seen::of(&answer);
                     assert_eq!(seen, model.apply(&command, seen.order_id()), "{command:?}");
                     answers.push(seen);
                 }
-                Verdict::Needs(needs) => {
-                    // Only the oldest is given its keys, so the rest meet every mix of held and not.
+                Verdict::Again { footprint, wait } => {
+                    // Only the oldest is given its locks, so the rest meet every mix of held and not.
                     if waiting.is_empty() {
-                        wanted = needs.iter().map(|need| need.key(spin)).collect();
-                        assert!(
-                            wanted != held || !plan.writes.is_empty(),
-                            "{command:?} never runs"
-                        );
+                        held = footprint.needs.iter().map(|need| need.lock_key(spin)).collect();
                     }
-                    waiting.push(command);
+                    if let Wait::For(asked) = wait {
+                        chores.extend(asked);
+                    }
+                    waiting.push((footprint.reads, command));
                 }
             }
         }
         assert_eq!(tables.counts(), model.counts());
         assert_eq!(tables.events, model.events);
-        (commands, held) = (waiting, wanted);
+        if waiting.is_empty() {
+            return answers;
+        }
+        if !chores.is_empty() {
+            settle(tables, model, chores.into_iter().map(Command::from).collect(), spin);
+        }
     }
-    answers
+    panic!("{waiting:?} never run")
+}
+
+/// With every lock, as when the lock has failed. Nothing is committed.
+fn plan_alone(tables: &Tables, commands: &[Command]) -> Plan {
+    let (mut hints, held) = (Hints::default(), Vec::from_iter(commands::every_lock()));
+    let mut reads = Vec::from_iter(commands.iter().flat_map(|command| hints.guess(command).reads));
+    let mut plan = || {
+        let plan =
+            decide(tables.load(reads.iter(), &held), commands.iter().map(|c| [c]), &mut hints);
+        for verdict in &plan.verdicts {
+            if let Verdict::Again { footprint, .. } = verdict {
+                reads.extend(footprint.reads.iter().cloned());
+            }
+        }
+        plan
+    };
+    // The first finds the rows that the second needs.
+    plan();
+    plan()
 }
 
 fn opened() -> (Tables, Model) {
-    let (mut tables, mut model) = (Tables::new(), Model::default());
+    let (mut tables, mut model) = (Tables::default(), Model::default());
     for commands in opening() {
         settle(&mut tables, &mut model, commands, 0);
     }
@@ -104,16 +125,13 @@ fn batches_answer_as_one_command_at_a_time_would() {
 
 #[test]
 fn the_versions_alone_keep_two_holders_from_unbalancing_the_books() {
-    let every_key = Held::new(&Vec::from_iter(commands::every_key()));
     let outcome = runner().run(&rounds(), |rounds| {
         let (mut tables, _) = opened();
         for (seconds, drafts, _) in rounds {
             tables.wait(seconds);
             let commands = Vec::from_iter(drafts.iter().map(|draft| draft.command(&tables)));
             // Each command is an instance of its own, and all of them load before any commits.
-            let plans = Vec::from_iter(
-                commands.iter().map(|c| decide(tables.load(), [c], every_key.clone())),
-            );
+            let plans = Vec::from_iter(commands.chunks(1).map(|one| plan_alone(&tables, one)));
             for plan in plans {
                 if tables.commit(&plan.writes) {
                     tables.assert_balanced();

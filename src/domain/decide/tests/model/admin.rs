@@ -1,25 +1,25 @@
 //! The model's SKUs and sales.
 
-use super::{Model, Seen, Shelf, Verdict, refuse_if};
+use super::{Model, Seen, Stocked, Verdict, refuse_if};
 use crate::domain::{EventKind::*, *};
 
 impl Model {
     pub(super) fn administer(&mut self, command: &Command) -> Verdict {
         match command {
             Command::CreateSku { sku, stock, sale, segments } => {
-                refuse_if(self.shelves.contains_key(sku), "SkuExists")?;
-                let shelf =
-                    Shelf { supplied: stock.get(), sale: sale.clone(), segments: segments.get() };
-                self.shelve(sku, shelf, Some(SkuCreated))
+                refuse_if(self.skus.contains_key(sku), "SkuExists")?;
+                let stocked =
+                    Stocked { supplied: stock.get(), sale: sale.clone(), segments: segments.get() };
+                self.store(sku, stocked, Some(SkuCreated))
             }
             Command::UpdateSku { sku, sale, segments } => {
-                let old = self.shelves.get(sku).ok_or("UnknownSku")?;
+                let old = self.skus.get(sku).ok_or("UnknownSku")?;
                 let sale = sale.clone().unwrap_or(old.sale.clone());
                 let segments = segments.map_or(old.segments, Segments::get);
                 let changed = sale != old.sale || segments != old.segments;
-                self.shelve(
+                self.store(
                     sku,
-                    Shelf { supplied: old.supplied, sale, segments },
+                    Stocked { supplied: old.supplied, sale, segments },
                     changed.then_some(SkuUpdated),
                 )
             }
@@ -34,16 +34,16 @@ impl Model {
                 patch,
                 SaleUpdated,
             ),
-            Command::Buy(_) | Command::Order(..) => unreachable!(),
+            Command::Buy(_) | Command::Order(..) | Command::Seal(_) => unreachable!(),
         }
     }
 
-    fn shelve(&mut self, sku: &Sku, shelf: Shelf, event: Option<EventKind>) -> Verdict {
+    fn store(&mut self, sku: &Sku, stocked: Stocked, event: Option<EventKind>) -> Verdict {
         refuse_if(
-            shelf.sale.as_ref().is_some_and(|sale| !self.sales.contains_key(sale)),
+            stocked.sale.as_ref().is_some_and(|sale| !self.sales.contains_key(sale)),
             "UnknownSale",
         )?;
-        self.shelves.insert(sku.clone(), shelf);
+        self.skus.insert(sku.clone(), stocked);
         self.events.extend(event);
         Ok(self.list(sku, false))
     }
@@ -53,7 +53,7 @@ impl Model {
         if self.is_repeat(*key, &request)? {
             return Ok(self.list(sku, true));
         }
-        refuse_if(!self.shelves.contains_key(sku), "UnknownSku")?;
+        refuse_if(!self.skus.contains_key(sku), "UnknownSku")?;
         let before = self.counts_of(sku).stock;
         let after = match *change {
             Change::By(delta) => before + delta.get(),
@@ -62,9 +62,10 @@ impl Model {
                 stock.get()
             }
         };
-        refuse_if(after < 0, "InsufficientStock")?;
+        refuse_if(after + self.lapsed(|_, item| item.sku == *sku) < 0, "InsufficientStock")?;
+        assert!(after >= 0, "a lapsed hold stands in the way");
         refuse_if(after > before.max(1_000_000_000_000), "TooMuchStock")?;
-        self.shelves.get_mut(sku).unwrap().supplied += after - before;
+        self.skus.get_mut(sku).unwrap().supplied += after - before;
         self.receipts.extend(key.map(|key| (key, request)));
         self.events.push(StockAdjusted);
         Ok(self.list(sku, false))
@@ -73,8 +74,8 @@ impl Model {
     fn list(&self, sku: &Sku, replayed: bool) -> Seen {
         Seen::Sku(
             self.counts_of(sku),
-            self.shelves[sku].sale.clone(),
-            self.shelves[sku].segments,
+            self.skus[sku].sale.clone(),
+            self.skus[sku].segments,
             replayed,
         )
     }

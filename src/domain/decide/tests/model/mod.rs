@@ -1,4 +1,4 @@
-//! The contract at its plainest: one command at a time, no segments, no keys, counts added up afresh.
+//! The contract at its plainest: one command at a time, no segments, no locks, counts added up afresh.
 
 mod admin;
 mod orders;
@@ -42,7 +42,7 @@ impl Seen {
 
 type Verdict = Result<Seen, &'static str>;
 
-struct Shelf {
+struct Stocked {
     supplied: i64,
     sale: Option<SaleName>,
     segments: i64,
@@ -63,7 +63,7 @@ pub struct Model {
     /// In seconds.
     pub now: i64,
     pub events: Vec<EventKind>,
-    shelves: BTreeMap<Sku, Shelf>,
+    skus: BTreeMap<Sku, Stocked>,
     sales: BTreeMap<SaleName, Rules>,
     orders: Vec<Placed>,
     receipts: HashMap<Digest, String>,
@@ -75,19 +75,20 @@ impl Model {
         let verdict = match command {
             Command::Buy(purchase) => self.buy(purchase, new_id),
             Command::Order(id, action) => self.act(*id, action),
+            Command::Seal(sale) => Ok(Seen::Sale(self.sales[sale])),
             _ => self.administer(command),
         };
         verdict.unwrap_or_else(|refusal| Seen::Refused(refusal.into()))
     }
 
     pub fn counts(&self) -> BTreeMap<Sku, Counts> {
-        self.shelves.keys().map(|sku| (sku.clone(), self.counts_of(sku))).collect()
+        self.skus.keys().map(|sku| (sku.clone(), self.counts_of(sku))).collect()
     }
 
     fn counts_of(&self, sku: &Sku) -> Counts {
         let units = |status| self.units(|order, item| order.status == status && item.sku == *sku);
         let (held, sold) = (units(Status::Held), units(Status::Confirmed));
-        Counts { stock: self.shelves[sku].supplied - held - sold, held, sold }
+        Counts { stock: self.skus[sku].supplied - held - sold, held, sold }
     }
 
     fn units(&self, counts: impl Fn(&Placed, &Item) -> bool) -> i64 {

@@ -16,12 +16,12 @@ impl Model {
         {
             let terms = |p: &Purchase| (lines(&p.cart), p.buyer.clone(), p.hold);
             refuse_if(terms(&self.orders[at].asked) != terms(asked), "KeyReused")?;
-            self.lapse(at);
+            self.assert_swept(at);
             return Ok(self.show(at, true));
         }
         let mut items = Vec::new();
         for (sku, quantity) in asked.cart.lines() {
-            let sale = self.shelves.get(sku).ok_or("UnknownSku")?.sale.clone();
+            let sale = self.skus.get(sku).ok_or("UnknownSku")?.sale.clone();
             items.push(Item { sku: sku.clone(), quantity: *quantity, returned: 0, sale });
         }
         self.admit(&items, &asked.buyer, true)?;
@@ -65,7 +65,7 @@ impl Model {
             let in_sale = |item: &Item| item.sale.as_ref() == Some(name);
             let has = self.units(|o, i| {
                 o.asked.buyer == *buyer && in_sale(i) && [Held, Confirmed].contains(&o.status)
-            });
+            }) - self.lapsed(|o, i| o.asked.buyer == *buyer && in_sale(i));
             let wants: i64 =
                 items.iter().filter(|item| in_sale(item)).map(|item| item.quantity).sum();
             refuse_if(
@@ -73,10 +73,8 @@ impl Model {
                 "BuyerLimitReached",
             )?;
         }
-        refuse_if(
-            items.iter().any(|item| self.counts_of(&item.sku).stock < item.quantity),
-            "InsufficientStock",
-        )
+        let free = |sku| self.counts_of(sku).stock + self.lapsed(|_, item| item.sku == *sku);
+        refuse_if(items.iter().any(|item| free(&item.sku) < item.quantity), "InsufficientStock")
     }
 
     pub(super) fn act(&mut self, id: OrderId, action: &Action) -> Verdict {
@@ -84,7 +82,10 @@ impl Model {
         if let Action::Return { cart, key } = action {
             return self.take_back(at, cart, *key);
         }
-        self.lapse(at);
+        if matches!(action, Action::Expire) && self.has_lapsed(&self.orders[at]) {
+            self.set(at, Expired, self.orders[at].ends, OrderExpired);
+        }
+        self.assert_swept(at);
         let order = self.orders[at].clone();
         match (order.status, action) {
             (Held, Action::Confirm { .. }) => self.set(at, Confirmed, None, OrderConfirmed),
@@ -113,7 +114,7 @@ impl Model {
         if self.is_repeat(key, &request)? {
             return Ok(self.show(at, true));
         }
-        self.lapse(at);
+        self.assert_swept(at);
         let mut items = self.orders[at].items.clone();
         refuse_if(self.orders[at].status != Confirmed, "OrderNotConfirmed")?;
         let all =
@@ -131,11 +132,17 @@ impl Model {
         Ok(self.show(at, false))
     }
 
-    fn lapse(&mut self, at: usize) {
-        let Placed { status, ends, .. } = self.orders[at];
-        if status == Held && ends <= Some(self.now) {
-            self.set(at, Expired, ends, OrderExpired);
-        }
+    fn has_lapsed(&self, order: &Placed) -> bool {
+        order.status == Held && order.ends <= Some(self.now)
+    }
+
+    fn assert_swept(&self, at: usize) {
+        assert!(!self.has_lapsed(&self.orders[at]), "a lapsed hold is answered for as if it stood");
+    }
+
+    /// Units that are still counted as held, and that must refuse nobody.
+    pub(super) fn lapsed(&self, counts: impl Fn(&Placed, &Item) -> bool) -> i64 {
+        self.units(|order, item| self.has_lapsed(order) && counts(order, item))
     }
 
     fn set(&mut self, at: usize, status: Status, ends: Option<i64>, event: EventKind) {

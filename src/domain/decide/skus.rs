@@ -1,11 +1,9 @@
-//! Changes to SKUs, their supply, and sales.
+//! Changes to SKUs and their supply.
 
-use serde_json::{Value, json};
-
-use super::{Books, Stop};
+use super::{books::Books, stop::Stop};
 use crate::domain::{
-    Adjustment, Change, Counts, Digest, Event, EventKind, LedgerEntry, Listing, LockKey, Need,
-    Product, Reason, Refusal, Reply, Rules, RulesPatch, SaleName, SaleUse, Segments, Sku, Units,
+    Adjustment, Change, Counts, Digest, Event, LedgerEntry, Listing, Need, Product, Reason,
+    Refusal, Reply, SaleName, SegmentSet, Segments, Sku, Units,
 };
 
 impl Books {
@@ -16,19 +14,19 @@ impl Books {
         sale: &Option<SaleName>,
         segments: Segments,
     ) -> Result<Reply, Stop> {
-        if self.state.products.contains_key(sku) {
+        if self.state.products.get(sku).is_some() {
             return Err(Refusal::SkuExists(sku.clone()).into());
         }
         self.check_sale(sale)?;
-        self.require(vec![Need::Key(LockKey::Stock(sku.clone(), 0))])?;
+        self.require(vec![Need::Segment(sku.clone(), SegmentSet::only(0))])?;
 
         let (stock, segments) = (stock.get(), segments.get() as u8);
         let product = Product { sale: sale.clone(), supplied: 0, segments, rows: Vec::new() };
-        self.state.products.insert(sku.clone(), product);
+        self.state.products.put(sku.clone(), product);
         self.own_new_segments(sku);
         self.supply(sku, stock, None);
-        let details = json!({ "sku": sku, "stock": stock, "sale": sale, "segments": segments });
-        self.announce(EventKind::SkuCreated, details);
+        let created = Event::SkuCreated { sku: sku.clone(), stock, sale: sale.clone(), segments };
+        self.writes.events.push(created);
         self.listing(sku, false)
     }
 
@@ -43,23 +41,24 @@ impl Books {
         let segments = segments.map_or(before.segments, |segments| segments.get() as u8);
         self.check_sale(sale)?;
         if (sale, segments) != (&before.sale, before.segments) {
-            self.require(self.every_segment(sku)?.collect())?;
-            self.write_segments(sku, before.all());
+            self.require(self.every_segment(sku)?)?;
+            self.write_segments(sku, before.in_use());
             self.writes.pages.extend(before.sale.clone());
             let product = self.product_mut(sku);
             (product.sale, product.segments) = (sale.clone(), segments);
             self.own_new_segments(sku);
-            self.shift(sku, Counts::default());
+            self.even_out(sku, Counts::default());
             self.written_products.insert(sku.clone());
-            let details = json!({ "sku": sku, "sale": sale, "segments": segments });
-            self.announce(EventKind::SkuUpdated, details);
+            let updated = Event::SkuUpdated { sku: sku.clone(), sale: sale.clone(), segments };
+            self.writes.events.push(updated);
         }
         self.listing(sku, false)
     }
 
     /// Nobody else can see a segment before the commit that brings it into use.
     fn own_new_segments(&mut self, sku: &Sku) {
-        self.held.segments.insert(sku.clone(), u64::MAX);
+        let in_use = self.product_mut(sku).in_use();
+        self.held.add_segments(sku, in_use);
     }
 
     pub(super) fn adjust(&mut self, adjustment: &Adjustment) -> Result<Reply, Stop> {
@@ -80,18 +79,18 @@ impl Books {
         if delta > 0 && stock + delta > Units::MAX.get() {
             return Err(Refusal::TooMuchStock(sku.clone()).into());
         }
-        self.require(self.every_segment(sku)?.collect())?;
+        self.require(self.every_segment(sku)?)?;
 
         self.supply(sku, delta, reason.clone());
         self.write_receipt(receipt);
-        let details = json!({ "sku": sku, "delta": delta, "reason": reason });
-        self.announce(EventKind::StockAdjusted, details);
+        let adjusted = Event::StockAdjusted { sku: sku.clone(), delta, reason: reason.clone() };
+        self.writes.events.push(adjusted);
         self.listing(sku, false)
     }
 
     fn supply(&mut self, sku: &Sku, delta: i64, reason: Option<Reason>) {
         self.product_mut(sku).supplied += delta;
-        self.shift(sku, Counts { stock: delta, ..Counts::default() });
+        self.even_out(sku, Counts { stock: delta, ..Counts::default() });
         self.written_products.insert(sku.clone());
         self.writes.ledger.push(LedgerEntry { sku: sku.clone(), delta, reason });
     }
@@ -114,69 +113,11 @@ impl Books {
 
     fn check_sale(&self, sale: &Option<SaleName>) -> Result<(), Refusal> {
         match sale {
-            Some(sale) if !self.state.sales.contains_key(sale) => {
+            Some(sale) if self.state.sales.get(sale).is_none() => {
                 Err(Refusal::UnknownSale(sale.clone()))
             }
             _ => Ok(()),
         }
-    }
-
-    pub(super) fn create_sale(
-        &mut self,
-        sale: &SaleName,
-        patch: &RulesPatch,
-    ) -> Result<Reply, Stop> {
-        if self.state.sales.contains_key(sale) {
-            return Err(Refusal::SaleExists(sale.clone()).into());
-        }
-        self.write_rules(sale, patched(Rules::default(), patch)?, EventKind::SaleCreated)
-    }
-
-    pub(super) fn update_sale(
-        &mut self,
-        sale: &SaleName,
-        patch: &RulesPatch,
-    ) -> Result<Reply, Stop> {
-        let stored =
-            self.state.sales.get(sale).ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
-        match patched(stored.rules, patch)? {
-            rules if rules == stored.rules => Ok(Reply::Sale(sale.clone(), rules)),
-            rules => self.write_rules(sale, rules, EventKind::SaleUpdated),
-        }
-    }
-
-    fn write_rules(
-        &mut self,
-        sale: &SaleName,
-        rules: Rules,
-        kind: EventKind,
-    ) -> Result<Reply, Stop> {
-        self.require(vec![Need::Key(LockKey::Sale(sale.clone()))])?;
-        self.state.sales.entry(sale.clone()).or_default().rules = rules;
-        self.use_sale(sale, SaleUse::Changed);
-        self.writes.pages.insert(sale.clone());
-        let mut details = json!(rules);
-        details["sale"] = json!(sale);
-        self.announce(kind, details);
-        Ok(Reply::Sale(sale.clone(), rules))
-    }
-
-    fn announce(&mut self, kind: EventKind, details: Value) {
-        self.writes.events.push(Event { kind, order: None, details: Some(details) });
-    }
-}
-
-fn patched(rules: Rules, patch: &RulesPatch) -> Result<Rules, Refusal> {
-    let limit = patch.per_buyer_limit.map(|limit| limit.map(|limit| limit.get()));
-    let rules = Rules {
-        per_buyer_limit: limit.unwrap_or(rules.per_buyer_limit),
-        starts_at: patch.starts_at.unwrap_or(rules.starts_at),
-        ends_at: patch.ends_at.unwrap_or(rules.ends_at),
-        paused: patch.paused.unwrap_or(rules.paused),
-    };
-    match (rules.starts_at, rules.ends_at) {
-        (Some(start), Some(end)) if end <= start => Err(Refusal::EmptyWindow),
-        _ => Ok(rules),
     }
 }
 

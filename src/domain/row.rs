@@ -1,0 +1,50 @@
+//! Names for what is stored.
+
+use std::fmt;
+
+use super::{Buyer, Digest, OrderId, SaleName, Sku};
+
+/// Something that a command reads. It may turn out not to exist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Read {
+    /// Comes with its stock and its sale.
+    Sku(Sku),
+    Sale(SaleName),
+    Order(OrderId),
+    /// The order that an idempotency key made.
+    KeyedOrder(Digest),
+    Receipt(Digest),
+    Total(SaleName, Buyer),
+    /// Some of the holds whose time is up. It takes a search, so it is read only before a refusal.
+    Lapsed(Holder),
+}
+
+/// What a hold keeps from others: a SKU's units, or room under a buyer's limits.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Holder {
+    Sku(Sku),
+    Buyer(Buyer),
+}
+
+/// A row that a commit changes, and that another transaction may therefore have locked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Row {
+    Sale(SaleName),
+    Sku(Sku),
+    Stock(Sku, u8),
+    Order(OrderId),
+    Total(SaleName, Buyer),
+}
+
+/// For the log, so a buyer is not named.
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Row::Sale(sale) => write!(f, "sale `{sale}`"),
+            Row::Sku(sku) => write!(f, "SKU `{sku}`"),
+            Row::Stock(sku, segment) => write!(f, "the stock of `{sku}`, segment {segment}"),
+            Row::Order(id) => write!(f, "order {id}"),
+            Row::Total(sale, _) => write!(f, "a buyer's total in sale `{sale}`"),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What one commit stores.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::{
+    Buyer, Digest, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName, Segment, Sku,
+    Snapshot, Time, Version,
+};
+
+/// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
+#[derive(Clone, Debug)]
+pub struct Writes {
+    pub loaded_at: Time,
+    /// Names this commit, and becomes the version of every row that it changes.
+    pub version: Version,
+    /// The commit, still in flight at the load, on whose result these writes were decided.
+    pub predecessor: Option<Witness>,
+    pub sales: Vec<(SaleName, Sale, SaleUse)>,
+    /// SKUs whose sale, supply or number of segments changed.
+    pub products: Vec<(Sku, Product)>,
+    pub segments: Vec<(Sku, u8, Segment)>,
+    pub new_orders: Vec<Arc<Order>>,
+    pub changed_orders: Vec<Arc<Order>>,
+    /// How buyers' totals move. Postgres works that out for itself, from the orders.
+    pub totals: Vec<((SaleName, Buyer), i64)>,
+    pub ledger: Vec<LedgerEntry>,
+    pub receipts: Vec<(Digest, Digest)>,
+    pub events: Vec<Event>,
+    /// Sales whose product page these writes outdate.
+    pub pages: BTreeSet<SaleName>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SaleUse {
+    /// A purchase rests on its rules, so its version must not have moved.
+    Read,
+    /// A purchase rests on its buyers' totals too, so its version moves.
+    Counted,
+    /// The commit waits for the purchases that are landing, and fences the rest.
+    Changed,
+}
+
+/// A stock row that has this version once a certain commit has landed, and not before.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub sku: Sku,
+    pub segment: u8,
+    pub version: Version,
+}
+
+#[derive(Clone, Debug, sqlx::Type)]
+#[sqlx(type_name = "adjustment_row")]
+pub struct LedgerEntry {
+    pub sku: Sku,
+    pub delta: i64,
+    pub reason: Option<Reason>,
+}
+
+impl Writes {
+    pub(super) fn none(loaded_at: Time, version: Version) -> Writes {
+        Writes {
+            loaded_at,
+            version,
+            predecessor: None,
+            sales: Vec::new(),
+            products: Vec::new(),
+            segments: Vec::new(),
+            new_orders: Vec::new(),
+            changed_orders: Vec::new(),
+            totals: Vec::new(),
+            ledger: Vec::new(),
+            receipts: Vec::new(),
+            events: Vec::new(),
+            pages: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.sales.is_empty()
+    }
+
+    pub fn changed_sales(&self) -> impl Iterator<Item = &SaleName> {
+        self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed).map(|(sale, ..)| sale)
+    }
+
+    pub fn outdated(&self) -> Outdated {
+        let mut skus = Vec::from_iter(self.segments.iter().map(|(sku, ..)| sku.clone()));
+        skus.dedup();
+        let rules = self.changed_sales().cloned().collect();
+        Outdated { skus, rules, pages: self.pages.iter().cloned().collect() }
+    }
+
+    /// The stored rows that the commit must be able to lock.
+    pub fn rows(&self) -> BTreeSet<Row> {
+        let sales = self.sales.iter().filter(|(.., used)| *used != SaleUse::Read);
+        let mut rows = BTreeSet::from_iter(sales.map(|(sale, ..)| Row::Sale(sale.clone())));
+        rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
+        rows.extend(self.segments.iter().map(|(sku, n, _)| Row::Stock(sku.clone(), *n)));
+        rows.extend(self.changed_orders.iter().map(|order| Row::Order(order.id)));
+        rows.extend(self.totals.iter().map(|((s, b), _)| Row::Total(s.clone(), b.clone())));
+        rows
+    }
+
+    /// `None` if no batch may be decided on these writes before they land. A change of rules or of
+    /// SKUs is too rare to be worth that.
+    pub fn witness(&self) -> Option<Witness> {
+        let plain = self.products.is_empty() && self.changed_sales().next().is_none();
+        let (sku, segment, _) = self.segments.first().filter(|_| plain)?;
+        Some(Witness { sku: sku.clone(), segment: *segment, version: self.version })
+    }
+
+    /// Makes `snapshot`, which has loaded the witness's SKU, show these writes whether it saw them or not.
+    /// The result is true only if they land.
+    pub fn apply_to(&self, snapshot: &mut Snapshot) {
+        let (sku, segment, before) = &self.segments[0];
+        let seen = snapshot.products.get(sku).and_then(|p| p.rows.get(usize::from(*segment)));
+        if seen.is_none_or(|row| row.version != before.version) {
+            return;
+        }
+        let version = self.version;
+        for (name, sale, _) in self.sales.iter().filter(|(.., used)| *used == SaleUse::Counted) {
+            snapshot.sales.put(name.clone(), Sale { version, ..*sale });
+        }
+        for (sku, segment, row) in &self.segments {
+            if snapshot.products.is_loaded(sku)
+                && let Some(product) = snapshot.products.slot(sku)
+                && let Some(loaded) = product.rows.get_mut(usize::from(*segment))
+            {
+                *loaded = Segment { version, ..*row };
+            }
+        }
+        for order in &self.new_orders {
+            if let Some(key) = order.key.filter(|key| snapshot.keyed_orders.is_loaded(key)) {
+                snapshot.keyed_orders.put(key, order.id);
+                snapshot.orders.put(order.id, order.clone());
+            }
+        }
+        for order in &self.changed_orders {
+            if snapshot.orders.is_loaded(&order.id) {
+                snapshot.orders.put(order.id, Arc::new(Order { version, ..Order::clone(order) }));
+            }
+        }
+        for (total, units) in &self.totals {
+            if snapshot.totals.is_loaded(total) {
+                *snapshot.totals.slot(total).get_or_insert(0) += units;
+            }
+        }
+        self.receipts.iter().for_each(|(key, request)| snapshot.receipts.put(*key, *request));
+    }
+}

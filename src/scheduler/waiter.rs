@@ -1,0 +1,124 @@
+//! A request, from its arrival until its last command is answered.
+
+use std::collections::VecDeque;
+
+use super::messages::{Answer, Failure, Moment, Terms};
+use crate::domain::{Chore, Command, Footprint, Hints, Need, Verdict, Wait};
+
+pub(super) enum Origin<R> {
+    Caller(R),
+    Chore(Chore),
+}
+
+pub(super) struct Waiter<R> {
+    pub origin: Origin<R>,
+    pub terms: Terms,
+    pub arrived: Moment,
+    /// The commands that have no answer yet, in order.
+    pub pending: VecDeque<Pending>,
+    pub wait: Wait,
+    /// `decide` has seen it, so it is known to need its locks, and not merely guessed to.
+    pub seen: bool,
+    /// It was in a batch that waited on something unnamed.
+    pub suspect: bool,
+    answers: Vec<Option<Answer>>,
+}
+
+pub(super) struct Pending {
+    pub command: Command,
+    pub footprint: Footprint,
+    place: usize,
+}
+
+impl<R> Waiter<R> {
+    pub fn new(
+        origin: Origin<R>,
+        commands: Vec<Command>,
+        terms: Terms,
+        now: Moment,
+        hints: &Hints,
+    ) -> Self {
+        let pend = |(place, command)| Pending { footprint: hints.guess(&command), command, place };
+        Waiter {
+            origin,
+            terms,
+            arrived: now,
+            answers: vec![None; commands.len()],
+            pending: commands.into_iter().enumerate().map(pend).collect(),
+            wait: Wait::No,
+            seen: false,
+            suspect: false,
+        }
+    }
+
+    /// The commands that would go into a batch of `max_lines`. The first always does.
+    pub fn next(&self, max_lines: usize) -> impl Iterator<Item = &Pending> {
+        let mut lines = 0;
+        self.pending.iter().take_while(move |pending| {
+            let first = lines == 0;
+            lines += pending.footprint.lines;
+            first || lines <= max_lines
+        })
+    }
+
+    pub fn needs(&self, max_lines: usize) -> impl Iterator<Item = &[Need]> {
+        self.next(max_lines).map(|pending| &pending.footprint.needs[..])
+    }
+
+    pub fn writes(&self) -> bool {
+        self.pending.iter().any(|pending| !pending.footprint.needs.is_empty())
+    }
+
+    pub fn is_slow(&self, wide_lines: usize) -> bool {
+        let slow = |footprint: &Footprint| footprint.lines > wide_lines || footprint.searches();
+        self.suspect || self.pending.iter().any(|pending| slow(&pending.footprint))
+    }
+
+    /// Offers each pending command, in order, to `answer`. One that gets none stays pending.
+    pub fn answer_where(&mut self, mut answer: impl FnMut(&mut Pending) -> Option<Answer>) {
+        self.pending.retain_mut(|pending| {
+            let slot = &mut self.answers[pending.place];
+            *slot = answer(pending);
+            slot.is_none()
+        });
+    }
+
+    /// Takes the verdicts on its first commands, which have become true.
+    pub fn settle(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
+        let mut first_wait = None;
+        self.answer_where(|pending| match verdicts.next()? {
+            Verdict::Answer { answer, .. } => Some(answer.map_err(Failure::Refused)),
+            Verdict::Again { footprint, wait } => {
+                pending.footprint = footprint;
+                first_wait.get_or_insert(wait);
+                None
+            }
+        });
+        (self.wait, self.seen) = (first_wait.unwrap_or_default(), true);
+    }
+
+    /// Takes verdicts whose commit may or may not have landed. A command that is no part of that
+    /// commit is decided again, on whatever turns out to be stored.
+    pub fn settle_in_doubt(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
+        self.answer_where(|_| match verdicts.next()? {
+            Verdict::Answer { answer: Ok(reply), in_commit: true } => {
+                Some(Err(Failure::OutcomeUnknown(reply.order_id())))
+            }
+            _ => None,
+        });
+    }
+
+    pub fn fail(&mut self, failure: &Failure) {
+        self.answer_where(|_| Some(Err(failure.clone())));
+    }
+
+    pub fn fail_first(&mut self, failure: Failure) {
+        let mut failure = Some(Err(failure));
+        self.answer_where(|_| failure.take());
+    }
+
+    pub fn into_answers(self) -> (Origin<R>, Vec<Answer>) {
+        let answers = self.answers.into_iter().map(|answer| answer.expect("none is pending"));
+        (self.origin, answers.collect())
+    }
+}

@@ -34,6 +34,13 @@ groups:
         annotations:
           summary: Expired holds are keeping units off sale.
 
+      - alert: FlashstockRowsLocked
+        expr: flashstock_locked_rows > 0
+        for: 15s
+        labels: { severity: warn }
+        annotations:
+          summary: Another transaction keeps rows locked, and their changes get a 503. The log names them.
+
       # A series begins with its first error, which increase() cannot see; hence each second half.
       - alert: FlashstockOutcomeUnknown
         expr: |

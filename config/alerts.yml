@@ -37,7 +37,7 @@ groups:
       - alert: FlashstockRowsLocked
         expr: flashstock_locked_rows > 0
         for: 15s
-        labels: { severity: warn }
+        labels: { severity: warning }
         annotations:
           summary: Another transaction keeps rows locked, and their changes get a 503. The log names them.
 

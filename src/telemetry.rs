@@ -34,6 +34,10 @@ pub fn fold_samples() {
 fn describe() {
     describe_counter!("flashstock_http_requests_total", "Requests, by route, method and outcome");
     describe_histogram!("flashstock_http_request_seconds", "Time to answer, by route and method");
+    describe_counter!(
+        "flashstock_batched_failures_total",
+        "Orders that failed within POST /orders/batch, by code"
+    );
     describe_gauge!("flashstock_connections", "Open HTTP connections");
     describe_gauge!("flashstock_queue_depth", "Places taken in the write queue, by lane");
     describe_histogram!("flashstock_batch_commands", "Commands per batch");
@@ -60,6 +64,9 @@ fn describe() {
     counter!("flashstock_fence_conflicts_total").increment(0);
     counter!("flashstock_lock_fallbacks_total").increment(0);
     counter!("flashstock_orders_total").increment(0);
+    for code in ["overloaded", "unavailable", "outcome_unknown", "internal"] {
+        counter!("flashstock_batched_failures_total", "code" => code).increment(0);
+    }
     for cause in ["row", "lock", "other"] {
         counter!("flashstock_stalls_total", "cause" => cause).increment(0);
     }

@@ -17,11 +17,15 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use self::{driver::Driver, services::Services, ticket::Ticket};
+use self::{
+    driver::Driver,
+    services::Services,
+    ticket::{Places, Ticket},
+};
 pub use crate::scheduler::{Answer, Failure};
 use crate::{
     cache::Cache,
-    domain::Command,
+    domain::{Command, Purchase},
     lock::Lock,
     scheduler::{Lane, Limits, Request, Scheduler, Terms},
     settings::Settings,
@@ -36,6 +40,8 @@ pub struct Batcher {
     arrivals: mpsc::UnboundedSender<Request<Ticket>>,
     /// By lane.
     rooms: [Room; 2],
+    /// Requests of many orders may fill only half of their lane, so single buyers always have room.
+    share: Room,
     started: Instant,
     deadline: Duration,
 }
@@ -84,7 +90,8 @@ impl Batcher {
         let services = Services::new(database, lock, limits.lease);
         let scheduler = Scheduler::new(limits, rand::random());
         let driver = Driver { scheduler, services, cache, callers: Handle::current(), started };
-        let batcher = Batcher { arrivals, rooms: sizes.map(Room::new), started, deadline };
+        let share = Room::new(settings.queue_purchases.div_ceil(2));
+        let batcher = Batcher { arrivals, rooms: sizes.map(Room::new), share, started, deadline };
         (batcher, driver.run(receiver, stop))
     }
 
@@ -99,23 +106,38 @@ impl Batcher {
 
     async fn submit_one(&self, command: Command, patient: bool) -> Answer {
         let lane = if matches!(command, Command::Buy(_)) { Lane::Purchases } else { Lane::Others };
-        let places = self.rooms[lane as usize].take(places(&command))?;
-        let answers = self.send(vec![command], lane, places, patient).await;
-        answers.ok().and_then(|mut answers| answers.pop()).unwrap_or(LOST)
+        let in_lane = self.rooms[lane as usize].take(places(&command))?;
+        let answers = self.send(vec![command], lane, Places { in_lane, _in_share: None }, patient);
+        answers.await.ok().and_then(|mut answers| answers.pop()).unwrap_or(LOST)
+    }
+
+    /// They are decided in order, and each succeeds or fails alone. Without room, all fail at once.
+    pub async fn submit_all(&self, purchases: Vec<Purchase>) -> Result<Vec<Answer>, Failure> {
+        let (count, commands) =
+            (purchases.len(), Vec::from_iter(purchases.into_iter().map(Command::Buy)));
+        let in_share = self.share.take(commands.iter().map(places).sum())?;
+        let in_lane = self.rooms[Lane::Purchases as usize].take(in_share.num_permits() as u32)?;
+        let places = Places { in_lane, _in_share: Some(in_share) };
+        Ok(self
+            .send(commands, Lane::Purchases, places, true)
+            .await
+            .unwrap_or_else(|_| vec![LOST; count]))
     }
 
     fn send(
         &self,
         commands: Vec<Command>,
         lane: Lane,
-        places: OwnedSemaphorePermit,
+        places: Places,
         patient: bool,
     ) -> oneshot::Receiver<Vec<Answer>> {
         let deadline = self.started.elapsed() + self.deadline;
         // The head start lets a confirm pass a full queue of purchases, yet not starve them.
         let rank = if lane == Lane::Others { deadline - self.deadline / 2 } else { deadline };
-        let terms = Terms { deadline, rank, lane, places: places.num_permits() as u32, patient };
-        let (reply, answers) = Ticket::new(places);
+        let terms =
+            Terms { deadline, rank, lane, places: places.in_lane.num_permits() as u32, patient };
+        let (caller, answers) = oneshot::channel();
+        let reply = Ticket { caller, places };
         if let Err(mpsc::error::SendError(unsent)) =
             self.arrivals.send(Request { commands, reply, terms })
         {

@@ -5,16 +5,17 @@ use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use crate::scheduler::Answer;
 
 pub(super) struct Ticket {
-    caller: oneshot::Sender<Vec<Answer>>,
-    places: OwnedSemaphorePermit,
+    pub caller: oneshot::Sender<Vec<Answer>>,
+    pub places: Places,
+}
+
+pub(super) struct Places {
+    pub in_lane: OwnedSemaphorePermit,
+    /// The same places again, in the part of the lane that requests of many orders may take.
+    pub _in_share: Option<OwnedSemaphorePermit>,
 }
 
 impl Ticket {
-    pub fn new(places: OwnedSemaphorePermit) -> (Ticket, oneshot::Receiver<Vec<Answer>>) {
-        let (caller, answers) = oneshot::channel();
-        (Ticket { caller, places }, answers)
-    }
-
     pub fn deliver(self, answers: Vec<Answer>) {
         // First, so that a caller who comes straight back finds the room.
         drop(self.places);

@@ -1,5 +1,8 @@
 //! Idempotency keys. They are stored as 128-bit digests, so their index has one width.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer};
 use sha2::{Digest as _, Sha256};
 use uuid::Uuid;
 
@@ -23,13 +26,19 @@ impl Digest {
     }
 }
 
-pub struct IdempotencyKey(String);
+pub struct IdempotencyKey(Arc<str>);
+
+impl<'de> Deserialize<'de> for IdempotencyKey {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(text::TextOrInteger(Self::MAX_CHARS)).map(Self)
+    }
+}
 
 impl IdempotencyKey {
     pub const MAX_CHARS: usize = 255;
 
     pub fn new(text: String) -> Result<Self, BadText> {
-        text::check(&text, Self::MAX_CHARS).map(|()| Self(text))
+        text::check(&text, Self::MAX_CHARS).map(|()| Self(text.into()))
     }
 
     // Each kind of request has keys of its own, so that a cart's id can key its return too.

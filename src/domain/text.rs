@@ -27,7 +27,7 @@ pub(super) fn check(text: &str, max_chars: usize) -> Result<(), BadText> {
 }
 
 /// Shops send numeric SKUs and customer ids as JSON integers, which stand for their digits.
-struct TextOrInteger(usize);
+pub(super) struct TextOrInteger(pub usize);
 
 impl de::Visitor<'_> for TextOrInteger {
     type Value = Arc<str>;

@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 pub fn add(document: &mut Value) {
     let schemas = &mut document["components"]["schemas"];
-    schemas["NewOrder"]["oneOf"] =
-        json!([form(&["sku"], &["items"]), form(&["items"], &["sku", "quantity"])]);
+    for order in ["NewOrder", "BatchedOrder"] {
+        schemas[order]["oneOf"] =
+            json!([form(&["sku"], &["items"]), form(&["items"], &["sku", "quantity"])]);
+    }
     schemas["NewAdjustment"]["oneOf"] = json!([
         form(&["delta"], &["stock", "expected_stock"]),
         form(&["stock", "expected_stock"], &["delta"]),

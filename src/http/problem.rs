@@ -107,6 +107,10 @@ impl Problem {
         Problem { title, status: status.as_u16(), code, detail, facts: Box::default() }
     }
 
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
     pub fn invalid(detail: impl Into<String>) -> Problem {
         Problem::new(Code::InvalidRequest, detail)
     }

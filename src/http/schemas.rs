@@ -8,8 +8,8 @@ use utoipa::{
 
 use super::{Code, input::Limit};
 use crate::domain::{
-    Buyer, BuyerLimit, Delta, HoldSeconds, OrderId, Quantity, Reason, Reference, SaleName,
-    Segments, Sku, Time, Units,
+    Buyer, BuyerLimit, Delta, HoldSeconds, IdempotencyKey, OrderId, Quantity, Reason, Reference,
+    SaleName, Segments, Sku, Time, Units,
 };
 
 macro_rules! schemas {
@@ -30,6 +30,7 @@ schemas! {
     Buyer => text(Buyer::MAX_CHARS, "u-17");
     Reference => text(Reference::MAX_CHARS, "cart-981");
     Reason => text(Reason::MAX_CHARS, "second delivery");
+    IdempotencyKey => text(IdempotencyKey::MAX_CHARS, "checkout-981");
     Quantity => whole(Quantity::MIN.get(), Quantity::MAX.get(), 1);
     Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
     Delta => whole(Delta::MIN.get(), Delta::MAX.get(), 50);

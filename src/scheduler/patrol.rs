@@ -38,9 +38,7 @@ impl<R> Scheduler<R> {
         for track in &mut self.tracks {
             let is_held_up = track.busy_since().is_some_and(|since| since + SLOW <= now);
             let lacks_lock = |waiter: &Waiter<R>, time| {
-                waiter
-                    .needs(limits.batch_lines)
-                    .any(|needs| track.locks.lacks_for(needs, time, now))
+                waiter.needs().any(|needs| track.locks.lacks_for(needs, time, now))
             };
             turned_away.extend(track.queue.extract(|waiter| {
                 let stuck = lacks_lock(waiter, STUCK);

@@ -1,6 +1,6 @@
 //! The waiters of one track, by rank.
 
-use super::waiter::Waiter;
+use super::waiter::{Pending, Waiter};
 use crate::domain::{HeldLocks, Need};
 
 pub(super) struct Queue<R> {
@@ -27,9 +27,9 @@ impl<R> Queue<R> {
     }
 
     /// Each command's needs, oldest first. A crowd's, which are all alike, come once.
-    pub fn needs(&mut self, max_lines: usize) -> impl Iterator<Item = &[Need]> {
+    pub fn needs(&mut self) -> impl Iterator<Item = &[Need]> {
         let mut previous: &[Need] = &[];
-        let all = self.by_rank().iter().flat_map(move |waiter| waiter.needs(max_lines));
+        let all = self.by_rank().iter().flat_map(Waiter::needs);
         all.filter(move |needs| {
             !needs.is_empty() && std::mem::replace(&mut previous, needs) != *needs
         })
@@ -40,18 +40,19 @@ impl<R> Queue<R> {
         self.by_rank().extract_if(.., chosen).collect()
     }
 
-    /// The oldest waiters whose needs are held, until they reach `max_lines`.
+    /// The oldest commands whose needs are held, until they reach `max_lines`. The first is taken
+    /// whatever its size, and none passes an earlier one of its own waiter.
     pub fn take_batch(&mut self, held: &HeldLocks, max_lines: usize) -> Vec<Waiter<R>> {
         let mut lines = 0;
-        self.extract(|waiter| {
-            if lines >= max_lines {
-                return false;
-            }
-            let more: usize = waiter.next(max_lines).map(|pending| pending.footprint.lines).sum();
-            let fits = lines == 0 || lines + more <= max_lines;
-            let taken = fits && waiter.needs(max_lines).all(|needs| held.meets(needs));
-            lines += if taken { more } else { 0 };
+        let mut takes = |Pending { footprint, .. }: &&Pending| {
+            let fits = lines == 0 || lines + footprint.lines <= max_lines;
+            let taken = fits && held.meets(&footprint.needs);
+            lines += if taken { footprint.lines } else { 0 };
             taken
+        };
+        self.extract(|waiter| {
+            waiter.in_batch = waiter.pending.iter().take_while(&mut takes).count();
+            waiter.in_batch > 0
         })
     }
 

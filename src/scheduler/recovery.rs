@@ -31,7 +31,7 @@ pub(super) fn recover<R>(
     let (alone, half) = (batch.commands == 1, (batch.lines / 2).max(1));
     let mut halve = cx.now >= batch.started + cx.limits.lease;
     let mut after = Duration::ZERO;
-    let mut waiters = Vec::from_iter(batch.into_waiters());
+    let mut waiters = batch.waiters;
     match fault {
         Fault::Conflict => {
             cx.note(Note::Conflict);

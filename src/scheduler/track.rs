@@ -133,7 +133,7 @@ impl<R> Track<R> {
     }
 
     fn lock(&mut self, cx: &mut Context<R>) {
-        let needs = self.queue.needs(self.max_lines);
+        let needs = self.queue.needs();
         let Some(wanted) = self.locks.wanted(needs, cx.now, &mut cx.random) else {
             return self.load(false, cx);
         };
@@ -152,13 +152,13 @@ impl<R> Track<R> {
 
     fn load(&mut self, just_asked: bool, cx: &mut Context<R>) {
         let usable = self.locks.usable(cx.now);
-        self.locks.favour_oldest(self.queue.needs(self.max_lines), &usable, cx.now);
+        self.locks.favour_oldest(self.queue.needs(), &usable, cx.now);
         let waiters = self.queue.take_batch(&usable, self.max_lines);
         if waiters.is_empty() {
             self.next = Stage::Idle { until: cx.now + POLL };
             return;
         }
-        let batch = Batch::new(waiters, self.max_lines, &usable, cx.now);
+        let batch = Batch::new(waiters, &usable, cx.now);
         self.locks.begin_batch(&batch.locks, just_asked, cx.now);
         if !batch.locks.is_empty() {
             cx.note(Note::LockWait(cx.now - self.locking_since.take().unwrap_or(cx.now)));
@@ -239,7 +239,7 @@ impl<R> Track<R> {
 
     fn put_back(&mut self, batch: Batch<R>, cx: &mut Context<R>) {
         self.locks.end_batch(&batch.locks, cx.now);
-        cx.loose.extend(batch.into_waiters());
+        cx.loose.extend(batch.waiters);
     }
 
     fn fail(&mut self, batch: Batch<R>, fault: Fault, cx: &mut Context<R>) {

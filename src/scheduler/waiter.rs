@@ -1,7 +1,5 @@
 //! A request, from its arrival until its last command is answered.
 
-use std::collections::VecDeque;
-
 use super::messages::{Answer, Failure, Moment, Terms};
 use crate::domain::{Chore, Command, Footprint, Hints, Need, Verdict, Wait};
 
@@ -15,7 +13,9 @@ pub(super) struct Waiter<R> {
     pub terms: Terms,
     pub arrived: Moment,
     /// The commands that have no answer yet, in order.
-    pub pending: VecDeque<Pending>,
+    pub pending: Vec<Pending>,
+    /// How many of them are in a batch, while it is in one.
+    pub in_batch: usize,
     pub wait: Wait,
     /// `decide` has seen it, so it is known to need its locks, and not merely guessed to.
     pub seen: bool,
@@ -45,28 +45,23 @@ impl<R> Waiter<R> {
             arrived: now,
             answers: vec![None; commands.len()],
             pending: commands.into_iter().enumerate().map(pend).collect(),
+            in_batch: 0,
             wait: Wait::No,
             seen: false,
             suspect: false,
         }
     }
 
-    /// The commands that would go into a batch of `max_lines`. The first always does.
-    pub fn next(&self, max_lines: usize) -> impl Iterator<Item = &Pending> {
-        let mut lines = 0;
-        self.pending.iter().take_while(move |pending| {
-            let first = lines == 0;
-            lines += pending.footprint.lines;
-            first || lines <= max_lines
-        })
+    pub fn needs(&self) -> impl Iterator<Item = &[Need]> {
+        self.pending.iter().map(|pending| &pending.footprint.needs[..])
     }
 
-    pub fn needs(&self, max_lines: usize) -> impl Iterator<Item = &[Need]> {
-        self.next(max_lines).map(|pending| &pending.footprint.needs[..])
+    pub fn batched(&self) -> impl Iterator<Item = &Pending> {
+        self.pending.iter().take(self.in_batch)
     }
 
     pub fn writes(&self) -> bool {
-        self.pending.iter().any(|pending| !pending.footprint.needs.is_empty())
+        self.needs().any(|needs| !needs.is_empty())
     }
 
     pub fn is_slow(&self, wide_lines: usize) -> bool {

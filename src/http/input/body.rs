@@ -93,22 +93,27 @@ fn is_json(headers: &HeaderMap) -> bool {
 }
 
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    let malformed = |error: &dyn fmt::Display| {
-        Problem::new(Code::MalformedRequest, format!("the body is not valid JSON: {error}"))
-    };
-    let text = str::from_utf8(bytes).map_err(|error| malformed(&error))?;
+    let text = str::from_utf8(bytes).map_err(not_json)?;
     // Windows editors put a byte order mark before a file that is then sent with `curl -d @`.
-    let text = text.trim_start_matches('\u{feff}');
+    parse_part(text.trim_start_matches('\u{feff}'), "the body")
+}
+
+/// A problem calls the object as a whole by `name`.
+pub fn parse_part<T: DeserializeOwned>(text: &str, name: &str) -> Result<T, Problem> {
     if let Ok(Object(value)) = serde_json::from_str(text) {
         return Ok(value);
     }
     // Only a bad body pays for finding out where it went wrong.
-    serde_json::from_str::<IgnoredAny>(text).map_err(|error| malformed(&error))?;
+    serde_json::from_str::<IgnoredAny>(text).map_err(not_json)?;
     let traced = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
     traced.map(|Object(value)| value).map_err(|error| match error.path().iter().len() {
-        0 => Problem::invalid(format!("the body: {}", error.inner())),
+        0 => Problem::invalid(format!("{name}: {}", error.inner())),
         _ => Problem::invalid(format!("`{}`: {}", error.path(), error.inner())),
     })
+}
+
+fn not_json(error: impl fmt::Display) -> Problem {
+    Problem::new(Code::MalformedRequest, format!("the body is not valid JSON: {error}"))
 }
 
 /// serde would also fill a struct from an array, by position.

@@ -5,7 +5,7 @@ mod idempotency;
 mod path;
 mod query;
 
-pub use body::{BodyTimeout, FREE_BYTES, JsonBody, Object, OptionalBody, present};
+pub use body::{BodyTimeout, FREE_BYTES, JsonBody, Object, OptionalBody, parse_part, present};
 pub use idempotency::IdempotencyHeader;
 pub use path::{Named, OrderPath};
 pub use query::{Limit, Params, cursor, time};

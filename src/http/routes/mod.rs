@@ -1,6 +1,7 @@
 //! Every route, with the role that it needs and the errors that are its own. A file per resource.
 
 mod actions;
+mod batch;
 mod browsers;
 mod events;
 mod export;
@@ -46,6 +47,7 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
 
     let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) }
         .guarded(Shop, routes!(orders::create_order), &buying)
+        .guarded(Shop, routes!(batch::create_orders), &[])
         .guarded(Shop, routes!(actions::confirm), &confirming)
         .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
         .guarded(

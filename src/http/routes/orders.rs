@@ -16,20 +16,40 @@ use crate::{
     },
 };
 
-/// Either `sku`, with an optional `quantity`, or `items`.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewOrder {
-    sku: Option<Sku>,
-    quantity: Option<Quantity>,
-    /// All or nothing. Lines that repeat a SKU are added up.
-    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
-    items: Option<Vec<Object<Line>>>,
-    buyer: Option<Buyer>,
-    /// Holds the units for this long. Without it the order is confirmed at once.
-    hold_seconds: Option<HoldSeconds>,
-    reference: Option<Reference>,
+/// serde cannot both flatten one struct into another and refuse unknown fields.
+macro_rules! order_body {
+    ($name:ident { $($more:tt)* }) => {
+        /// Either `sku`, with an optional `quantity`, or `items`.
+        #[derive(Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            sku: Option<Sku>,
+            quantity: Option<Quantity>,
+            /// All or nothing. Lines that repeat a SKU are added up.
+            #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
+            items: Option<Vec<Object<Line>>>,
+            buyer: Option<Buyer>,
+            /// Holds the units for this long. Without it the order is confirmed at once.
+            hold_seconds: Option<HoldSeconds>,
+            reference: Option<Reference>,
+            $($more)*
+        }
+
+        impl $name {
+            pub fn purchase(self, key: Option<IdempotencyKey>) -> Result<Purchase, Problem> {
+                let $name { sku, quantity, items, buyer, hold_seconds: hold, reference, .. } = self;
+                let (cart, key) = (either(sku, quantity, items)?, key.map(IdempotencyKey::for_order));
+                Ok(Purchase { cart, buyer, reference, hold, key })
+            }
+        }
+    };
 }
+
+order_body!(NewOrder {});
+order_body!(BatchedOrder {
+    /// As the `Idempotency-Key` of a single order, and one of the same keys.
+    pub idempotency_key: Option<IdempotencyKey>,
+});
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +57,19 @@ pub struct Line {
     sku: Sku,
     /// 1 if left out.
     quantity: Option<Quantity>,
+}
+
+fn either(
+    sku: Option<Sku>,
+    quantity: Option<Quantity>,
+    items: Option<Vec<Object<Line>>>,
+) -> Result<Cart, Problem> {
+    match (sku, quantity, items) {
+        (Some(sku), quantity, None) => Ok(Cart::single(sku, quantity.unwrap_or(Quantity::MIN))),
+        (None, None, Some(items)) => cart(items),
+        (None, _, None) => Err(Problem::invalid("`sku` or `items` is required")),
+        (.., Some(_)) => Err(Problem::invalid("`items` cannot be sent with `sku` or `quantity`")),
+    }
 }
 
 pub fn cart(items: Vec<Object<Line>>) -> Result<Cart, Problem> {
@@ -66,13 +99,5 @@ pub async fn create_order(
     IdempotencyHeader(key): IdempotencyHeader,
     JsonBody(order): JsonBody<NewOrder>,
 ) -> Result<Response, Problem> {
-    let NewOrder { sku, quantity, items, buyer, hold_seconds: hold, reference } = order;
-    let cart = match (sku, quantity, items) {
-        (Some(sku), quantity, None) => Cart::single(sku, quantity.unwrap_or(Quantity::MIN)),
-        (None, None, Some(items)) => cart(items)?,
-        (None, _, None) => Err(Problem::invalid("`sku` or `items` is required"))?,
-        (.., Some(_)) => Err(Problem::invalid("`items` cannot be sent with `sku` or `quantity`"))?,
-    };
-    let key = key.map(IdempotencyKey::for_order);
-    reply::create(&app, Command::Buy(Purchase { cart, buyer, reference, hold, key })).await
+    reply::create(&app, Command::Buy(order.purchase(key)?)).await
 }

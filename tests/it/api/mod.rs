@@ -3,6 +3,7 @@
 mod access;
 mod actions;
 mod bad_input;
+mod batches;
 mod buyer_limits;
 mod carts;
 mod catalogue;

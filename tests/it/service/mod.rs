@@ -10,7 +10,7 @@ mod made_up_names;
 mod outage;
 mod overload;
 mod process;
-mod rig;
+pub mod rig;
 mod settings;
 mod slow_reads;
 mod upgrade;

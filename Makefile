@@ -7,7 +7,7 @@ SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
 FAULTS ?= 200
 
-.PHONY: run test oversell drop chaos bench test-zookeeper test-console lint check-compose
+.PHONY: run test oversell drop chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: check-alerts $(TARGET)/release/flashstock
 
 run: $(BINARY)
@@ -22,6 +22,11 @@ oversell drop: $(BINARY)
 chaos:
 	CHAOS_FAULTS=$(FAULTS) CHAOS_SEED=$(SEED) $(SERVERS) -- \
 		cargo test --locked --test it chaos::long_run -- --ignored --nocapture
+
+simulate: FAULTS = 1000000
+simulate:
+	SIMULATOR_FAULTS=$(FAULTS) SIMULATOR_SEED=$(SEED) \
+		cargo test --locked --release --test it simulator::long_run -- --ignored --nocapture
 
 bench:
 	cargo build --locked --release --bin flashstock --example bench

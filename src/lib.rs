@@ -29,7 +29,7 @@ pub mod internals {
         domain::LockKey,
         lock::{Lock, Owner},
         settings::{LockKind, Settings},
-        store::{Database, Leases, Writer},
+        store::{Database, Kind as StoreErrorKind, Leases, Writer},
     };
     pub mod domain {
         pub use crate::domain::*;

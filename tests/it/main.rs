@@ -12,6 +12,7 @@ mod monitoring;
 mod openapi;
 mod servers;
 mod service;
+mod simulator;
 #[path = "../starters/mod.rs"]
 #[cfg_attr(not(feature = "zookeeper"), expect(dead_code, reason = "ZooKeeper goes unused"))]
 mod starters;

@@ -1,0 +1,31 @@
+//! Bugs that can be planted between the scheduler and the models, for the checker to find.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bug {
+    /// The store compares no versions.
+    NoFence,
+    /// A commit is reported as landed when it is sent.
+    AnswerBeforeCommit,
+    /// Every load shows a sale as sealed, so only the lock stands behind `sale_ended`.
+    NoSeal,
+    /// No load shows that a hold has lapsed.
+    LapsedHoldsCount,
+    /// A retry is sent without its idempotency key.
+    KeyDropped,
+    /// A commit waits for a locked row for as long as it may, and does not name it.
+    RowsAwaited,
+    NoSweeper,
+    /// Once a batch has been decided on a commit in flight, that commit is reported as landed,
+    /// whatever became of it. So the store gets what a pipelining driver would send it.
+    Pipelined,
+    /// `Pipelined`, and a stock row's version is one more than its last.
+    CountedVersions,
+    /// `Pipelined`, and no commit checks that its predecessor landed.
+    NoPredecessor,
+}
+
+impl Bug {
+    pub fn pipelines(self) -> bool {
+        matches!(self, Bug::Pipelined | Bug::CountedVersions | Bug::NoPredecessor)
+    }
+}

@@ -1,0 +1,177 @@
+//! What happened in one world, in plain values.
+
+use std::rc::Rc;
+
+pub type Name = Rc<str>;
+pub type Micros = i64;
+pub type Lines = Vec<(Name, i64)>;
+
+pub const MS: Micros = 1000;
+pub const SECOND: Micros = 1000 * MS;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct History {
+    /// In the order sent.
+    pub calls: Vec<Call>,
+    /// Those that landed, in order.
+    pub commits: Vec<Commit>,
+    pub lease: Micros,
+    /// Set if the world's only faults were locks on this SKU's rows.
+    pub stalled_sku: Option<Name>,
+    /// By this time every fault is over, and so are the leases and timeouts that it began.
+    pub calm_from: Micros,
+    /// Instances that still had work or locks when the world ended.
+    pub busy_at_end: usize,
+}
+
+/// One command, from its sending to its answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// Shared by the commands that were sent together.
+    pub request: usize,
+    /// Shared by a command and its retries.
+    pub intent: usize,
+    pub instance: usize,
+    pub key: Option<u64>,
+    pub ask: Ask,
+    pub sent: Micros,
+    pub ended: Micros,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ask {
+    Buy { reference: Name, buyer: Option<Name>, lines: Lines },
+    Order(Name, Act),
+    Adjust { sku: Name, reason: Name, delta: i64 },
+    SetSku(Name),
+    SetSale(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Act {
+    Confirm,
+    Cancel,
+    Extend(Micros),
+    Return(Option<Lines>),
+    Expire,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Order {
+        order: Order,
+        replayed: bool,
+    },
+    Sku {
+        sku: Name,
+        sale: Option<Name>,
+    },
+    Sale(Name, Rules),
+    Refused(Why),
+    /// A 503 that says that nothing was written.
+    TurnedAway,
+    /// The instance said that it does not know, or crashed.
+    Unknown,
+    Rejected,
+    Unanswered,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Why {
+    Stock(Name),
+    Limit(Name, i64),
+    BuyerRequired(Name),
+    Ended(Name),
+    Paused(Name),
+    NotStarted(Name),
+    /// The order's status, if there is such an order.
+    Status(Option<Status>),
+    NothingToReturn(Name),
+    /// Not judged.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Commit {
+    pub decided: Micros,
+    pub landed: Micros,
+    /// Its events, in order.
+    pub changes: Vec<Change>,
+    /// What the store then had for each SKU that it wrote: stock, held, sold and supplied.
+    pub counts: Vec<(Name, [i64; 4])>,
+    /// Likewise for each order.
+    pub orders: Vec<Order>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Sku {
+        sku: Name,
+        sale: Option<Name>,
+        opening_stock: i64,
+    },
+    Sale(Name, Rules),
+    Adjusted {
+        sku: Name,
+        reason: Name,
+        delta: i64,
+    },
+    Made {
+        id: Name,
+        reference: Name,
+        buyer: Option<Name>,
+        lines: Lines,
+        status: Status,
+    },
+    /// The order's status, or the end of its hold, has changed.
+    Became(Name, Status),
+    Returned(Name, Lines),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub id: Name,
+    pub reference: Name,
+    pub buyer: Option<Name>,
+    pub lines: Vec<Line>,
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub sku: Name,
+    pub sale: Option<Name>,
+    pub quantity: i64,
+    pub returned: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    HeldUntil(Micros),
+    Confirmed,
+    Cancelled,
+    Expired,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub limit: Option<i64>,
+    pub starts: Option<Micros>,
+    pub ends: Option<Micros>,
+    pub paused: bool,
+}
+
+impl Outcome {
+    pub fn is_success(&self) -> bool {
+        matches!(self, Outcome::Order { .. } | Outcome::Sku { .. } | Outcome::Sale(..))
+    }
+
+    pub fn is_verdict(&self) -> bool {
+        self.is_success() || matches!(self, Outcome::Refused(_))
+    }
+
+    pub fn may_have_written(&self) -> bool {
+        self.is_success() || matches!(self, Outcome::Unknown | Outcome::Unanswered)
+    }
+}

@@ -1,0 +1,68 @@
+//! Judges a history against the promises. It uses nothing of the service, or of the models.
+
+mod answers;
+mod books;
+mod causes;
+mod commits;
+pub mod history;
+mod progress;
+
+use std::fmt::Debug;
+
+use history::{Change, Commit, History};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Breach {
+    Oversold,
+    /// A refusal was true at no moment of its call.
+    Undersold,
+    /// A success was true at no moment of its call.
+    Lost,
+    /// More was done than was asked for.
+    Doubled,
+    OverLimit,
+    /// A sale outside its window, or a change that the order's status forbids.
+    Forbidden,
+    /// The stored rows are not what the changes add up to.
+    Unbalanced,
+    LandedAfterRefusal,
+    OutOfOrder,
+    /// One SKU's locked row held up a command on another.
+    HeldUp,
+    /// Something was left undone after the faults had stopped.
+    Stuck,
+}
+
+#[derive(Debug)]
+pub struct Finding {
+    pub breach: Breach,
+    pub evidence: String,
+}
+
+struct Checker<'a> {
+    history: &'a History,
+    /// Every change in the order stored, each with its commit.
+    steps: Vec<(&'a Change, &'a Commit)>,
+    findings: Vec<Finding>,
+}
+
+pub fn check(history: &History) -> Vec<Finding> {
+    let steps = history.commits.iter().flat_map(|it| it.changes.iter().map(move |step| (step, it)));
+    let mut checker = Checker { history, steps: steps.collect(), findings: Vec::new() };
+    let books = checker.every_commit_keeps_the_rules();
+    checker.every_answer_was_true();
+    checker.nothing_is_done_unasked_or_twice();
+    checker.no_order_lands_after_its_refusal();
+    checker.requests_keep_their_order();
+    checker.bystanders_are_served(&books);
+    checker.all_work_ends(&books);
+    checker.findings
+}
+
+impl Checker<'_> {
+    fn require(&mut self, holds: bool, breach: Breach, what: &str, evidence: impl Debug) {
+        if !holds {
+            self.findings.push(Finding { breach, evidence: format!("{what}: {evidence:?}") });
+        }
+    }
+}

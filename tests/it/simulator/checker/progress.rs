@@ -1,0 +1,92 @@
+//! Nobody waits for another SKU's row, and nothing waits at all once the faults have stopped.
+
+use super::{
+    Breach::{HeldUp, Stuck},
+    Checker,
+    books::Books,
+    history::{Act, Ask, Call, Change, MS, Micros, Name, Outcome, SECOND, Status},
+};
+
+/// Rows stay locked for longer than this.
+const PROMPT: Micros = SECOND;
+/// Enough for the chore that seals a sale, and a second look.
+const SEALING: Micros = 200 * MS;
+
+impl Checker<'_> {
+    pub(super) fn bystanders_are_served(&mut self, books: &Books) {
+        let Some(stalled) = &self.history.stalled_sku else { return };
+        // A command cannot pass an earlier one of its request, so they are judged together.
+        for request in self.history.calls.chunk_by(|a, b| a.request == b.request) {
+            let served =
+                |call: &Call| call.outcome.is_verdict() && call.ended <= call.sent + PROMPT;
+            let excused = |call: &Call| {
+                touches(call, books).0.contains(stalled)
+                    || self.needs_a_stalled_hold(call, stalled, books)
+                    || self.awaits_a_seal(call)
+            };
+            let in_time = request.iter().all(served) || request.iter().any(excused);
+            self.require(in_time, HeldUp, "not served in time", request);
+        }
+    }
+
+    /// A lapsed hold refuses nobody, yet cannot expire while a row of one of its SKUs is locked.
+    fn needs_a_stalled_hold(&self, call: &Call, stalled: &Name, books: &Books) -> bool {
+        let (skus, buyer) = touches(call, books);
+        self.steps.iter().any(|(change, commit)| {
+            let Change::Became(id, _) = change else { return false };
+            let Some(hold) = books.orders.get(id) else { return false };
+            let has = |sku: &Name| hold.lines.iter().any(|line| line.sku == *sku);
+            commit.landed >= call.sent
+                && self.first_lapse(id) <= call.ended.min(commit.landed)
+                && has(stalled)
+                && (skus.iter().any(has) || buyer.is_some() && buyer == hold.buyer)
+        })
+    }
+
+    fn first_lapse(&self, order: &Name) -> Micros {
+        let lapse = self.steps.iter().find_map(|(change, _)| match change {
+            Change::Made { id, status: Status::HeldUntil(end), .. } if id == order => Some(*end),
+            _ => None,
+        });
+        lapse.unwrap_or(Micros::MAX)
+    }
+
+    /// A keyed purchase is not told that a sale has ended until a lease after its end.
+    fn awaits_a_seal(&self, call: &Call) -> bool {
+        let ends = call.sent - self.history.lease - SEALING..=call.ended;
+        let ends_then = |change: &Change| matches!(change, Change::Sale(_, rules) if rules.ends.is_some_and(|at| ends.contains(&at)));
+        call.key.is_some() && self.steps.iter().any(|(change, _)| ends_then(change))
+    }
+
+    pub(super) fn all_work_ends(&mut self, books: &Books) {
+        for call in &self.history.calls {
+            let ended = match (&call.outcome, &call.ask) {
+                (Outcome::Unanswered | Outcome::Rejected, _) => false,
+                // The sweeper asks to be turned away rather than wait.
+                (_, Ask::Order(_, Act::Expire)) => true,
+                (outcome, _) => outcome.is_verdict() || call.sent < self.history.calm_from,
+            };
+            self.require(ended, Stuck, "no verdict", call);
+        }
+        for order in books.orders.values() {
+            let is_held = matches!(order.status, Status::HeldUntil(_));
+            self.require(!is_held, Stuck, "it never expired", order);
+        }
+        let busy = self.history.busy_at_end;
+        self.require(busy == 0, Stuck, "instances that never came to rest", busy);
+    }
+}
+
+/// The SKUs and the buyer of a call.
+fn touches(call: &Call, books: &Books) -> (Vec<Name>, Option<Name>) {
+    match &call.ask {
+        Ask::Buy { buyer, lines, .. } => {
+            (lines.iter().map(|(sku, _)| sku.clone()).collect(), buyer.clone())
+        }
+        Ask::Order(id, _) => books.orders.get(id).map_or_else(Default::default, |order| {
+            (order.lines.iter().map(|line| line.sku.clone()).collect(), order.buyer.clone())
+        }),
+        Ask::Adjust { sku, .. } | Ask::SetSku(sku) => (vec![sku.clone()], None),
+        Ask::SetSale(_) => Default::default(),
+    }
+}

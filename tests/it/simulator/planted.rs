@@ -1,0 +1,96 @@
+//! The simulator can fail: each planted bug is found, in worlds that pass without it.
+
+use super::{
+    bugs::Bug,
+    checker::{Breach, check},
+    generator::Generator,
+    plan::{Kind, Mishap, Plan, Service},
+    world::World,
+};
+
+const MAX_WORLDS: u64 = 200;
+
+fn breaches(plan: &Plan, bug: Option<Bug>) -> Vec<Breach> {
+    let world = World::new(Plan { bug, ..plan.clone() }).run();
+    check(&world.history).iter().map(|finding| finding.breach).collect()
+}
+
+/// Returns the first world that shows the breach.
+fn find(bug: Bug, breach: Breach, plan: fn(u64) -> Plan) -> Plan {
+    let found = (0..MAX_WORLDS).map(plan).find(|plan| breaches(plan, Some(bug)).contains(&breach));
+    let plan = found.unwrap_or_else(|| panic!("{bug:?} never led to {breach:?}"));
+    println!("{bug:?} led to {breach:?} with seed {}", plan.seed);
+    assert_eq!(breaches(&plan, None), []);
+    plan
+}
+
+/// Instances lose their locks all the time, and overlap whenever they can.
+fn rivals(seed: u64) -> Plan {
+    let mut plan = Plan::new(seed);
+    (plan.limits.overlap_from, plan.stalled_sku) = (1, None);
+    Plan { faults: vec![Kind::RedisFlushed, Kind::RedisAway], fault_count: 400, ..plan }
+}
+
+/// A pipelining harness answers falsely, but the mended fence must keep the stored books sound.
+fn assert_sound_when_pipelined(plan: &Plan) {
+    let found = breaches(plan, Some(Bug::Pipelined));
+    assert!(found.contains(&Breach::Lost), "no failed commit had a successor");
+    let of_answers = [Breach::Lost, Breach::Undersold];
+    assert!(found.iter().all(|breach| of_answers.contains(breach)), "{found:?}");
+}
+
+#[test]
+fn without_the_fence_units_are_oversold() {
+    find(Bug::NoFence, Breach::Oversold, rivals);
+}
+
+#[test]
+fn an_answer_before_the_commit_loses_orders() {
+    find(Bug::AnswerBeforeCommit, Breach::Lost, Plan::new);
+}
+
+#[test]
+fn without_the_seal_an_order_lands_after_sale_ended() {
+    find(Bug::NoSeal, Breach::LandedAfterRefusal, |seed| Plan {
+        moves: vec![(Generator::buy, 6), (Generator::adjust, 2), (Generator::end_soon, 2)],
+        faults: vec![Kind::Call(Service::Commit, Mishap::Abandoned), Kind::RedisFlushed],
+        stalled_sku: None,
+        ..Plan::new(seed)
+    });
+}
+
+#[test]
+fn a_lapsed_hold_that_counts_undersells() {
+    find(Bug::LapsedHoldsCount, Breach::Undersold, Plan::new);
+}
+
+#[test]
+fn a_retry_without_its_key_doubles_the_order() {
+    find(Bug::KeyDropped, Breach::Doubled, Plan::new);
+}
+
+#[test]
+fn a_commit_that_waits_for_a_row_holds_up_other_skus() {
+    find(Bug::RowsAwaited, Breach::HeldUp, |seed| Plan::new(seed).stalling("cap"));
+}
+
+#[test]
+fn without_the_sweeper_a_hold_never_returns() {
+    find(Bug::NoSweeper, Breach::Stuck, Plan::new);
+}
+
+#[test]
+fn with_counted_versions_a_successor_overwrites_a_rival() {
+    assert_sound_when_pipelined(&find(Bug::CountedVersions, Breach::Unbalanced, rivals));
+}
+
+#[test]
+fn without_the_predecessor_check_a_failed_cancel_lifts_a_limit() {
+    let swaps = |seed| Plan {
+        moves: vec![(Generator::swap, 1)],
+        faults: vec![Kind::RedisFlushed, Kind::Call(Service::Commit, Mishap::LostRequest)],
+        fault_count: 60,
+        ..rivals(seed)
+    };
+    assert_sound_when_pipelined(&find(Bug::NoPredecessor, Breach::OverLimit, swaps));
+}

@@ -1,0 +1,151 @@
+//! The commit: every table's checks, in the statement's order, and then every table's writes.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use flashstock::internals::{
+    domain::{
+        Buyer, Counts, Order, Product, Row, Sale, SaleName, SaleUse, Segment, Status, Time,
+        Version, Writes,
+    },
+    scheduler::Fault,
+};
+
+use super::Store;
+use crate::simulator::bugs::Bug;
+
+impl Store {
+    pub fn commit(&mut self, writes: &Writes, now: Time) -> Result<(), Fault> {
+        if self.bug == Some(Bug::CountedVersions) {
+            self.count_versions(writes);
+        }
+        self.check(writes, now)?;
+        self.write(writes);
+        Ok(())
+    }
+
+    fn check(&self, writes: &Writes, now: Time) -> Result<(), Fault> {
+        let sales = |read| writes.sales.iter().filter(move |it| (it.2 == SaleUse::Read) == read);
+        for (name, sale, _) in sales(true) {
+            self.fence(&Row::Sale(name.clone()), sale.version)?;
+        }
+        conflict_if(now > writes.loaded_at.plus_micros(self.lease))?;
+        if let Some(it) =
+            writes.predecessor.as_ref().filter(|_| self.bug != Some(Bug::NoPredecessor))
+        {
+            self.fence(&Row::Stock(it.sku.clone(), it.segment), it.version)?;
+        }
+        for (name, sale, _) in sales(false) {
+            self.fence(&Row::Sale(name.clone()), sale.version)?;
+            self.wait_for(Row::Sale(name.clone()))?;
+        }
+        for (sku, product) in &writes.products {
+            self.wait_for(Row::Sku(sku.clone()))?;
+            // The foreign key is checked only if it changes.
+            let before = self.products.get(sku).and_then(|stored| stored.sale.as_ref());
+            let joined = product.sale.iter().filter(|sale| before != Some(sale));
+            joined.cloned().try_for_each(|sale| self.wait_for(Row::Sale(sale)))?;
+        }
+        for (sku, n, Segment { counts: Counts { stock, held, sold }, version }) in &writes.segments
+        {
+            self.fence_and_skip_locked(Row::Stock(sku.clone(), *n), *version)?;
+            if *stock.min(held).min(sold) < 0 {
+                return Err(Fault::Rejected("a count is negative".into()));
+            }
+        }
+        for order in &writes.changed_orders {
+            conflict_if(!self.orders.contains_key(&order.id))?;
+            self.fence_and_skip_locked(Row::Order(order.id), order.version)?;
+        }
+        self.wait_for_totals(&writes.changed_orders)?;
+        let mut keys = writes.new_orders.iter().filter_map(|order| order.key);
+        conflict_if(keys.any(|key| self.order_keys.contains_key(&key)))?;
+        self.wait_for_totals(&writes.new_orders)?;
+        conflict_if(writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key)))
+    }
+
+    fn write(&mut self, writes: &Writes) {
+        let version = writes.version;
+        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| *used != SaleUse::Read) {
+            self.sales.insert(name.clone(), Sale { version, ..*sale });
+        }
+        for (sku, product) in &writes.products {
+            let rows = self.products.remove(sku).map(|stored| stored.rows).unwrap_or_default();
+            self.products.insert(sku.clone(), Product { rows, ..product.clone() });
+        }
+        for (sku, segment, row) in &writes.segments {
+            let rows = &mut self.products.get_mut(sku).expect("a foreign key").rows;
+            rows.resize(rows.len().max(usize::from(*segment) + 1), Segment::default());
+            rows[usize::from(*segment)] = Segment { version, ..*row };
+        }
+        for (orders, version) in
+            [(&writes.changed_orders, version), (&writes.new_orders, Version::NONE)]
+        {
+            for (total, units) in self.moved_totals(orders) {
+                *self.totals.entry(total).or_default() += units;
+            }
+            for order in orders {
+                self.order_keys.extend(order.key.map(|key| (key, order.id)));
+                self.orders.insert(order.id, Order { version, ..Order::clone(order) });
+            }
+        }
+        self.receipts.extend(writes.receipts.iter().copied());
+    }
+
+    /// A row that is not stored has no version, so this is also each table's primary key.
+    fn fence(&self, row: &Row, loaded: Version) -> Result<(), Fault> {
+        let stored = self.version(row).unwrap_or(Version::NONE);
+        conflict_if(match self.bug {
+            Some(Bug::NoFence) => false,
+            Some(Bug::CountedVersions) => self.count(row, stored) != self.count(row, loaded),
+            _ => stored != loaded,
+        })
+    }
+
+    fn fence_and_skip_locked(&self, row: Row, loaded: Version) -> Result<(), Fault> {
+        self.fence(&row, loaded)?;
+        conflict_if(self.locked.contains(&row))
+    }
+
+    fn wait_for(&self, row: Row) -> Result<(), Fault> {
+        if self.locked.contains(&row) { Err(Fault::Busy(String::new())) } else { Ok(()) }
+    }
+
+    fn wait_for_totals(&self, orders: &[Arc<Order>]) -> Result<(), Fault> {
+        let mut totals = self.moved_totals(orders).into_keys();
+        totals.try_for_each(|(sale, buyer)| self.wait_for(Row::Total(sale, buyer)))
+    }
+
+    /// As the trigger does, from the orders before and after, and not from `Writes::totals`.
+    fn moved_totals(&self, orders: &[Arc<Order>]) -> BTreeMap<(SaleName, Buyer), i64> {
+        let before = orders.iter().filter_map(|order| Some((self.orders.get(&order.id)?, -1)));
+        let mut moved = BTreeMap::new();
+        for (order, sign) in before.chain(orders.iter().map(|order| (&**order, 1))) {
+            let counts = matches!(order.status, Status::Held | Status::Confirmed);
+            for item in order.items.iter().filter(|_| counts) {
+                if let Some(total) = item.sale.clone().zip(order.buyer.clone()) {
+                    *moved.entry(total).or_default() += sign * (item.quantity - item.returned);
+                }
+            }
+        }
+        moved.retain(|_, units| *units != 0);
+        moved
+    }
+
+    /// Whether it lands or not, a commit calls each row's new version one more than the loaded one.
+    fn count_versions(&mut self, writes: &Writes) {
+        for (sku, segment, loaded) in &writes.segments {
+            let row = Row::Stock(sku.clone(), *segment);
+            let next = self.count(&row, loaded.version) + 1;
+            self.counted.insert((row, writes.version.0), next);
+        }
+    }
+
+    /// Only stock is counted. Other rows keep their versions' names.
+    fn count(&self, row: &Row, version: Version) -> i64 {
+        self.counted.get(&(row.clone(), version.0)).copied().unwrap_or(version.0)
+    }
+}
+
+fn conflict_if(lost: bool) -> Result<(), Fault> {
+    if lost { Err(Fault::Conflict) } else { Ok(()) }
+}

@@ -1,0 +1,65 @@
+//! The load: a line for each table.
+
+use std::collections::BTreeSet;
+
+use flashstock::internals::domain::{Found, Holder, Order, OrderId, Scope, Snapshot, Time};
+
+use super::Store;
+use crate::simulator::bugs::Bug;
+
+impl Store {
+    pub fn load(&self, scope: Scope, now: Time) -> Snapshot {
+        let products = found(&scope.skus, |sku| self.products.get(sku).cloned());
+        let sales = scope.sales.iter().chain(products.iter().flat_map(|(_, it)| &it.sale));
+        let (mut orders, too_wide) = self.read_orders(&scope);
+        let keyed = scope.order_keys.iter().filter_map(|key| self.order_keys.get(key));
+        orders.extend(keyed.map(|id| self.orders[id].clone()));
+        let mut found = Found {
+            sales: found(sales, |sale| self.sales.get(sale).copied()),
+            products,
+            orders,
+            too_wide,
+            receipts: found(&scope.receipts, |key| self.receipts.get(key).copied()),
+            totals: found(&scope.totals, |total| self.totals.get(total).copied()),
+            lapsed: found(&scope.lapsed, |holder| self.read_lapsed(holder, now)),
+            any_lapsed: self.lapsed(now).next().is_some(),
+        };
+        match self.bug {
+            Some(Bug::NoSeal) => {
+                found.sales.iter_mut().for_each(|(_, sale)| sale.sealed_at = sale.rules.ends_at);
+            }
+            Some(Bug::LapsedHoldsCount) => found.any_lapsed = false,
+            _ => {}
+        }
+        Snapshot::new(scope, now, found)
+    }
+
+    /// The narrowest first, as far as the scope's lines go, and the widths of the rest.
+    fn read_orders(&self, scope: &Scope) -> (Vec<Order>, Vec<(OrderId, usize)>) {
+        let ids = BTreeSet::from_iter(&scope.order_ids);
+        let mut orders = Vec::from_iter(ids.into_iter().filter_map(|id| self.orders.get(id)));
+        orders.sort_by_key(|order| order.items.len());
+        let mut lines = 0;
+        let (read, left): (Vec<_>, Vec<_>) = orders.into_iter().partition(|order| {
+            lines += order.items.len();
+            lines <= scope.max_order_lines
+        });
+        (read.into_iter().cloned().collect(), left.iter().map(|o| (o.id, o.items.len())).collect())
+    }
+
+    fn read_lapsed(&self, holder: &Holder, now: Time) -> Option<Vec<OrderId>> {
+        let holds = self.lapsed(now).filter(|hold| match holder {
+            Holder::Sku(sku) => hold.items.iter().any(|item| item.sku == *sku),
+            Holder::Buyer(buyer) => hold.buyer.as_ref() == Some(buyer),
+        });
+        let ids = Vec::from_iter(holds.map(|hold| hold.id).take(Scope::MAX_LAPSED));
+        Some(ids).filter(|ids| !ids.is_empty())
+    }
+}
+
+fn found<'a, K: Clone + 'a, V>(
+    asked: impl IntoIterator<Item = &'a K>,
+    read: impl Fn(&K) -> Option<V>,
+) -> Vec<(K, V)> {
+    asked.into_iter().filter_map(|name| Some((name.clone(), read(name)?))).collect()
+}

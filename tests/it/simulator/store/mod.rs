@@ -1,0 +1,69 @@
+//! A model of Postgres, as `src/store/writer` and the migrations use it. Each statement is one step.
+
+mod commit;
+mod load;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use flashstock::internals::domain::{
+    Buyer, Digest, Order, OrderId, Product, Row, Sale, SaleName, Sku, Status, Time, Version,
+};
+
+use super::{bugs::Bug, checker::history::Micros};
+
+#[derive(Default)]
+pub struct Store {
+    pub sales: BTreeMap<SaleName, Sale>,
+    pub products: BTreeMap<Sku, Product>,
+    pub orders: BTreeMap<OrderId, Order>,
+    pub totals: BTreeMap<(SaleName, Buyer), i64>,
+    // A hash map is only ever looked up: its order would spoil a replay.
+    order_keys: HashMap<Digest, OrderId>,
+    receipts: HashMap<Digest, Digest>,
+    /// Rows that another transaction holds `FOR UPDATE`.
+    pub locked: BTreeSet<Row>,
+    lease: Micros,
+    bug: Option<Bug>,
+    /// For `Bug::CountedVersions`: what each version would be if it were counted up.
+    counted: HashMap<(Row, i64), i64>,
+}
+
+impl Store {
+    pub fn new(lease: Micros, bug: Option<Bug>) -> Store {
+        Store { lease, bug, ..Store::default() }
+    }
+
+    pub fn locked_among(&self, rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+        rows.into_iter().filter(|row| self.locked.contains(row)).collect()
+    }
+
+    /// Every row that can be locked, by table.
+    pub fn rows(&self) -> Vec<Vec<Row>> {
+        let segments = self.products.iter().flat_map(|(sku, product)| {
+            (0..product.segments).map(|segment| Row::Stock(sku.clone(), segment))
+        });
+        vec![
+            self.sales.keys().cloned().map(Row::Sale).collect(),
+            self.products.keys().cloned().map(Row::Sku).collect(),
+            segments.collect(),
+            self.orders.keys().copied().map(Row::Order).collect(),
+            self.totals.keys().cloned().map(|(sale, buyer)| Row::Total(sale, buyer)).collect(),
+        ]
+    }
+
+    pub fn lapsed(&self, now: Time) -> impl Iterator<Item = &Order> {
+        self.orders
+            .values()
+            .filter(move |it| it.status == Status::Held && it.expires_at <= Some(now))
+    }
+
+    /// `None` if there is no such row, or its table has no versions.
+    fn version(&self, row: &Row) -> Option<Version> {
+        Some(match row {
+            Row::Sale(sale) => self.sales.get(sale)?.version,
+            Row::Stock(sku, n) => self.products.get(sku)?.rows.get(usize::from(*n))?.version,
+            Row::Order(id) => self.orders.get(id)?.version,
+            Row::Sku(_) | Row::Total(..) => return None,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Those who send requests: shoppers, who retry where that is safe, and the sweeper.
+
+use flashstock::internals::{
+    domain::{Action, Command, Reply, Status},
+    scheduler::{Answer, Failure, Input, Lane, Request, Terms},
+};
+use rand::{Rng, seq::IndexedRandom};
+
+use super::{Event, World, driver::moment};
+use crate::simulator::{
+    bugs::Bug,
+    checker::history::{Call, MS, Micros, Outcome},
+    plan::{CALM, DEADLINE, FAULTS_END, OPENS},
+    record,
+};
+
+const SWEEP_PERIOD: Micros = 200 * MS;
+const MOVES_WHEN_CALM: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Sent {
+    instance: usize,
+    /// Each with its intent.
+    commands: Vec<(usize, Command)>,
+}
+
+impl World {
+    /// Moves come in crowds, which makes batches, overlaps and races.
+    pub(super) fn schedule_shoppers(&mut self) {
+        let catalogue = self.generator.catalogue();
+        self.begin(0, 0, catalogue);
+        let mut at = OPENS;
+        for _ in 0..self.plan.move_count {
+            at = match self.random.random_bool(0.2) {
+                true => self.random.random_range(OPENS..FAULTS_END),
+                false => at + self.up_to(2 * self.plan.latency),
+            };
+            self.at(at, Event::Move);
+        }
+        (0..MOVES_WHEN_CALM).for_each(|_| self.at(CALM, Event::Move));
+        if self.plan.bug != Some(Bug::NoSweeper) {
+            self.at(OPENS, Event::Sweep);
+        }
+    }
+
+    pub(super) fn make_move(&mut self) {
+        let (make, _) = *self.plan.moves.choose_weighted(&mut self.random, |it| it.1).unwrap();
+        let (instance, mut at) = (self.any_instance(), self.now);
+        self.generator.now = self.time();
+        for commands in make(&mut self.generator) {
+            self.begin(at, instance, commands);
+            at += self.up_to(6 * self.plan.latency);
+        }
+    }
+
+    /// Any instance may sweep: a second sweeper only wastes work, so its lock is left out.
+    pub(super) fn sweep(&mut self) {
+        let instance = self.any_instance();
+        for id in Vec::from_iter(self.store.lapsed(self.time()).map(|hold| hold.id)) {
+            self.begin(self.now, instance, vec![Command::Order(id, Action::Expire)]);
+        }
+        self.at(self.now + SWEEP_PERIOD, Event::Sweep);
+    }
+
+    /// A keyed request is sometimes sent twice at once.
+    fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
+        let keyed = commands.iter().all(|command| record::key(command).is_some());
+        let commands = Vec::from_iter((self.intents..).zip(commands));
+        self.intents += commands.len();
+        if keyed && self.random.random_bool(0.1) {
+            let instance = self.any_instance();
+            self.at(at, Event::Send(Sent { instance, commands: commands.clone() }));
+        }
+        self.at(at, Event::Send(Sent { instance, commands }));
+    }
+
+    pub(super) fn send(&mut self, sent: Sent) {
+        let (first, instance) = (self.history.calls.len(), sent.instance);
+        self.history.calls.extend(sent.commands.iter().map(|(intent, command)| Call {
+            request: first,
+            intent: *intent,
+            instance,
+            key: record::key(command),
+            ask: record::ask(command),
+            sent: self.now,
+            ended: Micros::MAX,
+            outcome: Outcome::Unanswered,
+        }));
+        let mut commands = Vec::from_iter(sent.commands.iter().map(|(_, it)| it.clone()));
+        if let (Command::Buy(purchase), Some(Bug::KeyDropped)) = (&mut commands[0], self.plan.bug) {
+            purchase.key = None;
+        }
+        let (lane, head_start) = match commands[0] {
+            Command::Buy(_) => (Lane::Purchases, 0),
+            _ => (Lane::Others, DEADLINE / 2),
+        };
+        let terms = Terms {
+            deadline: moment(self.now + DEADLINE),
+            rank: moment(self.now + DEADLINE - head_start),
+            lane,
+            places: commands.len() as u32,
+            patient: !is_sweep(&commands[0]),
+        };
+        self.open.insert(first, sent);
+        let input = Input::Arrived(Request { commands, reply: first, terms });
+        self.deliver(self.instances[instance].life, Some(input));
+    }
+
+    pub(super) fn answered(&mut self, first: usize, answers: Vec<Answer>) {
+        let Sent { commands, .. } = self.open.remove(&first).expect("a request is answered once");
+        assert_eq!(answers.len(), commands.len(), "each command has an answer");
+        let mut again = Vec::new();
+        for (place, ((intent, command), answer)) in (first..).zip(commands.into_iter().zip(answers))
+        {
+            let call = &mut self.history.calls[place];
+            (call.ended, call.outcome) = (self.now, record::outcome(&answer));
+            let chance_of_retry = match (&call.outcome, call.key) {
+                _ if is_sweep(&command) => 0.0,
+                (Outcome::TurnedAway, _) => 0.6,
+                (Outcome::Unknown, Some(_)) => 0.9,
+                (_, Some(_)) => 0.1,
+                _ => 0.0,
+            };
+            if self.now < CALM && self.random.random_bool(chance_of_retry) {
+                again.push((intent, command));
+            }
+            self.remember(answer);
+        }
+        if !again.is_empty() {
+            let (instance, pause) = (self.any_instance(), self.up_to(50 * MS));
+            self.at(self.now + pause, Event::Send(Sent { instance, commands: again }));
+        }
+    }
+
+    /// The callers of an instance that crashes learn only that their connections broke.
+    pub(super) fn hang_up(&mut self, instance: usize) {
+        let cut = self.open.iter().filter(|(_, sent)| sent.instance == instance);
+        for (first, count) in Vec::from_iter(cut.map(|(first, sent)| (*first, sent.commands.len())))
+        {
+            self.answered(first, vec![Err(Failure::OutcomeUnknown(None)); count]);
+        }
+    }
+
+    fn remember(&mut self, answer: Answer) {
+        let (orders, holds) = (&mut self.generator.orders, &mut self.generator.holds);
+        match answer {
+            Ok(Reply::Order { order, .. }) => {
+                orders.push(order.id);
+                holds.retain(|(id, _)| *id != order.id);
+                holds.extend(
+                    (order.status == Status::Held).then(|| (order.id, order.buyer.clone())),
+                );
+            }
+            Err(Failure::OutcomeUnknown(id)) => orders.extend(id),
+            _ => {}
+        }
+    }
+}
+
+fn is_sweep(command: &Command) -> bool {
+    matches!(command, Command::Order(_, Action::Expire))
+}

@@ -7,7 +7,6 @@ use super::{
     Action, Buyer, Command, Holder, Need, Order, OrderId, Read, Row, SaleName, SegmentSet, Sku,
 };
 
-/// A guess until `decide` has seen the command, and exact after that.
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
     pub reads: Vec<Read>,
@@ -15,6 +14,8 @@ pub struct Footprint {
     pub needs: Vec<Need>,
     /// The work of loading and writing it, in order lines.
     pub lines: usize,
+    /// `decide` has found that the command needs these locks. Until then they are a guess.
+    pub exact: bool,
 }
 
 /// Some reads follow from others. This is what has been seen of those so far.

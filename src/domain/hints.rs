@@ -64,7 +64,8 @@ impl Hints {
             Read::Sku(sku) => usize::from(self.sku(sku).segments - 1),
             _ => 0,
         });
-        Footprint { lines: lines + segments.sum::<usize>() / SEGMENTS_PER_LINE, reads, needs }
+        lines += segments.sum::<usize>() / SEGMENTS_PER_LINE;
+        Footprint { lines, reads, needs, exact: false }
     }
 
     /// `None` if the purchase will be refused, and a refusal needs no lock.

@@ -46,7 +46,7 @@ impl<R> Scheduler<R> {
                 is_late(waiter) || stuck && !waiter.terms.patient || stalled && has_no_room(waiter)
             }));
             unseen.extend(track.queue.extract(|waiter| {
-                !waiter.seen && (is_held_up || lacks_lock(waiter, SLOW)) && waiter.writes()
+                !waiter.must_write() && (is_held_up || lacks_lock(waiter, SLOW)) && waiter.writes()
             }));
             let stalled = track.locks.newly_stalled(STALL, now);
             if !stalled.is_empty() {

@@ -58,7 +58,7 @@ impl<R> Scheduler<R> {
         if !waiter.terms.patient {
             waiter.fail(&Failure::Overloaded);
             self.finish(waiter);
-        } else if !waiter.seen {
+        } else if !waiter.must_write() {
             self.try_without_locks(waiter);
         } else if waiter.pending.len() == 1 {
             self.parked.push((waiter.terms.deadline, waiter));

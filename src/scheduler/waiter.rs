@@ -17,8 +17,6 @@ pub(super) struct Waiter<R> {
     /// How many of them are in a batch, while it is in one.
     pub in_batch: usize,
     pub wait: Wait,
-    /// `decide` has seen it, so it is known to need its locks, and not merely guessed to.
-    pub seen: bool,
     /// It was in a batch that waited on something unnamed.
     pub suspect: bool,
     answers: Vec<Option<Answer>>,
@@ -47,7 +45,6 @@ impl<R> Waiter<R> {
             pending: commands.into_iter().enumerate().map(pend).collect(),
             in_batch: 0,
             wait: Wait::No,
-            seen: false,
             suspect: false,
         }
     }
@@ -62,6 +59,11 @@ impl<R> Waiter<R> {
 
     pub fn writes(&self) -> bool {
         self.needs().any(|needs| !needs.is_empty())
+    }
+
+    /// Whether its next command is known to need its locks, and not merely guessed to.
+    pub fn must_write(&self) -> bool {
+        self.pending.first().is_some_and(|pending| pending.footprint.exact)
     }
 
     pub fn is_slow(&self, wide_lines: usize) -> bool {
@@ -89,7 +91,7 @@ impl<R> Waiter<R> {
                 None
             }
         });
-        (self.wait, self.seen) = (first_wait.unwrap_or_default(), true);
+        self.wait = first_wait.unwrap_or_default();
     }
 
     /// Takes verdicts whose commit may or may not have landed. A command that is no part of that

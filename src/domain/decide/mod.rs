@@ -92,7 +92,7 @@ impl Books {
             Stop::Refused(refusal) => {
                 return Verdict::Answer { answer: Err(refusal), in_commit: false };
             }
-            Stop::Needs(needs) => (Footprint { needs, ..guess() }, Wait::No),
+            Stop::Needs(needs) => (Footprint { needs, exact: true, ..guess() }, Wait::No),
             Stop::Load { searching } => {
                 let mut footprint = guess();
                 if searching {

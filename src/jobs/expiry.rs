@@ -22,10 +22,11 @@ const MAX_AT_ONCE: usize = 1024;
 pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &CancellationToken) {
     let (owner, key) = (Owner::new(), [LockKey::Sweeper]);
     let sweeping = async {
+        let mut after = None;
         loop {
-            if !overdue(store, 1, &[]).await.is_empty() {
+            if !overdue(store, 1, None, &[]).await.is_empty() {
                 if !lock.acquire(owner, &key).await.is_empty() {
-                    lock.keep_while(owner, &key, drain(store, batcher)).await;
+                    lock.keep_while(owner, &key, drain(store, batcher, &mut after)).await;
                 }
                 lock.release(owner, &key).await;
             }
@@ -36,14 +37,19 @@ pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &
     lock.release(owner, &key).await;
 }
 
-/// Keeps the queue topped up, so that a hold which is slow to expire delays no other.
-async fn drain(store: &Store, batcher: &Batcher) {
+/// Keeps the queue topped up, so that a hold which is slow to expire delays no other. It goes on
+/// from `after`, and starts again only at the end, so that holds which cannot expire hide none.
+async fn drain(store: &Store, batcher: &Batcher, after: &mut Option<Overdue>) {
     let at_once = batcher.job_share().min(MAX_AT_ONCE);
     let (mut queued, mut answers) = (HashSet::new(), FuturesUnordered::new());
     let expire = async |id| (id, batcher.submit_unless_stalled(Chore::Expire(id).into()).await);
     loop {
         let room = at_once.saturating_sub(queued.len());
-        let holds = overdue(store, room.div_ceil(2), &Vec::from_iter(queued.iter().copied())).await;
+        let each = room.div_ceil(2);
+        let holds = overdue(store, each, *after, &Vec::from_iter(queued.iter().copied())).await;
+        if each > 0 {
+            *after = holds.iter().copied().filter(|hold| Some(*hold) > *after).nth(each - 1);
+        }
         let is_backlog = holds.len() >= room / 2;
         queued.extend(holds.iter().map(|hold| hold.id));
         answers.extend(holds.iter().map(|hold| expire(hold.id)));
@@ -66,8 +72,13 @@ async fn drain(store: &Store, batcher: &Batcher) {
 }
 
 /// Empty during an outage, which the watch reports.
-async fn overdue(store: &Store, each: usize, but: &[OrderId]) -> Vec<Overdue> {
-    let Ok(holds) = store.overdue_holds(each, but).await else { return Vec::new() };
+async fn overdue(
+    store: &Store,
+    each: usize,
+    after: Option<Overdue>,
+    but: &[OrderId],
+) -> Vec<Overdue> {
+    let Ok(holds) = store.overdue_holds(each, after, but).await else { return Vec::new() };
     let lag_micros =
         holds.first().map_or(0, |hold| store.now().micros() - hold.expires_at.micros());
     if but.is_empty() || lag_micros > 0 {

@@ -17,10 +17,10 @@ pub struct OrderFilter {
     pub after: Option<OrderId>,
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, sqlx::FromRow)]
 pub struct Overdue {
-    pub id: OrderId,
     pub expires_at: Time,
+    pub id: OrderId,
 }
 
 /// The oldest matches, and where to go on from if there are more.
@@ -48,18 +48,26 @@ impl Store {
         filter.page(&self.scans, limit).await
     }
 
-    /// Up to `each` of the holds that lapsed first, oldest first, and as many of those that lapsed
-    /// last. So a backlog, even one that is stuck, does not hide a hold that lapses after it.
-    pub async fn overdue_holds(&self, each: usize, but: &[OrderId]) -> Result<Vec<Overdue>, Error> {
+    /// Lapsed holds, in order: the oldest, up to `each` of those that follow `after`, and as many of
+    /// the newest. So a backlog does not delay a hold that lapses after it.
+    pub async fn overdue_holds(
+        &self,
+        each: usize,
+        after: Option<Overdue>,
+        but: &[OrderId],
+    ) -> Result<Vec<Overdue>, Error> {
         let query = sqlx::query_as(
             "WITH overdue AS NOT MATERIALIZED (
-                 SELECT id, expires_at FROM orders
+                 SELECT expires_at, id FROM orders
                  WHERE status = 'held' AND expires_at <= now() AND id <> ALL ($2))
-             (SELECT * FROM overdue ORDER BY expires_at LIMIT $1)
+             (SELECT * FROM overdue ORDER BY expires_at LIMIT least($1, 1))
+             UNION (SELECT * FROM overdue WHERE $3 IS NULL OR (expires_at, id) > ($3, $4)
+                    ORDER BY expires_at, id LIMIT $1)
              UNION (SELECT * FROM overdue ORDER BY expires_at DESC LIMIT $1)
-             ORDER BY expires_at",
+             ORDER BY expires_at, id",
         );
-        self.jobs.all(query.bind(each as i64).bind(but).persistent(false)).await
+        let (time, id) = after.map(|hold| (hold.expires_at, hold.id)).unzip();
+        self.jobs.all(query.bind(each as i64).bind(but).bind(time).bind(id).persistent(false)).await
     }
 }
 

@@ -10,10 +10,13 @@ use std::{
 };
 
 use reqwest::RequestBuilder;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::watch;
 
-use super::history::{CATALOGUE, Call, LIMIT, Outcome, Request};
+use super::{
+    history::{CATALOGUE, Call, LIMIT, Outcome, Purchase, Request},
+    wire,
+};
 
 pub struct Client {
     http: reqwest::Client,
@@ -52,17 +55,35 @@ impl Client {
     }
 
     pub async fn send(&self, instance: usize, request: &Request) -> Call {
-        let mut http = self.build(instance, request);
+        let (sent, outcome) = (self.now(), self.exchange(self.build(instance, request)).await);
+        let (request, ended) = (request.clone(), self.now());
+        self.record(Call { request, batched: false, instance, sent, ended, outcome })
+    }
+
+    /// Records each order as a call of its own.
+    pub async fn send_batch(&self, instance: usize, purchases: &[Purchase]) -> Vec<Call> {
+        let http =
+            self.http.post(self.url(instance, "/orders/batch")).json(&wire::batch(purchases));
+        let (sent, outcome, ended) = (self.now(), self.exchange(http).await, self.now());
+        let call = |(place, purchase): (_, &Purchase)| {
+            let (request, outcome) = (Request::Buy(purchase.clone()), wire::part(&outcome, place));
+            self.record(Call { request, batched: true, instance, sent, ended, outcome })
+        };
+        purchases.iter().enumerate().map(call).collect()
+    }
+
+    async fn exchange(&self, mut http: RequestBuilder) -> Outcome {
         if let Ok(left) = self.impatient.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(1)) {
             http = http.timeout(Duration::from_millis(1 + left as u64 % 8));
         }
-        let sent = self.now();
-        let outcome = exchange(http).await.unwrap_or_else(|error| {
+        wire::exchange(http).await.unwrap_or_else(|error| {
             if error.is_connect() { Outcome::NotSent } else { Outcome::Silence }
-        });
-        let call = Call { request: request.clone(), instance, sent, ended: self.now(), outcome };
-        if matches!(request, Request::Buy(_)) && call.code() == "done" {
-            self.sales[instance].send_modify(|sales| *sales += 1);
+        })
+    }
+
+    fn record(&self, call: Call) -> Call {
+        if matches!(call.request, Request::Buy(_)) && call.code() == "done" {
+            self.sales[call.instance].send_modify(|sales| *sales += 1);
         }
         self.history.lock().unwrap().push(call.clone());
         call
@@ -94,15 +115,9 @@ impl Client {
         let get = |path: &str| self.http.get(self.url(instance, path));
         let post = |path: &str| self.http.post(self.url(instance, path));
         let act = |order: &str, action: &str| post(&format!("/orders/{order}/{action}"));
-        let line = |&(sku, quantity): &(&str, i64)| json!({ "sku": sku, "quantity": quantity });
         match request {
             Request::Buy(purchase) => {
-                let http = post("/orders").json(&json!({
-                    "items": purchase.lines.iter().map(line).collect::<Vec<_>>(),
-                    "buyer": purchase.buyer,
-                    "reference": purchase.reference,
-                    "hold_seconds": purchase.hold_seconds,
-                }));
+                let http = post("/orders").json(&wire::order(purchase));
                 if purchase.keyed { http.header(KEY, &purchase.reference) } else { http }
             }
             Request::Confirm { order, reacquire } => {
@@ -111,7 +126,8 @@ impl Client {
             Request::Cancel { order } => act(order, "cancel"),
             Request::Extend { order } => act(order, "extend").json(&json!({ "hold_seconds": 2 })),
             Request::ReturnOne { order, sku, key } => {
-                act(order, "returns").header(KEY, key).json(&json!({ "items": [line(&(sku, 1))] }))
+                let items = [json!({ "sku": sku, "quantity": 1 })];
+                act(order, "returns").header(KEY, key).json(&json!({ "items": items }))
             }
             Request::Restock { sku, delta, key } => post(&format!("/skus/{sku}/adjustments"))
                 .header(KEY, key)
@@ -124,12 +140,3 @@ impl Client {
 }
 
 const KEY: &str = "Idempotency-Key";
-
-async fn exchange(http: RequestBuilder) -> reqwest::Result<Outcome> {
-    let answer = http.send().await?;
-    let status = answer.status().as_u16();
-    let replayed = answer.headers().contains_key("Idempotent-Replayed");
-    let text = answer.text().await?;
-    let body = serde_json::from_str(&text).unwrap_or(Value::String(text));
-    Ok(Outcome::Answered { status, replayed, body })
-}

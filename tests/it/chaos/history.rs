@@ -77,6 +77,8 @@ pub enum Outcome {
 #[derive(Clone, Debug, Serialize)]
 pub struct Call {
     pub request: Request,
+    /// It was one order of a `POST /orders/batch`.
+    pub batched: bool,
     pub instance: usize,
     pub sent: Duration,
     pub ended: Duration,

@@ -10,6 +10,7 @@ mod forgeries;
 mod history;
 mod run;
 mod shopper;
+mod wire;
 
 use checker::Breach;
 use faults::{EVERY_KIND, Kind, schedule};
@@ -34,6 +35,10 @@ async fn the_promises_hold_through_one_fault_of_each_kind() {
     let record = run_clean("short", 1, EVERY_KIND.len()).await;
     for code in ["insufficient_stock", "buyer_limit_reached", "replayed", "no answer"] {
         assert!(record.history.iter().any(|call| call.code() == code), "the run never met {code}");
+    }
+    for code in ["done", "insufficient_stock", "replayed"] {
+        let met = record.history.iter().any(|call| call.batched && call.code() == code);
+        assert!(met, "no order of a batch met {code}");
     }
     forgeries::each_is_caught(&record.history, &record.books);
 }

@@ -150,6 +150,8 @@ impl fmt::Display for Record {
             self.history.len(),
             tally(self.history.iter().map(Call::code))
         )?;
+        let batched = self.history.iter().filter(|call| call.batched);
+        writeln!(f, "of these, orders in batches: {:?}", tally(batched.map(Call::code)))?;
         let orders = tally(self.books.orders.iter().map(|order| &order.status));
         writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
         let breaches = tally(self.findings.iter().map(|finding| finding.breach));

@@ -38,16 +38,43 @@ impl Shopper {
     }
 
     async fn visit(&mut self) {
-        let purchase = self.fill_cart();
-        let (sku, held) = (purchase.lines[0].0, purchase.hold_seconds.is_some());
-        if self.random.random_bool(0.3) {
-            self.client.send(self.home(), &Request::Stock { sku }).await;
+        if self.random.random_bool(0.1) {
+            return self.buy_for_several().await;
         }
+        let purchase = self.fill_cart();
+        if self.random.random_bool(0.3) {
+            self.client.send(self.home(), &Request::Stock { sku: purchase.lines[0].0 }).await;
+        }
+        let request = Request::Buy(purchase.clone());
         let call = if purchase.keyed {
-            self.insist(Request::Buy(purchase)).await
+            self.insist(request).await
         } else {
-            self.client.send(self.home(), &Request::Buy(purchase)).await
+            self.client.send(self.home(), &request).await
         };
+        self.follow_up(&purchase, call).await;
+    }
+
+    /// The keyed orders may go again: in a second batch that races this one, or later one by one.
+    async fn buy_for_several(&mut self) {
+        let size = self.random.random_range(2..12);
+        let purchases = Vec::from_iter((0..size).map(|_| self.fill_cart()));
+        let keyed = Vec::from_iter(purchases.iter().filter(|it| it.keyed).cloned());
+        let first = self.client.send_batch(self.home(), &purchases);
+        let calls = if self.random.random_bool(0.3) {
+            tokio::join!(first, self.client.send_batch(self.far(), &keyed)).0
+        } else {
+            first.await
+        };
+        for (purchase, mut call) in purchases.iter().zip(calls) {
+            if purchase.keyed && call.calls_for_a_retry() {
+                call = self.insist(call.request).await;
+            }
+            self.follow_up(purchase, call).await;
+        }
+    }
+
+    async fn follow_up(&mut self, purchase: &Purchase, call: Call) {
+        let (sku, held) = (purchase.lines[0].0, purchase.hold_seconds.is_some());
         if call.code() == "insufficient_stock" && self.random.random_bool(0.3) {
             let short = CATALOGUE.iter().find(|p| call.problem().unwrap()["sku"] == p.sku).unwrap();
             let (delta, key) = (self.random.random_range(10..50), self.name());
@@ -112,10 +139,13 @@ impl Shopper {
         call
     }
 
-    /// Half the shoppers race within their own instance, or a frozen one would soon hold them all.
     async fn race(&self, here: &Request, there: &Request) {
-        let far = if self.number < SHOPPERS / 2 { self.number + 1 } else { self.number };
-        tokio::join!(self.client.send(self.home(), here), self.client.send(far % INSTANCES, there));
+        tokio::join!(self.client.send(self.home(), here), self.client.send(self.far(), there));
+    }
+
+    /// Half the shoppers race within their own instance, or a frozen one would soon hold them all.
+    fn far(&self) -> usize {
+        (self.number + usize::from(self.number < SHOPPERS / 2)) % INSTANCES
     }
 
     fn home(&self) -> usize {

@@ -8,7 +8,7 @@ K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --qui
 FAULTS ?= 200
 
 .PHONY: run test oversell drop chaos simulate bench test-zookeeper test-console lint check-compose
-.PHONY: check-alerts $(TARGET)/release/flashstock
+.PHONY: test-upgrade check-alerts $(TARGET)/release/flashstock
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -34,6 +34,11 @@ bench:
 
 test-zookeeper:
 	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
+
+# OLD_BINARY names a binary of the first release, which spares building it.
+test-upgrade:
+	old=$(or $(abspath $(OLD_BINARY)),$$(scripts/old-binary ebac182)) && OLD_BINARY=$$old $(SERVERS) -- \
+		cargo test --locked --test it upgrade::old_instance -- --ignored --nocapture
 
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test

@@ -12,6 +12,8 @@ tests:
       - { series: 'flashstock_degraded{instance="well"}', values: 0+0x60 }
       - { series: 'flashstock_expiry_lag_seconds{instance="ill"}', values: 0+15x60 }
       - { series: 'flashstock_expiry_lag_seconds{instance="well"}', values: 1+0x60 }
+      - { series: 'flashstock_locked_rows{instance="ill"}', values: 1+0x60 }
+      - { series: 'flashstock_locked_rows{instance="well"}', values: 0+0x59 1 }
       - { series: 'flashstock_queue_depth{instance="ill", lane="purchases"}', values: 5000+0x60 }
       - { series: 'flashstock_queue_depth{instance="well", lane="purchases"}', values: 3000+0x60 }
       - { series: 'flashstock_lock_fallbacks_total{instance="ill"}', values: 0+1x60 }
@@ -42,6 +44,7 @@ tests:
           - { labels: '{alertname="FlashstockDatabaseDown", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockTurningAway", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockHoldsOverdue", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockRowsLocked", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockOutcomeUnknown", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockInternalErrors", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockDegraded", instance="ill"}', value: 1 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use flashstock::internals::{LockKey, Owner};
+use flashstock::internals::{LockKey, Owner, domain::Grant};
 use futures_util::future::join_all;
 
 use super::{
@@ -18,6 +18,7 @@ on_every_backend!(
     two_owners_in_one_instance_exclude_each_other,
     those_refused_go_next_in_order,
     a_release_gives_up_a_waiters_place,
+    a_holder_is_told_which_keys_others_wait_for,
     odd_names_are_keys_of_their_own,
     deployments_do_not_share_keys,
     thousands_of_keys_go_in_one_call,
@@ -93,6 +94,17 @@ async fn a_release_gives_up_a_waiters_place(topology: Topology) {
     waiter.release(&key).await;
     holder.release(&key).await;
     assert!(holder.takes(&key).await);
+}
+
+async fn a_holder_is_told_which_keys_others_wait_for(topology: Topology) {
+    let (holder, waiter) = Rig::on(topology).await.pair().await;
+    let both = keys(["a", "b"]);
+    let renew = async || holder.lock.take(holder.owner, &both).await;
+    assert_eq!(renew().await, [Grant::Held, Grant::Held]);
+    assert_eq!(waiter.lock.take(waiter.owner, &both[1..]).await, [Grant::Refused]);
+    assert_eq!(renew().await, [Grant::Held, Grant::Contended]);
+    waiter.release(&both).await;
+    assert_eq!(renew().await, [Grant::Held, Grant::Held]);
 }
 
 async fn odd_names_are_keys_of_their_own(topology: Topology) {

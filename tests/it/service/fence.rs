@@ -1,22 +1,10 @@
 //! A holder that lost its lock writes nothing.
 
-use std::time::Duration;
-
-use flashstock::internals::{Settings, local::Proxy};
+use flashstock::internals::LockKey;
 use serde_json::json;
 
 use super::rig::*;
 use crate::support::*;
-
-/// The instances lock in different places, which is how a lost lock looks to both of them.
-/// The lease is long, so only the versions can save them.
-async fn two_holders() -> (TestApp, Proxy) {
-    proxied(|index, settings: &mut Settings| {
-        settings.redis_prefix = format!("holder-{index}");
-        settings.lock_lease = Duration::from_secs(600);
-    })
-    .await
-}
 
 #[tokio::test]
 async fn a_stale_holder_does_not_sell_the_last_unit_again() {
@@ -150,5 +138,69 @@ async fn a_confirm_that_the_sweeper_overtakes_is_told_that_the_hold_expired() {
     gate.release();
 
     stale.await.unwrap().refused(409, "hold_expired");
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn two_holders_of_different_segments_do_not_both_change_one_order() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku_with(json!({"sku": "sneaker", "stock": 10, "segments": 2})).await;
+    let id = app.order(hold("sneaker")).await;
+    app.order(hold("sneaker")).await;
+    // Either segment can settle the hold, and each instance can lock only one of them.
+    sql(&app, "UPDATE stock SET stock = 4, held = 1").await.unwrap();
+    for index in [0, 1] {
+        let segment = LockKey::Stock("sneaker".parse().unwrap(), index);
+        take_lock(&app, &format!("holder-{index}"), segment).await;
+    }
+    let (gate, stale) = stall(&proxy, &app, act(&id, "confirm")).await;
+
+    app.at(1).send(act(&id, "cancel")).await.expect(200);
+    gate.release();
+
+    stale.await.unwrap().refused(409, "order_cancelled");
+    assert_eq!(app.counts("sneaker").await, [9, 1, 0]);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn returns_of_different_lines_of_one_order_both_count() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku("a", 1).await;
+    app.create_sku("b", 1).await;
+    let id = app.order(order(json!({"items": [{"sku": "a"}, {"sku": "b"}]}))).await;
+    let give_back = |sku| act(&id, "returns").with("items", json!([{"sku": sku}]));
+    let (gate, stale) = stall(&proxy, &app, give_back("a")).await;
+
+    app.at(1).send(give_back("b")).await.expect(200);
+    gate.release();
+
+    let items = stale.await.unwrap().expect(200)["items"].clone();
+    assert_eq!([&items[0]["returned"], &items[1]["returned"]], [1, 1]);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_purchase_in_the_batch_that_sets_a_limit_counts_what_was_sold_meanwhile() {
+    let (app, proxy) = two_holders().await;
+    app.open_sale(json!({"sale": "drop"}), &["small", "large"], 5).await;
+    app.create_sku("sock", 1).await;
+    // The two gather behind a commit, and so share the next batch.
+    let (ahead, _sock) = stall(&proxy, &app, buy("sock")).await;
+    let limit = Request::new(reqwest::Method::PATCH, "/sales/drop").with("per_buyer_limit", 1);
+    let limit = start(&app, limit);
+    until_queued(&app, 2).await;
+    round_trip(&app).await;
+    let small = start(&app, buy("small").with("buyer", "ann"));
+    until_queued(&app, 3).await;
+    let mut theirs = proxy.hold_request(COMMIT);
+    ahead.release();
+    theirs.reached().await;
+
+    app.at(1).order(buy("large").with("buyer", "ann")).await;
+    theirs.release();
+
+    limit.await.unwrap().expect(200);
+    small.await.unwrap().refused(409, "buyer_limit_reached");
     app.finish().await;
 }

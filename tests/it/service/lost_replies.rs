@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use serde_json::json;
-use uuid::Uuid;
 
 use super::rig::*;
 use crate::support::*;
@@ -95,7 +94,7 @@ async fn a_retry_after_the_sale_ends_waits_for_the_order_that_came_in_time() {
     })
     .await;
     // This is queued behind it, so by its answer the retry has been decided once.
-    app.at(1).send(act(&Uuid::nil().to_string(), "cancel")).await.refused(404, "unknown_order");
+    round_trip(app.at(1)).await;
     gate.release();
 
     assert_eq!(retry.await.unwrap().expect(201).id(), first.await.unwrap().id());

@@ -1,17 +1,21 @@
 //! What these tests share.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, time::Duration};
 
 use flashstock::internals::{
-    Settings,
+    Lock, LockKey, Owner, Settings,
     local::{Gate, Process, Proxy, Scratch, free_port},
 };
-use sqlx::AssertSqlSafe;
+use futures_util::future::join_all;
+use sqlx::{AssertSqlSafe, Postgres, Transaction};
 use tokio::task::JoinHandle;
+use uuid::Uuid;
 
 use crate::{servers, support::*};
 
 pub const COMMIT: &[u8] = b"flashstock:commit";
+/// Outlasts any test, so no lock expires and no commit is refused for its age.
+pub const LONG_LEASE: Duration = Duration::from_secs(600);
 
 /// Two instances. The first reaches Postgres through the proxy.
 pub async fn proxied(change: fn(usize, &mut Settings)) -> (TestApp, Proxy) {
@@ -27,9 +31,27 @@ pub async fn proxied(change: fn(usize, &mut Settings)) -> (TestApp, Proxy) {
     (builder.start().await, proxy)
 }
 
+/// The instances lock in different places, which is how a lost lock looks to both of them.
+/// The lease is long, so only the versions can save them.
+pub async fn two_holders() -> (TestApp, Proxy) {
+    proxied(|index, settings: &mut Settings| {
+        settings.redis_prefix = format!("holder-{index}");
+        settings.lock_lease = LONG_LEASE;
+    })
+    .await
+}
+
 pub fn start(client: &Client, request: Request) -> JoinHandle<Answer> {
     let client = client.clone();
     tokio::spawn(async move { client.send(request).await })
+}
+
+pub fn start_many(client: &Client, count: usize, request: Request) -> Vec<JoinHandle<Answer>> {
+    Vec::from_iter((0..count).map(|_| start(client, request.clone())))
+}
+
+pub async fn answers(started: Vec<JoinHandle<Answer>>) -> Answers {
+    Answers(join_all(started).await.into_iter().map(Result::unwrap).collect())
 }
 
 /// Returns once the request has been decided, and its commit is on the way to Postgres.
@@ -43,6 +65,33 @@ pub async fn stall(proxy: &Proxy, client: &Client, request: Request) -> (Gate, J
 pub async fn until_queued(client: &Client, places: u32) {
     until("the commands are queued", async || client.get("/readyz").await["queued"] == places)
         .await;
+}
+
+/// Sends a command that writes nothing. By its answer, those of its kind before it are decided.
+pub async fn round_trip(client: &Client) {
+    client.send(act(&Uuid::nil().to_string(), "cancel")).await.refused(404, "unknown_order");
+}
+
+/// Takes `key` for the rest of the test, from the instances whose `redis_prefix` is `prefix`.
+pub async fn take_lock(app: &TestApp, prefix: &str, key: LockKey) {
+    let id = sqlx::query_scalar("SELECT id FROM installation").fetch_one(app.db());
+    let id: Uuid = id.await.unwrap();
+    let lock_urls = vec![app.redis_url().into()];
+    let settings = Settings { lock_urls, lock_lease: LONG_LEASE, ..Settings::default() };
+    let lock = Lock::open_alone(&settings, &format!("{prefix}:{id}")).await.unwrap();
+    let (owner, key) = (Owner::new(), [key]);
+    until("the test has the lock", async || lock.acquire(owner, &key).await == key).await;
+}
+
+/// Runs `statements` and leaves their transaction open, as somebody in psql might.
+pub async fn left_open(app: &TestApp, statements: &str) -> Transaction<'static, Postgres> {
+    let mut transaction = app.db().begin().await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut *transaction).await.unwrap();
+    transaction
+}
+
+pub fn hold(sku: &str) -> Request {
+    buy(sku).with("hold_seconds", 600)
 }
 
 /// The value of one series, named with its labels; 0 until it exists.
@@ -75,10 +124,19 @@ impl Served {
 
     /// `prelude` is a shell command, such as a `ulimit`.
     pub async fn under(prelude: &str, app: &TestApp, variables: &[(&str, &str)]) -> Served {
+        Served::launch(BINARY, prelude, app, variables).await
+    }
+
+    pub async fn launch(
+        binary: &str,
+        prelude: &str,
+        app: &TestApp,
+        variables: &[(&str, &str)],
+    ) -> Served {
         let address = SocketAddr::from(([127, 0, 0, 1], free_port().unwrap()));
         let mut command = isolated("sh");
         command.args(["-c", &format!("{prelude} && exec \"$0\" serve --listen {address} \"$@\"")]);
-        command.arg(BINARY);
+        command.arg(binary);
         command.envs([("DATABASE_URL", app.database_url()), ("REDIS_URL", app.redis_url())]);
         command.envs(variables.iter().copied());
         let folder = servers::scratch();

@@ -1,13 +1,19 @@
 //! What a release stored opens in every later one. `tests/releases/` has a dump from each.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use flashstock::internals::local::Postgres;
 use serde_json::json;
 use tokio::process::Command;
 
-use super::rig::count;
-use crate::{servers, support::*};
+use crate::{
+    servers,
+    service::{past_events::assert_feed_outlives_the_lines, rig::*},
+    support::*,
+};
 
 fn releases() -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "releases"].iter().collect()
@@ -32,21 +38,28 @@ async fn run(command: &mut Command) -> Vec<u8> {
     output.stdout
 }
 
+/// Not yet migrated, so with no instance.
+async fn restore(dump: &Path) -> TestApp {
+    let url = servers::database().await;
+    let mut psql = Command::new(Postgres::program("psql").unwrap());
+    run(psql.args(["-X", "-v", "ON_ERROR_STOP=1", "-d", &url, "-f"]).arg(dump)).await;
+    TestApp::builder().instances(0).database_url(&url).start().await
+}
+
 #[tokio::test]
 async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
     let dumps = Vec::from_iter(fs::read_dir(releases()).unwrap().map(|file| file.unwrap().path()));
     assert!(!dumps.is_empty());
     for dump in dumps {
-        let url = servers::database().await;
-        let mut psql = Command::new(Postgres::program("psql").unwrap());
-        run(psql.args(["-X", "-v", "ON_ERROR_STOP=1", "-d", &url, "-f"]).arg(dump)).await;
-
-        let stopped = TestApp::builder().instances(0).database_url(&url).start().await;
+        let stopped = restore(&dump).await;
         run(&mut stopped.command(&["migrate"])).await;
         run(&mut stopped.command(&["audit"])).await;
         assert_eq!(count(&stopped, "SELECT count(DISTINCT status) FROM orders").await, 4);
 
-        let app = TestApp::builder().database_url(&url).start().await;
+        let anns_total = "SELECT units FROM buyer_totals WHERE (sale, buyer) = ('drop', 'ann')";
+        assert_eq!(count(&stopped, anns_total).await, 2);
+
+        let app = TestApp::builder().database_url(stopped.database_url()).start().await;
         until("the old hold has lapsed", async || app.counts("007").await == [13, 0, 2]).await;
         let replayed = async |request| {
             let answer = app.send(request).await;
@@ -59,6 +72,8 @@ async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
         replayed(restock()).await;
         assert_eq!(app.get("/orders?sale=drop").await["orders"], json!([anns.body]));
         assert_eq!(app.get("/events").await["next"], "15");
+        let feed = assert_feed_outlives_the_lines(&app).await;
+        assert_eq!(feed[4]["items"][0], json!({"sku": "运动鞋 42", "quantity": 3}));
 
         let again = || buy("运动鞋 42").with("buyer", "ann");
         app.order(again()).await;
@@ -66,6 +81,39 @@ async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
         assert_eq!(app.counts("运动鞋 42").await, [17, 0, 3]);
         app.finish().await;
     }
+}
+
+#[tokio::test]
+async fn a_count_of_earlier_totals_that_is_cut_off_can_be_run_again() {
+    let app = restore(&releases().join("0.1.0.sql")).await;
+    let buyers = "
+        INSERT INTO orders (id, created_at, confirmed_at, status, buyer, skus, quantities, sales)
+        SELECT gen_random_uuid(), now(), now(), 'confirmed', 'b' || n, '{007}', '{1}', '{drop}'
+        FROM generate_series(10001, 16000) n;
+        INSERT INTO adjustments (sku, delta, at) VALUES ('007', 6000, now());
+        UPDATE skus SET supplied = supplied + 6000 WHERE sku = '007';
+        UPDATE stock SET sold = sold + 6000 WHERE sku = '007'";
+    sql(&app, buyers).await.unwrap();
+    sqlx::migrate!().run_to(4, app.db()).await.unwrap();
+    let last_buyer = left_open(&app, "INSERT INTO buyer_totals VALUES ('drop', 'b16000', 0)").await;
+
+    let cut_off = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+                   WHERE datname = current_database() AND wait_event = 'transactionid'";
+    let cutting = until("it waits in its last part", async || count(&app, cut_off).await == 1);
+    let (first_run, ()) = tokio::join!(app.command(&["migrate"]).output(), cutting);
+    assert!(!first_run.unwrap().status.success());
+    last_buyer.rollback().await.unwrap();
+    let units = "SELECT coalesce(sum(units), 0)::bigint FROM buyer_totals";
+    assert!((1..6002).contains(&count(&app, units).await));
+    // An old instance sells on: one buyer has been counted, and the other not yet.
+    let returns = "UPDATE orders SET returned = '{1}' WHERE buyer IN ('b10001', 'b16000');
+                   UPDATE stock SET stock = stock + 2, sold = sold - 2 WHERE sku = '007'";
+    sql(&app, returns).await.unwrap();
+
+    run(&mut app.command(&["migrate"])).await;
+
+    assert_eq!(count(&app, units).await, 6000);
+    run(&mut app.command(&["audit"])).await;
 }
 
 #[tokio::test]

@@ -33,6 +33,9 @@ impl Books {
         self.check_windows(&by_sale)?;
         self.check_limits(&by_sale, &purchase.buyer)?;
         self.check_stock(&items)?;
+        if purchase.key.is_some() {
+            self.await_own_commit(&items, &by_sale, &purchase.buyer)?;
+        }
 
         let taken = if purchase.hold.is_some() { Counts::held } else { Counts::sold };
         self.move_units(&items, self.needs_to_count(&by_sale), |item| taken(item.quantity))?;

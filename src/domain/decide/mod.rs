@@ -6,6 +6,7 @@
 
 mod books;
 mod buy;
+mod freed;
 mod lifecycle;
 mod limits;
 mod sales;

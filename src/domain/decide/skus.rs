@@ -2,7 +2,7 @@
 
 use super::{books::Books, stop::Stop};
 use crate::domain::{
-    Adjustment, Change, Counts, Digest, Event, LedgerEntry, Listing, Need, Product, Reason,
+    Adjustment, Change, Counts, Digest, Event, Holder, LedgerEntry, Listing, Need, Product, Reason,
     Refusal, Reply, SaleName, SegmentSet, Segments, Sku, Units,
 };
 
@@ -44,6 +44,8 @@ impl Books {
             self.require(self.every_segment(sku)?)?;
             self.write_segments(sku, before.in_use());
             self.writes.pages.extend(before.sale.clone());
+            // Its old sale may have kept all of its stock from buyers.
+            self.note_freed(|| Holder::Sku(sku.clone()), before.counts().stock);
             let product = self.product_mut(sku);
             (product.sale, product.segments) = (sale.clone(), segments);
             self.own_new_segments(sku);
@@ -89,6 +91,7 @@ impl Books {
     }
 
     fn supply(&mut self, sku: &Sku, delta: i64, reason: Option<Reason>) {
+        self.note_freed(|| Holder::Sku(sku.clone()), delta);
         self.product_mut(sku).supplied += delta;
         self.even_out(sku, Counts { stock: delta, ..Counts::default() });
         self.written_products.insert(sku.clone());

@@ -45,6 +45,7 @@ impl Books {
         self.require(needs)?;
         for item in items {
             let (held, change) = (self.held.segments(&item.sku), change(item));
+            self.note_freed(|| Holder::Sku(item.sku.clone()), change.stock);
             let product = self.product_mut(&item.sku);
             if let Some(segment) = (product.able_to(change) & held).pick(0) {
                 let row = &mut product.rows[usize::from(segment)];

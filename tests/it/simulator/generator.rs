@@ -15,10 +15,11 @@ const BUYERS: [&str; 5] = ["ann", "bob", "cy", "di", "ed"];
 pub type Move = fn(&mut Generator) -> Vec<Vec<Command>>;
 
 /// With their weights.
-pub const MOVES: [(Move, u32); 12] = [
+pub const MOVES: &[(Move, u32)] = &[
     (Generator::buy, 30),
     (Generator::buy_many, 5),
     (Generator::swap, 5),
+    (Generator::change_and_buy, 3),
     (Generator::act_on_hold, 20),
     (Generator::take_back, 8),
     (Generator::adjust, 10),
@@ -83,6 +84,14 @@ impl Generator {
         let commands =
             [Command::Order(id, Action::Cancel), Command::Buy(Purchase { buyer, ..purchase })];
         commands.map(|command| vec![command]).into()
+    }
+
+    /// A purchase shares its commit with a change that it may rest on.
+    pub fn change_and_buy(&mut self) -> Vec<Vec<Command>> {
+        let changes = [Self::act_on_hold, Self::adjust, Self::change_rules, Self::update_sku];
+        let mut commands = changes.choose(&mut self.random).unwrap()(self).concat();
+        commands.extend(self.buy_many().concat());
+        vec![commands]
     }
 
     fn act_on_hold(&mut self) -> Vec<Vec<Command>> {

@@ -12,9 +12,11 @@ mod run;
 mod store;
 mod world;
 
-use std::{collections::BTreeSet, thread, time::Instant};
+use std::{collections::BTreeSet, fs, path::Path, thread, time::Instant};
 
-use plan::{Plan, every_kind};
+use checker::check;
+use generator::Generator;
+use plan::{Kind, Mishap, Plan, Service, every_kind};
 use run::Totals;
 use world::World;
 
@@ -30,7 +32,28 @@ fn run_clean(seed: u64, faults: u64, threads: usize) -> Totals {
 #[test]
 fn the_promises_hold_through_faults_of_every_kind() {
     let totals = run_clean(1, 2000, 1);
+    let outcomes = "Order Sku Sale TurnedAway Unknown Stock Limit BuyerRequired Ended Paused \
+                    NotStarted Status NothingToReturn";
+    for outcome in outcomes.split(' ') {
+        assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
+    }
     assert_eq!(BTreeSet::from_iter(totals.faults.into_keys()), BTreeSet::from_iter(every_kind()));
+}
+
+#[test]
+fn a_retry_is_not_refused_while_its_order_lands_with_the_change_that_allows_it() {
+    for seed in 0..20 {
+        let plan = Plan {
+            moves: vec![(Generator::change_and_buy, 1)],
+            move_count: 30,
+            faults: vec![Kind::Call(Service::Commit, Mishap::Abandoned)],
+            fault_count: 60,
+            stalled_sku: None,
+            ..Plan::new(seed)
+        };
+        let findings = check(&World::new(plan).run().history);
+        assert!(findings.is_empty(), "seed {seed}: {findings:?}");
+    }
 }
 
 #[test]
@@ -56,6 +79,16 @@ fn a_seed_replays_its_world_exactly() {
         let first = run(seed);
         assert!(first == run(seed), "seed {seed} ran differently");
         assert!(first != run(seed + 1));
+    }
+}
+
+#[test]
+fn the_checker_uses_nothing_outside_its_folder() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/simulator/checker");
+    for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let up = if file.ends_with("mod.rs") { "super::" } else { "super::super" };
+        let text = fs::read_to_string(&file).unwrap();
+        assert!(!["flashstock", "crate::", up].iter().any(|path| text.contains(path)), "{file:?}");
     }
 }
 

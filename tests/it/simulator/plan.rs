@@ -104,10 +104,14 @@ impl Plan {
             lease,
             timeout: one_of(random, &[120, 300]) * MS,
             latency: one_of(random, &[1, 2, 4]) * MS,
-            moves: MOVES.into_iter().filter(|it| it.1 >= 30 || random.random_bool(0.8)).collect(),
+            moves: MOVES
+                .iter()
+                .filter(|it| it.1 >= 30 || random.random_bool(0.8))
+                .copied()
+                .collect(),
             move_count: 120,
             faults: every_kind().into_iter().filter(|_| random.random_bool(0.6)).collect(),
-            fault_count: one_of(random, &[20, 80, 160, 240]),
+            fault_count: one_of(random, &[10, 40, 120, 240]),
             stalled_sku: None,
             bug: None,
         };

@@ -31,9 +31,12 @@ fn rivals(seed: u64) -> Plan {
     Plan { faults: vec![Kind::RedisFlushed, Kind::RedisAway], fault_count: 400, ..plan }
 }
 
-/// A pipelining harness answers falsely, but the mended fence must keep the stored books sound.
-fn assert_sound_when_pipelined(plan: &Plan) {
-    let found = breaches(plan, Some(Bug::Pipelined));
+/// A pipelining harness answers falsely, but the whole fence must keep the stored books sound: in the
+/// world that `bug` breaks, and in some more.
+fn find_when_pipelined(bug: Bug, breach: Breach, plan: fn(u64) -> Plan) {
+    let seed = find(bug, breach, plan).seed;
+    let worlds = (seed..seed + 8).map(|seed| breaches(&plan(seed), Some(Bug::Pipelined)));
+    let found = Vec::from_iter(worlds.flatten());
     assert!(found.contains(&Breach::Lost), "no failed commit had a successor");
     let of_answers = [Breach::Lost, Breach::Undersold];
     assert!(found.iter().all(|breach| of_answers.contains(breach)), "{found:?}");
@@ -81,7 +84,7 @@ fn without_the_sweeper_a_hold_never_returns() {
 
 #[test]
 fn with_counted_versions_a_successor_overwrites_a_rival() {
-    assert_sound_when_pipelined(&find(Bug::CountedVersions, Breach::Unbalanced, rivals));
+    find_when_pipelined(Bug::CountedVersions, Breach::Unbalanced, rivals);
 }
 
 #[test]
@@ -92,5 +95,5 @@ fn without_the_predecessor_check_a_failed_cancel_lifts_a_limit() {
         fault_count: 60,
         ..rivals(seed)
     };
-    assert_sound_when_pipelined(&find(Bug::NoPredecessor, Breach::OverLimit, swaps));
+    find_when_pipelined(Bug::NoPredecessor, Breach::OverLimit, swaps);
 }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    checker::{Finding, check},
+    checker::{Finding, check, history::Outcome},
     plan::{Kind, Plan},
     world::World,
 };
@@ -21,6 +21,8 @@ pub struct Totals {
     pub calls: usize,
     pub commits: usize,
     pub faults: BTreeMap<Kind, u64>,
+    /// By name, with refusals under their reasons.
+    pub outcomes: BTreeMap<String, u64>,
     /// How to replay each world that failed.
     pub failures: Vec<String>,
 }
@@ -69,7 +71,7 @@ fn report(seed: u64, first: &Finding, findings: &[Finding], world: &World) -> St
     lines.iter().for_each(|(at, line)| writeln!(text, "{at:>8} {line:?}").unwrap());
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("simulator-{seed}.txt"));
     fs::write(&file, text).unwrap();
-    format!("{:?}: {}\nThe history is in {}", first.breach, first.evidence, file.display())
+    format!("{:?}: {:.400}\nThe history is in {}", first.breach, first.evidence, file.display())
 }
 
 impl Totals {
@@ -79,6 +81,15 @@ impl Totals {
 
     fn add(&mut self, world: &World) {
         self.calls += world.history.calls.len();
+        for call in &world.history.calls {
+            let text = match &call.outcome {
+                Outcome::Order { .. } => "Order".into(),
+                Outcome::Refused(why) => format!("{why:?}"),
+                other => format!("{other:?}"),
+            };
+            let name = text.chars().take_while(char::is_ascii_alphabetic).collect();
+            *self.outcomes.entry(name).or_default() += 1;
+        }
         self.commits += world.history.commits.len();
         world.faults.iter().for_each(|(_, kind)| *self.faults.entry(*kind).or_default() += 1);
     }
@@ -87,6 +98,7 @@ impl Totals {
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.faults.iter().try_for_each(|(kind, count)| writeln!(f, "{count:>9} {kind:?}"))?;
+        writeln!(f, "answers: {:?}", self.outcomes)?;
         let (Totals { worlds, calls, commits, .. }, faults) = (self, self.fault_count());
         write!(f, "{faults} faults in {worlds} worlds, with {calls} commands and {commits} commits")
     }

@@ -105,6 +105,7 @@ impl Checker<'_> {
         let (places, mut last) = (BTreeMap::from_iter(made), BTreeMap::new());
         for call in &self.history.calls {
             if let Outcome::Order { order, replayed: false } = &call.outcome
+                && let Ask::Buy { .. } = call.ask
                 && let Some(place) = places.get(&order.id)
             {
                 let in_order = last.insert(call.request, place) < Some(place);

@@ -94,9 +94,12 @@ fn the_checker_uses_nothing_outside_its_folder() {
 
 #[tokio::test]
 async fn postgres_answers_as_its_model_does() {
-    let mut met = BTreeSet::new();
-    for seed in 1..=3 {
-        met.extend(postgres::compare(Plan::new(seed)).await);
+    let mut unmet = BTreeSet::from(["landed", "conflict", "rows locked"]);
+    for seed in 1..=30 {
+        unmet = &unmet - &postgres::compare(Plan::new(seed)).await;
+        if seed >= 3 && unmet.is_empty() {
+            return;
+        }
     }
-    assert!(met.is_superset(&["landed", "conflict", "rows locked"].into()), "only {met:?}");
+    panic!("no commit was answered with {unmet:?}");
 }

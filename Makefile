@@ -14,7 +14,7 @@ run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
 
 test:
-	$(SERVERS) ps -- cargo test --locked $(ARGS)
+	$(SERVERS) ps curl jq -- cargo test --locked $(ARGS)
 
 oversell drop: $(BINARY)
 	$(K6) loadtest/$@.js

@@ -13,7 +13,7 @@ BEGIN
             SELECT sale, buyer, sum(units) AS units, row_number() OVER (ORDER BY sale, buyer) AS place
             FROM (
                 SELECT c.sale COLLATE "C", buyer, c.units
-                FROM orders, counted_units(status, buyer, sales, quantities, returned) c
+                FROM orders, counted_units(status, buyer, sales, quantities, returned, counts_as) c
                 WHERE sales IS NOT NULL
                 UNION ALL SELECT sale, buyer, -units FROM buyer_totals
             ) both_sides

@@ -41,7 +41,7 @@ fn describe() {
     describe_gauge!("flashstock_connections", "Open HTTP connections");
     describe_gauge!("flashstock_queue_depth", "Places taken in the write queue, by lane");
     describe_histogram!("flashstock_batch_commands", "Commands per batch");
-    describe_histogram!("flashstock_lock_wait_seconds", "A batch's wait for its keys");
+    describe_histogram!("flashstock_lock_wait_seconds", "A batch's wait for its locks");
     describe_counter!(
         "flashstock_fence_conflicts_total",
         "Commits that lost a race and were redone"
@@ -59,6 +59,7 @@ fn describe() {
     describe_gauge!("flashstock_expiry_lag_seconds", "How overdue the oldest unswept hold is");
     describe_gauge!("flashstock_pool_connections", "Postgres connections, by pool and state");
     describe_counter!("flashstock_orders_total", "Orders committed");
+    describe_counter!("flashstock_events_total", "Changes committed, by the type of their event");
 
     // An alert on a rate cannot see the first event of a series that did not exist before it.
     counter!("flashstock_fence_conflicts_total").increment(0);

@@ -1,10 +1,10 @@
-//! The scheduler's notes, as log lines and metrics.
+//! The scheduler's notes and the commits' events, as log lines and metrics.
 
 use std::fmt::Display;
 
 use metrics::{counter, gauge, histogram};
 
-use crate::scheduler::Note;
+use crate::{domain::Event, scheduler::Note};
 
 const MAX_NAMED: usize = 10;
 
@@ -41,6 +41,13 @@ pub(super) fn report(note: Note) {
             stalls("other", 1);
             tracing::warn!(error, "changes wait for a lock in Postgres, perhaps on a whole table");
         }
+    }
+}
+
+pub(super) fn count_changes(events: &[Event]) {
+    for alike in events.chunk_by(|a, b| a.kind() == b.kind()) {
+        counter!("flashstock_events_total", "type" => alike[0].kind().name())
+            .increment(alike.len() as u64);
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::ticket::Ticket;
+use super::{report::count_changes, ticket::Ticket};
 use crate::{
     domain::{LockKey, Row, Scope, Writes},
     lock::{Lock, Owner},
@@ -83,6 +83,7 @@ impl Services {
         async move {
             let committed = writer.commit(&writes).await;
             self.log(&committed);
+            committed.iter().for_each(|()| count_changes(&writes.events));
             let mut committed = committed.map_err(fault);
             if let Err(fault @ (Fault::Conflict | Fault::Busy(_))) = &mut committed
                 && let Ok(rows) = writer.locked(Vec::from_iter(writes.rows())).await

@@ -15,19 +15,17 @@ mod values;
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 
 use self::{entries::Entries, lookups::Lookups};
-pub use self::{
-    page::{Page, Stock},
-    values::Error,
-};
+pub use self::{page::Page, values::Error};
 use crate::{
-    domain::{Outdated, Rules, SaleName, Sku},
+    domain::{Outdated, Rules, SaleName, Sku, SkuCounts},
     redis_link::RedisLink,
     settings::Settings,
-    store::{SkuCounts, Store},
+    store::Store,
 };
 
 pub struct Cache {
@@ -56,7 +54,15 @@ impl Cache {
     }
 
     pub async fn stock(&self, sku: &Sku) -> Result<Option<(Arc<SkuCounts>, Rules)>, Error> {
-        let Some(row) = self.stock.get(sku).await? else { return Ok(None) };
+        let Some(mut row) = self.stock.get(sku).await? else { return Ok(None) };
+        if !row.terms.uses.is_empty() {
+            // A change to a part deletes only the part's entry, however many bundles use it.
+            let parts =
+                try_join_all(row.terms.uses.iter().map(|part| self.stock.get(&part.sku))).await?;
+            let counts =
+                |part: Option<Arc<SkuCounts>>| part.map(|it| it.counts).unwrap_or_default();
+            Arc::make_mut(&mut row).parts = parts.into_iter().map(counts).collect();
+        }
         let rules = match &row.sale {
             Some(sale) => self.rules.get(sale).await?,
             None => None,
@@ -66,7 +72,8 @@ impl Cache {
 
     pub async fn page(&self, sale: &SaleName) -> Result<Option<(Arc<Page>, Rules)>, Error> {
         // The rules come first, so that made-up names share a query and never ask for a page.
-        let Some(rules) = self.rules.get(sale).await? else { return Ok(None) };
+        let rules = self.rules.get(sale).await?.filter(|rules| !rules.archived);
+        let Some(rules) = rules else { return Ok(None) };
         Ok(self.pages.get(sale).await?.map(|page| (page, *rules)))
     }
 

@@ -6,37 +6,17 @@ use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::locked::locked;
-use crate::{
-    domain::{Counts, Rules, Sku, State, Time},
-    store::SkuCounts,
-};
+use crate::domain::{Rules, SkuCounts, State, Time};
 
 pub(super) const MAX_PAGE_SKUS: usize = 2000;
-
-#[derive(Serialize, utoipa::ToSchema)]
-pub struct Stock {
-    pub sku: Sku,
-    /// Units that can be bought now.
-    pub stock: i64,
-    pub held: i64,
-    pub sold: i64,
-    pub state: State,
-}
-
-impl Stock {
-    pub fn new(row: &SkuCounts, rules: &Rules, now: Time) -> Stock {
-        let Counts { stock, held, sold } = row.counts;
-        Stock { sku: row.sku.clone(), stock, held, sold, state: rules.state(row.counts, now) }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Page {
     skus: Vec<SkuCounts>,
     pub truncated: bool,
-    /// The last rendering, and the state of the sale for which it is right.
+    /// The last rendering, and why the sale was closed then, if it was.
     #[serde(skip)]
-    rendered: Mutex<Option<(State, Bytes)>>,
+    rendered: Mutex<Option<(Option<State>, Bytes)>>,
 }
 
 impl Page {
@@ -50,11 +30,11 @@ impl Page {
     /// A JSON array of `Stock`.
     pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
         // The rules and the time touch every SKU alike: they close the sale, or leave it open.
-        let state = rules.state(Counts { stock: 1, ..Counts::default() }, now);
+        let state = rules.closed(now, false);
         let mut rendered = locked(&self.rendered);
         rendered.take_if(|(right_for, _)| *right_for != state);
         let (_, json) = rendered.get_or_insert_with(|| {
-            let skus = Vec::from_iter(self.skus.iter().map(|row| Stock::new(row, rules, now)));
+            let skus = Vec::from_iter(self.skus.iter().map(|row| row.stock(rules, now)));
             (state, serde_json::to_vec(&skus).expect("stock is plain data").into())
         });
         json.clone()
@@ -66,6 +46,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::domain::{Counts, SkuTerms};
 
     #[test]
     fn readers_share_the_bytes_until_the_sale_opens_pauses_or_ends() {
@@ -73,6 +54,8 @@ mod tests {
             sku: sku.parse().unwrap(),
             sale: None,
             counts: Counts { stock, ..Counts::default() },
+            terms: SkuTerms::default(),
+            parts: Vec::new(),
         };
         let page = Page::new(vec![row("cap", 1), row("hat", 0)]);
         let at = |micros| Time::EPOCH.plus_micros(micros);

@@ -7,8 +7,8 @@ use tokio::sync::oneshot;
 
 use super::page::{MAX_PAGE_SKUS, Page};
 use crate::{
-    domain::Rules,
-    store::{self, SkuCounts, Store},
+    domain::{Rules, SkuCounts},
+    store::{self, Store},
 };
 
 #[derive(Clone, Debug)]

@@ -3,28 +3,21 @@
 use std::sync::Arc;
 
 use super::{
-    Buyer, BuyerLimit, Cart, Delta, Digest, HoldSeconds, Listing, Order, OrderId, Reason,
-    Reference, Rules, SaleName, Segments, Sku, Status, Time, Units,
+    Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, HoldSeconds, Listing,
+    Order, OrderId, Part, Reason, Reference, Rules, SaleName, Segments, Sku, Status, Time, Units,
 };
 
 #[derive(Clone, Debug)]
 pub enum Command {
     Buy(Purchase),
     Order(OrderId, Action),
-    CreateSku {
-        sku: Sku,
-        stock: Units,
-        sale: Option<SaleName>,
-        segments: Segments,
-    },
-    UpdateSku {
-        sku: Sku,
-        sale: Option<Option<SaleName>>,
-        segments: Option<Segments>,
-    },
+    CreateSku(Sku, Definition),
+    UpdateSku(Sku, SkuChanges),
     Adjust(Adjustment),
     CreateSale(SaleName, RulesPatch),
     UpdateSale(SaleName, RulesPatch),
+    Allocate(AllocationName, Cart),
+    Release(AllocationName),
     /// Fences the purchases that were decided before a sale's end, and have not landed.
     Seal(SaleName),
 }
@@ -51,6 +44,8 @@ pub struct Purchase {
     pub buyer: Option<Buyer>,
     pub reference: Option<Reference>,
     pub hold: Option<HoldSeconds>,
+    pub presale: bool,
+    pub allocation: Option<AllocationName>,
     pub key: Option<Digest>,
 }
 
@@ -59,26 +54,67 @@ pub enum Action {
     Confirm {
         reacquire: bool,
     },
-    Cancel,
+    Cancel {
+        /// Also cancels an expired hold, which then cannot be reacquired.
+        is_final: bool,
+    },
     Extend(HoldSeconds),
-    /// No cart means all that remains.
-    Return {
-        cart: Option<Cart>,
+    Amend {
+        cart: Cart,
         key: Option<Digest>,
     },
+    Return(Return),
     /// Does nothing unless the hold has lapsed.
     Expire,
 }
 
+#[derive(Clone, Debug)]
+pub struct Return {
+    /// No cart means all that remains.
+    pub cart: Option<Cart>,
+    /// If not, the units are written off.
+    pub restock: bool,
+    pub reason: Option<Reason>,
+    pub key: Option<Digest>,
+}
+
 impl Action {
+    /// The key that its receipt is kept under.
+    pub(super) fn key(&self) -> Option<Digest> {
+        match self {
+            Action::Amend { key, .. } | Action::Return(Return { key, .. }) => *key,
+            _ => None,
+        }
+    }
+
     /// If not, the order's status alone gives the answer.
     pub(super) fn may_change(&self, order: &Order) -> bool {
         match (self, order.status) {
-            (Action::Return { .. }, status) => status == Status::Confirmed,
+            (Action::Return(_), status) => status == Status::Confirmed,
             (Action::Confirm { reacquire }, Status::Expired) => *reacquire,
+            (Action::Cancel { is_final }, Status::Expired) => *is_final,
             (_, status) => status == Status::Held,
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// Only a SKU that uses others may have none.
+    pub stock: Option<Units>,
+    pub sale: Option<SaleName>,
+    pub segments: Segments,
+    /// Distinct SKUs.
+    pub uses: Vec<Part>,
+    pub counts_as: i64,
+}
+
+/// `None` leaves a field alone.
+#[derive(Clone, Debug, Default)]
+pub struct SkuChanges {
+    pub sale: Option<Option<SaleName>>,
+    pub segments: Option<Segments>,
+    pub archived: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,19 +132,23 @@ pub enum Change {
 }
 
 /// `None` leaves a rule alone, and `Some(None)` clears it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct RulesPatch {
     pub per_buyer_limit: Option<Option<BuyerLimit>>,
+    pub per_order_limit: Option<Option<BuyerLimit>>,
+    pub presale_starts_at: Option<Option<Time>>,
     pub starts_at: Option<Option<Time>>,
     pub ends_at: Option<Option<Time>>,
     pub paused: Option<bool>,
+    pub archived: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     Order { order: Arc<Order>, replayed: bool },
-    Sku { listing: Listing, replayed: bool },
+    Sku { listing: Box<Listing>, replayed: bool },
     Sale(SaleName, Rules),
+    Allocation(Allocation),
 }
 
 impl Command {
@@ -116,7 +156,11 @@ impl Command {
     pub fn lines(&self) -> usize {
         match self {
             Command::Buy(Purchase { cart, .. })
-            | Command::Order(_, Action::Return { cart: Some(cart), .. }) => cart.lines().len(),
+            | Command::Allocate(_, cart)
+            | Command::Order(_, Action::Amend { cart, .. })
+            | Command::Order(_, Action::Return(Return { cart: Some(cart), .. })) => {
+                cart.lines().len()
+            }
             _ => 1,
         }
     }

@@ -51,6 +51,10 @@ impl IdempotencyKey {
         Digest::of(["return", &self.0])
     }
 
+    pub fn for_amendment(self) -> Digest {
+        Digest::of(["amendment", &self.0])
+    }
+
     pub fn for_adjustment(self) -> Digest {
         Digest::of(["adjustment", &self.0])
     }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Buyer, Order, OrderId, Reason, Reference, Rules, SaleName, Sku, Status, Time};
+use super::{
+    AllocationName, Buyer, Order, OrderId, Part, Reason, Reference, Rules, SaleName, Sku, Status,
+    Time,
+};
 
 /// Declares each type of event once, for both `Event` and its bare `EventKind`.
 macro_rules! events {
@@ -22,6 +25,12 @@ macro_rules! events {
             $(#[serde(rename = $name)] $kind,)+
         }
 
+        impl EventKind {
+            pub fn name(self) -> &'static str {
+                match self { $(EventKind::$kind => $name,)+ }
+            }
+        }
+
         impl Event {
             pub fn kind(&self) -> EventKind {
                 match self { $(Event::$kind { .. } => EventKind::$kind,)+ }
@@ -30,9 +39,32 @@ macro_rules! events {
     };
 }
 
+// The defaults are for the events that the first release stored.
 events! {
-    "sku.created" SkuCreated { sku: Sku, stock: i64, #[schema(required)] sale: Option<SaleName>, segments: u8 }
-    "sku.updated" SkuUpdated { sku: Sku, #[schema(required)] sale: Option<SaleName>, segments: u8 }
+    "sku.created" SkuCreated {
+        sku: Sku,
+        /// Null if it has no cap of its own.
+        #[schema(required)]
+        stock: Option<i64>,
+        #[schema(required)]
+        sale: Option<SaleName>,
+        segments: u8,
+        #[serde(default)]
+        #[schema(required)]
+        uses: Vec<Part>,
+        #[serde(default = "one")]
+        #[schema(required)]
+        counts_as: i64,
+    }
+    "sku.updated" SkuUpdated {
+        sku: Sku,
+        #[schema(required)]
+        sale: Option<SaleName>,
+        segments: u8,
+        #[serde(default)]
+        #[schema(required)]
+        archived: bool,
+    }
     "sale.created" SaleCreated { sale: SaleName, #[serde(flatten)] rules: Rules }
     "sale.updated" SaleUpdated { sale: SaleName, #[serde(flatten)] rules: Rules }
     "stock.adjusted" StockAdjusted { sku: Sku, delta: i64, #[schema(required)] reason: Option<Reason> }
@@ -45,9 +77,31 @@ events! {
         previous_status: Option<Status>,
     }
     "order.extended" OrderExtended { #[serde(flatten)] order: EventOrder, expires_at: Time }
-    "order.cancelled" OrderCancelled { #[serde(flatten)] order: EventOrder }
+    "order.amended" OrderAmended { #[serde(flatten)] order: EventOrder, previous_items: Vec<EventItem> }
+    "order.cancelled" OrderCancelled {
+        #[serde(flatten)]
+        order: EventOrder,
+        /// `expired`, if its units had already gone back. Otherwise left out.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        previous_status: Option<Status>,
+    }
     "order.expired" OrderExpired { #[serde(flatten)] order: EventOrder }
-    "order.returned" OrderReturned { #[serde(flatten)] order: EventOrder }
+    "order.returned" OrderReturned {
+        #[serde(flatten)]
+        order: EventOrder,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<Reason>,
+    }
+    "allocation.created" AllocationCreated { allocation: AllocationName, items: Vec<EventItem> }
+    "allocation.released" AllocationReleased {
+        allocation: AllocationName,
+        /// The units that went on sale.
+        items: Vec<EventItem>,
+    }
+}
+
+fn one() -> i64 {
+    1
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,6 +113,8 @@ pub struct EventOrder {
     pub buyer: Option<Buyer>,
     #[schema(required)]
     pub reference: Option<Reference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocation: Option<AllocationName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -75,6 +131,7 @@ impl From<&Order> for EventOrder {
             items: items.map(|i| EventItem { sku: i.sku.clone(), quantity: i.quantity }).collect(),
             buyer: order.buyer.clone(),
             reference: order.reference.clone(),
+            allocation: order.allocation.clone(),
         }
     }
 }
@@ -85,9 +142,10 @@ impl Event {
             Event::OrderHeld { order, .. }
             | Event::OrderConfirmed { order, .. }
             | Event::OrderExtended { order, .. }
-            | Event::OrderCancelled { order }
+            | Event::OrderAmended { order, .. }
+            | Event::OrderCancelled { order, .. }
             | Event::OrderExpired { order }
-            | Event::OrderReturned { order } => Some(order),
+            | Event::OrderReturned { order, .. } => Some(order),
             _ => None,
         }
     }

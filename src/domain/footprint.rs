@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Action, Buyer, Command, Holder, Need, Order, OrderId, Read, Row, SaleName, SegmentSet, Sku,
+    Action, Allocation, AllocationName, Buyer, Command, Holder, LockKey, Need, Order, OrderId,
+    Part, Read, Row, SaleName, SegmentSet, Sku,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -21,42 +22,63 @@ pub struct Footprint {
 /// Some reads follow from others. This is what has been seen of those so far.
 pub(super) trait Known {
     fn order(&self, id: OrderId) -> Option<&Order>;
+    fn allocation(&self, name: &AllocationName) -> Option<&Allocation>;
     fn sale_of(&self, sku: &Sku) -> Option<&SaleName>;
+    fn parts_of(&self, sku: &Sku) -> &[Part];
+
+    /// The SKUs on which a unit of `sku` is counted.
+    fn with_parts<'a>(&'a self, sku: &'a Sku) -> impl Iterator<Item = &'a Sku> {
+        std::iter::once(sku).chain(self.parts_of(sku).iter().map(|part| &part.sku))
+    }
 }
 
 impl Command {
     /// Names every read, as far as `known` shows them.
     pub(super) fn reads(&self, known: &impl Known, mut read: impl FnMut(Read)) {
+        let as_it_is_now = |sku| (sku, known.sale_of(sku));
         match self {
             Command::Buy(purchase) => {
                 purchase.key.into_iter().map(Read::KeyedOrder).for_each(&mut read);
-                let lines = purchase.cart.lines().iter().map(|(sku, _)| (sku, known.sale_of(sku)));
-                read_lines(lines, &purchase.buyer, read);
+                purchase.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
+                read_lines(purchase.cart.skus().map(as_it_is_now), &purchase.buyer, known, read);
             }
             Command::Order(id, action) => {
                 read(Read::Order(*id));
-                if let Action::Return { key: Some(key), .. } = action {
-                    read(Read::Receipt(*key));
-                }
-                if let Some(order) = known.order(*id).filter(|order| action.may_change(order)) {
-                    let lines = order.items.iter().map(|item| (&item.sku, item.sale.as_ref()));
-                    read_lines(lines, &order.buyer, read);
+                action.key().into_iter().map(Read::Receipt).for_each(&mut read);
+                let Some(order) = known.order(*id).filter(|order| action.may_change(order)) else {
+                    return;
+                };
+                order.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
+                let lines = order.items.iter().map(|item| (&item.sku, item.sale.as_ref()));
+                read_lines(lines, &order.buyer, known, &mut read);
+                if let Action::Amend { cart, .. } = action {
+                    read_lines(cart.skus().map(as_it_is_now), &order.buyer, known, read);
                 }
             }
-            Command::CreateSku { sku, sale, .. } => {
+            Command::CreateSku(sku, definition) => {
                 read(Read::Sku(sku.clone()));
-                sale.iter().cloned().map(Read::Sale).for_each(read);
+                definition.uses.iter().for_each(|part| read(Read::Sku(part.sku.clone())));
+                definition.sale.iter().cloned().map(Read::Sale).for_each(read);
             }
-            Command::UpdateSku { sku, sale, .. } => {
-                read(Read::Sku(sku.clone()));
-                sale.iter().flatten().cloned().map(Read::Sale).for_each(read);
+            Command::UpdateSku(sku, changes) => {
+                known.with_parts(sku).cloned().map(Read::Sku).for_each(&mut read);
+                changes.sale.iter().flatten().cloned().map(Read::Sale).for_each(read);
             }
             Command::Adjust(adjustment) => {
-                read(Read::Sku(adjustment.sku.clone()));
+                known.with_parts(&adjustment.sku).cloned().map(Read::Sku).for_each(&mut read);
                 adjustment.key.into_iter().map(Read::Receipt).for_each(read);
             }
             Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
                 read(Read::Sale(sale.clone()));
+            }
+            Command::Allocate(name, cart) => {
+                read(Read::Allocation(name.clone()));
+                read_lines(cart.skus().map(|sku| (sku, None)), &None, known, read);
+            }
+            Command::Release(name) => {
+                read(Read::Allocation(name.clone()));
+                let items = known.allocation(name).into_iter().flat_map(|it| &it.items);
+                items.for_each(|item| read(Read::Sku(item.sku.clone())));
             }
         }
     }
@@ -65,11 +87,12 @@ impl Command {
 fn read_lines<'a>(
     lines: impl Iterator<Item = (&'a Sku, Option<&'a SaleName>)>,
     buyer: &Option<Buyer>,
+    known: &impl Known,
     mut read: impl FnMut(Read),
 ) {
     let mut last_sale = None;
     for (sku, sale) in lines {
-        read(Read::Sku(sku.clone()));
+        known.with_parts(sku).cloned().map(Read::Sku).for_each(&mut read);
         if let Some(sale) = sale.filter(|sale| last_sale.replace(*sale) != Some(sale)) {
             read(Read::Sale(sale.clone()));
             buyer.iter().for_each(|buyer| read(Read::Total(sale.clone(), buyer.clone())));
@@ -103,11 +126,16 @@ impl Footprint {
             Read::Sku(sku) => locked.contains(&Row::Sku(sku.clone())),
             Read::Order(id) => locked.contains(&Row::Order(*id)),
             Read::Total(sale, buyer) => locked.contains(&Row::Total(sale.clone(), buyer.clone())),
-            // A sale's row is changed only under its lock, which the needs show.
-            Read::Sale(_) | Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) => false,
+            // These are changed only under their locks, which the needs show.
+            Read::Sale(_) | Read::Allocation(_) => false,
+            Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) => false,
         };
         let can_be_met = |need: &mut Need| match need {
-            Need::Sale(sale) => !locked.contains(&Row::Sale(sale.clone())),
+            Need::Whole(LockKey::Sale(sale)) => !locked.contains(&Row::Sale(sale.clone())),
+            Need::Whole(LockKey::Allocation(name)) => {
+                !locked.contains(&Row::Allocation(name.clone()))
+            }
+            Need::Whole(_) => true,
             Need::Segment(sku, choices) => {
                 let is_free = |segment: &u8| !locked.contains(&Row::Stock(sku.clone(), *segment));
                 let free = SegmentSet::from_iter(choices.iter().filter(is_free));

@@ -4,15 +4,15 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Command, Counts, Footprint, Need, Order, OrderId, Product, Read, SaleName, SegmentSet, Sku,
-    Snapshot, Status, footprint::Known,
+    Action, Allocation, AllocationName, Cart, Command, Counts, Footprint, Need, Order, OrderId,
+    Part, Product, Read, SaleName, SegmentSet, Sku, Snapshot, Status, footprint::Known,
 };
 
 const MAX_SKUS: usize = 65_536;
 const MAX_HOLDS: usize = 16_384;
 const MAX_HOLD_LINES: usize = 4;
-/// Loading this many segments costs about as much as one order line does.
-const SEGMENTS_PER_LINE: usize = 16;
+/// Loading this many segments, or items of an allocation, costs about as much as one order line does.
+const ROWS_PER_LINE: usize = 16;
 
 #[derive(Default)]
 pub struct Hints {
@@ -25,15 +25,24 @@ pub struct Hints {
 #[derive(PartialEq)]
 struct SkuHint {
     sale: Option<SaleName>,
+    uses: Vec<Part>,
     limited: bool,
+    /// To ordinary orders, and to presale orders.
+    open: [bool; 2],
     segments: u8,
-    /// Empty if a purchase would be refused.
-    for_sale: SegmentSet,
+    in_stock: SegmentSet,
     holding: SegmentSet,
 }
 
-static PLAIN: SkuHint =
-    SkuHint { sale: None, limited: false, segments: 1, for_sale: FIRST, holding: FIRST };
+static PLAIN: SkuHint = SkuHint {
+    sale: None,
+    uses: Vec::new(),
+    limited: false,
+    open: [true; 2],
+    segments: 1,
+    in_stock: FIRST,
+    holding: FIRST,
+};
 const FIRST: SegmentSet = SegmentSet::only(0);
 
 impl Hints {
@@ -44,37 +53,55 @@ impl Hints {
     pub(super) fn guess_with(&self, command: &Command, known: &impl Known) -> Footprint {
         let mut reads = Vec::new();
         command.reads(known, |read| reads.push(read));
-        let (mut lines, mut needs) = (command.lines(), Vec::new());
-        match command {
-            Command::Buy(purchase) => {
-                let skus = purchase.cart.lines().iter().map(|(sku, _)| sku);
-                needs = self.needs_to_buy(skus).unwrap_or_default();
-            }
-            Command::Order(id, action) => {
-                let order = known.order(*id);
-                lines = lines.max(order.map_or(0, |order| order.items.len()));
-                let items = order.filter(|order| action.may_change(order)).map(|o| &o.items);
-                let need = |sku: &Sku| Need::Segment(sku.clone(), self.sku(sku).holding);
-                needs.extend(items.into_iter().flatten().map(|item| need(&item.sku)));
-            }
-            Command::CreateSku { sku, .. } => needs.push(Need::Segment(sku.clone(), FIRST)),
-            _ => {}
-        }
-        let segments = reads.iter().map(|read| match read {
-            Read::Sku(sku) => usize::from(self.sku(sku).segments - 1),
+        let rows = reads.iter().map(|read| match read {
+            Read::Sku(sku) => ROWS_PER_LINE + usize::from(self.sku(sku).segments - 1),
+            Read::Allocation(name) => known.allocation(name).map_or(0, |it| it.items.len()),
             _ => 0,
         });
-        lines += segments.sum::<usize>() / SEGMENTS_PER_LINE;
-        Footprint { lines, reads, needs, exact: false }
+        let own_lines = match command {
+            Command::Order(id, _) => known.order(*id).map_or(0, |order| order.items.len()),
+            _ => 0,
+        };
+        let lines = command.lines().max(own_lines).max(rows.sum::<usize>() / ROWS_PER_LINE);
+        Footprint {
+            lines,
+            reads,
+            needs: self.needs(command, known).unwrap_or_default(),
+            exact: false,
+        }
     }
 
-    /// `None` if the purchase will be refused, and a refusal needs no lock.
-    fn needs_to_buy<'a>(&self, skus: impl Iterator<Item = &'a Sku>) -> Option<Vec<Need>> {
+    /// `None` if the command will be refused, which needs no lock, or if there is no telling.
+    fn needs(&self, command: &Command, known: &impl Known) -> Option<Vec<Need>> {
+        match command {
+            Command::Buy(purchase) if purchase.allocation.is_none() => {
+                self.needs_to_buy(&purchase.cart, purchase.presale)
+            }
+            Command::Order(id, action) => {
+                let order = known.order(*id).filter(|order| action.may_change(order))?;
+                let mut needs = match action {
+                    Action::Amend { cart, .. } => self.needs_to_buy(cart, order.presale)?,
+                    _ => Vec::new(),
+                };
+                let skus = order.items.iter().flat_map(|item| self.with_parts(&item.sku));
+                needs.extend(skus.map(|sku| Need::Segment(sku.clone(), self.sku(sku).holding)));
+                needs.extend(order.allocation.iter().map(Need::allocation));
+                Some(needs)
+            }
+            Command::CreateSku(sku, _) => Some(vec![Need::Segment(sku.clone(), FIRST)]),
+            _ => None,
+        }
+    }
+
+    fn needs_to_buy(&self, cart: &Cart, presale: bool) -> Option<Vec<Need>> {
         let mut needs = Vec::new();
-        for sku in skus {
-            let hint = Some(self.sku(sku)).filter(|hint| !hint.for_sale.is_empty())?;
-            needs.push(Need::Segment(sku.clone(), hint.for_sale));
-            needs.extend(hint.sale.clone().filter(|_| hint.limited).map(Need::Sale));
+        for line in cart.skus() {
+            let hint = Some(self.sku(line)).filter(|hint| hint.open[usize::from(presale)])?;
+            needs.extend(hint.sale.iter().filter(|_| hint.limited).map(Need::sale));
+            for sku in self.with_parts(line) {
+                let choices = Some(self.sku(sku).in_stock).filter(|set| !set.is_empty())?;
+                needs.push(Need::Segment(sku.clone(), choices));
+            }
         }
         Some(needs)
     }
@@ -110,13 +137,16 @@ impl SkuHint {
     fn of(product: &Product, books: &Snapshot) -> SkuHint {
         let sale = product.sale.as_ref().and_then(|sale| books.sales.get(sale));
         let rules = sale.map(|sale| sale.rules).unwrap_or_default();
-        let open = rules.closed(books.now).is_none();
+        let is_open =
+            |presale| !product.terms.archived && rules.closed(books.now, presale).is_none();
         let holding = product.able_to(Counts::held(-1));
         SkuHint {
             sale: product.sale.clone(),
+            uses: product.terms.uses.clone(),
             limited: rules.per_buyer_limit.is_some(),
+            open: [false, true].map(is_open),
             segments: product.segments,
-            for_sale: if open { product.able_to(Counts::sold(1)) } else { SegmentSet::NONE },
+            in_stock: product.able_to(product.own(Counts::sold(1))),
             holding: if holding.is_empty() { product.in_use() } else { holding },
         }
     }
@@ -127,7 +157,15 @@ impl Known for Hints {
         self.holds.get(&id).map(|order| &**order)
     }
 
+    fn allocation(&self, _: &AllocationName) -> Option<&Allocation> {
+        None
+    }
+
     fn sale_of(&self, sku: &Sku) -> Option<&SaleName> {
         self.sku(sku).sale.as_ref()
+    }
+
+    fn parts_of(&self, sku: &Sku) -> &[Part] {
+        &self.sku(sku).uses
     }
 }

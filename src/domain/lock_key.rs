@@ -5,13 +5,14 @@ use std::{
     fmt,
 };
 
-use super::{SaleName, SegmentSet, Sku};
+use super::{AllocationName, SaleName, SegmentSet, Sku};
 
 /// Names a versioned row, or the right to sweep. Every instance sorts these the same way, which is
 /// what keeps carts from deadlocking.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LockKey {
     Sale(SaleName),
+    Allocation(AllocationName),
     Stock(Sku, u8),
     Sweeper,
 }
@@ -21,6 +22,7 @@ impl fmt::Display for LockKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             LockKey::Sale(sale) => write!(f, "sale:{sale}"),
+            LockKey::Allocation(name) => write!(f, "allocation:{name}"),
             LockKey::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
             LockKey::Sweeper => f.write_str("sweeper"),
         }
@@ -53,16 +55,25 @@ impl Grant {
 /// A lock that a command must hold before it may write.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
-    Sale(SaleName),
+    /// The lock of a row that has no segments.
+    Whole(LockKey),
     /// Any one of these segments, of which there is at least one.
     Segment(Sku, SegmentSet),
 }
 
 impl Need {
+    pub(super) fn sale(sale: &SaleName) -> Need {
+        Need::Whole(LockKey::Sale(sale.clone()))
+    }
+
+    pub(super) fn allocation(name: &AllocationName) -> Need {
+        Need::Whole(LockKey::Allocation(name.clone()))
+    }
+
     /// The lock to ask for. Instances with different `spin`s spread over the segments.
     pub fn lock_key(&self, spin: u32) -> LockKey {
         match self {
-            Need::Sale(sale) => LockKey::Sale(sale.clone()),
+            Need::Whole(key) => key.clone(),
             Need::Segment(sku, choices) => {
                 LockKey::Stock(sku.clone(), choices.pick(spin).expect("a need has a choice"))
             }
@@ -74,7 +85,7 @@ impl Need {
 #[derive(Clone, Debug, Default)]
 pub struct HeldLocks {
     segments: HashMap<Sku, SegmentSet>,
-    sales: HashSet<SaleName>,
+    wholes: HashSet<LockKey>,
 }
 
 impl HeldLocks {
@@ -83,8 +94,7 @@ impl HeldLocks {
         for key in keys {
             match key {
                 LockKey::Stock(sku, segment) => held.add_segments(sku, SegmentSet::only(*segment)),
-                LockKey::Sale(sale) => drop(held.sales.insert(sale.clone())),
-                LockKey::Sweeper => {}
+                whole => drop(held.wholes.insert(whole.clone())),
             }
         }
         held
@@ -102,7 +112,7 @@ impl HeldLocks {
     /// The lock in hand that meets `need`.
     pub fn meeting(&self, need: &Need) -> Option<LockKey> {
         match need {
-            Need::Sale(sale) => self.sales.contains(sale).then(|| LockKey::Sale(sale.clone())),
+            Need::Whole(key) => self.wholes.get(key).cloned(),
             Need::Segment(sku, choices) => {
                 Some(LockKey::Stock(sku.clone(), (self.segments(sku) & *choices).pick(0)?))
             }
@@ -111,7 +121,7 @@ impl HeldLocks {
 
     pub fn meets(&self, needs: &[Need]) -> bool {
         needs.iter().all(|need| match need {
-            Need::Sale(sale) => self.sales.contains(sale),
+            Need::Whole(key) => self.wholes.contains(key),
             Need::Segment(sku, choices) => !(self.segments(sku) & *choices).is_empty(),
         })
     }

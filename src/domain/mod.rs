@@ -1,19 +1,23 @@
 //! The types and the business rules. Nothing here does I/O or reads a clock.
 
-mod catalog;
+mod allocation;
 mod command;
+mod counts;
 mod decide;
 mod digest;
 mod event;
 mod footprint;
 mod hints;
+mod listing;
 mod lock_key;
 mod number;
 mod order;
 mod outdated;
 mod plan;
+mod product;
 mod refusal;
 mod row;
+mod sale;
 mod segment_set;
 mod snapshot;
 mod text;
@@ -22,22 +26,29 @@ mod version;
 mod writes;
 
 pub use self::time::Time;
-pub use catalog::{Counts, Listing, Product, Rules, Sale, Segment, State};
-pub use command::{Action, Adjustment, Change, Chore, Command, Purchase, Reply, RulesPatch};
+pub use allocation::{Allocation, AllocationItem};
+pub use command::{
+    Action, Adjustment, Change, Chore, Command, Definition, Purchase, Reply, Return, RulesPatch,
+    SkuChanges,
+};
+pub use counts::Counts;
 pub use decide::{Round, decide};
 pub use digest::{Digest, IdempotencyKey};
 pub use event::{Event, EventItem, EventKind, EventOrder};
 pub use footprint::Footprint;
 pub use hints::Hints;
+pub use listing::{Listing, SkuCounts, Stock};
 pub use lock_key::{Grant, HeldLocks, LockKey, Need};
-pub use number::{BuyerLimit, Delta, HoldSeconds, Quantity, Segments, Units};
-pub use order::{Cart, Item, Order, OrderId, Status};
+pub use number::{BuyerLimit, CountsAs, Delta, HoldSeconds, Quantity, Segments, Units};
+pub use order::{Amendment, Cart, Item, Order, OrderId, Status};
 pub use outdated::Outdated;
 pub use plan::{Plan, Verdict, Wait};
-pub use refusal::Refusal;
+pub use product::{Part, Product, Segment, SkuTerms};
+pub use refusal::{Refusal, Shortage};
 pub use row::{Holder, Read, Row};
+pub use sale::{Rules, Sale, State};
 pub use segment_set::SegmentSet;
 pub use snapshot::{Found, Scope, Snapshot};
-pub use text::{BadText, Buyer, Reason, Reference, SaleName, Sku};
+pub use text::{AllocationName, BadText, Buyer, Reason, Reference, SaleName, Sku};
 pub use version::Version;
 pub use writes::{LedgerEntry, SaleUse, Witness, Writes};

@@ -66,5 +66,6 @@ number!(Quantity, 1, 1_000_000);
 number!(Units, 0, MAX_UNITS);
 number!(Delta, -MAX_UNITS, MAX_UNITS);
 number!(BuyerLimit, 1, MAX_UNITS);
+number!(CountsAs, 0, 1000);
 number!(Segments, 1, 64);
 number!(HoldSeconds, 1, 24 * 60 * 60);

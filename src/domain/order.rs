@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Buyer, Digest, Quantity, Reference, SaleName, Sku, Time, Version};
+use super::{AllocationName, Buyer, Digest, Quantity, Reference, SaleName, Sku, Time, Version};
 
 /// A version 7 UUID that starts with the order's time, so the primary key also serves lookups by time.
 #[derive(
@@ -76,6 +76,11 @@ pub struct Order {
     /// Set while the order is held, and once it has expired.
     #[schema(required)]
     pub expires_at: Option<Time>,
+    pub presale: bool,
+    #[schema(required)]
+    pub allocation: Option<AllocationName>,
+    #[serde(skip)]
+    pub amendment: Option<Box<Amendment>>,
     #[serde(skip)]
     pub key: Option<Digest>,
     /// As first asked, to tell a retry from a reused key.
@@ -87,7 +92,22 @@ pub struct Order {
     pub version: Version,
 }
 
+/// What an order keeps once its lines have been replaced.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Amendment {
+    pub last_at: Time,
+    /// As in the request that made the order, whose key must still replay.
+    pub first_lines: Vec<(Sku, i64)>,
+}
+
 impl Order {
+    pub(super) fn first_lines(&self) -> Vec<(Sku, i64)> {
+        match &self.amendment {
+            Some(amendment) => amendment.first_lines.clone(),
+            None => self.items.iter().map(|item| (item.sku.clone(), item.quantity)).collect(),
+        }
+    }
+
     pub(super) fn has_lapsed(&self, now: Time) -> bool {
         self.status == Status::Held && self.expires_at.is_some_and(|end| end <= now)
     }
@@ -101,6 +121,9 @@ pub struct Item {
     /// The SKU's sale at the time of purchase, whose limit these units count against.
     #[serde(skip)]
     pub sale: Option<SaleName>,
+    /// What each unit counts there. In an order on an allocation it is 0.
+    #[serde(skip)]
+    pub counts_as: i64,
 }
 
 /// Lines with distinct SKUs, in the order that the SKUs first appeared.
@@ -139,9 +162,13 @@ impl Cart {
         &self.0
     }
 
+    pub(super) fn skus(&self) -> impl Iterator<Item = &Sku> + Clone {
+        self.0.iter().map(|(sku, _)| sku)
+    }
+
     /// The same for every arrangement of the same lines.
-    pub(super) fn sorted(&self) -> Vec<(&Sku, i64)> {
-        let mut lines: Vec<_> = self.0.iter().map(|(sku, quantity)| (sku, *quantity)).collect();
+    pub(super) fn sorted(&self) -> Vec<(Sku, i64)> {
+        let mut lines = self.0.clone();
         lines.sort_unstable();
         lines
     }

@@ -1,6 +1,8 @@
 //! Why a command is turned down. A purchase meets the first of these that applies.
 
-use super::{OrderId, SaleName, Sku, State, Status, Time};
+use std::fmt;
+
+use super::{AllocationName, OrderId, SaleName, Sku, State, Status, Time};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -8,6 +10,10 @@ pub enum Refusal {
     KeyReused,
     #[error("there is no SKU `{0}`")]
     UnknownSku(Sku),
+    #[error("SKU `{0}` is archived, or its sale is")]
+    Archived(Sku),
+    #[error("there is no allocation `{0}`")]
+    UnknownAllocation(AllocationName),
     #[error("sale `{0}` has a limit per buyer, so `buyer` is required")]
     BuyerRequired(SaleName),
     #[error("sale `{0}` has ended")]
@@ -16,10 +22,13 @@ pub enum Refusal {
     SalePaused(SaleName),
     #[error("sale `{0}` starts at {1}")]
     SaleNotStarted(SaleName, Time),
+    #[error("sale `{sale}` allows an order {limit}, and this one has {requested}")]
+    OrderLimitExceeded { sale: SaleName, limit: i64, requested: i64 },
     #[error("sale `{sale}` allows a buyer {limit}, and this buyer already has {has}")]
-    BuyerLimitReached { sale: SaleName, limit: i64, has: i64 },
-    #[error("`{sku}` has {stock} in stock, fewer than the {wanted} asked for")]
-    InsufficientStock { sku: Sku, stock: i64, wanted: i64, state: State },
+    BuyerLimitReached { sale: SaleName, limit: i64, has: i64, requested: i64 },
+    /// `stock` and `state` are those of the line's SKU, whose part may be what is short.
+    #[error("{shortage}")]
+    InsufficientStock { sku: Sku, stock: i64, state: State, shortage: Shortage },
 
     #[error("there is no order {0}")]
     UnknownOrder(OrderId),
@@ -42,10 +51,38 @@ pub enum Refusal {
     SkuExists(Sku),
     #[error("sale `{0}` already exists")]
     SaleExists(SaleName),
+    #[error("allocation `{0}` already exists")]
+    AllocationExists(AllocationName),
+    #[error("`uses`: `{0}` uses other SKUs itself, so it cannot be a part")]
+    PartHasParts(Sku),
+    #[error("`{0}` has no stock of its own to adjust; adjust the SKUs that it uses")]
+    NoOwnStock(Sku),
     #[error("`{sku}` has {stock} in stock, not the {expected} of `expected_stock`")]
     StockChanged { sku: Sku, stock: i64, expected: i64 },
     #[error("`delta` would take the stock of `{0}` past 1000000000000")]
     TooMuchStock(Sku),
     #[error("`ends_at` must be later than `starts_at`")]
     EmptyWindow,
+    #[error("`presale_starts_at` needs a `starts_at` that is later")]
+    PresaleAfterOpening,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shortage {
+    pub sku: Sku,
+    /// Where the units were to come from, if not from the stock.
+    pub allocation: Option<AllocationName>,
+    pub has: i64,
+    pub wanted: i64,
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Shortage { sku, allocation, has, wanted } = self;
+        match allocation {
+            None => write!(f, "`{sku}` has {has} in stock"),
+            Some(allocation) => write!(f, "`{sku}` has {has} left in allocation `{allocation}`"),
+        }?;
+        write!(f, ", fewer than the {wanted} asked for")
+    }
 }

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use super::{Buyer, Digest, OrderId, SaleName, Sku};
+use super::{AllocationName, Buyer, Digest, OrderId, SaleName, Sku};
 
 /// Something that a command reads. It may turn out not to exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Read {
-    /// Comes with its stock and its sale.
+    /// Comes with its terms, its stock and its sale, but not with its parts.
     Sku(Sku),
     Sale(SaleName),
+    Allocation(AllocationName),
     Order(OrderId),
     /// The order that an idempotency key made.
     KeyedOrder(Digest),
@@ -19,7 +20,7 @@ pub enum Read {
     Lapsed(Holder),
 }
 
-/// What a hold keeps from others: a SKU's units, or room under a buyer's limits.
+/// What a hold keeps from others: a SKU's units, as a line or a part, or room under a buyer's limits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Holder {
     Sku(Sku),
@@ -30,6 +31,7 @@ pub enum Holder {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Row {
     Sale(SaleName),
+    Allocation(AllocationName),
     Sku(Sku),
     Stock(Sku, u8),
     Order(OrderId),
@@ -41,6 +43,7 @@ impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Row::Sale(sale) => write!(f, "sale `{sale}`"),
+            Row::Allocation(name) => write!(f, "allocation `{name}`"),
             Row::Sku(sku) => write!(f, "SKU `{sku}`"),
             Row::Stock(sku, segment) => write!(f, "the stock of `{sku}`, segment {segment}"),
             Row::Order(id) => write!(f, "order {id}"),

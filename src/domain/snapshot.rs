@@ -8,8 +8,8 @@ use std::{
 };
 
 use super::{
-    Buyer, Digest, Holder, Order, OrderId, Product, Read, Sale, SaleName, Sku, Time,
-    footprint::Known,
+    Allocation, AllocationName, Buyer, Digest, Holder, Order, OrderId, Part, Product, Read, Sale,
+    SaleName, Sku, Time, footprint::Known,
 };
 
 /// The reads of a batch, by table.
@@ -17,6 +17,7 @@ use super::{
 pub struct Scope {
     pub skus: BTreeSet<Sku>,
     pub sales: BTreeSet<SaleName>,
+    pub allocations: BTreeSet<AllocationName>,
     pub order_ids: Vec<OrderId>,
     /// The store leaves out the widest of `order_ids` rather than read more lines than this.
     pub max_order_lines: usize,
@@ -34,6 +35,7 @@ impl Scope {
         match read {
             Read::Sku(sku) => drop(self.skus.insert(sku.clone())),
             Read::Sale(sale) => drop(self.sales.insert(sale.clone())),
+            Read::Allocation(name) => drop(self.allocations.insert(name.clone())),
             Read::Order(id) => self.order_ids.push(*id),
             Read::KeyedOrder(key) => self.order_keys.push(*key),
             Read::Receipt(key) => self.receipts.push(*key),
@@ -49,6 +51,7 @@ pub struct Found {
     pub products: Vec<(Sku, Product)>,
     /// Also the sales of `products`.
     pub sales: Vec<(SaleName, Sale)>,
+    pub allocations: Vec<Allocation>,
     pub orders: Vec<Order>,
     /// The orders that were left out, each with its number of lines.
     pub too_wide: Vec<(OrderId, usize)>,
@@ -103,10 +106,11 @@ pub struct Snapshot {
     pub(super) now: Time,
     pub(super) products: Loaded<Sku, Product>,
     pub(super) sales: Loaded<SaleName, Sale>,
+    pub(super) allocations: Loaded<AllocationName, Allocation>,
     pub(super) orders: Loaded<OrderId, Arc<Order>>,
     pub(super) too_wide: HashMap<OrderId, usize>,
     pub(super) keyed_orders: Loaded<Digest, OrderId>,
-    /// The idempotency keys of returns and adjustments, each with its request's fingerprint.
+    /// The idempotency keys of all but purchases, each with its request's fingerprint.
     pub(super) receipts: Loaded<Digest, Digest>,
     /// Held and confirmed units, less returns.
     pub(super) totals: Loaded<(SaleName, Buyer), i64>,
@@ -119,10 +123,12 @@ impl Snapshot {
         let too_wide = HashMap::from_iter(found.too_wide);
         let order_ids = scope.order_ids.into_iter().filter(|id| !too_wide.contains_key(id));
         let keyed = found.orders.iter().filter_map(|order| Some((order.key?, order.id)));
+        let allocations = found.allocations.into_iter().map(|it| (it.allocation.clone(), it));
         Snapshot {
             now,
             products: Loaded::new(scope.skus, found.products),
             sales: Loaded::new(scope.sales, found.sales),
+            allocations: Loaded::new(scope.allocations, allocations),
             keyed_orders: Loaded::new(scope.order_keys, keyed),
             orders: Loaded::new(order_ids, found.orders.into_iter().map(|o| (o.id, Arc::new(o)))),
             too_wide,
@@ -137,6 +143,7 @@ impl Snapshot {
         match read {
             Read::Sku(sku) => self.products.is_loaded(&sku),
             Read::Sale(sale) => self.sales.is_loaded(&sale),
+            Read::Allocation(name) => self.allocations.is_loaded(&name),
             Read::Order(id) => self.orders.is_loaded(&id),
             Read::KeyedOrder(key) => self.keyed_orders.is_loaded(&key),
             Read::Receipt(key) => self.receipts.is_loaded(&key),
@@ -151,7 +158,15 @@ impl Known for Snapshot {
         self.orders.peek(&id).map(|order| &**order)
     }
 
+    fn allocation(&self, name: &AllocationName) -> Option<&Allocation> {
+        self.allocations.peek(name)
+    }
+
     fn sale_of(&self, sku: &Sku) -> Option<&SaleName> {
         self.products.peek(sku)?.sale.as_ref()
+    }
+
+    fn parts_of(&self, sku: &Sku) -> &[Part] {
+        self.products.peek(sku).map_or(&[], |product| &product.terms.uses)
     }
 }

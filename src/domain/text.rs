@@ -98,6 +98,7 @@ macro_rules! text {
 
 text!(Sku, MAX_NAME_CHARS);
 text!(SaleName, MAX_NAME_CHARS);
+text!(AllocationName, MAX_NAME_CHARS);
 text!(Buyer, MAX_NAME_CHARS);
 text!(Reference, MAX_NAME_CHARS);
 text!(Reason, MAX_REASON_CHARS);

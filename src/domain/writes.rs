@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Buyer, Digest, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName, Segment, Sku,
-    Snapshot, Time, Version,
+    Allocation, Buyer, Digest, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName,
+    Segment, Sku, Snapshot, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -16,9 +16,10 @@ pub struct Writes {
     /// The commit, still in flight at the load, on whose result these writes were decided.
     pub predecessor: Option<Witness>,
     pub sales: Vec<(SaleName, Sale, SaleUse)>,
-    /// SKUs whose sale, supply or number of segments changed.
+    /// SKUs whose sale, terms, supply or number of segments changed.
     pub products: Vec<(Sku, Product)>,
     pub segments: Vec<(Sku, u8, Segment)>,
+    pub allocations: Vec<Allocation>,
     pub new_orders: Vec<Arc<Order>>,
     pub changed_orders: Vec<Arc<Order>>,
     /// How buyers' totals move. Postgres works that out for itself, from the orders.
@@ -65,6 +66,7 @@ impl Writes {
             sales: Vec::new(),
             products: Vec::new(),
             segments: Vec::new(),
+            allocations: Vec::new(),
             new_orders: Vec::new(),
             changed_orders: Vec::new(),
             totals: Vec::new(),
@@ -76,7 +78,12 @@ impl Writes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.events.is_empty() && self.sales.is_empty()
+        self.changes() == 0 && self.sales.is_empty()
+    }
+
+    /// Grows with every command that has something to store.
+    pub(super) fn changes(&self) -> usize {
+        self.events.len() + self.receipts.len()
     }
 
     pub fn changed_sales(&self) -> impl Iterator<Item = &SaleName> {
@@ -94,6 +101,7 @@ impl Writes {
     pub fn rows(&self) -> BTreeSet<Row> {
         let sales = self.sales.iter().filter(|(.., used)| *used != SaleUse::Read);
         let mut rows = BTreeSet::from_iter(sales.map(|(sale, ..)| Row::Sale(sale.clone())));
+        rows.extend(self.allocations.iter().map(|it| Row::Allocation(it.allocation.clone())));
         rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
         rows.extend(self.segments.iter().map(|(sku, n, _)| Row::Stock(sku.clone(), *n)));
         rows.extend(self.changed_orders.iter().map(|order| Row::Order(order.id)));
@@ -101,10 +109,12 @@ impl Writes {
         rows
     }
 
-    /// `None` if no batch may be decided on these writes before they land. A change of rules or of
-    /// SKUs is too rare to be worth that.
+    /// `None` if no batch may be decided on these writes before they land. A change of rules, SKUs
+    /// or allocations is too rare to be worth that.
     pub fn witness(&self) -> Option<Witness> {
-        let plain = self.products.is_empty() && self.changed_sales().next().is_none();
+        let plain = self.products.is_empty()
+            && self.allocations.is_empty()
+            && self.changed_sales().next().is_none();
         let (sku, segment, _) = self.segments.first().filter(|_| plain)?;
         Some(Witness { sku: sku.clone(), segment: *segment, version: self.version })
     }

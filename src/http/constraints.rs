@@ -13,6 +13,11 @@ pub fn add(document: &mut Value) {
         form(&["stock", "expected_stock"], &["delta"]),
     ]);
 
+    // In a form of its own, as a top-level choice would cost a generated client its fields.
+    schemas["NewSku"]["if"] = json!({"properties": {"stock": {"type": "null"}}});
+    schemas["NewSku"]["then"] =
+        json!({"required": ["uses"], "properties": {"uses": {"type": "array", "minItems": 1}}});
+
     // The derive turns "the body may be left out" into "the body may be `null`".
     for item in document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut()) {
         if let Some(body) = item.pointer_mut("/post/requestBody/content/application~1json/schema")

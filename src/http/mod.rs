@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+mod code;
 mod console;
 mod constraints;
 mod guard;
@@ -17,8 +18,9 @@ mod server;
 pub use self::{
     access::Access,
     app::{App, Parts},
+    code::Code,
     input::JsonBody,
-    problem::{Code, Problem},
+    problem::Problem,
     routes::router,
     server::{listen, serve},
 };

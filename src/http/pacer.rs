@@ -18,7 +18,7 @@ use axum::{
 };
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::problem::{Code, Problem};
+use super::{Code, Problem};
 use crate::{batcher::Batcher, domain::SaleName, read_timeouts::ReadTimeouts, settings::Settings};
 
 /// About 120 SKUs of a page.

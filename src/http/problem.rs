@@ -1,77 +1,20 @@
 //! Errors, as RFC 9457 problems.
 
 use axum::{
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderValue, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
 
+use super::Code;
 use crate::{
     batcher::Failure,
     cache,
-    domain::{OrderId, Refusal, SaleName, Sku, State},
+    domain::{AllocationName, OrderId, Refusal, SaleName, Sku, State},
     store,
 };
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
-
-macro_rules! codes {
-    ($($status:literal $code:ident $name:literal $meaning:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-        pub enum Code {
-            $(#[serde(rename = $name)] $code,)+
-        }
-
-        impl Code {
-            pub const ALL: &[Code] = &[$(Code::$code),+];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Code::$code => $name),+ }
-            }
-
-            pub fn meaning(self) -> &'static str {
-                match self { $(Code::$code => $meaning),+ }
-            }
-
-            pub fn status(self) -> StatusCode {
-                StatusCode::from_u16(match self { $(Code::$code => $status),+ }).expect("a listed status")
-            }
-        }
-    };
-}
-
-codes! {
-    400 MalformedRequest "malformed_request" "the body is not JSON, or did not arrive in time",
-    401 Unauthorized "unauthorized" "no key was sent, or it is not one of this service's",
-    403 Forbidden "forbidden" "the key's role, or the page's origin, may not do this",
-    404 UnknownSku "unknown_sku" "there is no such SKU",
-    404 UnknownSale "unknown_sale" "there is no such sale",
-    404 UnknownOrder "unknown_order" "there is no such order",
-    404 NotFound "not_found" "there is no such route",
-    405 MethodNotAllowed "method_not_allowed" "the route does not take this method",
-    409 InsufficientStock "insufficient_stock" "there are too few units",
-    409 BuyerLimitReached "buyer_limit_reached" "the order would take the buyer past the sale's limit",
-    409 SaleNotStarted "sale_not_started" "the sale has not started",
-    409 SaleEnded "sale_ended" "the sale has ended",
-    409 SalePaused "sale_paused" "the sale is paused",
-    409 SkuExists "sku_exists" "the SKU already exists",
-    409 SaleExists "sale_exists" "the sale already exists",
-    409 StockChanged "stock_changed" "the stock is no longer `expected_stock`",
-    409 OrderCancelled "order_cancelled" "the order was cancelled",
-    409 OrderConfirmed "order_confirmed" "the order is already confirmed",
-    409 OrderNotConfirmed "order_not_confirmed" "only a confirmed order takes returns",
-    409 HoldExpired "hold_expired" "the hold has expired",
-    409 ReturnExceedsOrder "return_exceeds_order" "the order has fewer units left to return",
-    413 TooLarge "too_large" "the body is larger than 1 MiB",
-    415 UnsupportedMediaType "unsupported_media_type" "the body must be sent as application/json",
-    422 InvalidRequest "invalid_request" "a field, header or parameter is missing, unknown or out of range",
-    422 BuyerRequired "buyer_required" "the sale has a limit per buyer, so `buyer` is required",
-    422 IdempotencyKeyReused "idempotency_key_reused" "the key was used for a different request",
-    500 Internal "internal" "Postgres rejected the request, and nothing was written; see the service's log",
-    503 Overloaded "overloaded" "the service is too busy; nothing was written",
-    503 Unavailable "unavailable" "the database cannot be reached, or gave no answer in time; nothing was written",
-    503 OutcomeUnknown "outcome_unknown" "the change may or may not be stored: retry with the same Idempotency-Key, or look it up",
-}
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Problem {
@@ -97,6 +40,19 @@ struct Facts {
     sale: Option<SaleName>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order_id: Option<OrderId>,
+    /// The SKU that is short, if it is one that `sku` uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<Sku>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    allocation: Option<AllocationName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<i64>,
+    /// What this order would count against the limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    requested: Option<i64>,
+    /// The most that it could count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remaining: Option<i64>,
 }
 
 impl Problem {
@@ -154,18 +110,32 @@ impl From<Refusal> for Problem {
         let none = Facts::default;
         let of_sku = |sku| Facts { sku: Some(sku), ..none() };
         let of_sale = |sale| Facts { sale: Some(sale), ..none() };
+        let of_allocation = |name| Facts { allocation: Some(name), ..none() };
+        let of_limit = |sale, limit: i64, requested, has: i64| Facts {
+            limit: Some(limit),
+            requested: Some(requested),
+            remaining: Some((limit - has).max(0)),
+            ..of_sale(sale)
+        };
         let (code, facts) = match refusal {
             Refusal::KeyReused => (Code::IdempotencyKeyReused, none()),
-            Refusal::UnknownSku(sku) => (Code::UnknownSku, of_sku(sku)),
+            Refusal::UnknownSku(sku) | Refusal::Archived(sku) => (Code::UnknownSku, of_sku(sku)),
+            Refusal::UnknownAllocation(name) => (Code::UnknownAllocation, of_allocation(name)),
             Refusal::BuyerRequired(sale) => (Code::BuyerRequired, of_sale(sale)),
             Refusal::SaleEnded(sale) => (Code::SaleEnded, of_sale(sale)),
             Refusal::SalePaused(sale) => (Code::SalePaused, of_sale(sale)),
             Refusal::SaleNotStarted(sale, _) => (Code::SaleNotStarted, of_sale(sale)),
-            Refusal::BuyerLimitReached { sale, .. } => (Code::BuyerLimitReached, of_sale(sale)),
-            Refusal::InsufficientStock { sku, stock, state, .. } => (
-                Code::InsufficientStock,
-                Facts { stock: Some(stock), state: Some(state), ..of_sku(sku) },
-            ),
+            Refusal::OrderLimitExceeded { sale, limit, requested } => {
+                (Code::OrderLimitExceeded, of_limit(sale, limit, requested, 0))
+            }
+            Refusal::BuyerLimitReached { sale, limit, has, requested } => {
+                (Code::BuyerLimitReached, of_limit(sale, limit, requested, has))
+            }
+            Refusal::InsufficientStock { sku, stock, state, shortage } => {
+                let (stock, state, allocation) = (Some(stock), Some(state), shortage.allocation);
+                let part = Some(shortage.sku).filter(|short| *short != sku);
+                (Code::InsufficientStock, Facts { stock, state, part, allocation, ..of_sku(sku) })
+            }
             Refusal::UnknownOrder(_) => (Code::UnknownOrder, none()),
             Refusal::OrderCancelled => (Code::OrderCancelled, none()),
             Refusal::OrderConfirmed => (Code::OrderConfirmed, none()),
@@ -175,12 +145,17 @@ impl From<Refusal> for Problem {
             Refusal::UnknownSale(sale) => (Code::UnknownSale, of_sale(sale)),
             Refusal::SkuExists(sku) => (Code::SkuExists, of_sku(sku)),
             Refusal::SaleExists(sale) => (Code::SaleExists, of_sale(sale)),
+            Refusal::AllocationExists(name) => (Code::AllocationExists, of_allocation(name)),
+            Refusal::PartHasParts(sku) | Refusal::NoOwnStock(sku) => {
+                (Code::InvalidRequest, of_sku(sku))
+            }
             Refusal::StockChanged { sku, stock, .. } => {
                 (Code::StockChanged, Facts { stock: Some(stock), ..of_sku(sku) })
             }
-            Refusal::HoldTooLong(_) | Refusal::TooMuchStock(_) | Refusal::EmptyWindow => {
-                (Code::InvalidRequest, none())
-            }
+            Refusal::HoldTooLong(_)
+            | Refusal::TooMuchStock(_)
+            | Refusal::EmptyWindow
+            | Refusal::PresaleAfterOpening => (Code::InvalidRequest, none()),
         };
         let mut problem = Problem::new(code, detail);
         *problem.facts = facts;

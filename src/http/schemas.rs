@@ -8,8 +8,8 @@ use utoipa::{
 
 use super::{Code, input::Limit};
 use crate::domain::{
-    Buyer, BuyerLimit, Delta, HoldSeconds, IdempotencyKey, OrderId, Quantity, Reason, Reference,
-    SaleName, Segments, Sku, Time, Units,
+    AllocationName, Buyer, BuyerLimit, CountsAs, Delta, HoldSeconds, IdempotencyKey, OrderId,
+    Quantity, Reason, Reference, SaleName, Segments, Sku, Time, Units,
 };
 
 macro_rules! schemas {
@@ -27,6 +27,7 @@ macro_rules! schemas {
 schemas! {
     Sku => text(Sku::MAX_CHARS, "sneaker");
     SaleName => text(SaleName::MAX_CHARS, "drop");
+    AllocationName => text(AllocationName::MAX_CHARS, "promoter");
     Buyer => text(Buyer::MAX_CHARS, "u-17");
     Reference => text(Reference::MAX_CHARS, "cart-981");
     Reason => text(Reason::MAX_CHARS, "second delivery");
@@ -35,6 +36,7 @@ schemas! {
     Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
     Delta => whole(Delta::MIN.get(), Delta::MAX.get(), 50);
     BuyerLimit => whole(BuyerLimit::MIN.get(), BuyerLimit::MAX.get(), 1);
+    CountsAs => whole(CountsAs::MIN.get(), CountsAs::MAX.get(), 1);
     Segments => whole(Segments::MIN.get(), Segments::MAX.get(), 1);
     HoldSeconds => whole(HoldSeconds::MIN.get(), HoldSeconds::MAX.get(), 600);
     Limit => whole(1, Limit::MAX.0 as i64, 100).default(Some(json!(<Limit as Default>::default().0)));

@@ -3,30 +3,35 @@
 //! Every instance looks, and whichever holds the sweeper's lock acts. It only queues `Expire`
 //! commands, so a second sweeper or a stale list wastes work and harms nothing.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashSet, VecDeque},
+    time::Duration,
+};
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     batcher::Batcher,
-    domain::{Chore, LockKey, OrderId},
+    domain::{Chore, LockKey, OrderId, Time},
     lock::{Lock, Owner},
-    store::{Overdue, Store},
+    store::Store,
 };
 
 const PERIOD: Duration = Duration::from_millis(200);
-const MAX_AT_ONCE: usize = 1024;
+const MAX_AT_ONCE: usize = 2048;
+const PAGE: usize = 8192;
+/// How many of the newest pass a backlog in each period.
+const NEWEST: usize = 64;
 
 pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &CancellationToken) {
     let (owner, key) = (Owner::new(), [LockKey::Sweeper]);
     let sweeping = async {
-        let mut after = None;
         loop {
-            if !overdue(store, 1, None, &[]).await.is_empty() {
+            if !look(store, 0).await.is_empty() {
                 if !lock.acquire(owner, &key).await.is_empty() {
-                    lock.keep_while(owner, &key, drain(store, batcher, &mut after)).await;
+                    lock.keep_while(owner, &key, drain(store, batcher)).await;
                 }
                 lock.release(owner, &key).await;
             }
@@ -37,52 +42,49 @@ pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &
     lock.release(owner, &key).await;
 }
 
-/// Keeps the queue topped up, so that a hold which is slow to expire delays no other. It goes on
-/// from `after`, and starts again only at the end, so that holds which cannot expire hide none.
-async fn drain(store: &Store, batcher: &Batcher, after: &mut Option<Overdue>) {
+/// Walks the lapsed holds from the oldest and keeps the queue topped up, so that one which is slow
+/// to expire, or cannot, delays no other.
+async fn drain(store: &Store, batcher: &Batcher) {
     let at_once = batcher.job_share().min(MAX_AT_ONCE);
+    let (mut backlog, mut next_page) = (VecDeque::new(), Some(Time::EPOCH));
     let (mut queued, mut answers) = (HashSet::new(), FuturesUnordered::new());
     let expire = async |id| (id, batcher.submit_unless_stalled(Chore::Expire(id).into()).await);
+    let mut look_at = Instant::now() + PERIOD;
     loop {
-        let room = at_once.saturating_sub(queued.len());
-        let each = room.div_ceil(2);
-        let holds = overdue(store, each, *after, &Vec::from_iter(queued.iter().copied())).await;
-        if each > 0 {
-            *after = holds.iter().copied().filter(|hold| Some(*hold) > *after).nth(each - 1);
+        if let Some(after) = next_page.filter(|_| backlog.is_empty()) {
+            let page = store.overdue_after(after, PAGE).await.unwrap_or_default();
+            next_page = page.last().filter(|_| page.len() >= PAGE).map(|hold| hold.expires_at);
+            backlog.extend(page.into_iter().map(|hold| hold.id));
         }
-        let is_backlog = holds.len() >= room / 2;
-        queued.extend(holds.iter().map(|hold| hold.id));
-        answers.extend(holds.iter().map(|hold| expire(hold.id)));
-
-        let mut any_expired = false;
-        let until_room = async {
-            while let Some((id, answer)) = answers.next().await {
-                queued.remove(&id);
-                any_expired |= answer.is_ok();
-                if is_backlog && any_expired && queued.len() <= at_once / 2 {
-                    return true;
-                }
+        while queued.len() < at_once
+            && let Some(id) = backlog.pop_front()
+        {
+            answers.extend(queued.insert(id).then(|| expire(id)));
+        }
+        tokio::select! {
+            biased;
+            answered = answers.next() => match answered {
+                Some((id, _)) => drop(queued.remove(&id)),
+                None => return,
+            },
+            () = sleep_until(look_at) => {}
+        }
+        if look_at <= Instant::now() {
+            if backlog.is_empty() {
+                next_page.get_or_insert(Time::EPOCH);
             }
-            false
-        };
-        if timeout(PERIOD, until_room).await == Ok(false) {
-            return;
+            look(store, NEWEST).await.into_iter().for_each(|id| backlog.push_front(id));
+            look_at = Instant::now() + PERIOD;
         }
     }
 }
 
-/// Empty during an outage, which the watch reports.
-async fn overdue(
-    store: &Store,
-    each: usize,
-    after: Option<Overdue>,
-    but: &[OrderId],
-) -> Vec<Overdue> {
-    let Ok(holds) = store.overdue_holds(each, after, but).await else { return Vec::new() };
+/// Measures the lag, and gives the oldest lapsed hold and the `newest`. It gives none during an
+/// outage, which the watch reports.
+async fn look(store: &Store, newest: usize) -> Vec<OrderId> {
+    let Ok(holds) = store.overdue_ends(newest).await else { return Vec::new() };
     let lag_micros =
         holds.first().map_or(0, |hold| store.now().micros() - hold.expires_at.micros());
-    if but.is_empty() || lag_micros > 0 {
-        metrics::gauge!("flashstock_expiry_lag_seconds").set(lag_micros.max(0) as f64 / 1e6);
-    }
-    holds
+    metrics::gauge!("flashstock_expiry_lag_seconds").set(lag_micros.max(0) as f64 / 1e6);
+    holds.into_iter().map(|hold| hold.id).collect()
 }

@@ -135,7 +135,8 @@ impl Locks {
             return None;
         }
         let mut unwanted = Vec::new();
-        if !anyone_waits && !(self.refused.is_empty() && self.kept.is_empty()) {
+        let awaits_any = !(self.refused.is_empty() && self.kept.is_empty());
+        if awaits_any && !anyone_waits {
             self.kept.clear();
             unwanted.extend(std::mem::take(&mut self.refused).into_keys());
         } else if now < self.upkeep_at {

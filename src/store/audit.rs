@@ -14,13 +14,16 @@ pub struct Audit {
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Discrepancy {
-    /// `supplied`, `balance`, `held`, `sold`, `negative`, `limit`, `total`, `returns` or `hold`.
+    /// `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `parts`, `allocation`, `limit`,
+    /// `total`, `returns` or `hold`.
     pub check: String,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     sku: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sale: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    allocation: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     buyer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,70 +1,101 @@
 -- One statement, so one snapshot.
 WITH lines AS NOT MATERIALIZED (
-    SELECT id, status, buyer, CASE WHEN reacquired THEN confirmed_at ELSE created_at END AS taken_at,
-           unnest(skus) AS sku, unnest(sales) AS sale, unnest(quantities) AS quantity,
-           unnest(returned) AS returned
-    FROM orders
+    SELECT *, (quantity - coalesce(returned, 0))::bigint AS kept,
+           (quantity - coalesce(returned, 0))::bigint * coalesce(counts_as, 1) AS counted
+    FROM (
+        SELECT id, status, buyer, allocation,
+               CASE WHEN reacquired THEN confirmed_at ELSE coalesce(amended_at, created_at) END AS taken_at,
+               unnest(skus) AS sku, unnest(sales) AS sale, unnest(quantities) AS quantity,
+               unnest(returned) AS returned, unnest(counts_as) AS counts_as
+        FROM orders WHERE status IN ('held', 'confirmed')
+    ) live
+),
+ordered AS (SELECT sku, allocation, status, sum(kept) AS units FROM lines GROUP BY 1, 2, 3),
+parts AS (SELECT sku, unnest(parts) AS part, unnest(quantities) AS quantity FROM sku_terms),
+taken AS (
+    SELECT sku, allocation, status, units FROM ordered
+    UNION ALL SELECT part, allocation, status, units * quantity FROM ordered JOIN parts USING (sku)
+),
+set_aside AS (
+    SELECT allocation, unnest(skus) AS sku, unnest(quantities) AS quantity, unnest(remaining) AS remaining
+    FROM allocations WHERE released_at IS NULL
 ),
 books AS (
     SELECT sku, sum(supplied) AS supplied, sum(ledger) AS ledger, sum(stock) AS stock,
-           sum(held) AS held, sum(sold) AS sold, min(least(stock, held, sold)) AS lowest,
-           sum(on_hold) AS on_hold, sum(kept) AS kept
+           sum(held) AS held, sum(sold) AS sold, sum(allocated) AS allocated,
+           min(least(stock, held, sold, allocated)) AS lowest,
+           sum(on_hold) AS on_hold, sum(kept) AS kept, sum(remaining) AS remaining
     FROM (
-        SELECT sku, supplied, 0, 0, 0, 0, 0, 0 FROM skus
-        UNION ALL SELECT sku, 0, delta, 0, 0, 0, 0, 0 FROM adjustments
-        UNION ALL SELECT sku, 0, 0, stock, held, sold, 0, 0 FROM stock
-        UNION ALL SELECT sku, 0, 0, 0, 0, 0,
-            coalesce(sum(quantity) FILTER (WHERE status = 'held'), 0),
-            coalesce(sum(quantity - coalesce(returned, 0)) FILTER (WHERE status = 'confirmed'), 0)
-        FROM lines GROUP BY sku
-    ) parts (sku, supplied, ledger, stock, held, sold, on_hold, kept)
+        SELECT sku, supplied, 0, 0, 0, 0, 0, 0, 0, 0 FROM skus
+        UNION ALL SELECT sku, 0, delta, 0, 0, 0, 0, 0, 0, 0 FROM adjustments
+        UNION ALL SELECT sku, 0, 0, stock, held, sold, allocated, 0, 0, 0 FROM stock
+        UNION ALL SELECT sku, 0, 0, 0, 0, 0, 0, units, 0, 0 FROM taken WHERE status = 'held'
+        UNION ALL SELECT sku, 0, 0, 0, 0, 0, 0, 0, units, 0 FROM taken WHERE status = 'confirmed'
+        UNION ALL SELECT sku, 0, 0, 0, 0, 0, 0, 0, 0, remaining FROM set_aside
+    ) sources (sku, supplied, ledger, stock, held, sold, allocated, on_hold, kept, remaining)
     GROUP BY sku
 )
 SELECT finding.name AS "check", format('`%s`: %s', sku, finding.detail) AS detail, sku,
-       NULL::text AS sale, NULL::text AS buyer, NULL::uuid AS order_id
-FROM books, LATERAL (VALUES
+       NULL::text AS sale, NULL::text AS allocation, NULL::text AS buyer, NULL::uuid AS order_id
+FROM books LEFT JOIN sku_terms USING (sku), LATERAL (VALUES
     ('supplied', supplied <> ledger,
      format('supplied is %s, but its adjustments add up to %s', supplied, ledger)),
-    ('balance', stock + held + sold <> ledger,
-     format('stock %s + held %s + sold %s is not the %s supplied', stock, held, sold, ledger)),
+    ('balance', capped IS NOT FALSE AND stock + held + allocated + sold <> ledger,
+     format('stock %s + held %s + sold %s is not the %s supplied', stock, held + allocated, sold, ledger)),
+    ('balance', NOT capped AND (stock <> 0 OR ledger <> 0),
+     format('it has no cap, yet has a stock of %s and a supply of %s', stock, ledger)),
     ('held', held <> on_hold, format('held is %s, but its holds add up to %s', held, on_hold)),
     ('sold', sold <> kept, format('sold is %s, but its orders add up to %s', sold, kept)),
+    ('allocated', allocated <> remaining,
+     format('allocated is %s, but its allocations add up to %s', allocated, remaining)),
     ('negative', lowest < 0, format('a count is %s', lowest))
 ) finding (name, wrong, detail)
 WHERE finding.wrong
 
+UNION ALL
+SELECT 'parts', format('`%s` uses `%s`, which does not exist or has parts itself', sku, part),
+       sku, NULL, NULL, NULL, NULL
+FROM parts p
+WHERE NOT EXISTS (SELECT FROM skus WHERE sku = p.part) OR EXISTS (SELECT FROM parts WHERE sku = p.part)
+
+UNION ALL
+SELECT 'allocation', format('allocation `%s` has %s of `%s` left and %s in orders, not the %s set aside',
+                            allocation, remaining, sku, coalesce(sum(units), 0), quantity),
+       sku, NULL, allocation, NULL, NULL
+FROM set_aside LEFT JOIN taken USING (allocation, sku)
+GROUP BY allocation, sku, quantity, remaining HAVING remaining + coalesce(sum(units), 0) <> quantity
+
 -- A buyer may be over a limit that was set or lowered later, but cannot have bought since.
 UNION ALL
 SELECT 'limit', format('buyer `%s` has %s in sale `%s`, whose limit is %s',
-                       buyer, sum(quantity - coalesce(returned, 0)), sale, per_buyer_limit),
-       NULL, sale, buyer, NULL
+                       buyer, sum(counted), sale, per_buyer_limit),
+       NULL, sale, NULL, buyer, NULL
 FROM lines JOIN sales USING (sale)
-WHERE per_buyer_limit IS NOT NULL AND status IN ('held', 'confirmed') AND buyer IS NOT NULL
+WHERE per_buyer_limit IS NOT NULL AND buyer IS NOT NULL AND counts_as IS DISTINCT FROM 0
 GROUP BY sale, buyer, per_buyer_limit, limit_since
-HAVING sum(quantity - coalesce(returned, 0)) > per_buyer_limit AND max(taken_at) > limit_since
+HAVING sum(counted) > per_buyer_limit AND max(taken_at) > limit_since
 
 UNION ALL
 SELECT 'total', format('buyer `%s` is counted %s in sale `%s`, but their orders add up to %s',
-                       buyer, sum(counted), sale, sum(kept)),
-       NULL, sale, buyer, NULL
+                       buyer, sum(stored), sale, sum(counted)),
+       NULL, sale, NULL, buyer, NULL
 FROM (
     SELECT sale, buyer, units, 0 FROM buyer_totals
-    UNION ALL SELECT sale, buyer, 0, quantity - coalesce(returned, 0) FROM lines
-    WHERE sale IS NOT NULL AND buyer IS NOT NULL AND status IN ('held', 'confirmed')
-) parts (sale, buyer, counted, kept)
-GROUP BY sale, buyer HAVING sum(counted) <> sum(kept)
+    UNION ALL SELECT sale, buyer, 0, counted FROM lines WHERE sale IS NOT NULL AND buyer IS NOT NULL
+) sources (sale, buyer, stored, counted)
+GROUP BY sale, buyer HAVING sum(stored) <> sum(counted)
 
 UNION ALL
 SELECT 'returns', format('order %s is %s, and has %s of %s of `%s` returned',
                          id, status, line.returned, line.quantity, line.sku),
-       line.sku, NULL, buyer, id
+       line.sku, NULL, NULL, buyer, id
 FROM orders o, unnest(o.skus, o.quantities, o.returned) line (sku, quantity, returned)
 WHERE o.returned IS NOT NULL
     AND line.returned NOT BETWEEN 0 AND CASE WHEN status = 'confirmed' THEN line.quantity ELSE 0 END
 
 UNION ALL
 SELECT 'hold', format('order %s is held with no expiry within 24 hours of its creation', id),
-       NULL, NULL, buyer, id
+       NULL, NULL, NULL, buyer, id
 FROM orders
 WHERE status = 'held' AND (expires_at <= created_at + interval '24 hours') IS NOT TRUE
 

@@ -1,13 +1,16 @@
 //! How events are stored, and reading the feed.
 //!
 //! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
-//! buyer, the reference, and all that the order said when it was made.
+//! buyer, the reference, the allocation, and all that the order said when it was made. So the events that come
+//! in crowds store no lines, unless their order has been amended.
+
+use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 use sqlx::types::Json;
 
 use super::{Error, Store, pool::Pool};
-use crate::domain::{Event, EventKind, Time};
+use crate::domain::{Event, EventKind, OrderId, Time};
 
 pub struct StoredEvent {
     pub id: i64,
@@ -15,14 +18,21 @@ pub struct StoredEvent {
     pub event: Event,
 }
 
-pub(super) fn details(event: &Event) -> Option<Value> {
-    if event.makes_order() {
-        return None;
+pub(super) fn details(event: &Event, amended: &HashSet<OrderId>) -> Option<Value> {
+    let has_first_lines = event.order().is_some_and(|order| !amended.contains(&order.order_id));
+    match event {
+        _ if event.makes_order() => return None,
+        Event::OrderExpired { .. } if has_first_lines => return None,
+        Event::OrderConfirmed { previous_status, .. } if has_first_lines => {
+            return Some(json!({"previous_status": previous_status}));
+        }
+        _ => {}
     }
     let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else {
         unreachable!("an event is an object of plain data")
     };
-    let from_order = event.order().into_iter().flat_map(|_| ["order_id", "buyer", "reference"]);
+    let from_order =
+        event.order().into_iter().flat_map(|_| ["order_id", "buyer", "reference", "allocation"]);
     from_order.chain(["type"]).for_each(|name| drop(fields.remove(name)));
     Some(fields.into())
 }
@@ -30,10 +40,12 @@ pub(super) fn details(event: &Event) -> Option<Value> {
 /// A page ends early past 20,000 order lines, so that large carts cannot make it huge.
 const AFTER: &str = "
 SELECT id, kind, at, first_expiry, coalesce(details, '{}'), CASE WHEN order_id IS NULL THEN '{}' ELSE
-    jsonb_build_object('order_id', order_id, 'buyer', buyer, 'reference', reference, 'items', (
-        SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity))) END
+    jsonb_build_object('order_id', order_id, 'buyer', buyer, 'reference', reference,
+        'allocation', allocation,
+        'items', (SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity))) END
 FROM (
-    SELECT page.*, buyer, reference, created_at + hold_seconds * interval '1 s' AS first_expiry,
+    SELECT page.*, buyer, reference, allocation,
+           created_at + hold_seconds * interval '1 s' AS first_expiry,
            coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities,
            sum(cardinality(skus)) OVER (
                ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines

@@ -1,7 +1,7 @@
 //! Postgres, and all of the service's SQL.
 
+mod allocations;
 mod audit;
-mod catalog;
 mod clock;
 mod connection;
 mod error;
@@ -9,22 +9,27 @@ mod events;
 mod leases;
 mod order_rows;
 mod orders;
+mod overdue;
 mod pool;
 mod pools;
 mod rows;
+mod sales;
+mod skus;
+mod totals;
 mod url;
 mod watch;
 mod writer;
 
 pub use self::{
     audit::Audit,
-    catalog::{SkuCounts, SkuFilter, Totals},
     connection::Database,
     error::{Error, Kind},
     events::StoredEvent,
     leases::Leases,
-    orders::{OrderFilter, Overdue},
+    orders::OrderFilter,
     pools::Store,
+    skus::SkuFilter,
+    totals::Totals,
     watch::Watch,
     writer::Writer,
 };

@@ -1,11 +1,13 @@
-//! The composite types in which orders travel, as `migrations/` declares them.
+//! The composite types in which orders travel, as `migrations/` declares them. A column that an
+//! order has no use for is NULL, which takes no room.
 
 use crate::domain::{
-    Buyer, Digest, Item, Order, OrderId, Reference, SaleName, Sku, Status, Time, Version,
+    AllocationName, Amendment, Buyer, Digest, Item, Order, OrderId, Reference, SaleName, Sku,
+    Status, Time, Version,
 };
 
 #[derive(sqlx::Type)]
-#[sqlx(type_name = "order_row")]
+#[sqlx(type_name = "order_record")]
 pub(super) struct OrderRow {
     id: OrderId,
     created_at: Time,
@@ -21,12 +23,17 @@ pub(super) struct OrderRow {
     quantities: Vec<i32>,
     returned: Option<Vec<i32>>,
     sales: Option<Vec<Option<SaleName>>>,
+    version: Option<Version>,
+    presale: Option<bool>,
+    allocation: Option<AllocationName>,
+    counts_as: Option<Vec<i32>>,
+    amended_at: Option<Time>,
+    first_skus: Option<Vec<Sku>>,
+    first_quantities: Option<Vec<i32>>,
 }
 
-impl From<&Order> for OrderRow {
-    fn from(order: &Order) -> OrderRow {
-        let items = || order.items.iter();
-        let has_sales = items().any(|item| item.sale.is_some());
+impl OrderRow {
+    pub fn of_new(order: &Order) -> OrderRow {
         OrderRow {
             id: order.id,
             created_at: order.created_at,
@@ -35,13 +42,20 @@ impl From<&Order> for OrderRow {
             status: order.status,
             hold_seconds: order.hold_seconds,
             key: order.key,
-            reacquired: order.reacquired,
+            reacquired: false,
             buyer: order.buyer.clone(),
             reference: order.reference.clone(),
-            skus: items().map(|item| item.sku.clone()).collect(),
-            quantities: items().map(|item| item.quantity as i32).collect(),
-            returned: returned(order),
-            sales: has_sales.then(|| items().map(|item| item.sale.clone()).collect()),
+            skus: skus(order),
+            quantities: quantities(order),
+            returned: None,
+            sales: sales(order),
+            version: None,
+            presale: order.presale.then_some(true),
+            allocation: order.allocation.clone(),
+            counts_as: counts_as(order),
+            amended_at: None,
+            first_skus: None,
+            first_quantities: None,
         }
     }
 }
@@ -50,12 +64,16 @@ impl From<OrderRow> for Order {
     fn from(row: OrderRow) -> Order {
         let mut returned = row.returned.into_iter().flatten();
         let mut sales = row.sales.into_iter().flatten();
+        let mut counts_as = row.counts_as.into_iter().flatten();
         let items = row.skus.into_iter().zip(row.quantities).map(|(sku, quantity)| Item {
             sku,
             quantity: quantity.into(),
             returned: returned.next().unwrap_or(0).into(),
             sale: sales.next().flatten(),
+            counts_as: counts_as.next().unwrap_or(1).into(),
         });
+        let first_quantities = row.first_quantities.into_iter().flatten().map(i64::from);
+        let first_lines = row.first_skus.into_iter().flatten().zip(first_quantities).collect();
         Order {
             items: items.collect(),
             id: row.id,
@@ -65,10 +83,13 @@ impl From<OrderRow> for Order {
             created_at: row.created_at,
             confirmed_at: row.confirmed_at,
             expires_at: row.expires_at,
+            presale: row.presale.unwrap_or(false),
+            allocation: row.allocation,
+            amendment: row.amended_at.map(|last_at| Amendment { last_at, first_lines }.into()),
             key: row.key,
             hold_seconds: row.hold_seconds,
             reacquired: row.reacquired,
-            version: Version::NONE,
+            version: row.version.unwrap_or(Version::NONE),
         }
     }
 }
@@ -79,19 +100,6 @@ pub(super) struct IndexRow {
     pub kind: String,
     pub name: String,
     pub ids: Vec<OrderId>,
-}
-
-#[derive(sqlx::Type)]
-#[sqlx(type_name = "versioned_order_row")]
-pub(super) struct VersionedOrderRow {
-    fields: OrderRow,
-    version: Version,
-}
-
-impl From<VersionedOrderRow> for Order {
-    fn from(row: VersionedOrderRow) -> Order {
-        Order { version: row.version, ..row.fields.into() }
-    }
 }
 
 #[derive(sqlx::Type)]
@@ -111,17 +119,50 @@ pub(super) struct OrderChangeRow {
     expires_at: Option<Time>,
     reacquired: bool,
     returned: Option<Vec<i32>>,
+    amended_at: Option<Time>,
+    skus: Option<Vec<Sku>>,
+    quantities: Option<Vec<i32>>,
+    sales: Option<Vec<Option<SaleName>>>,
+    counts_as: Option<Vec<i32>>,
 }
 
 impl From<&Order> for OrderChangeRow {
     fn from(order: &Order) -> OrderChangeRow {
-        let Order { id, version, status, confirmed_at, expires_at, reacquired, .. } = *order;
-        let returned = returned(order);
-        OrderChangeRow { id, version, status, confirmed_at, expires_at, reacquired, returned }
+        let amended = Some(order).filter(|order| order.amendment.is_some());
+        OrderChangeRow {
+            id: order.id,
+            version: order.version,
+            status: order.status,
+            confirmed_at: order.confirmed_at,
+            expires_at: order.expires_at,
+            reacquired: order.reacquired,
+            returned: unless_all(0, order, |item| item.returned as i32),
+            amended_at: order.amendment.as_ref().map(|amendment| amendment.last_at),
+            skus: amended.map(skus),
+            quantities: amended.map(quantities),
+            sales: amended.and_then(sales),
+            counts_as: amended.and_then(counts_as),
+        }
     }
 }
 
-fn returned(order: &Order) -> Option<Vec<i32>> {
-    let returned = || order.items.iter().map(|item| item.returned as i32);
-    returned().any(|units| units > 0).then(|| returned().collect())
+fn skus(order: &Order) -> Vec<Sku> {
+    order.items.iter().map(|item| item.sku.clone()).collect()
+}
+
+fn quantities(order: &Order) -> Vec<i32> {
+    order.items.iter().map(|item| item.quantity as i32).collect()
+}
+
+fn sales(order: &Order) -> Option<Vec<Option<SaleName>>> {
+    unless_all(None, order, |item| item.sale.clone())
+}
+
+fn counts_as(order: &Order) -> Option<Vec<i32>> {
+    unless_all(1, order, |item| item.counts_as as i32)
+}
+
+fn unless_all<T: PartialEq>(usual: T, order: &Order, field: fn(&Item) -> T) -> Option<Vec<T>> {
+    let column = || order.items.iter().map(field);
+    column().any(|value| value != usual).then(|| column().collect())
 }

@@ -17,21 +17,16 @@ pub struct OrderFilter {
     pub after: Option<OrderId>,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, sqlx::FromRow)]
-pub struct Overdue {
-    pub expires_at: Time,
-    pub id: OrderId,
-}
-
 /// The oldest matches, and where to go on from if there are more.
 type OrderPage = (Vec<Order>, Option<OrderId>);
 
 /// A page ends early past this many lines, so that large carts cannot make it huge.
-const PAGE_LINES: usize = 20_000;
+pub(super) const PAGE_LINES: usize = 20_000;
 
 impl Store {
     pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
-        let query = sqlx::query_as("SELECT order_as_row(o) FROM orders o WHERE id = $1").bind(id);
+        let query =
+            sqlx::query_as("SELECT order_as_record(o) FROM orders o WHERE id = $1").bind(id);
         Ok(self.private.optional(query).await?.map(|(row,): (OrderRow,)| row.into()))
     }
 
@@ -47,39 +42,17 @@ impl Store {
     ) -> Result<OrderPage, Error> {
         filter.page(&self.scans, limit).await
     }
-
-    /// Lapsed holds, in order: the oldest, up to `each` of those that follow `after`, and as many of
-    /// the newest. So a backlog does not delay a hold that lapses after it.
-    pub async fn overdue_holds(
-        &self,
-        each: usize,
-        after: Option<Overdue>,
-        but: &[OrderId],
-    ) -> Result<Vec<Overdue>, Error> {
-        let query = sqlx::query_as(
-            "WITH overdue AS NOT MATERIALIZED (
-                 SELECT expires_at, id FROM orders
-                 WHERE status = 'held' AND expires_at <= now() AND id <> ALL ($2))
-             (SELECT * FROM overdue ORDER BY expires_at LIMIT least($1, 1))
-             UNION (SELECT * FROM overdue WHERE $3 IS NULL OR (expires_at, id) > ($3, $4)
-                    ORDER BY expires_at, id LIMIT $1)
-             UNION (SELECT * FROM overdue ORDER BY expires_at DESC LIMIT $1)
-             ORDER BY expires_at, id",
-        );
-        let (time, id) = after.map(|hold| (hold.expires_at, hold.id)).unzip();
-        self.jobs.all(query.bind(each as i64).bind(but).bind(time).bind(id).persistent(false)).await
-    }
 }
 
 impl OrderFilter {
     async fn page(&self, pool: &Pool, limit: usize) -> Result<OrderPage, Error> {
         let mut sql = QueryBuilder::new(
-            "SELECT order_as_row(o) FROM (
+            "SELECT order_as_record(o) FROM (
                 SELECT o, sum(cardinality((o).skus)) OVER (
                     ORDER BY (o).id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS lines
                 FROM (",
         );
-        self.push_search(&mut sql);
+        self.push_search(&mut sql, limit + 1);
         sql.push(format_args!(" LIMIT {}) found) counted", limit + 1));
         sql.push(format_args!(" WHERE coalesce(lines, 0) < {PAGE_LINES} ORDER BY (o).id"));
         // Planned for its own values each time: one buyer may have one order and another a million.
@@ -113,25 +86,37 @@ impl OrderFilter {
         sku.or(self.sale.as_deref().map(|sale| ("sale", sale)))
     }
 
-    fn push_search(&self, sql: &mut QueryBuilder<Postgres>) {
-        let (columns, order): (&[&str], _) = if let Some((kind, name)) = self.list() {
+    fn push_search(&self, sql: &mut QueryBuilder<Postgres>, limit: usize) {
+        if let Some((kind, name)) = self.list() {
             // OFFSET 0 keeps the planner to one probe per id, in the order of the list.
-            sql.push(
-                "SELECT o::orders AS o FROM order_index i, unnest(i.ids) AS listed,
-                 LATERAL (SELECT * FROM orders WHERE id = listed OFFSET 0) o WHERE i.kind = ",
-            );
-            sql.push_bind(kind).push(" AND i.name = ").push_bind(name);
-            (&["i.last_id", "listed"], "i.last_id, listed")
+            let mut walk = |opening: &str, table: &str, id: &str, columns: &[&str]| {
+                sql.push(format_args!(
+                    "{opening} (SELECT o::orders AS o FROM {table},
+                     LATERAL (SELECT * FROM orders WHERE id = {id} OFFSET 0) o WHERE i.kind = "
+                ));
+                sql.push_bind(kind).push(" AND i.name = ").push_bind(name);
+                self.push_rest(sql, columns);
+                sql.push(format_args!(" LIMIT {limit})"));
+            };
+            let (opening, first_lines) =
+                ("SELECT DISTINCT ON ((o).id) o FROM (", "order_index i, unnest(i.ids) AS listed");
+            walk(opening, first_lines, "listed", &["i.last_id", "listed"]);
+            walk(" UNION ALL", "amended_index i", "i.id", &["i.id"]);
+            sql.push(") either ORDER BY (o).id");
         } else if self.status == Some(Status::Held) {
             // Holds are few and recent: walking the ids from the oldest order would pass all the rest.
             sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE status = 'held'");
             self.push_fields(sql, "");
             sql.push(" OFFSET 0) o WHERE true");
-            (&["o.id"], "o.id")
+            self.push_rest(sql, &["o.id"]);
         } else {
             sql.push("SELECT o FROM orders o WHERE true");
-            (&["o.id"], "o.id")
-        };
+            self.push_rest(sql, &["o.id"]);
+        }
+    }
+
+    /// The filters, and the order of `columns`, each of which follows the orders' ids.
+    fn push_rest(&self, sql: &mut QueryBuilder<Postgres>, columns: &[&str]) {
         self.push_fields(sql, "o.");
         let (from, to) = (self.from.map(OrderId::floor), self.to.map(OrderId::floor));
         for (test, bound) in [(">", self.after), (">=", from), ("<", to)] {
@@ -139,7 +124,7 @@ impl OrderFilter {
                 sql.push(format_args!(" AND {column} {test} ")).push_bind(bound);
             }
         }
-        sql.push(format_args!(" ORDER BY {order}"));
+        sql.push(format_args!(" ORDER BY {}", columns.join(", ")));
     }
 
     fn push_fields(&self, sql: &mut QueryBuilder<Postgres>, table: &str) {

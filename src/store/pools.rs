@@ -6,6 +6,9 @@ use std::{sync::Arc, time::Duration};
 use super::{clock::Clock, connection::Database, pool::Pool};
 use crate::{domain::Time, settings::Settings};
 
+/// Lets a proxy or a log of parameters tell the cache's queries from the rest.
+pub(super) const FILL: &str = "flashstock:fill";
+
 /// An audit reads every order.
 const AUDIT_TIMEOUT: Duration = Duration::from_secs(600);
 

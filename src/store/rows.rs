@@ -1,44 +1,52 @@
 //! The composite types in which rows other than orders travel, as `migrations/` declares them.
 
 use crate::domain::{
-    Buyer, Counts, Digest, Holder, OrderId, Product, Rules, Sale, SaleName, Segment, Sku, Time,
-    Version,
+    Allocation, AllocationItem, AllocationName, Buyer, Counts, Digest, Holder, OrderId, Part,
+    Product, Rules, Sale, SaleName, Segment, Sku, SkuTerms, Time, Version,
 };
 
 #[derive(sqlx::Type)]
-#[sqlx(type_name = "sale_row")]
+#[sqlx(type_name = "sale_record")]
 pub(super) struct SaleRow {
     sale: SaleName,
+    version: Version,
+    sealed_at: Option<Time>,
     per_buyer_limit: Option<i64>,
+    per_order_limit: Option<i64>,
+    presale_starts_at: Option<Time>,
     starts_at: Option<Time>,
     ends_at: Option<Time>,
     paused: bool,
-    version: Version,
+    archived: bool,
 }
 
 impl SaleRow {
-    pub fn new(sale: &SaleName, &Sale { rules, version, .. }: &Sale) -> SaleRow {
-        let Rules { per_buyer_limit, starts_at, ends_at, paused } = rules;
-        SaleRow { sale: sale.clone(), per_buyer_limit, starts_at, ends_at, paused, version }
-    }
-}
-
-#[derive(sqlx::Type)]
-#[sqlx(type_name = "sealed_sale_row")]
-pub(super) struct SealedSaleRow {
-    sale: SaleRow,
-    sealed_at: Option<Time>,
-}
-
-impl SealedSaleRow {
-    pub fn new(name: &SaleName, sale: &Sale) -> SealedSaleRow {
-        SealedSaleRow { sale: SaleRow::new(name, sale), sealed_at: sale.sealed_at }
+    pub fn new(sale: &SaleName, &Sale { rules, version, sealed_at }: &Sale) -> SaleRow {
+        SaleRow {
+            sale: sale.clone(),
+            version,
+            sealed_at,
+            per_buyer_limit: rules.per_buyer_limit,
+            per_order_limit: rules.per_order_limit,
+            presale_starts_at: rules.presale_starts_at,
+            starts_at: rules.starts_at,
+            ends_at: rules.ends_at,
+            paused: rules.paused,
+            archived: rules.archived,
+        }
     }
 
     pub fn split(self) -> (SaleName, Sale) {
-        let SaleRow { sale, per_buyer_limit, starts_at, ends_at, paused, version } = self.sale;
-        let rules = Rules { per_buyer_limit, starts_at, ends_at, paused };
-        (sale, Sale { rules, version, sealed_at: self.sealed_at })
+        let rules = Rules {
+            per_buyer_limit: self.per_buyer_limit,
+            per_order_limit: self.per_order_limit,
+            presale_starts_at: self.presale_starts_at,
+            starts_at: self.starts_at,
+            ends_at: self.ends_at,
+            paused: self.paused,
+            archived: self.archived,
+        };
+        (self.sale, Sale { rules, version: self.version, sealed_at: self.sealed_at })
     }
 }
 
@@ -62,33 +70,109 @@ impl SkuRow {
         }
     }
 
-    /// The product comes without its stock rows.
+    /// The product comes without its terms and its stock rows.
     pub fn split(self) -> (Sku, Product) {
         let SkuRow { sku, sale, segments, supplied } = self;
-        (sku, Product { sale, supplied, segments: segments as u8, rows: Vec::new() })
+        let (terms, rows) = Default::default();
+        (sku, Product { sale, terms, supplied, segments: segments as u8, rows })
     }
 }
 
 #[derive(sqlx::Type)]
-#[sqlx(type_name = "stock_row")]
+#[sqlx(type_name = "terms_row")]
+pub(super) struct TermsRow {
+    sku: Sku,
+    parts: Vec<Sku>,
+    quantities: Vec<i32>,
+    capped: bool,
+    counts_as: i32,
+    archived: bool,
+    shown_in: Vec<SaleName>,
+}
+
+impl TermsRow {
+    /// `None` for a plain SKU.
+    pub fn new((sku, Product { terms, .. }): &(Sku, Product)) -> Option<TermsRow> {
+        let (parts, quantities) =
+            terms.uses.iter().map(|part| (part.sku.clone(), part.quantity as i32)).unzip();
+        (!terms.is_plain()).then(|| TermsRow {
+            sku: sku.clone(),
+            parts,
+            quantities,
+            capped: terms.capped,
+            counts_as: terms.counts_as as i32,
+            archived: terms.archived,
+            shown_in: terms.shown_in.clone(),
+        })
+    }
+
+    pub fn split(self) -> (Sku, SkuTerms) {
+        let TermsRow { sku, parts, quantities, capped, counts_as, archived, shown_in } = self;
+        let part = |(sku, quantity): (Sku, i32)| Part { sku, quantity: quantity.into() };
+        let uses = parts.into_iter().zip(quantities).map(part).collect();
+        (sku, SkuTerms { uses, capped, counts_as: counts_as.into(), archived, shown_in })
+    }
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "allocation_row")]
+pub(super) struct AllocationRow {
+    allocation: AllocationName,
+    created_at: Time,
+    released_at: Option<Time>,
+    version: Version,
+    skus: Vec<Sku>,
+    quantities: Vec<i64>,
+    remaining: Vec<i64>,
+}
+
+impl From<&Allocation> for AllocationRow {
+    fn from(whole: &Allocation) -> AllocationRow {
+        let Allocation { allocation, items, created_at, released_at, version } = whole.clone();
+        let (skus, (quantities, remaining)) =
+            items.into_iter().map(|item| (item.sku, (item.quantity, item.remaining))).unzip();
+        AllocationRow { allocation, created_at, released_at, version, skus, quantities, remaining }
+    }
+}
+
+impl From<AllocationRow> for Allocation {
+    fn from(row: AllocationRow) -> Allocation {
+        let AllocationRow { allocation, created_at, released_at, version, .. } = row;
+        let item = |((sku, quantity), remaining)| AllocationItem { sku, quantity, remaining };
+        let items = row.skus.into_iter().zip(row.quantities).zip(row.remaining).map(item).collect();
+        Allocation { allocation, items, created_at, released_at, version }
+    }
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "stock_record")]
 pub(super) struct StockRow {
     sku: Sku,
     segment: i16,
     stock: i64,
     held: i64,
     sold: i64,
+    allocated: i64,
     version: Version,
 }
 
 impl StockRow {
     pub fn new((sku, segment, row): &(Sku, u8, Segment)) -> StockRow {
-        let Segment { counts: Counts { stock, held, sold }, version } = *row;
-        StockRow { sku: sku.clone(), segment: (*segment).into(), stock, held, sold, version }
+        let Segment { counts: Counts { stock, held, sold, allocated }, version } = *row;
+        StockRow {
+            sku: sku.clone(),
+            segment: (*segment).into(),
+            stock,
+            held,
+            sold,
+            allocated,
+            version,
+        }
     }
 
     pub fn split(self) -> (Sku, Segment) {
-        let StockRow { sku, stock, held, sold, version, .. } = self;
-        (sku, Segment { counts: Counts { stock, held, sold }, version })
+        let StockRow { sku, stock, held, sold, allocated, version, .. } = self;
+        (sku, Segment { counts: Counts { stock, held, sold, allocated }, version })
     }
 }
 

@@ -10,6 +10,7 @@ mod local;
 mod locks;
 mod monitoring;
 mod openapi;
+mod recipes;
 mod servers;
 mod service;
 mod simulator;

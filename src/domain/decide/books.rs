@@ -8,10 +8,11 @@ use std::{
 
 use rand::{RngCore, SeedableRng, rngs::StdRng};
 
-use super::stop::Stop;
+use super::{freed::Freed, stop::Stop};
 use crate::domain::{
-    Chore, Digest, Event, EventOrder, HeldLocks, Holder, Need, Order, OrderId, Product, Refusal,
-    Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version, Writes,
+    Allocation, AllocationName, Chore, Digest, Event, EventOrder, HeldLocks, Holder, Need, Order,
+    OrderId, Product, Refusal, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version,
+    Writes,
 };
 
 pub(super) struct Books {
@@ -19,9 +20,10 @@ pub(super) struct Books {
     pub writes: Writes,
     pub held: HeldLocks,
     pub lease: Duration,
-    pub freed: BTreeMap<Holder, i64>,
+    pub freed: Freed,
     pub written_products: BTreeSet<Sku>,
     written_segments: BTreeMap<Sku, SegmentSet>,
+    written_allocations: BTreeSet<AllocationName>,
     used_sales: BTreeMap<SaleName, SaleUse>,
     /// Each as it now stands, and whether it is new.
     written_orders: BTreeMap<OrderId, (Arc<Order>, bool)>,
@@ -37,9 +39,10 @@ impl Books {
             state,
             held,
             lease,
-            freed: BTreeMap::new(),
+            freed: Freed::default(),
             written_products: BTreeSet::new(),
             written_segments: BTreeMap::new(),
+            written_allocations: BTreeSet::new(),
             used_sales: BTreeMap::new(),
             written_orders: BTreeMap::new(),
             seed,
@@ -58,10 +61,12 @@ impl Books {
             writes.products.push((sku.clone(), product(&sku).clone()));
         }
         for (sku, segments) in self.written_segments {
-            let Product { rows, sale, .. } = product(&sku);
+            let Product { rows, sale, terms, .. } = product(&sku);
             writes.segments.extend(segments.iter().map(|n| (sku.clone(), n, rows[usize::from(n)])));
-            writes.pages.extend(sale.clone());
+            writes.pages.extend(sale.iter().chain(&terms.shown_in).cloned());
         }
+        let allocations = self.written_allocations.iter().map(|name| state.allocations.get(name));
+        writes.allocations.extend(allocations.flatten().cloned());
         for (order, new) in self.written_orders.into_values() {
             if new { &mut writes.new_orders } else { &mut writes.changed_orders }.push(order);
         }
@@ -74,6 +79,20 @@ impl Books {
 
     pub fn product_mut(&mut self, sku: &Sku) -> &mut Product {
         self.state.products.slot(sku).as_mut().expect("a SKU is looked up before it is written")
+    }
+
+    /// For a name that has been looked up, or that a stored row gave. SKUs are never deleted.
+    pub fn existing(&self, sku: &Sku) -> &Product {
+        self.state.products.get(sku).expect("a line's or a part's SKU exists")
+    }
+
+    pub fn allocation(&self, name: &AllocationName) -> Result<&Allocation, Refusal> {
+        self.state.allocations.get(name).ok_or_else(|| Refusal::UnknownAllocation(name.clone()))
+    }
+
+    pub fn write_allocation(&mut self, name: &AllocationName) -> &mut Allocation {
+        self.written_allocations.insert(name.clone());
+        self.state.allocations.slot(name).as_mut().expect("it is looked up before it is written")
     }
 
     /// For a name that a stored row gave. Sales are never deleted.
@@ -116,6 +135,14 @@ impl Books {
 
     pub fn has_changed(&self, sale: &SaleName) -> bool {
         self.used_sales.get(sale) == Some(&SaleUse::Changed)
+    }
+
+    pub fn has_written_stock(&self, sku: &Sku) -> bool {
+        self.written_segments.contains_key(sku)
+    }
+
+    pub fn has_written_order(&self, id: OrderId) -> bool {
+        self.written_orders.contains_key(&id)
     }
 
     pub fn new_order_id(&mut self) -> OrderId {

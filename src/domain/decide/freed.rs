@@ -1,49 +1,71 @@
-//! Keeps a keyed purchase out of the commit that makes it possible.
+//! Keeps a request that may be retried out of the commit that makes it possible.
 //!
-//! While a commit is in flight, a retry of its purchase is judged on what is stored. If that is a
-//! refusal, the commit must not land. It will not, provided that the stored rows allowed the purchase
+//! While a commit is in flight, a retry of its request is judged on what is stored. If that is a
+//! refusal, the commit must not land. It will not, provided that the stored rows allowed the request
 //! too: then the refusal shows that one of them has changed, and the fence sees it.
 
-use super::{books::Books, limits::UnitsBySale, stop::Stop};
-use crate::domain::{Buyer, Counts, Holder, Item, Sku};
+use std::collections::{BTreeMap, BTreeSet};
 
-impl Books {
-    /// Notes the stock, or the room under a buyer's limits, that this commit adds.
-    pub(super) fn note_freed(&mut self, holder: impl FnOnce() -> Holder, units: i64) {
+use super::{
+    books::Books,
+    limits::UnitsBySale,
+    stop::Stop,
+    transfer::{Move, Transfer},
+};
+use crate::domain::{Buyer, Counts, Holder, Sku, Version};
+
+/// What this commit allows that the stored rows do not.
+#[derive(Default)]
+pub(super) struct Freed {
+    /// Units that are added to a SKU's stock or allocations, or room under a buyer's limits.
+    units: BTreeMap<Holder, i64>,
+    /// SKUs that are new, or have new terms.
+    pub skus: BTreeSet<Sku>,
+}
+
+impl Freed {
+    pub fn add(&mut self, holder: impl FnOnce() -> Holder, units: i64) {
         if units > 0 {
-            *self.freed.entry(holder()).or_default() += units;
+            *self.units.entry(holder()).or_default() += units;
         }
     }
+}
 
-    /// For a purchase that every rule allows. The next round finds the change stored.
+impl Books {
+    /// For a request that every rule allows. The next round finds the change stored.
     pub(super) fn await_own_commit(
         &self,
-        items: &[Item],
+        transfer: &Transfer,
         by_sale: &UnitsBySale,
         buyer: &Option<Buyer>,
     ) -> Result<(), Stop> {
-        let needs_stock = |item: &Item| {
-            let freed = self.freed.get(&Holder::Sku(item.sku.clone()));
-            freed.is_some_and(|freed| {
-                self.fenced_stock(&item.sku, item.quantity) - freed < item.quantity
-            })
+        let allocation = transfer.allocation.as_ref().and_then(|it| self.state.allocations.get(it));
+        let needs_units = |Move { sku, change, .. }: &Move| {
+            let freed = self.freed.units.get(&Holder::Sku(sku.clone()))?;
+            let (has, wanted) = match allocation.and_then(|it| it.item(sku)) {
+                Some(item) => (item.remaining, -change.allocated),
+                None => (self.fenced_stock(sku, *change), -change.stock),
+            };
+            (wanted > 0 && has - freed < wanted).then_some(())
         };
         let needs_room = |(sale, units): (&_, &i64)| {
             let (limit, buyer) = self.sale(sale).rules.per_buyer_limit.zip(buyer.clone())?;
-            let freed = self.freed.get(&Holder::Buyer(buyer.clone()))?;
+            let freed = self.freed.units.get(&Holder::Buyer(buyer.clone()))?;
             let has = self.state.totals.get(&(sale.clone(), buyer)).unwrap_or(&0);
-            Some(has + freed + units > limit)
+            (has + freed + units > limit).then_some(())
         };
         let waits = by_sale.keys().any(|sale| self.has_changed(sale))
-            || items.iter().any(needs_stock)
-            || by_sale.iter().any(|units| needs_room(units) == Some(true));
+            || allocation.is_some_and(|it| it.version == Version::NONE)
+            || transfer.moves.iter().any(|it| self.freed.skus.contains(&it.sku))
+            || transfer.moves.iter().find_map(needs_units).is_some()
+            || by_sale.iter().find_map(needs_room).is_some();
         if waits { Err(Stop::RELOAD) } else { Ok(()) }
     }
 
-    /// The stock of the segments that a purchase of `units` would write: one, or else all.
-    fn fenced_stock(&self, sku: &Sku, units: i64) -> i64 {
-        let product = self.product(sku).expect("its stock has been checked");
-        let segment = (product.able_to(Counts::sold(units)) & self.held.segments(sku)).pick(0);
+    /// The stock of the segments that `change` would write: one, or else all.
+    fn fenced_stock(&self, sku: &Sku, change: Counts) -> i64 {
+        let product = self.existing(sku);
+        let segment = (product.able_to(change) & self.held.segments(sku)).pick(0);
         segment.map_or(product.counts(), |n| product.rows[usize::from(n)].counts).stock
     }
 }

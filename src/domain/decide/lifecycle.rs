@@ -1,41 +1,51 @@
-//! What happens to an order after it is made: confirm, cancel, extend, expire, reacquire, return.
+//! What happens to an order after it is made, by its status: confirm, cancel, extend, expire, reacquire.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
-use super::{books::Books, limits::units_by_sale, stop::Stop};
+use super::{
+    books::Books,
+    limits::{UnitsBySale, units_by_sale},
+    stop::Stop,
+    transfer::Transfer,
+};
 use crate::domain::{
-    Action, Cart, Chore, Counts, Digest, Event, EventItem, EventOrder, HoldSeconds, Item, Order,
-    OrderId, Refusal, Reply, Status,
+    Action, Cart, Chore, Counts, Digest, Event, HoldSeconds, Order, OrderId, Refusal, Reply,
+    Return, Status,
 };
 
 impl Books {
     pub(super) fn act(&mut self, id: OrderId, action: &Action) -> Result<Reply, Stop> {
         let order = self.state.orders.get(&id).cloned().ok_or(Refusal::UnknownOrder(id))?;
-        let receipt = match action {
-            Action::Return { cart, key } => key.map(|key| (key, fingerprint(id, cart))),
-            _ => None,
-        };
-        if self.has_receipt(receipt)? {
-            return Ok(Reply::Order { order, replayed: true });
-        }
+        let receipt = action.key().map(|key| (key, fingerprint(id, action)));
+        let replayed = self.has_receipt(receipt)?;
         if !matches!(action, Action::Expire) {
             self.check_not_lapsed(&order)?;
+        }
+        if replayed {
+            return Ok(Reply::Order { order, replayed });
+        }
+        if receipt.is_some() && self.has_written_order(id) {
+            // A retry would be judged on the order as it is stored. See `freed`.
+            return Err(Stop::RELOAD);
         }
 
         use Status::{Cancelled, Confirmed, Expired, Held};
         let order = match (action, order.status) {
             (Action::Confirm { .. }, Held) => self.confirm(&order)?,
             (Action::Confirm { reacquire: true }, Expired) => self.reacquire(&order)?,
-            (Action::Cancel, Held) => self.cancel(&order)?,
+            (Action::Cancel { .. }, Held) | (Action::Cancel { is_final: true }, Expired) => {
+                self.cancel(&order)?
+            }
             (Action::Expire, Held) if order.has_lapsed(self.state.now) => self.expire(&order)?,
             (Action::Extend(seconds), Held) => self.extend(order, *seconds)?,
-            (Action::Return { cart, .. }, Confirmed) => self.take_back(order, cart, receipt)?,
+            (Action::Amend { cart, .. }, Held) => self.amend(order, cart, receipt)?,
+            (Action::Return(asked), Confirmed) => self.take_back(order, asked, receipt)?,
 
             (Action::Confirm { .. }, Confirmed)
-            | (Action::Cancel, Cancelled | Expired)
+            | (Action::Cancel { .. }, Cancelled | Expired)
             | (Action::Expire, _) => order,
 
-            (Action::Return { .. }, status) => Err(Refusal::OrderNotConfirmed(status))?,
+            (Action::Return(_), status) => Err(Refusal::OrderNotConfirmed(status))?,
             (_, Confirmed) => Err(Refusal::OrderConfirmed)?,
             (_, Cancelled) => Err(Refusal::OrderCancelled)?,
             (_, Expired) => Err(Refusal::HoldExpired)?,
@@ -51,19 +61,24 @@ impl Books {
         Ok(())
     }
 
+    fn transfer_all(&self, order: &Order, per_unit: Counts) -> Transfer {
+        let lines = order.items.iter().map(|item| (&item.sku, per_unit.times(item.quantity)));
+        self.transfer(lines, &order.allocation)
+    }
+
     fn confirm(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
-        let paid = |item: &Item| Counts::held(-item.quantity) + Counts::sold(item.quantity);
-        self.move_units(&order.items, Vec::new(), paid)?;
+        self.move_units(&self.transfer_all(order, Counts::held(-1) + Counts::sold(1)), Vec::new())?;
         Ok(self.write_confirmed(order))
     }
 
     fn reacquire(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
         let by_sale = units_by_sale(&order.items, |item| item.quantity);
+        let transfer = self.transfer_all(order, Counts::sold(1));
         self.check_buyer(&by_sale, &order.buyer)?;
-        self.check_limits(&by_sale, &order.buyer)?;
-        self.check_stock(&order.items)?;
-        let needs = self.needs_to_count(&by_sale);
-        self.move_units(&order.items, needs, |item| Counts::sold(item.quantity))?;
+        self.check_limits(&by_sale, &UnitsBySale::new(), &order.buyer)?;
+        self.check_stock(&transfer)?;
+        self.await_own_commit(&transfer, &by_sale, &order.buyer)?;
+        self.move_units(&transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, &order.buyer);
         Ok(self.write_confirmed(order))
     }
@@ -81,19 +96,20 @@ impl Books {
     }
 
     fn cancel(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
-        self.release(order)?;
+        let previous_status = Some(order.status).filter(|status| *status == Status::Expired);
+        if previous_status.is_some() { self.touch_stock(order) } else { self.give_back(order) }?;
         let order = Order { status: Status::Cancelled, expires_at: None, ..order.clone() };
-        Ok(self.write_order(order, |order| Event::OrderCancelled { order }))
+        Ok(self.write_order(order, |order| Event::OrderCancelled { order, previous_status }))
     }
 
     fn expire(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
-        self.release(order)?;
+        self.give_back(order)?;
         let order = Order { status: Status::Expired, ..order.clone() };
         Ok(self.write_order(order, |order| Event::OrderExpired { order }))
     }
 
-    fn release(&mut self, hold: &Order) -> Result<(), Stop> {
-        self.move_units(&hold.items, Vec::new(), |item| Counts::held(-item.quantity))?;
+    fn give_back(&mut self, hold: &Order) -> Result<(), Stop> {
+        self.move_units(&self.transfer_all(hold, Counts::held(-1)), Vec::new())?;
         self.add_to_totals(units_by_sale(&hold.items, |item| -item.quantity), &hold.buyer);
         Ok(())
     }
@@ -107,51 +123,26 @@ impl Books {
         if Some(expires_at) <= order.expires_at {
             return Ok(order);
         }
-        // An instance of the first release sees that an order has changed only by its stock rows.
-        self.move_units(&order.items[..1], Vec::new(), |_| Counts::default())?;
+        self.touch_stock(&order)?;
         let order = Order { expires_at: Some(expires_at), ..Order::clone(&order) };
         Ok(self.write_order(order, |order| Event::OrderExtended { order, expires_at }))
     }
-
-    fn take_back(
-        &mut self,
-        order: Arc<Order>,
-        cart: &Option<Cart>,
-        receipt: Option<(Digest, Digest)>,
-    ) -> Result<Arc<Order>, Stop> {
-        let remaining: HashMap<_, _> =
-            order.items.iter().map(|item| (&item.sku, item.quantity - item.returned)).collect();
-        let returning = match cart {
-            Some(cart) => cart.lines().iter().map(|(sku, quantity)| (sku, *quantity)).collect(),
-            None => remaining.clone(),
-        };
-        for (sku, quantity) in cart.iter().flat_map(Cart::lines) {
-            let remaining = remaining.get(sku).copied().unwrap_or(0);
-            if *quantity > remaining {
-                return Err(Refusal::ReturnExceedsOrder { sku: sku.clone(), remaining }.into());
-            }
-        }
-        let units = |item: &Item| returning.get(&item.sku).copied().unwrap_or(0);
-        let returned = Vec::from_iter(order.items.iter().filter(|item| units(item) > 0).cloned());
-        if returned.is_empty() {
-            return Ok(order.clone());
-        }
-        self.move_units(&returned, Vec::new(), |item| Counts::sold(-units(item)))?;
-        self.add_to_totals(units_by_sale(&returned, |item| -units(item)), &order.buyer);
-        self.write_receipt(receipt);
-        let mut after = Order::clone(&order);
-        after.items.iter_mut().for_each(|item| item.returned += units(item));
-        let items = returned.iter().map(|i| EventItem { sku: i.sku.clone(), quantity: units(i) });
-        let items = items.collect();
-        Ok(self
-            .write_order(after, |all| Event::OrderReturned { order: EventOrder { items, ..all } }))
-    }
 }
 
-fn fingerprint(id: OrderId, cart: &Option<Cart>) -> Digest {
+/// That of a plain return is as the first release stored it. No SKU is empty, so the rest stand apart.
+fn fingerprint(id: OrderId, action: &Action) -> Digest {
+    let (cart, rest) = match action {
+        Action::Return(Return { cart, restock: true, reason: None, .. }) => (cart.as_ref(), vec![]),
+        Action::Return(Return { cart, restock, reason, .. }) => {
+            let kind = if *restock { "restock" } else { "write off" };
+            (cart.as_ref(), vec!["", kind, reason.as_deref().unwrap_or_default()])
+        }
+        Action::Amend { cart, .. } => (Some(cart), vec!["", "amend"]),
+        _ => unreachable!("no other action takes a key"),
+    };
     let mut parts = vec![id.to_string()];
-    for (sku, quantity) in cart.iter().flat_map(Cart::sorted) {
+    for (sku, quantity) in cart.into_iter().flat_map(Cart::sorted) {
         parts.extend([sku.to_string(), quantity.to_string()]);
     }
-    Digest::of(parts.iter().map(String::as_str))
+    Digest::of(parts.iter().map(String::as_str).chain(rest))
 }

@@ -1,30 +1,33 @@
-//! The limit per buyer.
+//! The limits per order and per buyer.
 
 use std::collections::BTreeMap;
 
 use super::{books::Books, stop::Stop};
 use crate::domain::{Buyer, Holder, Item, Need, Refusal, SaleName, SaleUse};
 
+/// Units as limits count them. A sale is listed even if its lines count 0.
 pub(super) type UnitsBySale = BTreeMap<SaleName, i64>;
 
 pub(super) fn units_by_sale(items: &[Item], units: impl Fn(&Item) -> i64) -> UnitsBySale {
     let mut by_sale = UnitsBySale::new();
     for item in items {
         if let Some(sale) = &item.sale {
-            *by_sale.entry(sale.clone()).or_default() += units(item);
+            *by_sale.entry(sale.clone()).or_default() += units(item) * item.counts_as;
         }
     }
     by_sale
 }
 
 impl Books {
-    fn limit(&self, sale: &SaleName) -> Option<i64> {
-        self.sale(sale).rules.per_buyer_limit
+    /// The sales in which `by_sale` raises a total that has a limit, each with that limit.
+    fn limited<'a>(&self, by_sale: &'a UnitsBySale) -> impl Iterator<Item = (&'a SaleName, i64)> {
+        let raised = by_sale.iter().filter(|(_, units)| **units > 0);
+        raised.filter_map(|(sale, _)| Some((sale, self.sale(sale).rules.per_buyer_limit?)))
     }
 
     /// Whoever raises a total under a limit takes the sale's lock.
     pub(super) fn needs_to_count(&self, by_sale: &UnitsBySale) -> Vec<Need> {
-        by_sale.keys().filter(|sale| self.limit(sale).is_some()).cloned().map(Need::Sale).collect()
+        self.limited(by_sale).map(|(sale, _)| Need::sale(sale)).collect()
     }
 
     pub(super) fn check_buyer(
@@ -32,35 +35,49 @@ impl Books {
         by_sale: &UnitsBySale,
         buyer: &Option<Buyer>,
     ) -> Result<(), Refusal> {
-        match by_sale.keys().find(|sale| buyer.is_none() && self.limit(sale).is_some()) {
-            Some(sale) => Err(Refusal::BuyerRequired(sale.clone())),
+        match self.limited(by_sale).find(|_| buyer.is_none()) {
+            Some((sale, _)) => Err(Refusal::BuyerRequired(sale.clone())),
             None => Ok(()),
         }
     }
 
+    /// Judges an order of `wanted`, which takes the place of `replaced` in its buyer's totals.
     pub(super) fn check_limits(
         &self,
-        by_sale: &UnitsBySale,
+        wanted: &UnitsBySale,
+        replaced: &UnitsBySale,
         buyer: &Option<Buyer>,
     ) -> Result<(), Stop> {
-        for (sale, units) in by_sale {
-            let (Some(limit), Some(buyer)) = (self.limit(sale), buyer) else { continue };
+        for (sale, &requested) in wanted {
+            if let Some(limit) = self.sale(sale).rules.per_order_limit.filter(|it| requested > *it)
+            {
+                return Err(
+                    Refusal::OrderLimitExceeded { sale: sale.clone(), limit, requested }.into()
+                );
+            }
+        }
+        let Some(buyer) = buyer else { return Ok(()) };
+        for (sale, limit) in self.limited(wanted) {
             if self.has_changed(sale) {
                 // Until a new limit is committed, others raise totals without moving its version.
                 return Err(Stop::RELOAD);
             }
-            let has = self.state.totals.get(&(sale.clone(), buyer.clone())).copied().unwrap_or(0);
-            if has + units > limit {
-                let refusal = Refusal::BuyerLimitReached { sale: sale.clone(), limit, has };
+            let total = self.state.totals.get(&(sale.clone(), buyer.clone())).unwrap_or(&0);
+            let (has, requested) = (total - replaced.get(sale).unwrap_or(&0), wanted[sale]);
+            if has + requested > limit {
+                let refusal =
+                    Refusal::BuyerLimitReached { sale: sale.clone(), limit, has, requested };
                 return Err(self.refuse_unless_lapsed(Holder::Buyer(buyer.clone()), refusal));
             }
         }
         Ok(())
     }
 
+    /// For a change that rests on the sales' rules.
     pub(super) fn count_against(&mut self, by_sale: UnitsBySale, buyer: &Option<Buyer>) {
-        for sale in by_sale.keys() {
-            self.use_sale(sale, self.limit(sale).map_or(SaleUse::Read, |_| SaleUse::Counted));
+        for (sale, units) in &by_sale {
+            let counted = *units > 0 && self.sale(sale).rules.per_buyer_limit.is_some();
+            self.use_sale(sale, if counted { SaleUse::Counted } else { SaleUse::Read });
         }
         self.add_to_totals(by_sale, buyer);
     }
@@ -68,8 +85,8 @@ impl Books {
     /// A total that only falls cannot break a limit, so that needs no sale's lock.
     pub(super) fn add_to_totals(&mut self, by_sale: UnitsBySale, buyer: &Option<Buyer>) {
         let Some(buyer) = buyer else { return };
-        for (sale, units) in by_sale {
-            self.note_freed(|| Holder::Buyer(buyer.clone()), -units);
+        for (sale, units) in by_sale.into_iter().filter(|(_, units)| *units != 0) {
+            self.freed.add(|| Holder::Buyer(buyer.clone()), -units);
             let total = (sale, buyer.clone());
             *self.state.totals.slot(&total).get_or_insert(0) += units;
             self.writes.totals.push((total, units));

@@ -4,17 +4,23 @@
 //! row, a lock or a chore changes nothing, and says what it lacks. Refusals and replays write
 //! nothing, so they need no lock.
 
+mod allocations;
+mod amend;
 mod books;
 mod buy;
 mod freed;
 mod lifecycle;
 mod limits;
+mod returns;
 mod sales;
 mod skus;
 mod stock;
 mod stop;
+mod supply;
 #[cfg(test)]
 mod tests;
+mod transfer;
+mod windows;
 
 use std::time::Duration;
 
@@ -65,9 +71,9 @@ impl Books {
     fn judge(&mut self, command: &Command) -> (Result<Reply, Stop>, bool) {
         let mut loaded = true;
         command.reads(&self.state, |read| loaded &= self.state.has(read));
-        let events_before = self.writes.events.len();
+        let changes_before = self.writes.changes();
         let outcome = if loaded { self.apply(command) } else { Err(Stop::RELOAD) };
-        let wrote = self.writes.events.len() > events_before;
+        let wrote = self.writes.changes() > changes_before;
         assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
         (outcome, wrote)
     }
@@ -76,13 +82,13 @@ impl Books {
         match command {
             Command::Buy(purchase) => self.buy(purchase),
             Command::Order(id, action) => self.act(*id, action),
-            Command::CreateSku { sku, stock, sale, segments } => {
-                self.create_sku(sku, *stock, sale, *segments)
-            }
-            Command::UpdateSku { sku, sale, segments } => self.update_sku(sku, sale, *segments),
+            Command::CreateSku(sku, definition) => self.create_sku(sku, definition),
+            Command::UpdateSku(sku, changes) => self.update_sku(sku, changes),
             Command::Adjust(adjustment) => self.adjust(adjustment),
             Command::CreateSale(sale, patch) => self.create_sale(sale, patch),
             Command::UpdateSale(sale, patch) => self.update_sale(sale, patch),
+            Command::Allocate(name, cart) => self.allocate(name, cart),
+            Command::Release(name) => self.release_allocation(name),
             Command::Seal(sale) => self.seal(sale),
         }
     }

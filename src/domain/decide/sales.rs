@@ -1,7 +1,9 @@
 //! Changes to sales.
 
 use super::{books::Books, stop::Stop};
-use crate::domain::{Event, Need, Refusal, Reply, Rules, RulesPatch, SaleName, SaleUse};
+use crate::domain::{
+    BuyerLimit, Event, Need, Refusal, Reply, Rules, RulesPatch, SaleName, SaleUse,
+};
 
 impl Books {
     pub(super) fn create_sale(
@@ -43,7 +45,7 @@ impl Books {
     }
 
     fn write_rules(&mut self, name: &SaleName, rules: Rules) -> Result<(), Stop> {
-        self.require(vec![Need::Sale(name.clone())])?;
+        self.require(vec![Need::sale(name)])?;
         let sale = self.state.sales.slot(name).get_or_insert_default();
         (sale.rules, sale.sealed_at) = (rules, Some(self.state.now));
         self.use_sale(name, SaleUse::Changed);
@@ -53,15 +55,23 @@ impl Books {
 }
 
 fn patched(rules: Rules, patch: &RulesPatch) -> Result<Rules, Refusal> {
-    let limit = patch.per_buyer_limit.map(|limit| limit.map(|limit| limit.get()));
+    let limit =
+        |new: Option<Option<BuyerLimit>>, old| new.map_or(old, |it| it.map(BuyerLimit::get));
     let rules = Rules {
-        per_buyer_limit: limit.unwrap_or(rules.per_buyer_limit),
+        per_buyer_limit: limit(patch.per_buyer_limit, rules.per_buyer_limit),
+        per_order_limit: limit(patch.per_order_limit, rules.per_order_limit),
+        presale_starts_at: patch.presale_starts_at.unwrap_or(rules.presale_starts_at),
         starts_at: patch.starts_at.unwrap_or(rules.starts_at),
         ends_at: patch.ends_at.unwrap_or(rules.ends_at),
         paused: patch.paused.unwrap_or(rules.paused),
+        archived: patch.archived.unwrap_or(rules.archived),
     };
-    match (rules.starts_at, rules.ends_at) {
-        (Some(start), Some(end)) if end <= start => Err(Refusal::EmptyWindow),
+    // Clearing `starts_at` opens the sale to all, and a presale that was set earlier may stay.
+    let sets_presale = patch.presale_starts_at.flatten().is_some();
+    match (rules.presale_starts_at, rules.starts_at, rules.ends_at) {
+        (_, Some(start), Some(end)) if end <= start => Err(Refusal::EmptyWindow),
+        (Some(presale), Some(start), _) if start <= presale => Err(Refusal::PresaleAfterOpening),
+        (_, None, _) if sets_presale => Err(Refusal::PresaleAfterOpening),
         _ => Ok(rules),
     }
 }

@@ -1,61 +1,112 @@
-//! Moving units between stock, held and sold, on as few segments as will do.
+//! Moving units between stock, held, sold and allocated, on as few segments as will do.
 
-use super::{books::Books, stop::Stop};
-use crate::domain::{Counts, Holder, Item, Need, Refusal, SegmentSet, Sku};
+use super::{
+    books::Books,
+    stop::Stop,
+    transfer::{Move, Transfer},
+};
+use crate::domain::{Counts, Holder, Need, Order, Refusal, SegmentSet, Shortage, Sku, SkuCounts};
 
 impl Books {
-    pub(super) fn check_stock(&self, items: &[Item]) -> Result<(), Stop> {
-        items.iter().try_for_each(|item| self.check_units(&item.sku, item.quantity))
+    pub(super) fn sku_counts(&self, sku: &Sku) -> SkuCounts {
+        let product = self.existing(sku);
+        SkuCounts {
+            sku: sku.clone(),
+            sale: product.sale.clone(),
+            counts: product.counts(),
+            terms: product.terms.clone(),
+            parts: product
+                .terms
+                .uses
+                .iter()
+                .map(|part| self.existing(&part.sku).counts())
+                .collect(),
+        }
     }
 
-    /// Judges the sum of all segments, held or not.
-    pub(super) fn check_units(&self, sku: &Sku, wanted: i64) -> Result<(), Stop> {
-        let product = self.product(sku)?;
-        let counts @ Counts { stock, held, .. } = product.counts();
-        if stock >= wanted {
-            return Ok(());
-        }
-        let state = self.rules(&product.sale).state(counts, self.state.now);
-        let refusal = Refusal::InsufficientStock { sku: sku.clone(), stock, wanted, state };
-        if stock + held < wanted {
-            return Err(refusal.into());
-        }
-        Err(self.refuse_unless_lapsed(Holder::Sku(sku.clone()), refusal))
+    /// The first SKU that has too little, with the line that wants it. It judges the sum of all
+    /// segments, held or not.
+    pub(super) fn shortage<'a>(&self, transfer: &'a Transfer) -> Option<(&'a Sku, Shortage)> {
+        transfer.moves.iter().find_map(|Move { sku, change, line }| {
+            let (allocation, has, wanted) = match &transfer.allocation {
+                Some(name) if change.allocated < 0 => {
+                    let item = self.state.allocations.get(name)?.item(sku)?;
+                    (Some(name), item.remaining, -change.allocated)
+                }
+                _ => (None, self.existing(sku).counts().stock, -change.stock),
+            };
+            let shortage =
+                || Shortage { sku: sku.clone(), allocation: allocation.cloned(), has, wanted };
+            (has < wanted).then(|| (line, shortage()))
+        })
     }
 
-    pub(super) fn every_segment(&self, sku: &Sku) -> Result<Vec<Need>, Refusal> {
+    pub(super) fn check_stock(&self, transfer: &Transfer) -> Result<(), Stop> {
+        let Some((line, shortage)) = self.shortage(transfer) else { return Ok(()) };
+        if shortage.has + self.existing(&shortage.sku).counts().held < shortage.wanted {
+            return Err(self.insufficient(line, shortage).into());
+        }
+        let holder = Holder::Sku(shortage.sku.clone());
+        Err(self.refuse_unless_lapsed(holder, self.insufficient(line, shortage)))
+    }
+
+    pub(super) fn insufficient(&self, line: &Sku, shortage: Shortage) -> Refusal {
+        let counts = self.sku_counts(line);
+        let shown = counts.stock(&self.rules(&counts.sale), self.state.now);
+        let part = counts.terms.uses.iter().find(|part| part.sku == shortage.sku);
+        let stock = match shortage.allocation {
+            Some(_) => shortage.has / part.map_or(1, |part| part.quantity),
+            None => shown.stock,
+        };
+        Refusal::InsufficientStock { sku: shown.sku, stock, state: shown.state, shortage }
+    }
+
+    pub(super) fn every_segment(&self, sku: &Sku) -> impl Iterator<Item = Need> {
         let need = |segment| Need::Segment(sku.clone(), SegmentSet::only(segment));
-        Ok(self.product(sku)?.in_use().iter().map(need).collect())
+        self.existing(sku).in_use().iter().map(need)
     }
 
-    /// Applies `change` to every line or to none. It takes `needs` and, for each line, one segment
-    /// that can bear the change alone, or else all of them.
+    /// Makes every move or none. It takes `needs` and, for each SKU, one segment that can bear the
+    /// change alone, or else all of them.
     pub(super) fn move_units(
         &mut self,
-        items: &[Item],
+        transfer: &Transfer,
         mut needs: Vec<Need>,
-        change: impl Fn(&Item) -> Counts,
     ) -> Result<(), Stop> {
-        for item in items {
-            match self.product(&item.sku)?.able_to(change(item)) {
-                SegmentSet::NONE => needs.extend(self.every_segment(&item.sku)?),
-                choices => needs.push(Need::Segment(item.sku.clone(), choices)),
+        needs.extend(transfer.allocation.iter().map(Need::allocation));
+        for Move { sku, change, .. } in &transfer.moves {
+            match self.existing(sku).able_to(*change) {
+                SegmentSet::NONE => needs.extend(self.every_segment(sku)),
+                choices => needs.push(Need::Segment(sku.clone(), choices)),
             }
         }
         self.require(needs)?;
-        for item in items {
-            let (held, change) = (self.held.segments(&item.sku), change(item));
-            self.note_freed(|| Holder::Sku(item.sku.clone()), change.stock);
-            let product = self.product_mut(&item.sku);
-            if let Some(segment) = (product.able_to(change) & held).pick(0) {
+        for Move { sku, change, .. } in &transfer.moves {
+            self.freed.add(|| Holder::Sku(sku.clone()), change.stock.max(change.allocated));
+            let held = self.held.segments(sku);
+            let product = self.product_mut(sku);
+            if let Some(segment) = (product.able_to(*change) & held).pick(0) {
                 let row = &mut product.rows[usize::from(segment)];
-                row.counts = row.counts + change;
-                self.write_segments(&item.sku, SegmentSet::only(segment));
+                row.counts = row.counts + *change;
+                self.write_segments(sku, SegmentSet::only(segment));
             } else {
-                self.even_out(&item.sku, change);
+                self.even_out(sku, *change);
+            }
+            if let Some(name) = &transfer.allocation
+                && let Some(item) = self.write_allocation(name).item_mut(sku)
+            {
+                item.remaining += change.allocated;
             }
         }
         Ok(())
+    }
+
+    /// For a change to an order that moves no units. It needs some lock all the same, and an instance
+    /// of the first release sees that an order has changed only by its stock rows.
+    pub(super) fn touch_stock(&mut self, order: &Order) -> Result<(), Stop> {
+        let sku = order.items[0].sku.clone();
+        let moves = vec![Move { line: sku.clone(), sku, change: Counts::default() }];
+        self.move_units(&Transfer { moves, allocation: None }, Vec::new())
     }
 
     /// Adds `change` to a SKU whose every segment is held. All their versions move, which is also

@@ -9,7 +9,7 @@ use super::{
     reply,
 };
 use crate::{
-    domain::{Action, Command, HoldSeconds, IdempotencyKey, Order, OrderId},
+    domain::{self, Action, Command, HoldSeconds, IdempotencyKey, Order, OrderId, Reason},
     http::{
         App, Problem,
         input::{IdempotencyHeader, Object, OptionalBody, OrderPath},
@@ -25,7 +25,19 @@ pub struct Confirmation {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Cancellation {}
+pub struct Cancellation {
+    /// Also turns an expired hold into `cancelled`, so that no late notice can reacquire it.
+    r#final: Option<bool>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"items": [{"sku": "sneaker", "quantity": 2}]})))]
+pub struct Amendment {
+    /// All the lines that the hold is to have.
+    #[schema(value_type = Vec<Line>, min_items = 1, max_items = 2000)]
+    items: Vec<Object<Line>>,
+}
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +51,9 @@ pub struct Return {
     /// All that remains, if left out.
     #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
     items: Option<Vec<Object<Line>>>,
+    /// `false` writes the units off in the same commit, so that they are never on sale.
+    restock: Option<bool>,
+    reason: Option<Reason>,
 }
 
 /// Confirm a hold
@@ -69,9 +84,29 @@ pub async fn confirm(
 pub async fn cancel(
     State(app): State<App>,
     OrderPath(id): OrderPath,
-    _: OptionalBody<Cancellation>,
+    OptionalBody(body): OptionalBody<Cancellation>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::Order(id, Action::Cancel)).await
+    let is_final = body.r#final.unwrap_or(false);
+    reply::change(&app, Command::Order(id, Action::Cancel { is_final })).await
+}
+
+/// Change a hold's lines
+///
+/// All or nothing: if it is refused, the hold stays as it was. It keeps its id and its expiry. Only
+/// added units meet the window and the stock, and the limits judge the result.
+#[utoipa::path(
+    post, path = "/orders/{id}/amend", tag = "orders", params(("id" = OrderId, Path), IdempotencyHeader),
+    request_body = Amendment,
+    responses((status = 200, description = "The order", body = Order)),
+)]
+pub async fn amend(
+    State(app): State<App>,
+    OrderPath(id): OrderPath,
+    IdempotencyHeader(key): IdempotencyHeader,
+    OptionalBody(body): OptionalBody<Amendment>,
+) -> Result<Response, Problem> {
+    let (cart, key) = (orders::cart(body.items, "items")?, key.map(IdempotencyKey::for_amendment));
+    reply::change(&app, Command::Order(id, Action::Amend { cart, key })).await
 }
 
 /// Extend a hold
@@ -92,7 +127,7 @@ pub async fn extend(
 
 /// Return units of a confirmed order
 ///
-/// They go back on sale, and no longer count against the buyer's limit.
+/// They go back on sale unless `restock` is false, and no longer count against the buyer's limit.
 #[utoipa::path(
     post, path = "/orders/{id}/returns", tag = "orders", params(("id" = OrderId, Path), IdempotencyHeader),
     request_body = Option<Return>,
@@ -104,7 +139,11 @@ pub async fn take_return(
     IdempotencyHeader(key): IdempotencyHeader,
     OptionalBody(body): OptionalBody<Return>,
 ) -> Result<Response, Problem> {
-    let cart = body.items.map(orders::cart).transpose()?;
-    let key = key.map(IdempotencyKey::for_return);
-    reply::change(&app, Command::Order(id, Action::Return { cart, key })).await
+    let asked = domain::Return {
+        cart: body.items.map(|items| orders::cart(items, "items")).transpose()?,
+        restock: body.restock.unwrap_or(true),
+        reason: body.reason,
+        key: key.map(IdempotencyKey::for_return),
+    };
+    reply::change(&app, Command::Order(id, Action::Return(asked))).await
 }

@@ -1,6 +1,8 @@
 //! Every route, with the role that it needs and the errors that are its own. A file per resource.
 
 mod actions;
+mod adjustments;
+mod allocations;
 mod batch;
 mod browsers;
 mod events;
@@ -37,11 +39,14 @@ use super::{
 pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
     use Role::{Admin, Read, Shop};
     let closed = [SaleNotStarted, SaleEnded, SalePaused];
-    let taking = [InsufficientStock, BuyerLimitReached, BuyerRequired];
-    let buying = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
+    let taking = [InsufficientStock, OrderLimitExceeded, BuyerLimitReached, BuyerRequired];
+    let adding = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
+    let buying = [&adding[..], &[UnknownAllocation]].concat();
+    let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired];
     let confirming = [&[UnknownOrder, OrderCancelled, HoldExpired], &taking[..]].concat();
     let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
     let adjusting = [UnknownSku, InsufficientStock, StockChanged, IdempotencyKeyReused];
+    let allocating = [UnknownSku, InsufficientStock, AllocationExists];
     let cached = [Overloaded, Unavailable];
     let one_stock = [&[UnknownSku, Unauthorized, Forbidden], &cached[..]].concat();
 
@@ -50,11 +55,8 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
         .guarded(Shop, routes!(batch::create_orders), &[])
         .guarded(Shop, routes!(actions::confirm), &confirming)
         .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
-        .guarded(
-            Shop,
-            routes!(actions::extend),
-            &[UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired],
-        )
+        .guarded(Shop, routes!(actions::extend), &not_held)
+        .guarded(Shop, routes!(actions::amend), &[&adding[..], &not_held].concat())
         .guarded(Shop, routes!(actions::take_return), &returning)
         .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
         .list(routes!(lookups::list_orders))
@@ -64,9 +66,9 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
             browsers::allow(app, routes!(stock::get_sale_stock))?,
             &[&[UnknownSale], &cached[..]].concat(),
         )
-        .guarded(Admin, routes!(skus::create_sku), &[UnknownSale, SkuExists])
+        .guarded(Admin, routes!(skus::create_sku), &[UnknownSku, UnknownSale, SkuExists])
         .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
-        .guarded(Admin, routes!(skus::adjust_stock), &adjusting)
+        .guarded(Admin, routes!(adjustments::adjust_stock), &adjusting)
         .list(routes!(skus::list_skus))
         .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
         .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
@@ -74,6 +76,10 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
         .guarded(Admin, routes!(sales::update_sale), &[UnknownSale])
         .list(routes!(sales::list_sales))
         .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
+        .guarded(Admin, routes!(allocations::create_allocation), &allocating)
+        .guarded(Admin, routes!(allocations::release_allocation), &[UnknownAllocation])
+        .list(routes!(allocations::list_allocations))
+        .guarded(Read, routes!(allocations::get_allocation), &[UnknownAllocation, Unavailable])
         .guarded(Read, routes!(health::audit), &[Unavailable])
         .guarded(Read, routes!(health::metrics), &[])
         .open(routes!(health::healthz), &[])

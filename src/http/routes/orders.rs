@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 use super::reply;
 use crate::{
     domain::{
-        Buyer, Cart, Command, HoldSeconds, IdempotencyKey, Order, Purchase, Quantity, Reference,
-        Sku,
+        AllocationName, Buyer, Cart, Command, HoldSeconds, IdempotencyKey, Order, Purchase,
+        Quantity, Reference, Sku,
     },
     http::{
         App, Problem,
@@ -32,6 +32,10 @@ macro_rules! order_body {
             /// Holds the units for this long. Without it the order is confirmed at once.
             hold_seconds: Option<HoldSeconds>,
             reference: Option<Reference>,
+            /// The shop vouches that this buyer may buy from `presale_starts_at` on.
+            presale: Option<bool>,
+            /// What this allocation lists comes out of it, and no window or limit applies.
+            allocation: Option<AllocationName>,
             $($more)*
         }
 
@@ -39,7 +43,8 @@ macro_rules! order_body {
             pub fn purchase(self, key: Option<IdempotencyKey>) -> Result<Purchase, Problem> {
                 let $name { sku, quantity, items, buyer, hold_seconds: hold, reference, .. } = self;
                 let (cart, key) = (either(sku, quantity, items)?, key.map(IdempotencyKey::for_order));
-                Ok(Purchase { cart, buyer, reference, hold, key })
+                let (presale, allocation) = (self.presale.unwrap_or(false), self.allocation);
+                Ok(Purchase { cart, buyer, reference, hold, presale, allocation, key })
             }
         }
     };
@@ -66,16 +71,16 @@ fn either(
 ) -> Result<Cart, Problem> {
     match (sku, quantity, items) {
         (Some(sku), quantity, None) => Ok(Cart::single(sku, quantity.unwrap_or(Quantity::MIN))),
-        (None, None, Some(items)) => cart(items),
+        (None, None, Some(items)) => cart(items, "items"),
         (None, _, None) => Err(Problem::invalid("`sku` or `items` is required")),
         (.., Some(_)) => Err(Problem::invalid("`items` cannot be sent with `sku` or `quantity`")),
     }
 }
 
-pub fn cart(items: Vec<Object<Line>>) -> Result<Cart, Problem> {
+pub fn cart(items: Vec<Object<Line>>, field: &str) -> Result<Cart, Problem> {
     let line = |Object(Line { sku, quantity })| (sku, quantity.unwrap_or(Quantity::MIN));
     Cart::new(items.into_iter().map(line).collect())
-        .map_err(|cause| Problem::invalid(format!("`items`: {cause}")))
+        .map_err(|cause| Problem::invalid(format!("`{field}`: {cause}")))
 }
 
 /// Buy or hold units

@@ -27,6 +27,9 @@ pub async fn create(app: &App, command: Command) -> Result<Response, Problem> {
             format!("/skus/{}", utf8_percent_encode(&listing.sku, RESERVED))
         }
         Reply::Sale(sale, _) => format!("/sales/{}", utf8_percent_encode(sale, RESERVED)),
+        Reply::Allocation(made) => {
+            format!("/allocations/{}", utf8_percent_encode(&made.allocation, RESERVED))
+        }
     };
     Ok((StatusCode::CREATED, [(header::LOCATION, location)], respond(reply)).into_response())
 }
@@ -36,6 +39,7 @@ fn respond(reply: Reply) -> Response {
         Reply::Order { order, replayed } => (Json(order).into_response(), replayed),
         Reply::Sku { listing, replayed } => (Json(listing).into_response(), replayed),
         Reply::Sale(sale, rules) => (Json(Sale::new(sale, rules)).into_response(), false),
+        Reply::Allocation(allocation) => (Json(allocation).into_response(), false),
     };
     if replayed {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));

@@ -20,6 +20,10 @@ pub struct NewSale {
     sale: SaleName,
     /// Counts a buyer's held and confirmed units, less returns, over all of the sale's SKUs.
     per_buyer_limit: Option<BuyerLimit>,
+    /// Counts the sale's units in one order.
+    per_order_limit: Option<BuyerLimit>,
+    /// From then until `starts_at`, only orders with `presale` may buy.
+    presale_starts_at: Option<Time>,
     starts_at: Option<Time>,
     ends_at: Option<Time>,
     paused: Option<bool>,
@@ -34,6 +38,12 @@ pub struct SalePatch {
     #[schema(value_type = Option<BuyerLimit>)]
     per_buyer_limit: Option<Option<BuyerLimit>>,
     #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<BuyerLimit>)]
+    per_order_limit: Option<Option<BuyerLimit>>,
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<Time>)]
+    presale_starts_at: Option<Option<Time>>,
+    #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<Time>)]
     starts_at: Option<Option<Time>>,
     #[serde(default, deserialize_with = "input::present")]
@@ -42,12 +52,18 @@ pub struct SalePatch {
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<bool>)]
     paused: Option<Option<bool>>,
+    /// Its SKUs cannot be bought, and the public routes know neither it nor them. It can be undone.
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<bool>)]
+    archived: Option<Option<bool>>,
 }
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Position {
+    /// Lists the archived sales instead.
+    archived: Option<bool>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -73,9 +89,12 @@ pub async fn create_sale(
 ) -> Result<Response, Problem> {
     let rules = RulesPatch {
         per_buyer_limit: Some(new.per_buyer_limit),
+        per_order_limit: Some(new.per_order_limit),
+        presale_starts_at: Some(new.presale_starts_at),
         starts_at: Some(new.starts_at),
         ends_at: Some(new.ends_at),
         paused: new.paused,
+        archived: None,
     };
     reply::create(&app, Command::CreateSale(new.sale, rules)).await
 }
@@ -92,9 +111,15 @@ pub async fn update_sale(
     Named(sale): Named<SaleName>,
     JsonBody(patch): JsonBody<SalePatch>,
 ) -> Result<Response, Problem> {
-    let SalePatch { per_buyer_limit, starts_at, ends_at, paused } = patch;
-    let paused = paused.map(Option::unwrap_or_default);
-    let rules = RulesPatch { per_buyer_limit, starts_at, ends_at, paused };
+    let rules = RulesPatch {
+        per_buyer_limit: patch.per_buyer_limit,
+        per_order_limit: patch.per_order_limit,
+        presale_starts_at: patch.presale_starts_at,
+        starts_at: patch.starts_at,
+        ends_at: patch.ends_at,
+        paused: patch.paused.map(Option::unwrap_or_default),
+        archived: patch.archived.map(Option::unwrap_or_default),
+    };
     reply::change(&app, Command::UpdateSale(sale, rules)).await
 }
 
@@ -120,10 +145,11 @@ pub async fn get_sale(
 )]
 pub async fn list_sales(
     State(app): State<App>,
-    Params(Position { after, limit }): Params<Position>,
+    Params(Position { archived, after, limit }): Params<Position>,
 ) -> Result<Json<SalePage>, Problem> {
     let limit = limit.unwrap_or_default();
-    let found = app.store.sales(after.as_deref().unwrap_or_default(), limit.0 + 1).await?;
+    let after = after.as_deref().unwrap_or_default();
+    let found = app.store.sales(archived.unwrap_or(false), after, limit.0 + 1).await?;
     let mut sales = Vec::from_iter(found.into_iter().map(|(sale, rules)| Sale { sale, rules }));
     let next = limit.cut(&mut sales).map(|last| last.sale.clone());
     Ok(Json(SalePage { sales, next }))

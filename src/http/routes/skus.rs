@@ -1,18 +1,21 @@
-//! SKUs and their supply.
+//! SKUs.
 
 use axum::{Json, extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::reply;
+use super::{
+    orders::{self, Line},
+    reply,
+};
 use crate::{
     domain::{
-        Adjustment, Change, Command, Delta, IdempotencyKey, Listing, Reason, Refusal, SaleName,
-        Segments, Sku, Units,
+        Command, CountsAs, Definition, Listing, Part, Refusal, SaleName, Segments, Sku, SkuChanges,
+        SkuTerms, Units,
     },
     http::{
         App, Problem,
-        input::{self, IdempotencyHeader, JsonBody, Limit, Named, Params},
+        input::{self, JsonBody, Limit, Named, Object, Params},
     },
     store::{SkuFilter, Totals},
 };
@@ -22,10 +25,16 @@ use crate::{
 #[schema(examples(json!({"sku": "sneaker", "stock": 100})))]
 pub struct NewSku {
     sku: Sku,
-    stock: Units,
+    /// A SKU that uses others may leave it out, and then has no cap of its own.
+    stock: Option<Units>,
     sale: Option<SaleName>,
     /// Splits the stock so that instances can commit side by side. 1 if left out.
     segments: Option<Segments>,
+    /// What each unit also takes. These SKUs must exist and use none themselves. It cannot be changed.
+    #[schema(value_type = Option<Vec<Line>>, max_items = 16)]
+    uses: Option<Vec<Object<Line>>>,
+    /// What a unit counts against its sale's limits. 1 if left out. It cannot be changed.
+    counts_as: Option<CountsAs>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -36,17 +45,8 @@ pub struct SkuPatch {
     #[schema(value_type = Option<SaleName>)]
     sale: Option<Option<SaleName>>,
     segments: Option<Segments>,
-}
-
-/// Either `delta`, or `stock` with `expected_stock`.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"delta": 50, "reason": "second delivery"}), json!({"stock": 80, "expected_stock": 95})))]
-pub struct NewAdjustment {
-    delta: Option<Delta>,
-    stock: Option<Units>,
-    expected_stock: Option<Units>,
-    reason: Option<Reason>,
+    /// It cannot be bought, and the public routes do not know it. It can be undone.
+    archived: Option<bool>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -54,6 +54,8 @@ pub struct NewAdjustment {
 #[into_params(parameter_in = Query)]
 pub struct Search {
     sale: Option<SaleName>,
+    /// Lists the archived SKUs instead.
+    archived: Option<bool>,
     /// Only SKUs that start with this.
     prefix: Option<Sku>,
     /// The `next` of the page before.
@@ -86,12 +88,33 @@ pub async fn create_sku(
     State(app): State<App>,
     JsonBody(new): JsonBody<NewSku>,
 ) -> Result<Response, Problem> {
-    let NewSku { sku, stock, sale, segments } = new;
-    let segments = segments.unwrap_or(Segments::MIN);
-    reply::create(&app, Command::CreateSku { sku, stock, sale, segments }).await
+    let definition = Definition {
+        stock: new.stock,
+        sale: new.sale,
+        segments: new.segments.unwrap_or(Segments::MIN),
+        uses: parts(new.uses.unwrap_or_default())?,
+        counts_as: new.counts_as.map_or(1, CountsAs::get),
+    };
+    if definition.stock.is_none() && definition.uses.is_empty() {
+        return Err(Problem::invalid("`stock` is required, unless the SKU `uses` others"));
+    }
+    reply::create(&app, Command::CreateSku(new.sku, definition)).await
 }
 
-/// Change a SKU's sale or segments
+fn parts(uses: Vec<Object<Line>>) -> Result<Vec<Part>, Problem> {
+    const MAX: usize = SkuTerms::MAX_PARTS;
+    match uses.len() {
+        0 => Ok(Vec::new()),
+        1..=MAX => {
+            let part =
+                |(sku, quantity): &(Sku, i64)| Part { sku: sku.clone(), quantity: *quantity };
+            Ok(orders::cart(uses, "uses")?.lines().iter().map(part).collect())
+        }
+        count => Err(Problem::invalid(format!("`uses`: must have at most {MAX}, not {count}"))),
+    }
+}
+
+/// Change a SKU's sale or segments, or archive it
 ///
 /// Stock changes only through adjustments.
 #[utoipa::path(
@@ -101,30 +124,9 @@ pub async fn create_sku(
 pub async fn update_sku(
     State(app): State<App>,
     Named(sku): Named<Sku>,
-    JsonBody(SkuPatch { sale, segments }): JsonBody<SkuPatch>,
+    JsonBody(SkuPatch { sale, segments, archived }): JsonBody<SkuPatch>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::UpdateSku { sku, sale, segments }).await
-}
-
-/// Restock, or write units off
-#[utoipa::path(
-    post, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), IdempotencyHeader),
-    request_body = NewAdjustment,
-    responses((status = 200, description = "The SKU", body = Listing)),
-)]
-pub async fn adjust_stock(
-    State(app): State<App>,
-    Named(sku): Named<Sku>,
-    IdempotencyHeader(key): IdempotencyHeader,
-    JsonBody(new): JsonBody<NewAdjustment>,
-) -> Result<Response, Problem> {
-    let change = match (new.delta, new.stock, new.expected_stock) {
-        (Some(delta), None, None) => Change::By(delta),
-        (None, Some(stock), Some(expected)) => Change::To { stock, expected },
-        _ => Err(Problem::invalid("send either `delta`, or both `stock` and `expected_stock`"))?,
-    };
-    let key = key.map(IdempotencyKey::for_adjustment);
-    reply::change(&app, Command::Adjust(Adjustment { sku, change, reason: new.reason, key })).await
+    reply::change(&app, Command::UpdateSku(sku, SkuChanges { sale, segments, archived })).await
 }
 
 /// Get a SKU
@@ -152,6 +154,7 @@ pub async fn list_skus(
 ) -> Result<Json<SkuPage>, Problem> {
     let filter = SkuFilter {
         sale: search.sale.as_ref(),
+        archived: search.archived.unwrap_or(false),
         prefix: search.prefix.as_deref().unwrap_or_default(),
         after: search.after.as_deref().unwrap_or_default(),
     };

@@ -15,8 +15,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::sale_body::Sale;
 use crate::{
-    cache::Stock,
-    domain::{Listing, Refusal, SaleName, Sku, Time},
+    domain::{Refusal, SaleName, Sku, Stock, Time},
     http::{
         App, Problem,
         access::Role,
@@ -70,13 +69,11 @@ pub async fn get_stock(
     if fresh == Some(true) {
         app.access.check(request.headers(), Role::Read)?;
         // Unboxed, the query's kilobytes would be part of every cached read's future.
-        let Listing { sku, stock, held, sold, state, .. } =
-            Box::pin(app.store.sku(&sku)).await?.ok_or_else(unknown)?;
-        let stock = Json(Stock { sku, stock, held, sold, state });
+        let stock = Json(Box::pin(app.store.stock(&sku)).await?.ok_or_else(unknown)?);
         return Ok(([(header::CACHE_CONTROL, "no-store")], stock).into_response());
     }
     let (row, rules) = app.cache.stock(&sku).await?.ok_or_else(unknown)?;
-    Ok(Json(Stock::new(&row, &rules, app.store.now())).into_response())
+    Ok(Json(row.public(&rules, app.store.now()).ok_or_else(unknown)?).into_response())
 }
 
 /// Get all that a product page shows

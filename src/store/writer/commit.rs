@@ -1,6 +1,9 @@
 //! Writing a plan in one fenced statement.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use super::{Writer, unless_empty};
 use crate::{
@@ -8,7 +11,7 @@ use crate::{
     store::{
         Error, events,
         order_rows::{IndexRow, OrderChangeRow, OrderRow},
-        rows::{ReceiptRow, SaleRow, SealedSaleRow, SkuRow, StockRow},
+        rows::{AllocationRow, ReceiptRow, SaleRow, SkuRow, StockRow, TermsRow},
     },
 };
 
@@ -16,9 +19,10 @@ use crate::{
 /// `$1` is a label, `$2` the time of the load and `$3` the new version.
 const COMMIT: &str = "
 SELECT check_sales($4, $5), check_lease($2, $6), check_predecessor($7, $8, $9),
-       write_sales($10, $3), write_skus($11), insert_stock($12, $3), update_stock($13, $3),
-       update_orders($14, $3), insert_orders($15, $16), insert_adjustments($17, $2),
-       insert_receipts($18), insert_events($19, $20, $21, $2)";
+       write_sales($10, $3), write_allocations($11, $3), write_skus($12, $13),
+       insert_stock($14, $3), update_stock($15, $3), update_orders($16, $3), index_amended($17),
+       insert_orders($18, $19), insert_adjustments($20, $2), insert_receipts($21),
+       insert_events($22, $23, $24, $2)";
 
 impl Writer {
     pub async fn commit(&mut self, writes: &Writes) -> Result<(), Error> {
@@ -34,6 +38,8 @@ impl Writer {
         };
         let predecessor = writes.predecessor.as_ref();
         let receipt = |&(key, fingerprint)| ReceiptRow { key, fingerprint };
+        let ever_amended = writes.changed_orders.iter().filter(|order| order.amendment.is_some());
+        let ever_amended = HashSet::from_iter(ever_amended.map(|order| order.id));
         let all_events = || writes.events.iter();
         let query = sqlx::query_as(COMMIT)
             .bind("flashstock:commit")
@@ -45,24 +51,33 @@ impl Writer {
             .bind(predecessor.map(|witness| &witness.sku))
             .bind(predecessor.map(|witness| i16::from(witness.segment)))
             .bind(predecessor.map(|witness| witness.version))
-            .bind(unless_empty(sales(false).map(|(name, sale, _)| SealedSaleRow::new(name, sale))))
+            .bind(unless_empty(sales(false).map(|(name, sale, _)| SaleRow::new(name, sale))))
+            .bind(unless_empty(writes.allocations.iter().map(AllocationRow::from)))
             .bind(unless_empty(writes.products.iter().map(SkuRow::new)))
+            .bind(Vec::from_iter(writes.products.iter().filter_map(TermsRow::new)))
             .bind(unless_empty(stock(true)))
             .bind(unless_empty(stock(false)))
             .bind(unless_empty(writes.changed_orders.iter().map(|o| OrderChangeRow::from(&**o))))
-            .bind(unless_empty(writes.new_orders.iter().map(|o| OrderRow::from(&**o))))
+            .bind(index(amended(writes)))
+            .bind(unless_empty(writes.new_orders.iter().map(|order| OrderRow::of_new(order))))
             .bind(index(&writes.new_orders))
             .bind(unless_empty(writes.ledger.iter().cloned()))
             .bind(unless_empty(writes.receipts.iter().map(receipt)))
             .bind(unless_empty(all_events().map(Event::kind)))
             .bind(Vec::from_iter(all_events().map(|event| Some(event.order()?.order_id))))
-            .bind(Vec::from_iter(all_events().map(events::details)));
+            .bind(Vec::from_iter(all_events().map(|event| events::details(event, &ever_amended))));
         self.connection.fetch::<()>(query).await
     }
 }
 
+fn amended(writes: &Writes) -> impl Iterator<Item = &Arc<Order>> {
+    let amendments = writes.events.iter().filter(|it| matches!(it, Event::OrderAmended { .. }));
+    let ids: HashSet<_> = amendments.filter_map(Event::order).map(|it| it.order_id).collect();
+    writes.changed_orders.iter().filter(move |order| ids.contains(&order.id))
+}
+
 /// `orders` are sorted by id, and so is each row's list.
-fn index(orders: &[Arc<Order>]) -> Vec<IndexRow> {
+fn index<'a>(orders: impl IntoIterator<Item = &'a Arc<Order>>) -> Option<Vec<IndexRow>> {
     let mut lists = BTreeMap::<(&str, &str), Vec<OrderId>>::new();
     for order in orders {
         for item in &order.items {
@@ -80,5 +95,5 @@ fn index(orders: &[Arc<Order>]) -> Vec<IndexRow> {
         name: name.into(),
         ids,
     };
-    lists.into_iter().map(row).collect()
+    unless_empty(lists.into_iter().map(row))
 }

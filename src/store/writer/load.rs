@@ -8,15 +8,17 @@ use crate::{
     store::{
         Error,
         connection::Query,
-        order_rows::{OrderWidthRow, VersionedOrderRow},
-        rows::{LapsedRow, ReceiptRow, SealedSaleRow, SkuRow, StockRow, TotalRow},
+        order_rows::{OrderRow, OrderWidthRow},
+        rows::{
+            AllocationRow, LapsedRow, ReceiptRow, SaleRow, SkuRow, StockRow, TermsRow, TotalRow,
+        },
     },
 };
 
 /// The clock is read after the snapshot is taken, so nothing that is loaded is newer than it.
 /// `$1` is unused: it lets a proxy or a log of parameters tell the statements apart.
 const LOAD: &str = "
-SELECT at, skus, read_stock($2) AS stock,
+SELECT at, skus, read_terms($2) AS terms, read_stock($2) AS stock, read_allocations($13) AS allocations,
        read_sales(nullif($3 || ARRAY(SELECT sale FROM unnest(skus) WHERE sale IS NOT NULL), '{}')) AS sales,
        (by_id).orders, (by_id).too_wide, read_keyed_orders($6) AS keyed_orders,
        read_receipts($7) AS receipts, read_totals($8, $9) AS totals,
@@ -51,18 +53,21 @@ fn query(scope: &Scope) -> Query<'_, Loaded> {
         .bind(lapsed_skus)
         .bind(lapsed_buyers)
         .bind((!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32))
+        .bind(unless_empty(&scope.allocations))
 }
 
 #[derive(sqlx::FromRow)]
 struct Loaded {
     at: Time,
     skus: Option<Vec<SkuRow>>,
+    terms: Option<Vec<TermsRow>>,
+    allocations: Option<Vec<AllocationRow>>,
     /// In the order of their segments, which have no gaps.
     stock: Option<Vec<StockRow>>,
-    sales: Option<Vec<SealedSaleRow>>,
-    orders: Option<Vec<VersionedOrderRow>>,
+    sales: Option<Vec<SaleRow>>,
+    orders: Option<Vec<OrderRow>>,
     too_wide: Option<Vec<OrderWidthRow>>,
-    keyed_orders: Option<Vec<VersionedOrderRow>>,
+    keyed_orders: Option<Vec<OrderRow>>,
     receipts: Option<Vec<ReceiptRow>>,
     totals: Option<Vec<TotalRow>>,
     any_lapsed: bool,
@@ -72,12 +77,16 @@ struct Loaded {
 impl Loaded {
     fn found(self) -> Found {
         let mut products: HashMap<_, _> = all(self.skus).map(SkuRow::split).collect();
+        for (sku, terms) in all(self.terms).map(TermsRow::split) {
+            products.entry(sku).and_modify(|product| product.terms = terms);
+        }
         for (sku, segment) in all(self.stock).map(StockRow::split) {
             products.entry(sku).and_modify(|product| product.rows.push(segment));
         }
         Found {
             products: products.into_iter().collect(),
-            sales: all(self.sales).map(SealedSaleRow::split).collect(),
+            sales: all(self.sales).map(SaleRow::split).collect(),
+            allocations: all(self.allocations).map(Into::into).collect(),
             orders: all(self.orders).chain(all(self.keyed_orders)).map(Into::into).collect(),
             too_wide: all(self.too_wide).map(|row| (row.id, row.lines as usize)).collect(),
             receipts: all(self.receipts).map(|row| (row.key, row.fingerprint)).collect(),

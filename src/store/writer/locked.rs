@@ -9,6 +9,8 @@ const LOCKED: &str = "
 SELECT ARRAY(SELECT CASE kind
     WHEN 'sale' THEN (SELECT 1 FROM sales WHERE sale = name) IS DISTINCT FROM
         (SELECT 1 FROM sales WHERE sale = name FOR NO KEY UPDATE SKIP LOCKED)
+    WHEN 'allocation' THEN (SELECT 1 FROM allocations WHERE allocation = name) IS DISTINCT FROM
+        (SELECT 1 FROM allocations WHERE allocation = name FOR NO KEY UPDATE SKIP LOCKED)
     WHEN 'sku' THEN (SELECT 1 FROM skus WHERE sku = name) IS DISTINCT FROM
         (SELECT 1 FROM skus WHERE sku = name FOR NO KEY UPDATE SKIP LOCKED)
     WHEN 'stock' THEN (SELECT 1 FROM stock WHERE sku = name AND segment = part::smallint) IS DISTINCT FROM
@@ -33,6 +35,7 @@ impl Writer {
 fn address(row: &Row) -> (&'static str, (String, Option<String>)) {
     match row {
         Row::Sale(sale) => ("sale", (sale.to_string(), None)),
+        Row::Allocation(name) => ("allocation", (name.to_string(), None)),
         Row::Sku(sku) => ("sku", (sku.to_string(), None)),
         Row::Stock(sku, segment) => ("stock", (sku.to_string(), Some(segment.to_string()))),
         Row::Order(id) => ("order", (id.to_string(), None)),

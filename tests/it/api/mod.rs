@@ -2,8 +2,13 @@
 
 mod access;
 mod actions;
+mod allocations;
+mod amendments;
+mod archiving;
 mod bad_input;
 mod batches;
+mod bundle_reads;
+mod bundles;
 mod buyer_limits;
 mod carts;
 mod catalogue;
@@ -14,6 +19,9 @@ mod export;
 mod idempotency;
 mod lookups;
 mod odd_names;
+mod one_commit;
+mod order_limits;
+mod presales;
 mod public_reads;
 mod restocks;
 mod returns;

@@ -20,6 +20,14 @@ pub fn cart(items: &[(&str, i64)]) -> Request {
     order(json!({"items": lines(items)}))
 }
 
+pub fn amend(id: &str, items: &[(&str, i64)]) -> Request {
+    act(id, "amend").with("items", lines(items))
+}
+
+pub fn allocate(name: &str, items: &[(&str, i64)]) -> Request {
+    post("/allocations", json!({"allocation": name, "items": lines(items)}))
+}
+
 pub fn adjust(sku: &str, change: Value) -> Request {
     post(&format!("/skus/{}/adjustments", encode(sku)), change)
 }
@@ -39,6 +47,11 @@ pub fn column(list: &Value, field: &str) -> Vec<String> {
 }
 
 impl Answer {
+    /// These fields of the body, as an array.
+    pub(super) fn fields(&self, names: &[&str]) -> Value {
+        names.iter().map(|name| self[name].clone()).collect()
+    }
+
     #[track_caller]
     pub(super) fn names(&self, cause: &str) {
         let detail = self["detail"].as_str().unwrap();
@@ -56,6 +69,20 @@ impl TestApp {
         self.create_sale(rules.clone()).await;
         for sku in skus {
             self.create_sku_with(json!({"sku": sku, "stock": stock, "sale": rules["sale"]})).await;
+        }
+    }
+
+    /// A floor, and in the sale `gig` three tickets for it: `early` has a cap, and `family` takes four.
+    pub(super) async fn open_gig(&self, floor: i64, early: i64) {
+        self.create_sale(json!({"sale": "gig"})).await;
+        self.create_sku("floor", floor).await;
+        for (sku, stock, size) in
+            [("early", Some(early), 1), ("standard", None, 1), ("family", None, 4)]
+        {
+            let uses = lines(&[("floor", size)]);
+            let ticket =
+                json!({"sku": sku, "stock": stock, "uses": uses, "counts_as": size, "sale": "gig"});
+            self.create_sku_with(ticket).await;
         }
     }
 

@@ -15,7 +15,6 @@ mod made_up_names;
 mod outage;
 mod overlap;
 mod overload;
-mod past_events;
 mod process;
 pub mod rig;
 mod settings;

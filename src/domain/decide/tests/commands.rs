@@ -5,8 +5,9 @@ use proptest::{collection::vec, option, prelude::*, sample::select};
 use super::tables::Tables;
 use crate::domain::*;
 
-const SKUS: [&str; 4] = ["a", "b", "c", "d"];
+const SKUS: [&str; 6] = ["a", "b", "c", "kit", "pair", "new"];
 const SALES: [&str; 3] = ["drop", "later", "last"];
+const ALLOCATIONS: [&str; 2] = ["press", "crew"];
 const MAX_SEGMENTS: u8 = 4;
 
 /// An order is named by its age, since its id is not known beforehand.
@@ -30,77 +31,106 @@ impl Draft {
 pub fn every_lock() -> impl Iterator<Item = LockKey> {
     let segments =
         |sku: &'static str| (0..MAX_SEGMENTS).map(|n| LockKey::Stock(sku.parse().unwrap(), n));
-    SKUS.into_iter()
-        .flat_map(segments)
-        .chain(SALES.map(|sale| LockKey::Sale(sale.parse().unwrap())))
+    let sales = SALES.map(|sale| LockKey::Sale(sale.parse().unwrap()));
+    let allocations = ALLOCATIONS.map(|name| LockKey::Allocation(name.parse().unwrap()));
+    SKUS.into_iter().flat_map(segments).chain(sales).chain(allocations)
 }
 
-/// Two rounds: a sale, and then three SKUs.
-pub fn opening() -> [Vec<Command>; 2] {
+/// Four rounds: a sale, three plain SKUs, two bundles of them, and an allocation.
+pub fn opening() -> [Vec<Command>; 4] {
     let sale: SaleName = "drop".parse().unwrap();
-    let limit = Some(Some(BuyerLimit(4)));
-    let rules = RulesPatch { per_buyer_limit: limit, starts_at: None, ends_at: None, paused: None };
-    let sku = |sku: &str, sale, segments| Command::CreateSku {
-        sku: sku.parse().unwrap(),
-        stock: Units(12),
-        sale,
-        segments: Segments(segments),
+    let rules = RulesPatch { per_buyer_limit: Some(Some(BuyerLimit(5))), ..RulesPatch::default() };
+    let sku = |sku: &str, stock: Option<i64>, in_sale: bool, segments, uses: &[(&str, i64)]| {
+        let part =
+            |(sku, quantity): &(&str, i64)| Part { sku: sku.parse().unwrap(), quantity: *quantity };
+        let definition = Definition {
+            stock: stock.map(Units),
+            sale: in_sale.then(|| sale.clone()),
+            segments: Segments(segments),
+            uses: uses.iter().map(part).collect(),
+            counts_as: if sku == "pair" { 2 } else { 1 },
+        };
+        Command::CreateSku(sku.parse().unwrap(), definition)
     };
-    let skus =
-        vec![sku("a", Some(sale.clone()), 3), sku("b", Some(sale.clone()), 1), sku("c", None, 4)];
-    [vec![Command::CreateSale(sale, rules)], skus]
+    let plain = vec![
+        sku("a", Some(12), true, 3, &[]),
+        sku("b", Some(12), true, 1, &[]),
+        sku("c", Some(14), false, 4, &[]),
+    ];
+    let bundles = vec![
+        sku("kit", Some(5), false, 2, &[("a", 1), ("c", 1)]),
+        sku("pair", None, true, 2, &[("c", 2)]),
+    ];
+    let press = ["pair", "a"].map(|sku| (sku.parse().unwrap(), Quantity(2)));
+    let press = Command::Allocate("press".parse().unwrap(), Cart::new(press.into()).unwrap());
+    [vec![Command::CreateSale(sale.clone(), rules)], plain, bundles, vec![press]]
 }
 
 pub fn draft() -> impl Strategy<Value = Draft> {
+    let action = prop_oneof![
+        2 => any::<bool>().prop_map(|reacquire| Action::Confirm { reacquire }),
+        2 => any::<bool>().prop_map(|is_final| Action::Cancel { is_final }),
+        2 => Just(Action::Expire),
+        1 => hold().prop_map(Action::Extend),
+        4 => (cart(), key()).prop_map(|(cart, key)| Action::Amend { cart, key }),
+        2 => (option::of(cart()), any::<bool>(), key())
+            .prop_map(|(cart, restock, key)| Action::Return(Return { cart, restock, reason: None, key })),
+    ];
+    prop_oneof![
+        2 => purchase().prop_map(|purchase| Draft::Ready(Command::Buy(purchase))),
+        2 => (0..5usize, action).prop_map(|(age, action)| Draft::OnOrder(age, action)),
+        1 => administration().prop_map(Draft::Ready),
+    ]
+}
+
+fn purchase() -> impl Strategy<Value = Purchase> {
+    let buyer = option::weighted(0.9, name(&["ann", "bob", "cy"]));
+    let claims = (prop::bool::weighted(0.3), option::weighted(0.25, name(&ALLOCATIONS)));
+    (cart(), buyer, option::weighted(0.6, hold()), key(), claims).prop_map(
+        |(cart, buyer, hold, key, (presale, allocation))| Purchase {
+            cart,
+            buyer,
+            reference: None,
+            hold,
+            presale,
+            allocation,
+            key,
+        },
+    )
+}
+
+fn administration() -> impl Strategy<Value = Command> {
     let segments = || (1..=i64::from(MAX_SEGMENTS)).prop_map(Segments);
-    let buy =
-        (cart(), option::weighted(0.9, name(&["ann", "bob", "cy"])), option::of(hold()), key())
-            .prop_map(|(cart, buyer, hold, key)| Purchase {
-                cart,
-                buyer,
-                reference: None,
-                hold,
-                key,
-            });
     let change = prop_oneof![
         8 => (-4..9i64).prop_map(|delta| Change::By(Delta(delta))),
         1 => Just(Change::By(Delta::MAX)),
         4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Units(from) }),
     ];
-    let adjust = (name(&SKUS), change, key()).prop_map(|(sku, change, key)| Adjustment {
+    let adjustment = (name(&SKUS), change, key()).prop_map(|(sku, change, key)| Adjustment {
         sku,
         change,
         reason: None,
         key,
     });
-    let create = (name(&SKUS), 0..9i64, option::of(name(&SALES)), segments()).prop_map(
-        |(sku, stock, sale, segments)| Command::CreateSku {
-            sku,
-            stock: Units(stock),
+    let part = (name(&SKUS), 1..3i64).prop_map(|(sku, quantity)| Part { sku, quantity });
+    let definition = (0..9i64, option::of(name(&SALES)), segments(), option::of(part), 0..3i64)
+        .prop_map(|(stock, sale, segments, part, counts_as)| Definition {
+            stock: Some(Units(stock)).filter(|_| part.is_none() || stock % 2 == 0),
             sale,
             segments,
-        },
-    );
-    let update = (name(&SKUS), option::of(option::of(name(&SALES))), option::of(segments()))
-        .prop_map(|(sku, sale, segments)| Command::UpdateSku { sku, sale, segments });
-    let ready = prop_oneof![
-        12 => buy.prop_map(Command::Buy),
-        3 => adjust.prop_map(Command::Adjust),
-        1 => create,
-        1 => update,
-        1 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules)),
-        1 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules)),
-    ];
-    let action = prop_oneof![
-        any::<bool>().prop_map(|reacquire| Action::Confirm { reacquire }),
-        Just(Action::Cancel),
-        Just(Action::Expire),
-        hold().prop_map(Action::Extend),
-        (option::of(cart()), key()).prop_map(|(cart, key)| Action::Return { cart, key }),
-    ];
+            uses: Vec::from_iter(part),
+            counts_as,
+        });
+    let changes = (option::of(option::of(name(&SALES))), option::of(segments()), archived())
+        .prop_map(|(sale, segments, archived)| SkuChanges { sale, segments, archived });
     prop_oneof![
-        3 => ready.prop_map(Draft::Ready),
-        2 => (0..5usize, action).prop_map(|(age, action)| Draft::OnOrder(age, action)),
+        6 => adjustment.prop_map(Command::Adjust),
+        3 => (name(&SKUS[4..]), definition).prop_map(|(sku, it)| Command::CreateSku(sku, it)),
+        2 => (name(&SKUS), changes).prop_map(|(sku, changes)| Command::UpdateSku(sku, changes)),
+        2 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules)),
+        4 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules)),
+        2 => (name(&ALLOCATIONS), cart()).prop_map(|(name, cart)| Command::Allocate(name, cart)),
+        1 => name(&ALLOCATIONS).prop_map(Command::Release),
     ]
 }
 
@@ -112,7 +142,7 @@ fn name<T: std::str::FromStr<Err = BadText> + std::fmt::Debug>(
 
 fn cart() -> impl Strategy<Value = Cart> {
     let quantity = prop_oneof![4 => Just(1), 1 => 2..6i64].prop_map(Quantity);
-    let line = (prop_oneof![5 => name(&SKUS[..3]), 1 => name(&SKUS)], quantity).boxed();
+    let line = (prop_oneof![5 => name(&SKUS[..5]), 1 => name(&SKUS)], quantity).boxed();
     prop_oneof![3 => vec(line.clone(), 1), 1 => vec(line, 2..4)]
         .prop_map(|lines| Cart::new(lines).unwrap())
 }
@@ -125,16 +155,31 @@ fn key() -> impl Strategy<Value = Option<Digest>> {
     option::weighted(0.3, select(&["k", "l", "m"][..]).prop_map(|key| Digest::of([key])))
 }
 
+fn archived() -> impl Strategy<Value = Option<bool>> {
+    option::of(prop::bool::weighted(0.2))
+}
+
 fn rules() -> impl Strategy<Value = RulesPatch> {
     let time =
         || option::weighted(0.3, option::of((0..20i64).prop_map(|s| Time::EPOCH.plus_seconds(s))));
-    let limit = option::of(option::of((1..6i64).prop_map(BuyerLimit)));
-    (limit, time(), time(), option::of(prop::bool::weighted(0.3))).prop_map(
-        |(per_buyer_limit, starts_at, ends_at, paused)| RulesPatch {
-            per_buyer_limit,
-            starts_at,
-            ends_at,
+    let limit = || option::of(option::of((1..6i64).prop_map(BuyerLimit)));
+    let paused = option::of(prop::bool::weighted(0.3));
+    ((limit(), limit()), (time(), time(), time()), paused, archived()).prop_map(
+        |(
+            (per_buyer_limit, per_order_limit),
+            (presale_starts_at, starts_at, ends_at),
             paused,
+            archived,
+        )| {
+            RulesPatch {
+                per_buyer_limit,
+                per_order_limit,
+                presale_starts_at,
+                starts_at,
+                ends_at,
+                paused,
+                archived,
+            }
         },
     )
 }

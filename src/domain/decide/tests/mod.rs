@@ -1,6 +1,7 @@
 //! Seeded property tests: batches, segments and missing rows or locks must not change any answer.
 
 mod commands;
+mod invariants;
 mod model;
 mod tables;
 
@@ -28,7 +29,7 @@ fn rounds() -> impl Strategy<Value = Vec<(i64, Vec<Draft>, u32)>> {
 
 fn runner() -> TestRunner {
     let rng_seed = RngSeed::Fixed(2030);
-    TestRunner::new(Config { cases: 300, rng_seed, failure_persistence: None, ..Config::default() })
+    TestRunner::new(Config { cases: 400, rng_seed, failure_persistence: None, ..Config::default() })
 }
 
 /// Decides `commands` to the end, with the rows, locks and chores that they ask for. The model
@@ -62,6 +63,7 @@ fn settle(tables: &mut Tables, model: &mut Model, commands: Vec<Command>, spin: 
             }
         }
         assert_eq!(tables.counts(), model.counts());
+        assert_eq!(tables.allocations_left(), model.allocations_left());
         assert_eq!(tables.events, model.events);
         if waiting.is_empty() {
             return answers;
@@ -120,7 +122,7 @@ fn batches_answer_as_one_command_at_a_time_would() {
     });
     outcome.unwrap();
     // Or the generator has stopped reaching some rule.
-    assert_eq!(refusals.borrow().len(), 21, "{refusals:?}");
+    assert_eq!(refusals.borrow().len(), 28, "{refusals:?}");
 }
 
 #[test]

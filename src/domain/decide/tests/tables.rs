@@ -11,12 +11,13 @@ use crate::domain::*;
 #[derive(Default)]
 pub struct Tables {
     seconds: i64,
-    products: BTreeMap<Sku, Product>,
-    sales: BTreeMap<SaleName, Sale>,
+    pub products: BTreeMap<Sku, Product>,
+    pub allocations: BTreeMap<AllocationName, Allocation>,
+    pub sales: BTreeMap<SaleName, Sale>,
     orders: BTreeMap<OrderId, Order>,
     receipts: HashMap<Digest, Digest>,
     orders_by_age: Vec<OrderId>,
-    ledger: BTreeMap<Sku, i64>,
+    pub ledger: BTreeMap<Sku, i64>,
     pub events: Vec<EventKind>,
     loads: Cell<u64>,
 }
@@ -48,7 +49,9 @@ impl Tables {
         let lapsed = || self.orders.values().filter(|order| order.has_lapsed(now));
         let lapsed_of = |holder: &Holder| {
             let holds = lapsed().filter(|order| match holder {
-                Holder::Sku(sku) => order.items.iter().any(|item| item.sku == *sku),
+                Holder::Sku(sku) => {
+                    order.items.iter().any(|item| self.per_unit(&item.sku, sku) > 0)
+                }
                 Holder::Buyer(buyer) => order.buyer.as_ref() == Some(buyer),
             });
             Some((holder.clone(), Vec::from_iter(holds.map(|order| order.id))))
@@ -57,6 +60,12 @@ impl Tables {
         let found = Found {
             sales: self.sales.clone().into_iter().filter(|(sale, _)| is_read(sale)).collect(),
             products,
+            allocations: scope
+                .allocations
+                .iter()
+                .filter_map(|name| self.allocations.get(name))
+                .cloned()
+                .collect(),
             orders: self.orders.values().filter(is_asked).cloned().collect(),
             too_wide: Vec::new(),
             receipts: scope
@@ -77,14 +86,20 @@ impl Tables {
         Round { snapshot, held, lease: Duration::ZERO, seed: self.loads.get() }
     }
 
-    fn total(&self, sale: &SaleName, buyer: &Buyer) -> i64 {
+    /// How much of `sku` a unit of `line` takes.
+    pub fn per_unit(&self, line: &Sku, sku: &Sku) -> i64 {
+        let part = self.products[line].terms.uses.iter().find(|part| part.sku == *sku);
+        part.map_or((line == sku).into(), |part| part.quantity)
+    }
+
+    pub fn total(&self, sale: &SaleName, buyer: &Buyer) -> i64 {
         let counts = |(order, item, _): &(&Order, &Item, i64)| {
             item.sale.as_ref() == Some(sale) && order.buyer.as_ref() == Some(buyer)
         };
-        self.live_lines().filter(counts).map(|(.., units)| units).sum()
+        self.live_lines().filter(counts).map(|(_, item, units)| units * item.counts_as).sum()
     }
 
-    fn live_lines(&self) -> impl Iterator<Item = (&Order, &Item, i64)> {
+    pub fn live_lines(&self) -> impl Iterator<Item = (&Order, &Item, i64)> {
         let live =
             self.orders.values().filter(|o| matches!(o.status, Status::Held | Status::Confirmed));
         live.flat_map(|o| o.items.iter().map(move |item| (o, item, item.quantity - item.returned)))
@@ -98,9 +113,12 @@ impl Tables {
     /// False, with nothing written, where a version has moved or a key is taken.
     pub fn commit(&mut self, writes: &Writes) -> bool {
         let sale_version = |name| self.sales.get(name).map_or(Version::NONE, |sale| sale.version);
+        let allocation_version =
+            |name| self.allocations.get(name).map_or(Version::NONE, |it| it.version);
         let key_taken = |key| self.orders.values().any(|order| order.key == Some(key));
         if writes.sales.iter().any(|(name, sale, _)| sale_version(name) != sale.version)
             || writes.segments.iter().any(|(sku, n, row)| self.version(sku, *n) != row.version)
+            || writes.allocations.iter().any(|it| allocation_version(&it.allocation) != it.version)
             || writes.changed_orders.iter().any(|o| self.orders[&o.id].version != o.version)
             || writes.new_orders.iter().filter_map(|order| order.key).any(key_taken)
             || writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key))
@@ -123,6 +141,10 @@ impl Tables {
             }
             stock[segment] = Segment { version, ..*row };
         }
+        for written in &writes.allocations {
+            self.allocations
+                .insert(written.allocation.clone(), Allocation { version, ..written.clone() });
+        }
         self.orders.extend(writes.new_orders.iter().map(|o| (o.id, Order::clone(o))));
         self.orders.extend(
             writes.changed_orders.iter().map(|o| (o.id, Order { version, ..Order::clone(o) })),
@@ -140,46 +162,9 @@ impl Tables {
         self.products.iter().map(|(sku, product)| (sku.clone(), product.counts())).collect()
     }
 
-    pub fn assert_only_held_rows_change(&self, writes: &Writes, held: &[LockKey]) {
-        for (sku, segment, _) in &writes.segments {
-            let in_use = self.products.get(sku).map_or(1, |product| product.segments);
-            assert!(*segment >= in_use || held.contains(&LockKey::Stock(sku.clone(), *segment)));
-        }
-        for (sale, _, used) in &writes.sales {
-            assert!(*used == SaleUse::Read || held.contains(&LockKey::Sale(sale.clone())));
-        }
-    }
-
-    pub fn assert_balanced(&self) {
-        for (sku, product) in &self.products {
-            let units = |status| {
-                let lines =
-                    self.live_lines().filter(|(o, item, _)| o.status == status && item.sku == *sku);
-                lines.map(|(.., units)| units).sum::<i64>()
-            };
-            let (held, sold) = (units(Status::Held), units(Status::Confirmed));
-            assert_eq!(
-                product.counts(),
-                Counts { stock: self.ledger[sku] - held - sold, held, sold }
-            );
-            assert_eq!(product.supplied, self.ledger[sku]);
-            for (segment, Segment { counts, .. }) in product.rows.iter().enumerate() {
-                assert!(counts.stock.min(counts.held).min(counts.sold) >= 0);
-                assert!(segment < product.segments.into() || *counts == Counts::default());
-            }
-        }
-    }
-
-    /// Whoever has just taken units must be within the limit as it now stands.
-    pub fn assert_within_limits(&self, writes: &Writes) {
-        let confirmed = writes.events.iter().any(|event| event.kind() == EventKind::OrderConfirmed);
-        let reacquired = writes.changed_orders.iter().filter(|order| order.reacquired && confirmed);
-        for order in writes.new_orders.iter().chain(reacquired) {
-            for sale in order.items.iter().filter_map(|item| item.sale.clone()) {
-                if let Some(limit) = self.sales[&sale].rules.per_buyer_limit {
-                    assert!(self.total(&sale, order.buyer.as_ref().unwrap()) <= limit);
-                }
-            }
-        }
+    pub fn allocations_left(&self) -> BTreeMap<(AllocationName, Sku), i64> {
+        let items =
+            self.allocations.iter().flat_map(|(name, it)| it.items.iter().map(move |i| (name, i)));
+        items.map(|(name, item)| ((name.clone(), item.sku.clone()), item.remaining)).collect()
     }
 }

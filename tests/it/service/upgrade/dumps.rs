@@ -9,11 +9,7 @@ use flashstock::internals::local::Postgres;
 use serde_json::json;
 use tokio::process::Command;
 
-use crate::{
-    servers,
-    service::{past_events::assert_feed_outlives_the_lines, rig::*},
-    support::*,
-};
+use crate::{servers, service::rig::*, support::*};
 
 fn releases() -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "releases"].iter().collect()
@@ -72,7 +68,7 @@ async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
         replayed(restock()).await;
         assert_eq!(app.get("/orders?sale=drop").await["orders"], json!([anns.body]));
         assert_eq!(app.get("/events").await["next"], "15");
-        let feed = assert_feed_outlives_the_lines(&app).await;
+        let feed = app.get("/events").await["events"].clone();
         assert_eq!(feed[4]["items"][0], json!({"sku": "运动鞋 42", "quantity": 3}));
 
         let again = || buy("运动鞋 42").with("buyer", "ann");
@@ -81,6 +77,25 @@ async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
         assert_eq!(app.counts("运动鞋 42").await, [17, 0, 3]);
         app.finish().await;
     }
+}
+
+#[tokio::test]
+async fn a_stored_hold_can_be_amended_and_its_events_stay_as_they_were() {
+    let stopped = restore(&releases().join("0.1.0.sql")).await;
+    let revive =
+        "UPDATE orders SET created_at = now(), expires_at = now() + '1 hour' WHERE status = 'held'";
+    sql(&stopped, revive).await.unwrap();
+    let app = TestApp::builder().database_url(stopped.database_url()).start().await;
+    let (hold, feed) = (app.get("/orders?status=held").await, app.get("/events").await);
+    let amend = act(hold["orders"][0]["id"].as_str().unwrap(), "amend");
+
+    app.send(amend.with("items", json!([{"sku": "007", "quantity": 4}]))).await.expect(200);
+
+    assert_eq!(
+        app.get(&format!("/events?limit={}", feed["next"].as_str().unwrap())).await.body,
+        feed.body
+    );
+    app.finish().await;
 }
 
 #[tokio::test]

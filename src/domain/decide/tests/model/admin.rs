@@ -1,27 +1,42 @@
-//! The model's SKUs and sales.
+//! The model's SKUs, sales and allocations.
 
-use super::{Model, Seen, Stocked, Verdict, refuse_if};
+use super::{Model, Seen, SetAside, Stocked, Verdict, refuse_if};
 use crate::domain::{EventKind::*, *};
 
 impl Model {
     pub(super) fn administer(&mut self, command: &Command) -> Verdict {
         match command {
-            Command::CreateSku { sku, stock, sale, segments } => {
+            Command::CreateSku(sku, new) => {
                 refuse_if(self.skus.contains_key(sku), "SkuExists")?;
+                let Definition { stock, sale, segments, uses, counts_as } = new.clone();
+                let (supplied, segments) = (stock.map(Units::get), segments.get());
                 let stocked =
-                    Stocked { supplied: stock.get(), sale: sale.clone(), segments: segments.get() };
-                self.store(sku, stocked, Some(SkuCreated))
+                    Stocked { supplied, sale, segments, uses, counts_as, archived: false };
+                self.store(sku, stocked, SkuCreated)
             }
-            Command::UpdateSku { sku, sale, segments } => {
-                let old = self.skus.get(sku).ok_or("UnknownSku")?;
-                let sale = sale.clone().unwrap_or(old.sale.clone());
-                let segments = segments.map_or(old.segments, Segments::get);
-                let changed = sale != old.sale || segments != old.segments;
-                self.store(
-                    sku,
-                    Stocked { supplied: old.supplied, sale, segments },
-                    changed.then_some(SkuUpdated),
-                )
+            Command::UpdateSku(sku, changes) => {
+                let old = self.skus.get(sku).ok_or("UnknownSku")?.clone();
+                let sale = changes.sale.clone().unwrap_or(old.sale.clone());
+                let segments = changes.segments.map_or(old.segments, Segments::get);
+                let archived = changes.archived.unwrap_or(old.archived);
+                self.store(sku, Stocked { sale, segments, archived, ..old }, SkuUpdated)
+            }
+            Command::Allocate(name, cart) => {
+                refuse_if(self.allocations.contains_key(name), "AllocationExists")?;
+                refuse_if(cart.skus().any(|sku| !self.skus.contains_key(sku)), "UnknownSku")?;
+                let units = self.reach(cart.lines().iter().map(|(sku, units)| (sku, *units)));
+                refuse_if(
+                    units.iter().any(|(sku, n)| self.free(sku, &None) < *n),
+                    "InsufficientStock",
+                )?;
+                self.allocations.insert(name.clone(), SetAside { units, open: true });
+                self.events.push(AllocationCreated);
+                Ok(Seen::Allocation)
+            }
+            Command::Release(name) => {
+                let open = &mut self.allocations.get_mut(name).ok_or("UnknownAllocation")?.open;
+                self.events.extend(std::mem::take(open).then_some(AllocationReleased));
+                Ok(Seen::Allocation)
             }
             Command::Adjust(adjustment) => self.adjust(adjustment),
             Command::CreateSale(sale, patch) => {
@@ -38,13 +53,20 @@ impl Model {
         }
     }
 
-    fn store(&mut self, sku: &Sku, stocked: Stocked, event: Option<EventKind>) -> Verdict {
+    fn store(&mut self, sku: &Sku, stocked: Stocked, event: EventKind) -> Verdict {
         refuse_if(
             stocked.sale.as_ref().is_some_and(|sale| !self.sales.contains_key(sale)),
             "UnknownSale",
         )?;
-        self.skus.insert(sku.clone(), stocked);
-        self.events.extend(event);
+        for part in &stocked.uses {
+            refuse_if(
+                !self.skus.get(&part.sku).ok_or("UnknownSku")?.uses.is_empty(),
+                "PartHasParts",
+            )?;
+        }
+        if self.skus.insert(sku.clone(), stocked.clone()) != Some(stocked) {
+            self.events.push(event);
+        }
         Ok(self.list(sku, false))
     }
 
@@ -53,7 +75,7 @@ impl Model {
         if self.is_repeat(*key, &request)? {
             return Ok(self.list(sku, true));
         }
-        refuse_if(!self.skus.contains_key(sku), "UnknownSku")?;
+        let supplied = self.skus.get(sku).ok_or("UnknownSku")?.supplied.ok_or("NoOwnStock")?;
         let before = self.counts_of(sku).stock;
         let after = match *change {
             Change::By(delta) => before + delta.get(),
@@ -62,22 +84,21 @@ impl Model {
                 stock.get()
             }
         };
-        refuse_if(after + self.lapsed(|_, item| item.sku == *sku) < 0, "InsufficientStock")?;
+        refuse_if(self.free(sku, &None) < before - after, "InsufficientStock")?;
         assert!(after >= 0, "a lapsed hold stands in the way");
         refuse_if(after > before.max(1_000_000_000_000), "TooMuchStock")?;
-        self.skus.get_mut(sku).unwrap().supplied += after - before;
+        self.skus.get_mut(sku).unwrap().supplied = Some(supplied + after - before);
         self.receipts.extend(key.map(|key| (key, request)));
         self.events.push(StockAdjusted);
         Ok(self.list(sku, false))
     }
 
     fn list(&self, sku: &Sku, replayed: bool) -> Seen {
-        Seen::Sku(
-            self.counts_of(sku),
-            self.skus[sku].sale.clone(),
-            self.skus[sku].segments,
-            replayed,
-        )
+        let Stocked { supplied, sale, segments, uses, .. } = &self.skus[sku];
+        let Counts { stock, held, sold, allocated } = self.counts_of(sku);
+        let bounds = uses.iter().map(|part| self.counts_of(&part.sku).stock / part.quantity);
+        let least = bounds.chain(supplied.and(Some(stock))).min().unwrap();
+        Seen::Sku([least, held + allocated, sold], sale.clone(), *segments, replayed)
     }
 
     fn set_rules(
@@ -88,6 +109,9 @@ impl Model {
         event: EventKind,
     ) -> Verdict {
         patch.per_buyer_limit.inspect(|limit| rules.per_buyer_limit = limit.map(BuyerLimit::get));
+        patch.per_order_limit.inspect(|limit| rules.per_order_limit = limit.map(BuyerLimit::get));
+        patch.presale_starts_at.inspect(|time| rules.presale_starts_at = *time);
+        patch.archived.inspect(|archived| rules.archived = *archived);
         patch.starts_at.inspect(|time| rules.starts_at = *time);
         patch.ends_at.inspect(|time| rules.ends_at = *time);
         patch.paused.inspect(|paused| rules.paused = *paused);
@@ -95,6 +119,8 @@ impl Model {
             rules.starts_at.zip(rules.ends_at).is_some_and(|(start, end)| start >= end),
             "EmptyWindow",
         )?;
+        let judged = rules.starts_at.is_some() || matches!(patch.presale_starts_at, Some(Some(_)));
+        refuse_if(judged && rules.presale_starts_at >= rules.starts_at, "PresaleAfterOpening")?;
         if self.sales.insert(sale.clone(), rules) != Some(rules) {
             self.events.push(event);
         }

@@ -1,6 +1,8 @@
 //! The contract at its plainest: one command at a time, no segments, no locks, counts added up afresh.
 
 mod admin;
+mod admission;
+mod counts;
 mod orders;
 
 use std::collections::{BTreeMap, HashMap};
@@ -12,8 +14,10 @@ use crate::domain::*;
 pub enum Seen {
     /// The lines are (SKU, quantity, returned), and the time is the hold's end.
     Order(OrderId, Status, Vec<(Sku, i64, i64)>, Option<Time>, bool),
-    Sku(Counts, Option<SaleName>, i64, bool),
+    /// Stock, held and sold as they are shown, and the sale and segments.
+    Sku([i64; 3], Option<SaleName>, i64, bool),
     Sale(Rules),
+    Allocation,
     Refused(String),
 }
 
@@ -25,10 +29,10 @@ impl Seen {
                 Seen::Order(order.id, order.status, lines.collect(), order.expires_at, *replayed)
             }
             Ok(Reply::Sku { listing: l, replayed }) => {
-                let counts = Counts { stock: l.stock, held: l.held, sold: l.sold };
-                Seen::Sku(counts, l.sale.clone(), l.segments.into(), *replayed)
+                Seen::Sku([l.stock, l.held, l.sold], l.sale.clone(), l.segments.into(), *replayed)
             }
             Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
+            Ok(Reply::Allocation(_)) => Seen::Allocation,
             Err(refusal) => Seen::Refused(
                 format!("{refusal:?}").chars().take_while(|c| c.is_alphabetic()).collect(),
             ),
@@ -42,10 +46,19 @@ impl Seen {
 
 type Verdict = Result<Seen, &'static str>;
 
+#[derive(Clone, PartialEq)]
 struct Stocked {
-    supplied: i64,
+    supplied: Option<i64>,
     sale: Option<SaleName>,
     segments: i64,
+    uses: Vec<Part>,
+    counts_as: i64,
+    archived: bool,
+}
+
+struct SetAside {
+    units: BTreeMap<Sku, i64>,
+    open: bool,
 }
 
 #[derive(Clone)]
@@ -65,6 +78,7 @@ pub struct Model {
     pub events: Vec<EventKind>,
     skus: BTreeMap<Sku, Stocked>,
     sales: BTreeMap<SaleName, Rules>,
+    allocations: BTreeMap<AllocationName, SetAside>,
     orders: Vec<Placed>,
     receipts: HashMap<Digest, String>,
 }
@@ -79,25 +93,6 @@ impl Model {
             _ => self.administer(command),
         };
         verdict.unwrap_or_else(|refusal| Seen::Refused(refusal.into()))
-    }
-
-    pub fn counts(&self) -> BTreeMap<Sku, Counts> {
-        self.skus.keys().map(|sku| (sku.clone(), self.counts_of(sku))).collect()
-    }
-
-    fn counts_of(&self, sku: &Sku) -> Counts {
-        let units = |status| self.units(|order, item| order.status == status && item.sku == *sku);
-        let (held, sold) = (units(Status::Held), units(Status::Confirmed));
-        Counts { stock: self.skus[sku].supplied - held - sold, held, sold }
-    }
-
-    fn units(&self, counts: impl Fn(&Placed, &Item) -> bool) -> i64 {
-        let lines =
-            self.orders.iter().flat_map(|order| order.items.iter().map(move |item| (order, item)));
-        lines
-            .filter(|(order, item)| counts(order, item))
-            .map(|(_, i)| i.quantity - i.returned)
-            .sum()
     }
 
     fn is_repeat(&self, key: Option<Digest>, request: &str) -> Result<bool, &'static str> {

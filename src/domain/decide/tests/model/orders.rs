@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Model, Placed, Seen, Verdict, refuse_if};
+use super::{Model, Placed, Seen, Verdict, counts::kept, refuse_if};
 use crate::domain::{
     EventKind::*,
     Status::{Cancelled, Confirmed, Expired, Held},
@@ -14,17 +14,19 @@ impl Model {
         if let Some(at) =
             self.orders.iter().position(|o| asked.key.is_some() && o.asked.key == asked.key)
         {
-            let terms = |p: &Purchase| (lines(&p.cart), p.buyer.clone(), p.hold);
+            let terms = |p: &Purchase| {
+                (lines(&p.cart), p.buyer.clone(), p.hold, p.presale, p.allocation.clone())
+            };
             refuse_if(terms(&self.orders[at].asked) != terms(asked), "KeyReused")?;
             self.assert_swept(at);
             return Ok(self.show(at, true));
         }
-        let mut items = Vec::new();
-        for (sku, quantity) in asked.cart.lines() {
-            let sale = self.skus.get(sku).ok_or("UnknownSku")?.sale.clone();
-            items.push(Item { sku: sku.clone(), quantity: *quantity, returned: 0, sale });
-        }
-        self.admit(&items, &asked.buyer, true)?;
+        let items =
+            asked.cart.lines().iter().map(|(sku, quantity)| self.item(sku, *quantity, asked));
+        let items = items.collect::<Result<Vec<_>, _>>()?;
+        self.check_buyer(&items, asked)?;
+        self.check_open(&items, asked)?;
+        self.check_fits(&items, &[], asked)?;
         let (status, event) = asked.hold.map_or((Confirmed, OrderConfirmed), |_| (Held, OrderHeld));
         let (id, ends) =
             (new_id.ok_or("wrongly refused")?, asked.hold.map(|hold| self.now + hold.get()));
@@ -40,48 +42,20 @@ impl Model {
         Ok(self.show(self.orders.len() - 1, false))
     }
 
-    fn admit(
-        &self,
-        items: &[Item],
-        buyer: &Option<Buyer>,
-        is_new: bool,
-    ) -> Result<(), &'static str> {
-        let sales = || {
-            self.sales
-                .iter()
-                .filter(|(name, _)| items.iter().any(|i| i.sale.as_ref() == Some(name)))
-        };
-        let now = Time::EPOCH.plus_seconds(self.now);
-        refuse_if(
-            buyer.is_none() && sales().any(|(_, r)| r.per_buyer_limit.is_some()),
-            "BuyerRequired",
-        )?;
-        for (_, rules) in sales().filter(|_| is_new) {
-            refuse_if(rules.ends_at.is_some_and(|end| now >= end), "SaleEnded")?;
-            refuse_if(rules.paused, "SalePaused")?;
-            refuse_if(rules.starts_at.is_some_and(|start| now < start), "SaleNotStarted")?;
-        }
-        for (name, rules) in sales() {
-            let in_sale = |item: &Item| item.sale.as_ref() == Some(name);
-            let has = self.units(|o, i| {
-                o.asked.buyer == *buyer && in_sale(i) && [Held, Confirmed].contains(&o.status)
-            }) - self.lapsed(|o, i| o.asked.buyer == *buyer && in_sale(i));
-            let wants: i64 =
-                items.iter().filter(|item| in_sale(item)).map(|item| item.quantity).sum();
-            refuse_if(
-                rules.per_buyer_limit.is_some_and(|limit| has + wants > limit),
-                "BuyerLimitReached",
-            )?;
-        }
-        let free = |sku| self.counts_of(sku).stock + self.lapsed(|_, item| item.sku == *sku);
-        refuse_if(items.iter().any(|item| free(&item.sku) < item.quantity), "InsufficientStock")
-    }
-
     pub(super) fn act(&mut self, id: OrderId, action: &Action) -> Verdict {
         let at = self.orders.iter().position(|order| order.id == id).ok_or("UnknownOrder")?;
-        if let Action::Return { cart, key } = action {
-            return self.take_back(at, cart, *key);
+        let (key, request) = match action {
+            Action::Return(it) => {
+                (it.key, format!("{at} {:?} {}", it.cart.as_ref().map(lines), it.restock))
+            }
+            Action::Amend { cart, key } => (*key, format!("{at} {:?}", lines(cart))),
+            _ => (None, String::new()),
+        };
+        if self.is_repeat(key, &request)? {
+            self.assert_swept(at);
+            return Ok(self.show(at, true));
         }
+        let receipt = key.map(|key| (key, request));
         if matches!(action, Action::Expire) && self.has_lapsed(&self.orders[at]) {
             self.set(at, Expired, self.orders[at].ends, OrderExpired);
         }
@@ -89,7 +63,17 @@ impl Model {
         let order = self.orders[at].clone();
         match (order.status, action) {
             (Held, Action::Confirm { .. }) => self.set(at, Confirmed, None, OrderConfirmed),
-            (Held, Action::Cancel) => self.set(at, Cancelled, None, OrderCancelled),
+            (Held, Action::Cancel { .. }) | (Expired, Action::Cancel { is_final: true }) => {
+                self.set(at, Cancelled, None, OrderCancelled);
+            }
+            (Held, Action::Amend { cart, .. }) => {
+                self.amend(at, cart)?;
+                self.receipts.extend(receipt);
+            }
+            (Confirmed, Action::Return(asked)) => {
+                let any = self.take_back(at, asked)?;
+                self.receipts.extend(receipt.filter(|_| any));
+            }
             (Held, Action::Extend(seconds)) => {
                 let ends = Some(self.now + seconds.get());
                 refuse_if(ends > Some(order.created + 86_400), "HoldTooLong")?;
@@ -98,51 +82,75 @@ impl Model {
                 }
             }
             (Expired, Action::Confirm { reacquire: true }) => {
-                self.admit(&order.items, &order.asked.buyer, false)?;
+                self.check_buyer(&order.items, &order.asked)?;
+                self.check_fits(&order.items, &[], &order.asked)?;
                 self.set(at, Confirmed, None, OrderConfirmed);
             }
-            (Confirmed, Action::Cancel | Action::Extend(_)) => Err("OrderConfirmed")?,
-            (Cancelled, Action::Confirm { .. } | Action::Extend(_)) => Err("OrderCancelled")?,
-            (Expired, Action::Confirm { .. } | Action::Extend(_)) => Err("HoldExpired")?,
-            _ => {}
+            (_, Action::Return(_)) => Err("OrderNotConfirmed")?,
+            (_, Action::Expire)
+            | (Confirmed, Action::Confirm { .. })
+            | (Cancelled | Expired, Action::Cancel { .. }) => {}
+            (Confirmed, _) => Err("OrderConfirmed")?,
+            (Cancelled, _) => Err("OrderCancelled")?,
+            (Expired, _) => Err("HoldExpired")?,
         }
         Ok(self.show(at, false))
     }
 
-    fn take_back(&mut self, at: usize, cart: &Option<Cart>, key: Option<Digest>) -> Verdict {
-        let request = format!("{at} {:?}", cart.as_ref().map(lines));
-        if self.is_repeat(key, &request)? {
-            return Ok(self.show(at, true));
+    fn amend(&mut self, at: usize, cart: &Cart) -> Result<(), &'static str> {
+        let Placed { items: before, asked, .. } = &self.orders[at];
+        let (mut items, mut added) = (Vec::new(), Vec::new());
+        for (sku, quantity) in cart.lines() {
+            if let Some(old) =
+                before.iter().find(|old| old.sku == *sku && old.quantity >= *quantity)
+            {
+                items.push(Item { quantity: *quantity, ..old.clone() });
+            } else {
+                added.push(self.item(sku, *quantity, asked)?);
+                items.push(self.item(sku, *quantity, asked)?);
+            }
         }
-        self.assert_swept(at);
-        let mut items = self.orders[at].items.clone();
-        refuse_if(self.orders[at].status != Confirmed, "OrderNotConfirmed")?;
-        let all =
-            items.iter().map(|item| (item.sku.clone(), item.quantity - item.returned)).collect();
-        for (sku, units) in cart.as_ref().map_or(all, lines) {
-            let item = items.iter_mut().find(|item| item.sku == sku).ok_or("ReturnExceedsOrder")?;
+        if items.len() != before.len() || items.iter().any(|item| !before.contains(item)) {
+            self.check_buyer(&added, asked)?;
+            self.check_open(&added, asked)?;
+            self.check_fits(&items, before, asked)?;
+            self.orders[at].items = items;
+            self.events.push(OrderAmended);
+        }
+        Ok(())
+    }
+
+    /// Says whether anything came back.
+    fn take_back(&mut self, at: usize, asked: &Return) -> Result<bool, &'static str> {
+        let Placed { mut items, asked: Purchase { allocation, .. }, .. } = self.orders[at].clone();
+        let all = kept(&items).map(|(sku, units)| (sku.clone(), units)).collect();
+        let mut returning = asked.cart.as_ref().map_or(all, lines);
+        returning.retain(|_, units| *units > 0);
+        for (sku, units) in &returning {
+            let item =
+                items.iter_mut().find(|item| item.sku == *sku).ok_or("ReturnExceedsOrder")?;
             item.returned += units;
             refuse_if(item.returned > item.quantity, "ReturnExceedsOrder")?;
         }
-        if items != self.orders[at].items {
-            self.orders[at].items = items;
-            self.receipts.extend(key.map(|key| (key, request)));
-            self.events.push(OrderReturned);
+        self.orders[at].items = items;
+        self.events.extend((!returning.is_empty()).then_some(OrderReturned));
+        let written_off = returning.iter().filter(|_| !asked.restock);
+        for (sku, units) in self.reach(written_off.map(|(sku, units)| (sku, *units))) {
+            if let Some(supplied) = &mut self.skus.get_mut(&sku).unwrap().supplied {
+                *supplied -= units;
+                self.events.push(StockAdjusted);
+            }
+            if let Some(set_aside) =
+                allocation.as_ref().and_then(|name| self.allocations.get_mut(name))
+            {
+                set_aside.units.entry(sku).and_modify(|listed| *listed -= units);
+            }
         }
-        Ok(self.show(at, false))
-    }
-
-    fn has_lapsed(&self, order: &Placed) -> bool {
-        order.status == Held && order.ends <= Some(self.now)
+        Ok(!returning.is_empty())
     }
 
     fn assert_swept(&self, at: usize) {
         assert!(!self.has_lapsed(&self.orders[at]), "a lapsed hold is answered for as if it stood");
-    }
-
-    /// Units that are still counted as held, and that must refuse nobody.
-    pub(super) fn lapsed(&self, counts: impl Fn(&Placed, &Item) -> bool) -> i64 {
-        self.units(|order, item| self.has_lapsed(order) && counts(order, item))
     }
 
     fn set(&mut self, at: usize, status: Status, ends: Option<i64>, event: EventKind) {

@@ -1,0 +1,136 @@
+-- New columns and tables. Instances of the first release may still be running: they name every
+-- column that they use, except those of `skus`, which therefore gets none.
+
+-- A lock that has to wait makes every sale wait behind it, so ask briefly and again.
+DO $$
+BEGIN
+    LOOP
+        BEGIN
+            SET LOCAL lock_timeout = '50ms';
+            LOCK TABLE sales, skus, stock, orders;
+            EXIT;
+        EXCEPTION WHEN lock_not_available THEN
+            PERFORM pg_sleep(0.25);
+        END;
+    END LOOP;
+END $$;
+
+ALTER TABLE sales
+    ADD per_order_limit bigint CONSTRAINT order_limit_is_positive CHECK (per_order_limit > 0),
+    ADD presale_starts_at timestamptz,
+    ADD archived boolean NOT NULL DEFAULT false,
+    -- When the row was last written with every purchase in flight fenced.
+    ADD sealed_at timestamptz,
+    ADD CONSTRAINT presale_comes_first CHECK (presale_starts_at < starts_at);
+
+-- A plain SKU has no row here.
+CREATE TABLE sku_terms (
+    sku        text COLLATE "C" PRIMARY KEY REFERENCES skus,
+    -- What one unit uses. The two run side by side.
+    parts      text[] COLLATE "C" NOT NULL,
+    quantities integer[] NOT NULL CONSTRAINT parts_are_positive CHECK (0 < ALL (quantities)),
+    capped     boolean NOT NULL,
+    counts_as  integer NOT NULL CONSTRAINT counts_as_not_negative CHECK (counts_as >= 0),
+    archived   boolean NOT NULL,
+    -- The sales whose pages show a bundle with this part.
+    shown_in   text[] COLLATE "C" NOT NULL,
+    CONSTRAINT something_bounds_it CHECK (capped OR parts <> '{}')
+);
+
+-- Units that are left in allocations. They are not part of `held` here, though the API shows them so.
+ALTER TABLE stock
+    ADD allocated bigint NOT NULL DEFAULT 0 CONSTRAINT allocated_not_negative CHECK (allocated >= 0);
+
+-- The three arrays run side by side, in the order of the SKUs.
+CREATE TABLE allocations (
+    allocation  text COLLATE "C" PRIMARY KEY,
+    created_at  timestamptz NOT NULL,
+    released_at timestamptz,
+    version     bigint NOT NULL,
+    skus        text[] COLLATE "C" NOT NULL,
+    quantities  bigint[] NOT NULL,
+    remaining   bigint[] NOT NULL CONSTRAINT remaining_not_negative CHECK (0 <= ALL (remaining)),
+    CONSTRAINT released_is_empty CHECK (released_at IS NULL OR 0 = ALL (remaining))
+) WITH (fillfactor = 50);
+
+-- Each is NULL in an order that has no use for it.
+ALTER TABLE orders
+    ADD version bigint,
+    ADD presale boolean,
+    ADD allocation text COLLATE "C",
+    -- What a unit of each line counts against limits, if not 1.
+    ADD counts_as integer[],
+    -- The event that made an order stores no lines, which keeps a purchase cheap, so an amendment
+    -- keeps the first lines here.
+    ADD amended_at timestamptz,
+    ADD first_skus text[] COLLATE "C",
+    ADD first_quantities integer[];
+
+-- As order_index, for the lines that amendments gave. Their orders are old, and would fall inside the
+-- ranges of that table's rows.
+CREATE TABLE amended_index (
+    kind text COLLATE "C",
+    name text COLLATE "C",
+    id   uuid,
+    PRIMARY KEY (kind, name, id)
+);
+
+ALTER TYPE event_kind ADD VALUE 'order_amended';
+ALTER TYPE event_kind ADD VALUE 'allocation_created';
+ALTER TYPE event_kind ADD VALUE 'allocation_released';
+
+-- A buyer's held and confirmed units in a sale, less returns. Triggers keep it, so it is right
+-- whichever release wrote the order.
+CREATE TABLE buyer_totals (
+    sale  text COLLATE "C",
+    buyer text COLLATE "C",
+    units bigint NOT NULL,
+    PRIMARY KEY (sale, buyer)
+) WITH (fillfactor = 90);
+
+CREATE FUNCTION counted_units(
+    status order_status, buyer text, sales text[], quantities integer[], returned integer[],
+    counts_as integer[]
+) RETURNS TABLE (sale text, units bigint) LANGUAGE sql IMMUTABLE AS $$
+    SELECT line.sale, (line.quantity - coalesce(line.returned, 0))::bigint * coalesce(line.counts_as, 1)
+    FROM (SELECT unnest(sales), unnest(quantities), unnest(returned), unnest(counts_as))
+        line (sale, quantity, returned, counts_as)
+    WHERE line.sale IS NOT NULL AND buyer IS NOT NULL AND status IN ('held', 'confirmed')
+$$;
+
+-- In the order of the primary key, so that two commits do not deadlock.
+CREATE FUNCTION add_to_totals(changes total_row[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF cardinality(changes) > 0 THEN
+        INSERT INTO buyer_totals AS t
+        SELECT sale COLLATE "C", buyer COLLATE "C", sum(units) FROM unnest(changes)
+        GROUP BY 1, 2 HAVING sum(units) <> 0 ORDER BY 1, 2
+        ON CONFLICT (sale, buyer) DO UPDATE SET units = t.units + excluded.units;
+    END IF;
+END $$;
+
+CREATE FUNCTION follow_orders() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    changes total_row[] := '{}';
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        changes := ARRAY(
+            SELECT (c.sale, buyer, -c.units)::total_row
+            FROM before, counted_units(status, buyer, sales, quantities, returned, counts_as) c
+            WHERE sales IS NOT NULL);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        changes := changes || ARRAY(
+            SELECT (c.sale, buyer, c.units)::total_row
+            FROM after, counted_units(status, buyer, sales, quantities, returned, counts_as) c
+            WHERE sales IS NOT NULL);
+    END IF;
+    PERFORM add_to_totals(changes);
+    RETURN NULL;
+END $$;
+CREATE TRIGGER totals_on_insert AFTER INSERT ON orders REFERENCING NEW TABLE AS after
+FOR EACH STATEMENT EXECUTE FUNCTION follow_orders();
+CREATE TRIGGER totals_on_update AFTER UPDATE ON orders REFERENCING OLD TABLE AS before NEW TABLE AS after
+FOR EACH STATEMENT EXECUTE FUNCTION follow_orders();
+CREATE TRIGGER totals_on_delete AFTER DELETE ON orders REFERENCING OLD TABLE AS before
+FOR EACH STATEMENT EXECUTE FUNCTION follow_orders();

@@ -1,0 +1,56 @@
+//! Where a SKU's units are.
+
+use std::ops::Add;
+
+use serde::{Deserialize, Serialize};
+
+/// Each unit is in exactly one of the four.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Counts {
+    pub stock: i64,
+    pub held: i64,
+    pub sold: i64,
+    /// Left in allocations. The default is for what the first release cached.
+    #[serde(default)]
+    pub allocated: i64,
+}
+
+impl Counts {
+    pub(super) fn held(units: i64) -> Counts {
+        Counts { stock: -units, held: units, ..Counts::default() }
+    }
+
+    pub(super) fn sold(units: i64) -> Counts {
+        Counts { stock: -units, sold: units, ..Counts::default() }
+    }
+
+    pub(super) fn allocated(units: i64) -> Counts {
+        Counts { stock: -units, allocated: units, ..Counts::default() }
+    }
+
+    pub(super) fn times(self, factor: i64) -> Counts {
+        let [stock, held, sold, allocated] = self.each().map(|count| count * factor);
+        Counts { stock, held, sold, allocated }
+    }
+
+    pub(super) fn has_negative(self) -> bool {
+        self.each().iter().any(|count| *count < 0)
+    }
+
+    fn each(self) -> [i64; 4] {
+        [self.stock, self.held, self.sold, self.allocated]
+    }
+}
+
+impl Add for Counts {
+    type Output = Counts;
+
+    fn add(self, other: Counts) -> Counts {
+        Counts {
+            stock: self.stock + other.stock,
+            held: self.held + other.held,
+            sold: self.sold + other.sold,
+            allocated: self.allocated + other.allocated,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Whether the model lets an order have its lines.
+
+use super::{Model, counts::kept, refuse_if};
+use crate::domain::{
+    Status::{Confirmed, Held},
+    *,
+};
+
+type Refused = &'static str;
+
+impl Model {
+    pub(super) fn item(&self, sku: &Sku, quantity: i64, asked: &Purchase) -> Result<Item, Refused> {
+        let stocked = self.skus.get(sku).ok_or("UnknownSku")?;
+        let sale = stocked.sale.clone();
+        refuse_if(
+            stocked.archived || sale.iter().any(|sale| self.sales[sale].archived),
+            "Archived",
+        )?;
+        let counts_as = stocked.counts_as * i64::from(asked.allocation.is_none());
+        Ok(Item { sku: sku.clone(), quantity, returned: 0, sale, counts_as })
+    }
+
+    pub(super) fn check_buyer(&self, items: &[Item], asked: &Purchase) -> Result<(), Refused> {
+        let is_limited = |(sale, rules): (&SaleName, &Rules)| {
+            rules.per_buyer_limit.is_some() && counted(items, sale) > 0
+        };
+        refuse_if(asked.buyer.is_none() && self.sales.iter().any(is_limited), "BuyerRequired")
+    }
+
+    pub(super) fn check_open(&self, added: &[Item], asked: &Purchase) -> Result<(), Refused> {
+        if let Some(name) = &asked.allocation {
+            let open = self.allocations.get(name).ok_or("UnknownAllocation")?.open;
+            return refuse_if(!open && !added.is_empty(), "InsufficientStock");
+        }
+        let now = Some(Time::EPOCH.plus_seconds(self.now));
+        for (sale, rules) in &self.sales {
+            if added.iter().any(|item| item.sale.as_ref() == Some(sale)) {
+                refuse_if(rules.ends_at.is_some() && now >= rules.ends_at, "SaleEnded")?;
+                refuse_if(rules.paused, "SalePaused")?;
+                let early = asked.presale
+                    && rules.presale_starts_at.is_some()
+                    && now >= rules.presale_starts_at;
+                refuse_if(now < rules.starts_at && !early, "SaleNotStarted")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For an order that is to have `items` in the place of `before`.
+    pub(super) fn check_fits(
+        &self,
+        items: &[Item],
+        before: &[Item],
+        asked: &Purchase,
+    ) -> Result<(), Refused> {
+        let over = |limit: Option<i64>, units| limit.is_some_and(|limit| units > limit);
+        for (sale, rules) in &self.sales {
+            refuse_if(over(rules.per_order_limit, counted(items, sale)), "OrderLimitExceeded")?;
+        }
+        for (sale, rules) in self.sales.iter().filter(|_| asked.buyer.is_some()) {
+            let hers = self.orders.iter().filter(|order| order.asked.buyer == asked.buyer);
+            let live =
+                hers.filter(|o| [Held, Confirmed].contains(&o.status) && !self.has_lapsed(o));
+            let has =
+                live.map(|order| counted(&order.items, sale)).sum::<i64>() - counted(before, sale);
+            let wants = counted(items, sale);
+            refuse_if(wants > 0 && over(rules.per_buyer_limit, has + wants), "BuyerLimitReached")?;
+        }
+        let more = self.reach(kept(items).chain(kept(before).map(|(sku, units)| (sku, -units))));
+        let is_short = |(sku, units): (&Sku, &i64)| self.free(sku, &asked.allocation) < *units;
+        refuse_if(more.iter().any(is_short), "InsufficientStock")
+    }
+}
+
+fn counted(items: &[Item], sale: &SaleName) -> i64 {
+    let in_sale = items.iter().filter(|item| item.sale.as_ref() == Some(sale));
+    in_sale.map(|item| (item.quantity - item.returned) * item.counts_as).sum()
+}

@@ -1,0 +1,65 @@
+//! The stable name of each error, with its status and its meaning.
+
+use axum::http::StatusCode;
+use serde::Serialize;
+
+macro_rules! codes {
+    ($($status:literal $code:ident $name:literal $meaning:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        pub enum Code {
+            $(#[serde(rename = $name)] $code,)+
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$code),+];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$code => $name),+ }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Code::$code => $meaning),+ }
+            }
+
+            pub fn status(self) -> StatusCode {
+                StatusCode::from_u16(match self { $(Code::$code => $status),+ }).expect("a listed status")
+            }
+        }
+    };
+}
+
+codes! {
+    400 MalformedRequest "malformed_request" "the body is not JSON, or did not arrive in time",
+    401 Unauthorized "unauthorized" "no key was sent, or it is not one of this service's",
+    403 Forbidden "forbidden" "the key's role, or the page's origin, may not do this",
+    404 UnknownSku "unknown_sku" "there is no such SKU, or it is archived",
+    404 UnknownSale "unknown_sale" "there is no such sale",
+    404 UnknownOrder "unknown_order" "there is no such order",
+    404 UnknownAllocation "unknown_allocation" "there is no such allocation",
+    404 NotFound "not_found" "there is no such route",
+    405 MethodNotAllowed "method_not_allowed" "the route does not take this method",
+    409 InsufficientStock "insufficient_stock" "there are too few units",
+    409 BuyerLimitReached "buyer_limit_reached" "the order would take the buyer past the sale's limit",
+    409 OrderLimitExceeded "order_limit_exceeded" "the order has more of a sale's units than one order may",
+    409 SaleNotStarted "sale_not_started" "the sale has not started",
+    409 SaleEnded "sale_ended" "the sale has ended",
+    409 SalePaused "sale_paused" "the sale is paused",
+    409 SkuExists "sku_exists" "the SKU already exists",
+    409 SaleExists "sale_exists" "the sale already exists",
+    409 AllocationExists "allocation_exists" "the allocation already exists",
+    409 StockChanged "stock_changed" "the stock is no longer `expected_stock`",
+    409 OrderCancelled "order_cancelled" "the order was cancelled",
+    409 OrderConfirmed "order_confirmed" "the order is already confirmed",
+    409 OrderNotConfirmed "order_not_confirmed" "only a confirmed order takes returns",
+    409 HoldExpired "hold_expired" "the hold has expired",
+    409 ReturnExceedsOrder "return_exceeds_order" "the order has fewer units left to return",
+    413 TooLarge "too_large" "the body is larger than 1 MiB",
+    415 UnsupportedMediaType "unsupported_media_type" "the body must be sent as application/json",
+    422 InvalidRequest "invalid_request" "a field, header or parameter is missing, unknown or out of range",
+    422 BuyerRequired "buyer_required" "the sale has a limit per buyer, so `buyer` is required",
+    422 IdempotencyKeyReused "idempotency_key_reused" "the key was used for a different request",
+    500 Internal "internal" "Postgres rejected the request, and nothing was written; see the service's log",
+    503 Overloaded "overloaded" "the service is too busy; nothing was written",
+    503 Unavailable "unavailable" "the database cannot be reached, or gave no answer in time; nothing was written",
+    503 OutcomeUnknown "outcome_unknown" "the change may or may not be stored: retry with the same Idempotency-Key, or look it up",
+}

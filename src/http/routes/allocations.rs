@@ -1,0 +1,109 @@
+//! Allocations: units that are set aside for a named party.
+
+use axum::{Json, extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{
+    orders::{self, Line},
+    reply,
+};
+use crate::{
+    domain::{Allocation, AllocationName, Command, Refusal},
+    http::{
+        App, Problem,
+        input::{self, JsonBody, Limit, Named, Object, OptionalBody, Params},
+    },
+};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"allocation": "promoter", "items": [{"sku": "sneaker", "quantity": 10}]})))]
+pub struct NewAllocation {
+    allocation: AllocationName,
+    /// All or nothing. A bundle is set aside with its parts.
+    #[schema(value_type = Vec<Line>, min_items = 1, max_items = 2000)]
+    items: Vec<Object<Line>>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Release {}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Position {
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
+    after: Option<AllocationName>,
+    limit: Option<Limit>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AllocationPage {
+    allocations: Vec<Allocation>,
+    #[schema(required)]
+    next: Option<AllocationName>,
+}
+
+/// Set units aside
+///
+/// They leave `stock` and count as `held`, with no expiry. Only orders that name the allocation get them.
+#[utoipa::path(
+    post, path = "/allocations", tag = "allocations", request_body = NewAllocation,
+    responses((status = 201, description = "The allocation", body = Allocation)),
+)]
+pub async fn create_allocation(
+    State(app): State<App>,
+    JsonBody(new): JsonBody<NewAllocation>,
+) -> Result<Response, Problem> {
+    reply::create(&app, Command::Allocate(new.allocation, orders::cart(new.items, "items")?)).await
+}
+
+/// Put what is left on sale
+///
+/// This closes the allocation for good. Safe to repeat.
+#[utoipa::path(
+    post, path = "/allocations/{allocation}/release", tag = "allocations",
+    params(("allocation" = AllocationName, Path)), request_body = Option<Release>,
+    responses((status = 200, description = "The allocation", body = Allocation)),
+)]
+pub async fn release_allocation(
+    State(app): State<App>,
+    Named(name): Named<AllocationName>,
+    _: OptionalBody<Release>,
+) -> Result<Response, Problem> {
+    reply::change(&app, Command::Release(name)).await
+}
+
+/// Get what is left of an allocation
+#[utoipa::path(
+    get, path = "/allocations/{allocation}", tag = "allocations",
+    params(("allocation" = AllocationName, Path)),
+    responses((status = 200, description = "The allocation", body = Allocation)),
+)]
+pub async fn get_allocation(
+    State(app): State<App>,
+    Named(name): Named<AllocationName>,
+) -> Result<Json<Allocation>, Problem> {
+    Ok(Json(app.store.allocation(&name).await?.ok_or(Refusal::UnknownAllocation(name))?))
+}
+
+/// List allocations
+///
+/// In the byte order of their names, released ones too.
+#[utoipa::path(
+    get, path = "/allocations", tag = "allocations", params(Position),
+    responses((status = 200, description = "A page of allocations", body = AllocationPage)),
+)]
+pub async fn list_allocations(
+    State(app): State<App>,
+    Params(Position { after, limit }): Params<Position>,
+) -> Result<Json<AllocationPage>, Problem> {
+    let (after, limit) = (after.as_deref().unwrap_or_default(), limit.unwrap_or_default());
+    let (allocations, more) = app.store.allocations(after, limit.0).await?;
+    let next = allocations.last().filter(|_| more).map(|last| last.allocation.clone());
+    Ok(Json(AllocationPage { allocations, next }))
+}

@@ -64,6 +64,13 @@ impl Instance {
         chosen.map(|rest| Ok(rest.rsplit(' ').next().unwrap_or_default().parse::<f64>()?)).sum()
     }
 
+    pub async fn until_idle(&self) -> anyhow::Result<()> {
+        while self.metric("queue_depth", "").await? > 0.0 {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        Ok(())
+    }
+
     pub fn resident_mb(&self) -> anyhow::Result<f64> {
         self.megabytes("VmRSS")
     }

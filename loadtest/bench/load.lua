@@ -1,17 +1,18 @@
--- wrk -s load.lua URL -- SEED [BODY [MODE]]
+-- wrk -s load.lua URL -- SEED [BODY [MODE [FILE]]]
 --
 -- GETs the URL, or POSTs BODY to it with each $buyer and $key replaced by a new one, and each
 -- $upto123 by a number from 1 to 123. A GET carries a new idempotency key too, to cost wrk about as
--- much. Only a MODE sets a `response` hook, which makes wrk parse every answer on the service's cores.
+-- much. Only the first two modes set a `response` hook, which makes wrk parse every answer on the service's cores.
 --
 --   batches  sends no key in a header, and tallies the answers in which no order failed
 --   pairs    confirms each hold that it gets, and tallies the confirms
+--   amends   amends the holds that FILE lists, in turn, to the SKU `other` and in the next pass to `hot`
 
 local random, tohex = math.random, bit.tohex
 local headers = { ["Content-Type"] = "application/json" }
 -- BODY is cut up once: `makers` has a function for each index of `pieces` that is a placeholder.
 local pieces, makers = {}, {}
-local holds, mode, thread = {}, nil, nil
+local holds, mode, thread, sent = {}, nil, nil, 0
 tally = 0
 
 local function word()
@@ -52,10 +53,24 @@ function init(args)
   end
   mode = args[3]
   response = hooks[mode]
+  if args[4] then
+    for id in io.lines(args[4]) do
+      holds[#holds + 1] = id
+    end
+  end
+end
+
+local function amendment()
+  local id, sku = holds[sent % #holds + 1], sent % (2 * #holds) < #holds and "other" or "hot"
+  sent = sent + 1
+  headers["Idempotency-Key"] = fresh.key()
+  return wrk.format("POST", "/orders/" .. id .. "/amend", headers, '{"items":[{"sku":"' .. sku .. '"}]}')
 end
 
 function request()
-  if holds[1] then
+  if mode == "amends" then
+    return amendment()
+  elseif holds[1] then
     headers["Idempotency-Key"] = nil
     return wrk.format("POST", "/orders/" .. table.remove(holds) .. "/confirm", headers, "{}")
   end

@@ -1,6 +1,6 @@
 //! HTTP load from wrk, through `load.lua`.
 
-use std::{fs, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
 use anyhow::{Context, ensure};
 use flashstock::internals::local::Process;
@@ -21,6 +21,8 @@ pub struct Load {
     pub body: Value,
     /// One of the modes of `load.lua`.
     pub mode: Option<&'static str>,
+    /// What the mode reads.
+    pub file: Option<PathBuf>,
     pub connections: i64,
     /// By default, what `--seconds` says.
     pub seconds: Option<u64>,
@@ -32,6 +34,7 @@ impl Load {
             path: path.into(),
             body: Value::Null,
             mode: None,
+            file: None,
             connections: CONNECTIONS,
             seconds: None,
         }
@@ -57,6 +60,7 @@ impl Load {
         wrk.arg(format!("{}{}", instance.url, self.path));
         wrk.args(["--", &(rand::random::<u64>() >> 11).to_string()]);
         wrk.args((!self.body.is_null()).then(|| self.body.to_string())).args(self.mode);
+        wrk.args(&self.file);
         Ok(Running { process: rig.spawn(wrk)?, connections: self.connections })
     }
 

@@ -49,5 +49,7 @@ async fn send(shop: &Deployment<'_>, seconds: u64) -> anyhow::Result<Report> {
     let spoilt = report.succeeded - report.tally;
     ensure!(spoilt == 0, "an order failed in {spoilt} of {} batches", report.succeeded);
     shop.expect_orders(report.succeeded * ORDERS, report.unanswered * ORDERS);
+    // What wrk left behind would take the next load's room in the queue.
+    shop.first().until_idle().await?;
     Ok(report)
 }

@@ -24,9 +24,7 @@ pub async fn together(rig: &Rig) -> anyhow::Result<Figures> {
         ensure!(held(&shop, "hot").await? > before, "no hold was placed");
     }
     // The last of those requests must be refused before there is stock again.
-    while shop.first().metric("queue_depth", "").await? > 0.0 {
-        tokio::time::sleep(Duration::from_millis(20)).await;
-    }
+    shop.first().until_idle().await?;
     shop.post("/skus/hot/adjustments", json!({"delta": PLENTY})).await?;
 
     run_out(&shop, "hot").await?;

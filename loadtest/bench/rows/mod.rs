@@ -2,6 +2,7 @@
 
 mod batch;
 mod bystanders;
+mod intentions;
 mod isolation;
 mod lapse;
 mod memory;
@@ -30,6 +31,8 @@ pub enum Row {
     Idle,
     Hot,
     Pairs,
+    Floor,
+    Amend,
     Limit,
     Spread,
     Carts,
@@ -107,6 +110,8 @@ impl Row {
             Self::Sql => pgbench::guarded_update(rig, Duration::ZERO).await,
             Self::Hot => orders::hot(rig, Duration::ZERO, CONNECTIONS).await,
             Self::Pairs => orders::hold_and_confirm(rig).await,
+            Self::Floor => intentions::one_floor(rig).await,
+            Self::Amend => intentions::amendments(rig).await,
             Self::LockedSku => isolation::locked_sku(rig).await,
             Self::LongHistory => isolation::long_history(rig).await,
             Self::WideHold => isolation::wide_hold(rig).await,

@@ -8,7 +8,7 @@ use std::{
 
 use rand::{RngCore, SeedableRng, rngs::StdRng};
 
-use super::{freed::Freed, stop::Stop};
+use super::stop::Stop;
 use crate::domain::{
     Allocation, AllocationName, Chore, Digest, Event, EventOrder, HeldLocks, Holder, Need, Order,
     OrderId, Product, Refusal, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version,
@@ -20,7 +20,9 @@ pub(super) struct Books {
     pub writes: Writes,
     pub held: HeldLocks,
     pub lease: Duration,
-    pub freed: Freed,
+    pub freed: BTreeMap<Holder, i64>,
+    /// SKUs that are new, or have new terms.
+    pub redefined: BTreeSet<Sku>,
     pub written_products: BTreeSet<Sku>,
     written_segments: BTreeMap<Sku, SegmentSet>,
     written_allocations: BTreeSet<AllocationName>,
@@ -39,7 +41,8 @@ impl Books {
             state,
             held,
             lease,
-            freed: Freed::default(),
+            freed: BTreeMap::new(),
+            redefined: BTreeSet::new(),
             written_products: BTreeSet::new(),
             written_segments: BTreeMap::new(),
             written_allocations: BTreeSet::new(),

@@ -4,8 +4,6 @@
 //! refusal, the commit must not land. It will not, provided that the stored rows allowed the request
 //! too: then the refusal shows that one of them has changed, and the fence sees it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{
     books::Books,
     limits::UnitsBySale,
@@ -14,24 +12,14 @@ use super::{
 };
 use crate::domain::{Buyer, Counts, Holder, Sku, Version};
 
-/// What this commit allows that the stored rows do not.
-#[derive(Default)]
-pub(super) struct Freed {
-    /// Units that are added to a SKU's stock or allocations, or room under a buyer's limits.
-    units: BTreeMap<Holder, i64>,
-    /// SKUs that are new, or have new terms.
-    pub skus: BTreeSet<Sku>,
-}
-
-impl Freed {
-    pub fn add(&mut self, holder: impl FnOnce() -> Holder, units: i64) {
+impl Books {
+    /// Notes units that this commit adds to a SKU's stock or allocations, or under a buyer's limits.
+    pub(super) fn note_freed(&mut self, holder: impl FnOnce() -> Holder, units: i64) {
         if units > 0 {
-            *self.units.entry(holder()).or_default() += units;
+            *self.freed.entry(holder()).or_default() += units;
         }
     }
-}
 
-impl Books {
     /// For a request that every rule allows. The next round finds the change stored.
     pub(super) fn await_own_commit(
         &self,
@@ -41,7 +29,7 @@ impl Books {
     ) -> Result<(), Stop> {
         let allocation = transfer.allocation.as_ref().and_then(|it| self.state.allocations.get(it));
         let needs_units = |Move { sku, change, .. }: &Move| {
-            let freed = self.freed.units.get(&Holder::Sku(sku.clone()))?;
+            let freed = self.freed.get(&Holder::Sku(sku.clone()))?;
             let (has, wanted) = match allocation.and_then(|it| it.item(sku)) {
                 Some(item) => (item.remaining, -change.allocated),
                 None => (self.fenced_stock(sku, *change), -change.stock),
@@ -50,13 +38,13 @@ impl Books {
         };
         let needs_room = |(sale, units): (&_, &i64)| {
             let (limit, buyer) = self.sale(sale).rules.per_buyer_limit.zip(buyer.clone())?;
-            let freed = self.freed.units.get(&Holder::Buyer(buyer.clone()))?;
+            let freed = self.freed.get(&Holder::Buyer(buyer.clone()))?;
             let has = self.state.totals.get(&(sale.clone(), buyer)).unwrap_or(&0);
             (has + freed + units > limit).then_some(())
         };
         let waits = by_sale.keys().any(|sale| self.has_changed(sale))
             || allocation.is_some_and(|it| it.version == Version::NONE)
-            || transfer.moves.iter().any(|it| self.freed.skus.contains(&it.sku))
+            || transfer.moves.iter().any(|it| self.redefined.contains(&it.sku))
             || transfer.moves.iter().find_map(needs_units).is_some()
             || by_sale.iter().find_map(needs_room).is_some();
         if waits { Err(Stop::RELOAD) } else { Ok(()) }

@@ -86,7 +86,7 @@ impl Books {
     pub(super) fn add_to_totals(&mut self, by_sale: UnitsBySale, buyer: &Option<Buyer>) {
         let Some(buyer) = buyer else { return };
         for (sale, units) in by_sale.into_iter().filter(|(_, units)| *units != 0) {
-            self.freed.add(|| Holder::Buyer(buyer.clone()), -units);
+            self.note_freed(|| Holder::Buyer(buyer.clone()), -units);
             let total = (sale, buyer.clone());
             *self.state.totals.slot(&total).get_or_insert(0) += units;
             self.writes.totals.push((total, units));

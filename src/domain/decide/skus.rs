@@ -89,7 +89,7 @@ impl Books {
         self.held.add_segments(sku, self.existing(sku).in_use());
         self.even_out(sku, change);
         self.written_products.insert(sku.clone());
-        self.freed.skus.insert(sku.clone());
+        self.redefined.insert(sku.clone());
     }
 
     pub(super) fn listing(&self, sku: &Sku, replayed: bool) -> Reply {

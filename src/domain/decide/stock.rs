@@ -82,7 +82,7 @@ impl Books {
         }
         self.require(needs)?;
         for Move { sku, change, .. } in &transfer.moves {
-            self.freed.add(|| Holder::Sku(sku.clone()), change.stock.max(change.allocated));
+            self.note_freed(|| Holder::Sku(sku.clone()), change.stock.max(change.allocated));
             let held = self.held.segments(sku);
             let product = self.product_mut(sku);
             if let Some(segment) = (product.able_to(*change) & held).pick(0) {

@@ -2,6 +2,7 @@
 
 use super::{
     books::Books,
+    limits::UnitsBySale,
     stop::Stop,
     transfer::{Move, Transfer},
 };
@@ -29,21 +30,24 @@ impl Books {
                 Err(Refusal::StockChanged { sku: sku.clone(), stock, expected: expected.get() })?
             }
         };
-        let rests_on_stock = delta < 0 || matches!(change, Change::To { .. });
-        if key.is_some() && rests_on_stock && self.has_written_stock(sku) {
+        if key.is_some() && matches!(change, Change::To { .. }) && self.has_written_stock(sku) {
             // A retry would be judged on the stock as it is stored. See `freed`.
             return Err(Stop::RELOAD);
         }
         let change = Counts { stock: delta, ..Counts::default() };
         let moves = vec![Move { sku: sku.clone(), change, line: sku.clone() }];
-        self.check_stock(&Transfer { moves, allocation: None })?;
+        let transfer = Transfer { moves, allocation: None };
+        self.check_stock(&transfer)?;
         if delta > 0 && stock + delta > Units::MAX.get() {
             return Err(Refusal::TooMuchStock(sku.clone()).into());
+        }
+        if key.is_some() {
+            self.await_own_commit(&transfer, &UnitsBySale::new(), &None)?;
         }
         self.require(self.every_segment(sku).collect())?;
 
         self.even_out(sku, change);
-        self.freed.add(|| Holder::Sku(sku.clone()), delta);
+        self.note_freed(|| Holder::Sku(sku.clone()), delta);
         self.write_adjustment(sku, delta, reason);
         self.write_receipt(receipt);
         Ok(self.listing(sku, false))

@@ -15,10 +15,11 @@ on_both_pages!(
     an_unknown_name_is_cached_briefly_and_seen_as_soon_as_it_is_created,
 );
 
+/// As a parameter has it, after its length. A query of the catalogue may say `attisdropped`.
 fn name(page: Page) -> &'static [u8] {
     match page {
-        Page::Sku => b"sneaker",
-        Page::Sale => b"drop",
+        Page::Sku => b"\x07sneaker",
+        Page::Sale => b"\x04drop",
     }
 }
 

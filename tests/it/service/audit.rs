@@ -19,7 +19,10 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         ("UPDATE adjustments SET delta = delta + N", "balance supplied"),
         ("UPDATE sales SET per_buyer_limit = per_buyer_limit - N", "limit"),
         ("UPDATE orders SET expires_at = expires_at + N * interval '1 day'", "hold"),
-        ("UPDATE orders SET returned = ARRAY[greatest(N, 0)] WHERE status = 'held'", "returns"),
+        (
+            "UPDATE orders SET returned = ARRAY[greatest(N, 0)] WHERE status = 'held'",
+            "held returns",
+        ),
         ("UPDATE buyer_totals SET units = units - N WHERE buyer = 'ann'", "total"),
         (
             "UPDATE buyer_totals SET buyer = chr(ascii(buyer) + N) || 'ob' WHERE units = 1",

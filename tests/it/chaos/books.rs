@@ -11,6 +11,7 @@ pub struct Books {
     pub orders: Vec<Order>,
     pub skus: Vec<Sku>,
     pub adjustments: Vec<Adjustment>,
+    pub allocations: Vec<Allocation>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -22,6 +23,10 @@ pub struct Order {
     #[serde(with = "time::serde::rfc3339::option")]
     pub expires_at: Option<OffsetDateTime>,
     pub lines: Vec<Line>,
+    /// Empty unless it has been amended.
+    pub first_lines: Vec<Line>,
+    pub presale: bool,
+    pub allocation: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,6 +43,7 @@ pub struct Sku {
     pub stock: i64,
     pub held: i64,
     pub sold: i64,
+    pub allocated: i64,
     /// The least count in any segment.
     pub lowest: i64,
 }
@@ -50,12 +56,22 @@ pub struct Adjustment {
     pub reason: Option<String>,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+pub struct Allocation {
+    pub name: String,
+    pub units: i64,
+    pub released: bool,
+}
+
 const EVERYTHING: &str = "
     SELECT json_build_object(
         'orders', ARRAY(
             SELECT json_build_object(
                 'id', id, 'reference', reference, 'buyer', buyer, 'status', status,
-                'expires_at', expires_at,
+                'expires_at', expires_at, 'presale', presale IS TRUE, 'allocation', allocation,
+                'first_lines', ARRAY(
+                    SELECT json_build_object('sku', s, 'quantity', q, 'returned', 0)
+                    FROM unnest(first_skus, first_quantities) line (s, q)),
                 'lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
@@ -63,9 +79,24 @@ const EVERYTHING: &str = "
         'skus', ARRAY(
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
-                'sold', sum(sold), 'lowest', min(least(stock, held, sold)))
+                'sold', sum(sold), 'allocated', sum(allocated),
+                'lowest', min(least(stock, held, sold, allocated)))
             FROM skus JOIN stock USING (sku) GROUP BY sku, supplied),
+        'allocations', ARRAY(
+            SELECT json_build_object(
+                'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)
+            FROM allocations),
         'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments))";
+
+impl Order {
+    pub fn is_amended(&self) -> bool {
+        !self.first_lines.is_empty()
+    }
+
+    pub fn as_bought(&self) -> &[Line] {
+        if self.is_amended() { &self.first_lines } else { &self.lines }
+    }
+}
 
 impl Books {
     pub async fn read(url: &str) -> sqlx::Result<Self> {

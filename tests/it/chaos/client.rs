@@ -1,6 +1,7 @@
 //! Sends requests and records each one, whatever comes of it.
 
 use std::{
+    collections::BTreeSet,
     net::SocketAddr,
     sync::{
         Mutex,
@@ -14,7 +15,10 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::{
-    history::{CATALOGUE, Call, LIMIT, Outcome, Purchase, Request},
+    history::{
+        ALLOCATED, BUNDLE, CATALOGUE, Call, DAMAGED, LIMIT, ORDER_LIMIT, Outcome, PART, Purchase,
+        Request,
+    },
     wire,
 };
 
@@ -43,12 +47,16 @@ impl Client {
     }
 
     pub async fn create_catalogue(&self) {
-        let sale = ("/sales", json!({ "sale": "drop", "per_buyer_limit": LIMIT }));
+        let sale = json!({
+            "sale": "drop", "per_buyer_limit": LIMIT, "per_order_limit": ORDER_LIMIT,
+            "presale_starts_at": "2000-01-01T00:00:00Z", "starts_at": "2200-01-01T00:00:00Z",
+        });
+        let bundle = json!({ "sku": BUNDLE, "uses": wire::items(&[PART]) });
         let skus = CATALOGUE.map(|p| {
             let sale = p.limited.then_some("drop");
             ("/skus", json!({"sku": p.sku, "stock": p.stock, "segments": p.segments, "sale": sale}))
         });
-        for (path, body) in [sale].into_iter().chain(skus) {
+        for (path, body) in [("/sales", sale)].into_iter().chain(skus).chain([("/skus", bundle)]) {
             let answer = self.http.post(self.url(0, path)).json(&body).send().await.unwrap();
             assert_eq!(answer.status(), 201, "{}", answer.text().await.unwrap());
         }
@@ -103,6 +111,15 @@ impl Client {
         self.start.elapsed()
     }
 
+    /// Those that anyone has asked for.
+    pub fn allocations(&self) -> BTreeSet<String> {
+        let name = |call: &Call| match &call.request {
+            Request::Allocate { name, .. } => Some(name.clone()),
+            _ => None,
+        };
+        self.history.lock().unwrap().iter().filter_map(name).collect()
+    }
+
     pub fn take_history(&self) -> Vec<Call> {
         std::mem::take(&mut self.history.lock().unwrap())
     }
@@ -114,6 +131,7 @@ impl Client {
     fn build(&self, instance: usize, request: &Request) -> RequestBuilder {
         let get = |path: &str| self.http.get(self.url(instance, path));
         let post = |path: &str| self.http.post(self.url(instance, path));
+        let patch = |path: &str| self.http.patch(self.url(instance, path));
         let act = |order: &str, action: &str| post(&format!("/orders/{order}/{action}"));
         match request {
             Request::Buy(purchase) => {
@@ -123,12 +141,27 @@ impl Client {
             Request::Confirm { order, reacquire } => {
                 act(order, "confirm").json(&json!({ "reacquire": reacquire }))
             }
-            Request::Cancel { order } => act(order, "cancel"),
-            Request::Extend { order } => act(order, "extend").json(&json!({ "hold_seconds": 2 })),
-            Request::ReturnOne { order, sku, key } => {
-                let items = [json!({ "sku": sku, "quantity": 1 })];
-                act(order, "returns").header(KEY, key).json(&json!({ "items": items }))
+            Request::Cancel { order, is_final } => {
+                act(order, "cancel").json(&json!({ "final": is_final }))
             }
+            Request::Amend { order, lines } => {
+                act(order, "amend").header(KEY, order).json(&json!({ "items": wire::items(lines) }))
+            }
+            Request::Extend { order } => act(order, "extend").json(&json!({ "hold_seconds": 2 })),
+            Request::ReturnOne { order, sku, key, restock } => {
+                let (items, reason) = (wire::items(&[(sku, 1)]), (!restock).then_some(DAMAGED));
+                let body = json!({ "items": items, "restock": restock, "reason": reason });
+                act(order, "returns").header(KEY, key).json(&body)
+            }
+            Request::Allocate { name, units } => {
+                let items = wire::items(&[(ALLOCATED, *units)]);
+                post("/allocations").json(&json!({ "allocation": name, "items": items }))
+            }
+            Request::Release { name } => post(&format!("/allocations/{name}/release")),
+            Request::ArchiveBundle(archived) => {
+                patch(&format!("/skus/{BUNDLE}")).json(&json!({ "archived": archived }))
+            }
+            Request::OpenSale => patch("/sales/drop").json(&json!({ "starts_at": null })),
             Request::Restock { sku, delta, key } => post(&format!("/skus/{sku}/adjustments"))
                 .header(KEY, key)
                 .json(&json!({ "delta": delta, "reason": key })),

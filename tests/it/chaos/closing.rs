@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     client::Client,
     cluster::{INSTANCES, PATIENCE},
-    history::{CATALOGUE, Call, LIMIT, Purchase, Request},
+    history::{BUNDLE, CATALOGUE, Call, LIMIT, Purchase, Request},
 };
 
 const POLL: Duration = Duration::from_millis(50);
@@ -31,15 +31,19 @@ pub async fn follow_events(client: Arc<Client>, last_order: CancellationToken) {
     }
 }
 
-/// Buys each SKU in ever smaller orders, until even one unit is refused.
+/// Puts everything on sale, and buys each SKU in ever smaller orders until even one unit is refused.
 pub async fn sell_the_rest(client: &Client) -> anyhow::Result<()> {
+    let releases = client.allocations().into_iter().map(|name| Request::Release { name });
+    for request in releases.chain([Request::ArchiveBundle(false), Request::OpenSale]) {
+        answer(client, 0, &request).await;
+    }
     for product in CATALOGUE {
         let sku = product.sku;
         let mut quantity = if product.limited { LIMIT } else { 1 << 16 };
         for number in 0.. {
             let reference = format!("last-{sku}-{number}");
             let (buyer, lines) = (reference.clone(), vec![(sku, quantity)]);
-            let purchase = Purchase { reference, keyed: true, buyer, lines, hold_seconds: None };
+            let purchase = Purchase { reference, keyed: true, buyer, lines, ..Purchase::default() };
             let call = answer(client, number % INSTANCES, &Request::Buy(purchase)).await;
             match call.code() {
                 "done" | "replayed" => {}
@@ -54,8 +58,8 @@ pub async fn sell_the_rest(client: &Client) -> anyhow::Result<()> {
 
 /// Waits until the cached reads agree that everything is gone, then asks for the service's audit.
 pub async fn look_around(client: &Client, patience: Duration) -> anyhow::Result<()> {
-    for (number, product) in CATALOGUE.iter().enumerate() {
-        let read = Request::Stock { sku: product.sku };
+    for (number, sku) in CATALOGUE.iter().map(|product| product.sku).chain([BUNDLE]).enumerate() {
+        let read = Request::Stock { sku };
         let sold_out = |call: Call| call.success().is_some_and(|read| read["state"] == "sold_out");
         let wait = async {
             while !sold_out(client.send(number % INSTANCES, &read).await) {
@@ -63,7 +67,7 @@ pub async fn look_around(client: &Client, patience: Duration) -> anyhow::Result<
             }
         };
         let wait = tokio::time::timeout(patience, wait).await;
-        wait.with_context(|| format!("`{}` is never read as sold out", product.sku))?;
+        wait.with_context(|| format!("`{sku}` is never read as sold out"))?;
     }
     answer(client, 0, &Request::Audit).await;
     Ok(())

@@ -5,12 +5,12 @@ use serde_json::json;
 use super::{
     books::{Books, Order},
     checker::{Breach, check},
-    history::{CATALOGUE, Call, Outcome, Request},
+    history::{CATALOGUE, Call, DAMAGED, Outcome, Request},
 };
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 12] = [
+const FORGERIES: [(Breach, &str, Forgery); 16] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -25,6 +25,15 @@ const FORGERIES: [(Breach, &str, Forgery); 12] = [
         last_order(history, books).lines[0].returned += 1;
     }),
     (Breach::Phantom, "a restock", |_, books| books.adjustments[0].reason = Some("forged".into())),
+    (Breach::Phantom, "lines that nobody", |history, books| {
+        let order = last_order(history, books);
+        order.first_lines = order.lines.clone();
+    }),
+    (Breach::Phantom, "an allocation", |_, books| books.allocations[0].name = "forged".into()),
+    (Breach::Lost, "too few units written off", |_, books| {
+        books.adjustments.retain(|row| row.reason.as_deref() != Some(DAMAGED));
+    }),
+    (Breach::Unbalanced, "sold and released", |_, books| books.allocations[0].units += 1),
     (Breach::Twice, "one key", |_, books| {
         books.orders.push(Order { id: "forged".into(), ..books.orders[0].clone() });
     }),

@@ -22,41 +22,110 @@ pub const CATALOGUE: [Product; 5] = [
 ];
 /// Units a buyer may have of the limited products together.
 pub const LIMIT: i64 = 2;
+pub const ORDER_LIMIT: i64 = 3;
+/// A bundle with no cap of its own, and what one unit of it uses.
+pub const BUNDLE: &str = "pair";
+pub const PART: (&str, i64) = ("hot", 2);
+/// The SKU that allocations set aside.
+pub const ALLOCATED: &str = "split";
+/// The reason of every write-off.
+pub const DAMAGED: &str = "damaged";
 
-#[derive(Clone, Debug, Serialize)]
+pub type Lines = Vec<(&'static str, i64)>;
+
+pub fn is_limited(sku: &str) -> bool {
+    CATALOGUE.iter().any(|product| product.limited && product.sku == sku)
+}
+
+/// What one unit of a line takes of `sku`.
+pub fn share(line: &str, sku: &str) -> i64 {
+    if (line, sku) == (BUNDLE, PART.0) { PART.1 } else { i64::from(line == sku) }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Purchase {
     /// Unique, and also the idempotency key if there is one. Unkeyed purchases are sent once.
     pub reference: String,
     pub keyed: bool,
     pub buyer: String,
-    pub lines: Vec<(&'static str, i64)>,
+    pub lines: Lines,
     pub hold_seconds: Option<u32>,
+    /// The limited products are in their presale until the faults are over.
+    pub presale: bool,
+    pub allocation: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Request {
     Buy(Purchase),
-    Confirm { order: String, reacquire: bool },
-    Cancel { order: String },
-    Extend { order: String },
-    ReturnOne { order: String, sku: &'static str, key: String },
-    Restock { sku: &'static str, delta: i64, key: String },
-    Stock { sku: &'static str },
-    Events { after: Option<String> },
+    Confirm {
+        order: String,
+        reacquire: bool,
+    },
+    Cancel {
+        order: String,
+        is_final: bool,
+    },
+    Extend {
+        order: String,
+    },
+    /// An order is amended once at most, so its id is the key too.
+    Amend {
+        order: String,
+        lines: Lines,
+    },
+    ReturnOne {
+        order: String,
+        sku: &'static str,
+        key: String,
+        restock: bool,
+    },
+    Allocate {
+        name: String,
+        units: i64,
+    },
+    Release {
+        name: String,
+    },
+    ArchiveBundle(bool),
+    OpenSale,
+    Restock {
+        sku: &'static str,
+        delta: i64,
+        key: String,
+    },
+    Stock {
+        sku: &'static str,
+    },
+    Events {
+        after: Option<String>,
+    },
     Audit,
 }
 
 impl Request {
-    /// The name of the row that it would write: an order's reference or id, or a restock's reason.
+    /// The name of the row that it would write: an order's reference or id, or a restock's reason, say.
     pub fn subject(&self) -> Option<&str> {
         match self {
             Self::Buy(purchase) => Some(&purchase.reference),
             Self::Confirm { order, .. }
-            | Self::Cancel { order }
+            | Self::Cancel { order, .. }
+            | Self::Amend { order, .. }
             | Self::Extend { order }
             | Self::ReturnOne { order, .. } => Some(order),
             Self::Restock { key, .. } => Some(key),
+            Self::Allocate { name, .. } | Self::Release { name } => Some(name),
+            Self::ArchiveBundle(_) => Some(BUNDLE),
+            Self::OpenSale => Some("drop"),
             Self::Stock { .. } | Self::Events { .. } | Self::Audit => None,
+        }
+    }
+
+    /// The lines that it asks for.
+    pub fn lines(&self) -> &[(&'static str, i64)] {
+        match self {
+            Self::Buy(Purchase { lines, .. }) | Self::Amend { lines, .. } => lines,
+            _ => &[],
         }
     }
 }

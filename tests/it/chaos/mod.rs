@@ -33,13 +33,16 @@ async fn run_clean(name: &'static str, seed: u64, faults: usize) -> Record {
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn the_promises_hold_through_one_fault_of_each_kind() {
     let record = run_clean("short", 1, EVERY_KIND.len()).await;
-    for code in ["insufficient_stock", "buyer_limit_reached", "replayed", "no answer"] {
+    let refusals =
+        ["insufficient_stock", "buyer_limit_reached", "order_limit_exceeded", "sale_not_started"];
+    for code in refusals.into_iter().chain(["replayed", "no answer"]) {
         assert!(record.history.iter().any(|call| call.code() == code), "the run never met {code}");
     }
     for code in ["done", "insufficient_stock", "replayed"] {
         let met = record.history.iter().any(|call| call.batched && call.code() == code);
         assert!(met, "no order of a batch met {code}");
     }
+    assert!(record.books.orders.iter().any(|order| order.is_amended()), "no hold was amended");
     forgeries::each_is_caught(&record.history, &record.books);
 }
 

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     client::Client,
     cluster::INSTANCES,
-    history::{CATALOGUE, Call, Purchase, Request},
+    history::{ALLOCATED, BUNDLE, CATALOGUE, Call, Lines, PART, Purchase, Request},
 };
 
 pub const SHOPPERS: usize = 20;
@@ -38,9 +38,18 @@ impl Shopper {
     }
 
     async fn visit(&mut self) {
-        if self.random.random_bool(0.1) {
-            return self.buy_for_several().await;
+        match self.random.random_range(0..100) {
+            0..10 => self.buy_for_several().await,
+            10..13 => self.promote().await,
+            13 => {
+                self.insist(Request::ArchiveBundle(true)).await;
+                self.insist(Request::ArchiveBundle(false)).await;
+            }
+            _ => self.buy().await,
         }
+    }
+
+    async fn buy(&mut self) {
         let purchase = self.fill_cart();
         if self.random.random_bool(0.3) {
             self.client.send(self.home(), &Request::Stock { sku: purchase.lines[0].0 }).await;
@@ -73,12 +82,28 @@ impl Shopper {
         }
     }
 
+    /// Sets units aside, lets two guests race for them, and releases the rest as a third one buys.
+    async fn promote(&mut self) {
+        let (name, units) = (self.name(), self.random.random_range(1..5));
+        let call = self.insist(Request::Allocate { name: name.clone(), units }).await;
+        if !matches!(call.code(), "done" | "allocation_exists") {
+            return;
+        }
+        let [first, second, third] = [1, 2, 1].map(|quantity| {
+            let (lines, allocation) = (vec![(ALLOCATED, quantity)], Some(name.clone()));
+            Request::Buy(Purchase { lines, allocation, hold_seconds: None, ..self.fill_cart() })
+        });
+        self.race(&first, &second).await;
+        self.race(&third, &Request::Release { name }).await;
+    }
+
     async fn follow_up(&mut self, purchase: &Purchase, call: Call) {
         let (sku, held) = (purchase.lines[0].0, purchase.hold_seconds.is_some());
         if call.code() == "insufficient_stock" && self.random.random_bool(0.3) {
-            let short = CATALOGUE.iter().find(|p| call.problem().unwrap()["sku"] == p.sku).unwrap();
+            let short = CATALOGUE.iter().find(|p| call.problem().unwrap()["sku"] == p.sku);
+            let sku = short.map_or(PART.0, |product| product.sku);
             let (delta, key) = (self.random.random_range(10..50), self.name());
-            self.insist(Request::Restock { sku: short.sku, delta, key }).await;
+            self.insist(Request::Restock { sku, delta, key }).await;
         }
         let Some(order) = call.success().and_then(|order| order["id"].as_str()) else { return };
         if held {
@@ -86,37 +111,55 @@ impl Shopper {
         }
         // Also asked of orders that are not confirmed, or have no unit left to return.
         while self.random.random_bool(0.15) {
-            let key = self.name();
-            self.insist(Request::ReturnOne { order: order.into(), sku, key }).await;
+            let (key, restock) = (self.name(), self.random.random_bool(0.6));
+            self.insist(Request::ReturnOne { order: order.into(), sku, key, restock }).await;
         }
     }
 
-    fn fill_cart(&mut self) -> Purchase {
+    fn lines(&mut self) -> Lines {
         let size = *[1, 1, 1, 2, 3].choose(&mut self.random).unwrap();
-        let products: Vec<_> = CATALOGUE.choose_multiple(&mut self.random, size).collect();
+        let skus = Vec::from_iter(CATALOGUE.iter().map(|product| product.sku).chain([BUNDLE]));
+        let chosen = Vec::from_iter(skus.choose_multiple(&mut self.random, size));
+        chosen.into_iter().map(|sku| (*sku, self.random.random_range(1..=2))).collect()
+    }
+
+    fn fill_cart(&mut self) -> Purchase {
         let newest_buyer = self.client.now().as_millis() / NEW_BUYER_EVERY_MS;
         Purchase {
             reference: self.name(),
             keyed: self.random.random_bool(0.75),
             buyer: format!("buyer-{}", newest_buyer + self.random.random_range(0..4)),
-            lines: products.iter().map(|p| (p.sku, self.random.random_range(1..=2))).collect(),
+            lines: self.lines(),
+            presale: self.random.random_bool(0.9),
+            allocation: None,
             hold_seconds: self.random.random_bool(0.4).then_some(1),
         }
     }
 
     async fn settle(&mut self, order: String) {
         let confirm = |reacquire| Request::Confirm { order: order.clone(), reacquire };
-        let cancel = Request::Cancel { order: order.clone() };
-        match self.random.random_range(0..20) {
+        let cancel = |is_final| Request::Cancel { order: order.clone(), is_final };
+        let amend = Request::Amend { order: order.clone(), lines: self.lines() };
+        if self.random.random_bool(0.25) {
+            self.insist(amend).await;
+        } else if self.random.random_bool(0.1) {
+            return self.race(&amend, &confirm(false)).await;
+        }
+        match self.random.random_range(0..21) {
             0..7 => drop(self.insist(confirm(false)).await),
-            7..12 => drop(self.insist(cancel).await),
-            12..15 => self.race(&confirm(false), &cancel).await,
+            7..12 => drop(self.insist(cancel(false)).await),
+            12..15 => self.race(&confirm(false), &cancel(false)).await,
             15..17 => drop(self.insist(Request::Extend { order: order.clone() }).await),
             17 => {
                 // A payment that arrives just as the hold runs out.
                 sleep(Duration::from_millis(self.random.random_range(900..1100))).await;
                 let reacquire = self.random.random();
                 self.insist(confirm(reacquire)).await;
+            }
+            18 => {
+                // The shop refunds a payment that came too late, as its notice is repeated.
+                sleep(Duration::from_millis(self.random.random_range(1000..1300))).await;
+                self.race(&cancel(true), &confirm(true)).await;
             }
             _ => {}
         }

@@ -5,13 +5,18 @@ use serde_json::{Value, json};
 
 use super::history::{Outcome, Purchase};
 
+pub fn items(lines: &[(&str, i64)]) -> Value {
+    lines.iter().map(|(sku, quantity)| json!({ "sku": sku, "quantity": quantity })).collect()
+}
+
 pub fn order(purchase: &Purchase) -> Value {
-    let line = |&(sku, quantity): &(&str, i64)| json!({ "sku": sku, "quantity": quantity });
     json!({
-        "items": Vec::from_iter(purchase.lines.iter().map(line)),
+        "items": items(&purchase.lines),
         "buyer": purchase.buyer,
         "reference": purchase.reference,
         "hold_seconds": purchase.hold_seconds,
+        "presale": purchase.presale,
+        "allocation": purchase.allocation,
     })
 }
 

@@ -4,6 +4,8 @@
 pub enum Bug {
     /// The store compares no versions.
     NoFence,
+    /// The store compares no versions of allocations.
+    NoAllocationFence,
     /// A commit is reported as landed when it is sent.
     AnswerBeforeCommit,
     /// Every load shows a sale as sealed, so only the lock stands behind `sale_ended`.

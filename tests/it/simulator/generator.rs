@@ -7,9 +7,12 @@ use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
 use serde::de::DeserializeOwned;
 
 /// The last of each is not there at the start.
-pub const SKUS: [&str; 5] = ["small", "large", "mug", "cap", "late"];
+pub const SKUS: [&str; 7] = ["small", "large", "mug", "cap", "kit", "family", "late"];
+const ALLOCATIONS: [&str; 3] = ["press", "band", "crew"];
 const SALES: [&str; 3] = ["drop", "gig", "encore"];
 const BUYERS: [&str; 5] = ["ann", "bob", "cy", "di", "ed"];
+/// The reason of every write-off by a return.
+pub const DAMAGED: &str = "damaged";
 
 /// Makes requests, each of one or more commands, that are sent to one instance close together.
 pub type Move = fn(&mut Generator) -> Vec<Vec<Command>>;
@@ -18,10 +21,14 @@ pub type Move = fn(&mut Generator) -> Vec<Vec<Command>>;
 pub const MOVES: &[(Move, u32)] = &[
     (Generator::buy, 30),
     (Generator::buy_many, 5),
+    (Generator::buy_allocated, 5),
     (Generator::swap, 5),
-    (Generator::change_and_buy, 3),
+    (Generator::change_and_take, 4),
     (Generator::act_on_hold, 20),
+    (Generator::amend, 10),
     (Generator::take_back, 8),
+    (Generator::allocate, 2),
+    (Generator::release, 1),
     (Generator::adjust, 10),
     (Generator::create_sku, 1),
     (Generator::update_sku, 2),
@@ -49,21 +56,36 @@ impl Generator {
     }
 
     /// The first two SKUs share a limit, the third is in a sale without one, the fourth in none.
+    /// Two bundles share the third: one with a cap of its own, and one that counts twice.
     pub fn catalogue(&mut self) -> Vec<Command> {
-        let limit = Some(Some(self.number(1, 4)));
-        let mut commands = vec![
-            Command::CreateSale(text(SALES[0]), RulesPatch { per_buyer_limit: limit, ..UNCHANGED }),
-            Command::CreateSale(text(SALES[1]), UNCHANGED),
+        let [small, large, mug, cap, kit, family, _] = SKUS;
+        let [drop, gig, _] = SALES;
+        let part = |sku, quantity| Part { sku: text(sku), quantity };
+        let limited =
+            RulesPatch { per_buyer_limit: Some(Some(self.number(1, 4))), ..RulesPatch::default() };
+        let uncapped = Definition { stock: None, counts_as: 2, ..self.definition(Some(drop)) };
+        let skus = [
+            (small, self.definition(Some(drop))),
+            (large, self.definition(Some(drop))),
+            (mug, self.definition(Some(gig))),
+            (cap, self.definition(None)),
+            (
+                kit,
+                Definition {
+                    uses: vec![part(small, 1), part(mug, 1)],
+                    ..self.definition(Some(gig))
+                },
+            ),
+            (family, Definition { uses: vec![part(mug, 2)], ..uncapped }),
         ];
-        for (sku, sale) in SKUS.iter().zip([Some(SALES[0]), Some(SALES[0]), Some(SALES[1]), None]) {
-            let (stock, segments) = (self.number(0, 20), self.segments());
-            commands.push(Command::CreateSku {
-                sku: text(sku),
-                stock,
-                sale: sale.map(text),
-                segments,
-            });
-        }
+        let mut commands = vec![
+            Command::CreateSale(text(drop), limited),
+            Command::CreateSale(text(gig), RulesPatch::default()),
+        ];
+        commands.extend(skus.map(|(sku, definition)| Command::CreateSku(text(sku), definition)));
+        let set_aside = [large, family].map(|sku| (text(sku), self.number(1, 3)));
+        commands
+            .push(Command::Allocate(text(ALLOCATIONS[0]), Cart::new(set_aside.into()).unwrap()));
         commands
     }
 
@@ -76,39 +98,66 @@ impl Generator {
         vec![(0..count).map(|_| Command::Buy(self.purchase())).collect()]
     }
 
+    pub fn buy_allocated(&mut self) -> Vec<Vec<Command>> {
+        let known = if self.chance(0.7) { 1 } else { 3 };
+        let allocation = Some(self.pick(&ALLOCATIONS[..known]));
+        one(Command::Buy(Purchase { allocation, ..self.purchase() }))
+    }
+
     /// A buyer cancels a hold and, without waiting, holds one of the SKUs that share a limit.
     pub fn swap(&mut self) -> Vec<Vec<Command>> {
         let cart = Cart::single(self.pick(&SKUS[..2]), Quantity::MIN);
         let purchase = Purchase { cart, hold: Some(self.number(1, 2)), ..self.purchase() };
         let Some((id, buyer)) = self.holds.pop() else { return one(Command::Buy(purchase)) };
-        let commands =
-            [Command::Order(id, Action::Cancel), Command::Buy(Purchase { buyer, ..purchase })];
+        let commands = [
+            Command::Order(id, Action::Cancel { is_final: false }),
+            Command::Buy(Purchase { buyer, ..purchase }),
+        ];
         commands.map(|command| vec![command]).into()
     }
 
-    /// A purchase shares its commit with a change that it may rest on.
-    pub fn change_and_buy(&mut self) -> Vec<Vec<Command>> {
-        let changes = [Self::act_on_hold, Self::adjust, Self::change_rules, Self::update_sku];
-        let mut commands = changes.choose(&mut self.random).unwrap()(self).concat();
-        commands.extend(self.buy_many().concat());
+    /// Requests share their commit with a change that they may rest on.
+    pub fn change_and_take(&mut self) -> Vec<Vec<Command>> {
+        let frees: [Move; 4] = [Self::act_on_hold, Self::adjust, Self::amend, Self::take_back];
+        let allows: [Move; 4] =
+            [Self::change_rules, Self::update_sku, Self::allocate, Self::release];
+        let takes: [Move; 2] = [Self::buy_many, Self::buy_allocated];
+        let mut commands =
+            [frees, allows].concat().choose(&mut self.random).unwrap()(self).concat();
+        for moves in [&frees[..], &takes] {
+            commands.extend(moves.choose(&mut self.random).unwrap()(self).concat());
+        }
         vec![commands]
     }
 
     fn act_on_hold(&mut self) -> Vec<Vec<Command>> {
-        let hold = self.holds.choose(&mut self.random).map(|(id, _)| *id);
-        let id = hold.filter(|_| self.chance(0.8)).unwrap_or_else(|| self.any_order());
+        let id = self.likely_hold();
         let action = match self.random.random_range(0..5) {
             0 | 1 => Action::Confirm { reacquire: self.chance(0.6) },
-            2 | 3 => Action::Cancel,
+            2 | 3 => Action::Cancel { is_final: self.chance(0.3) },
             _ => Action::Extend(self.number(1, 2)),
         };
         one(Command::Order(id, action))
     }
 
+    fn amend(&mut self) -> Vec<Vec<Command>> {
+        let (cart, key) = (self.cart(), self.key().map(IdempotencyKey::for_amendment));
+        one(Command::Order(self.likely_hold(), Action::Amend { cart, key }))
+    }
+
     fn take_back(&mut self) -> Vec<Vec<Command>> {
-        let cart = self.chance(0.6).then(|| Cart::single(self.pick(&SKUS[..4]), Quantity::MIN));
-        let key = self.key().map(IdempotencyKey::for_return);
-        one(Command::Order(self.any_order(), Action::Return { cart, key }))
+        let cart = self.chance(0.5).then(|| Cart::single(self.sku(), Quantity::MIN));
+        let (restock, key) = (self.chance(0.6), self.key().map(IdempotencyKey::for_return));
+        let reason = (!restock).then(|| text(DAMAGED));
+        one(Command::Order(self.any_order(), Action::Return(Return { cart, restock, reason, key })))
+    }
+
+    fn allocate(&mut self) -> Vec<Vec<Command>> {
+        one(Command::Allocate(self.pick(&ALLOCATIONS), self.cart()))
+    }
+
+    fn release(&mut self) -> Vec<Vec<Command>> {
+        one(Command::Release(self.pick(&ALLOCATIONS)))
     }
 
     pub fn adjust(&mut self) -> Vec<Vec<Command>> {
@@ -122,14 +171,16 @@ impl Generator {
     }
 
     fn create_sku(&mut self) -> Vec<Vec<Command>> {
-        let (stock, sale, segments) = (self.number(0, 9), self.sale(), self.segments());
-        one(Command::CreateSku { sku: self.pick(&SKUS[3..]), stock, sale, segments })
+        let uses = Vec::from_iter(self.chance(0.5).then(|| Part { sku: self.sku(), quantity: 1 }));
+        let definition = Definition { uses, sale: self.sale(), ..self.definition(None) };
+        one(Command::CreateSku(self.pick(&SKUS[5..]), definition))
     }
 
     fn update_sku(&mut self) -> Vec<Vec<Command>> {
         let sale = self.chance(0.5).then(|| self.sale());
         let segments = self.chance(0.7).then(|| self.segments());
-        one(Command::UpdateSku { sku: self.sku(), sale, segments })
+        let archived = Some(self.chance(0.15));
+        one(Command::UpdateSku(self.sku(), SkuChanges { sale, segments, archived }))
     }
 
     fn create_sale(&mut self) -> Vec<Vec<Command>> {
@@ -141,7 +192,7 @@ impl Generator {
     }
 
     pub fn end_soon(&mut self) -> Vec<Vec<Command>> {
-        let patch = RulesPatch { ends_at: Some(Some(self.soon())), ..UNCHANGED };
+        let patch = RulesPatch { ends_at: Some(Some(self.soon())), ..RulesPatch::default() };
         one(Command::UpdateSale(self.pick(&SALES[..2]), patch))
     }
 
@@ -149,12 +200,22 @@ impl Generator {
         one(Command::Seal(self.pick(&SALES[..2])))
     }
 
-    fn purchase(&mut self) -> Purchase {
+    fn definition(&mut self, sale: Option<&str>) -> Definition {
+        let (stock, segments) = (Some(self.number(0, 24)), self.segments());
+        Definition { stock, sale: sale.map(text), segments, uses: Vec::new(), counts_as: 1 }
+    }
+
+    fn cart(&mut self) -> Cart {
         let count = if self.chance(0.75) { 1 } else { self.random.random_range(2..=4) };
         let most = if self.chance(0.8) { 1 } else { 3 };
-        let lines = (0..count).map(|_| (self.sku(), self.number(1, most))).collect();
+        Cart::new((0..count).map(|_| (self.sku(), self.number(1, most))).collect()).unwrap()
+    }
+
+    fn purchase(&mut self) -> Purchase {
         Purchase {
-            cart: Cart::new(lines).unwrap(),
+            cart: self.cart(),
+            presale: self.chance(0.3),
+            allocation: None,
             buyer: self.chance(0.95).then(|| self.pick(&BUYERS)),
             reference: Some(self.label()),
             hold: self.chance(0.6).then(|| self.number(1, 2)),
@@ -164,11 +225,15 @@ impl Generator {
 
     /// Mostly they open the sale again.
     fn rules(&mut self) -> RulesPatch {
+        let starts_at = self.chance(0.25).then(|| self.soon());
         RulesPatch {
             per_buyer_limit: self.chance(0.5).then(|| self.chance(0.7).then(|| self.number(1, 6))),
-            starts_at: Some(self.chance(0.15).then(|| self.soon())),
+            per_order_limit: Some(self.chance(0.3).then(|| self.number(1, 3))),
+            presale_starts_at: Some(starts_at.filter(|_| self.chance(0.6)).map(|_| self.now)),
+            starts_at: Some(starts_at),
             ends_at: self.chance(0.8).then_some(None),
             paused: Some(self.chance(0.2)),
+            archived: Some(self.chance(0.05)),
         }
     }
 
@@ -184,12 +249,17 @@ impl Generator {
         text(&format!("#{}", self.labels))
     }
 
+    fn likely_hold(&mut self) -> OrderId {
+        let hold = self.holds.choose(&mut self.random).map(|(id, _)| *id);
+        hold.filter(|_| self.chance(0.8)).unwrap_or_else(|| self.any_order())
+    }
+
     fn any_order(&mut self) -> OrderId {
         self.orders.choose(&mut self.random).copied().unwrap_or(OrderId::floor(self.now))
     }
 
     fn sku(&mut self) -> Sku {
-        let known = if self.chance(0.8) { 4 } else { 5 };
+        let known = if self.chance(0.4) { 4 } else { SKUS.len() - usize::from(self.chance(0.7)) };
         self.pick(&SKUS[..known])
     }
 
@@ -217,9 +287,6 @@ impl Generator {
         serde_json::from_value(self.random.random_range(least..=most).into()).unwrap()
     }
 }
-
-const UNCHANGED: RulesPatch =
-    RulesPatch { per_buyer_limit: None, starts_at: None, ends_at: None, paused: None };
 
 fn one(command: Command) -> Vec<Vec<Command>> {
     vec![vec![command]]

@@ -32,8 +32,8 @@ fn run_clean(seed: u64, faults: u64, threads: usize) -> Totals {
 #[test]
 fn the_promises_hold_through_faults_of_every_kind() {
     let totals = run_clean(1, 2000, 1);
-    let outcomes = "Order Sku Sale TurnedAway Unknown Stock Limit BuyerRequired Ended Paused \
-                    NotStarted Status NothingToReturn";
+    let outcomes = "Order Sku Sale Allocation TurnedAway Unknown Stock Limit OrderLimit Archived \
+                    UnknownAllocation BuyerRequired Ended Paused NotStarted Status NothingToReturn";
     for outcome in outcomes.split(' ') {
         assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
     }
@@ -41,10 +41,10 @@ fn the_promises_hold_through_faults_of_every_kind() {
 }
 
 #[test]
-fn a_retry_is_not_refused_while_its_order_lands_with_the_change_that_allows_it() {
+fn a_retry_is_not_refused_while_its_request_lands_with_the_change_that_allows_it() {
     for seed in 0..20 {
         let plan = Plan {
-            moves: vec![(Generator::change_and_buy, 1)],
+            moves: vec![(Generator::change_and_take, 1)],
             move_count: 30,
             faults: vec![Kind::Call(Service::Commit, Mishap::Abandoned)],
             fault_count: 60,

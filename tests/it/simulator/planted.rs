@@ -3,7 +3,7 @@
 use super::{
     bugs::Bug,
     checker::{Breach, check},
-    generator::Generator,
+    generator::{Generator, Move},
     plan::{Kind, Mishap, Plan, Service},
     world::World,
 };
@@ -16,7 +16,7 @@ fn breaches(plan: &Plan, bug: Option<Bug>) -> Vec<Breach> {
 }
 
 /// Returns the first world that shows the breach.
-fn find(bug: Bug, breach: Breach, plan: fn(u64) -> Plan) -> Plan {
+fn find(bug: Bug, breach: Breach, plan: impl Fn(u64) -> Plan) -> Plan {
     let found = (0..MAX_WORLDS).map(plan).find(|plan| breaches(plan, Some(bug)).contains(&breach));
     let plan = found.unwrap_or_else(|| panic!("{bug:?} never led to {breach:?}"));
     println!("{bug:?} led to {breach:?} with seed {}", plan.seed);
@@ -45,6 +45,15 @@ fn find_when_pipelined(bug: Bug, breach: Breach, plan: fn(u64) -> Plan) {
 #[test]
 fn without_the_fence_units_are_oversold() {
     find(Bug::NoFence, Breach::Oversold, rivals);
+}
+
+#[test]
+fn without_its_own_fence_an_allocation_loses_count() {
+    let moves = vec![(Generator::buy_allocated as Move, 6), (Generator::adjust, 1)];
+    find(Bug::NoAllocationFence, Breach::Unbalanced, |seed| Plan {
+        moves: moves.clone(),
+        ..rivals(seed)
+    });
 }
 
 #[test]

@@ -91,6 +91,7 @@ async fn commit(writer: &mut Writer, writes: &Writes) -> Result<(), Fault> {
 fn address(row: &Row) -> String {
     match row {
         Row::Sale(sale) => format!("sales WHERE sale = '{sale}'"),
+        Row::Allocation(name) => format!("allocations WHERE allocation = '{name}'"),
         Row::Sku(sku) => format!("skus WHERE sku = '{sku}'"),
         Row::Stock(sku, segment) => format!("stock WHERE sku = '{sku}' AND segment = {segment}"),
         Row::Order(id) => format!("orders WHERE id = '{id}'"),

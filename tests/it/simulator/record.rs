@@ -4,27 +4,33 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use flashstock::internals::{
     domain::{
-        self, Action, Cart, Command, Digest, Event, EventOrder, Refusal, Reply, Time, Writes,
+        self, Action, Allocation, Cart, Command, Digest, Event, EventItem, EventOrder, Part,
+        Refusal, Reply, Time, Writes,
     },
     scheduler::{Answer, Failure},
 };
 
-use super::{checker::history::*, store::Store};
+use super::{checker::history::*, generator::DAMAGED, store::Store};
 
 pub fn ask(command: &Command) -> Ask {
     match command {
-        Command::Buy(purchase) => Ask::Buy {
+        Command::Buy(purchase) => Ask::Buy(Purchase {
             reference: label(&purchase.reference),
             buyer: purchase.buyer.as_ref().map(name),
             lines: cart(&purchase.cart),
-        },
+            presale: purchase.presale,
+            allocation: purchase.allocation.as_ref().map(name),
+        }),
         Command::Order(id, action) => Ask::Order(
             name(id),
             match action {
                 Action::Confirm { .. } => Act::Confirm,
-                Action::Cancel => Act::Cancel,
+                Action::Cancel { is_final } => Act::Cancel { is_final: *is_final },
                 Action::Extend(seconds) => Act::Extend(seconds.get() * SECOND),
-                Action::Return { cart: lines, .. } => Act::Return(lines.as_ref().map(cart)),
+                Action::Amend { cart: lines, .. } => Act::Amend(cart(lines)),
+                Action::Return(it) => {
+                    Act::Return { lines: it.cart.as_ref().map(cart), write_off: !it.restock }
+                }
                 Action::Expire => Act::Expire,
             },
         ),
@@ -36,7 +42,10 @@ pub fn ask(command: &Command) -> Ask {
                 domain::Change::To { stock, expected } => stock.get() - expected.get(),
             },
         },
-        Command::CreateSku { sku, .. } | Command::UpdateSku { sku, .. } => Ask::SetSku(name(sku)),
+        Command::CreateSku(sku, definition) => Ask::SetSku(name(sku), parts(&definition.uses)),
+        Command::UpdateSku(sku, _) => Ask::SetSku(name(sku), Vec::new()),
+        Command::Allocate(allocation, lines) => Ask::Allocate(name(allocation), cart(lines)),
+        Command::Release(allocation) => Ask::Release(name(allocation)),
         Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
             Ask::SetSale(name(sale))
         }
@@ -46,7 +55,8 @@ pub fn ask(command: &Command) -> Ask {
 pub fn key(command: &Command) -> Option<u64> {
     let key: Digest = match command {
         Command::Buy(purchase) => purchase.key?,
-        Command::Order(_, Action::Return { key, .. }) => (*key)?,
+        Command::Order(_, Action::Amend { key, .. }) => (*key)?,
+        Command::Order(_, Action::Return(asked)) => asked.key?,
         Command::Adjust(adjustment) => adjustment.key?,
         _ => return None,
     };
@@ -59,9 +69,16 @@ pub fn outcome(answer: &Answer) -> Outcome {
             Outcome::Order { order: order(it), replayed: *replayed }
         }
         Ok(Reply::Sku { listing, .. }) => {
-            Outcome::Sku { sku: name(&listing.sku), sale: listing.sale.as_ref().map(name) }
+            let listed =
+                Listed { sale: listing.sale.as_ref().map(name), archived: listing.archived };
+            Outcome::Sku { sku: name(&listing.sku), listed }
         }
         Ok(Reply::Sale(sale, it)) => Outcome::Sale(name(sale), rules(it)),
+        Ok(Reply::Allocation(it)) => Outcome::Allocation {
+            name: name(&it.allocation),
+            remaining: remaining(it),
+            is_open: it.released_at.is_none(),
+        },
         Err(Failure::Refused(refusal)) => Outcome::Refused(why(refusal)),
         Err(Failure::Overloaded | Failure::Unavailable) => Outcome::TurnedAway,
         Err(Failure::OutcomeUnknown(_)) => Outcome::Unknown,
@@ -71,7 +88,10 @@ pub fn outcome(answer: &Answer) -> Outcome {
 
 fn why(refusal: &Refusal) -> Why {
     match refusal {
-        Refusal::InsufficientStock { sku, .. } => Why::Stock(name(sku)),
+        Refusal::InsufficientStock { shortage, .. } => Why::Stock(name(&shortage.sku)),
+        Refusal::UnknownAllocation(allocation) => Why::UnknownAllocation(name(allocation)),
+        Refusal::Archived(sku) => Why::Archived(name(sku)),
+        Refusal::OrderLimitExceeded { sale, limit, .. } => Why::OrderLimit(name(sale), *limit),
         Refusal::BuyerLimitReached { sale, limit, .. } => Why::Limit(name(sale), *limit),
         Refusal::BuyerRequired(sale) => Why::BuyerRequired(name(sale)),
         Refusal::SaleEnded(sale) => Why::Ended(name(sale)),
@@ -92,38 +112,46 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
     let counts = |sku: &domain::Sku| {
         let product = &store.products[sku];
         let sum = product.rows.iter().fold(domain::Counts::default(), |sum, row| sum + row.counts);
-        (name(sku), [sum.stock, sum.held, sum.sold, product.supplied])
+        (name(sku), [sum.stock, sum.held, sum.sold, sum.allocated, product.supplied])
     };
+    let left =
+        |it: &Allocation| (name(&it.allocation), remaining(&store.allocations[&it.allocation]));
     let orders = writes.new_orders.iter().chain(&writes.changed_orders);
     Commit {
         decided: writes.loaded_at.micros(),
         landed: now,
-        changes: writes.events.iter().map(change).collect(),
+        changes: writes.events.iter().filter_map(|event| change(event, store)).collect(),
         counts: writes.outdated().skus.iter().map(counts).collect(),
         orders: orders.filter_map(|written| store.orders.get(&written.id)).map(order).collect(),
+        allocations: writes.allocations.iter().map(left).collect(),
     }
 }
 
-fn change(event: &Event) -> Change {
-    let lines = |it: &EventOrder| it.items.iter().map(|i| (name(&i.sku), i.quantity)).collect();
+fn change(event: &Event, store: &Store) -> Option<Change> {
     let became = |order: &EventOrder, status| Change::Became(name(order.order_id), status);
-    let made = |order: &EventOrder, status| Change::Made {
-        id: name(order.order_id),
-        reference: label(&order.reference),
-        buyer: order.buyer.as_ref().map(name),
-        lines: lines(order),
-        status,
+    let made = |order: &EventOrder, status| {
+        let purchase = Purchase {
+            reference: label(&order.reference),
+            buyer: order.buyer.as_ref().map(name),
+            lines: items(&order.items),
+            presale: store.orders[&order.order_id].presale,
+            allocation: order.allocation.as_ref().map(name),
+        };
+        Change::Made { id: name(order.order_id), purchase, status }
     };
-    match event {
-        Event::SkuCreated { sku, stock, sale, .. } => {
-            Change::Sku { sku: name(sku), sale: sale.as_ref().map(name), opening_stock: *stock }
+    Some(match event {
+        Event::SkuCreated { sku, stock, sale, uses, counts_as, .. } => {
+            let terms = Terms { opening_stock: *stock, uses: parts(uses), counts_as: *counts_as };
+            Change::NewSku { sku: name(sku), sale: sale.as_ref().map(name), terms }
         }
-        Event::SkuUpdated { sku, sale, .. } => {
-            Change::Sku { sku: name(sku), sale: sale.as_ref().map(name), opening_stock: 0 }
+        Event::SkuUpdated { sku, sale, archived, .. } => {
+            Change::Sku(name(sku), Listed { sale: sale.as_ref().map(name), archived: *archived })
         }
         Event::SaleCreated { sale, rules: it } | Event::SaleUpdated { sale, rules: it } => {
             Change::Sale(name(sale), rules(it))
         }
+        // The checker works out for itself what a write-off takes from the supply.
+        Event::StockAdjusted { reason, .. } if reason.as_deref() == Some(DAMAGED) => return None,
         Event::StockAdjusted { sku, delta, reason } => {
             Change::Adjusted { sku: name(sku), reason: label(reason), delta: *delta }
         }
@@ -135,10 +163,21 @@ fn change(event: &Event) -> Change {
         Event::OrderExtended { order, expires_at } => {
             became(order, Status::HeldUntil(expires_at.micros()))
         }
-        Event::OrderCancelled { order } => became(order, Status::Cancelled),
+        Event::OrderCancelled { order, .. } => became(order, Status::Cancelled),
         Event::OrderExpired { order } => became(order, Status::Expired),
-        Event::OrderReturned { order } => Change::Returned(name(order.order_id), lines(order)),
-    }
+        Event::OrderAmended { order, .. } => {
+            Change::Amended(name(order.order_id), items(&order.items))
+        }
+        Event::OrderReturned { order, reason } => Change::Returned {
+            id: name(order.order_id),
+            lines: items(&order.items),
+            write_off: reason.as_deref() == Some(DAMAGED),
+        },
+        Event::AllocationCreated { allocation, items: set_aside } => {
+            Change::Allocated(name(allocation), items(set_aside))
+        }
+        Event::AllocationReleased { allocation, .. } => Change::Released(name(allocation)),
+    })
 }
 
 fn order(order: &domain::Order) -> Order {
@@ -147,6 +186,7 @@ fn order(order: &domain::Order) -> Order {
         sale: item.sale.as_ref().map(name),
         quantity: item.quantity,
         returned: item.returned,
+        counts_as: item.counts_as,
     };
     Order {
         id: name(order.id),
@@ -154,6 +194,8 @@ fn order(order: &domain::Order) -> Order {
         buyer: order.buyer.as_ref().map(name),
         lines: order.items.iter().map(line).collect(),
         status: status(order.status, order.expires_at),
+        presale: order.presale,
+        allocation: order.allocation.as_ref().map(name),
     }
 }
 
@@ -167,8 +209,27 @@ fn status(status: domain::Status, expires_at: Option<Time>) -> Status {
 }
 
 fn rules(rules: &domain::Rules) -> Rules {
-    let [starts, ends] = [rules.starts_at, rules.ends_at].map(|at| at.map(Time::micros));
-    Rules { limit: rules.per_buyer_limit, starts, ends, paused: rules.paused }
+    Rules {
+        limit: rules.per_buyer_limit,
+        order_limit: rules.per_order_limit,
+        presale_starts: rules.presale_starts_at.map(Time::micros),
+        starts: rules.starts_at.map(Time::micros),
+        ends: rules.ends_at.map(Time::micros),
+        paused: rules.paused,
+        archived: rules.archived,
+    }
+}
+
+fn remaining(allocation: &Allocation) -> Lines {
+    allocation.items.iter().map(|item| (name(&item.sku), item.remaining)).collect()
+}
+
+fn parts(uses: &[Part]) -> Lines {
+    uses.iter().map(|part| (name(&part.sku), part.quantity)).collect()
+}
+
+fn items(items: &[EventItem]) -> Lines {
+    items.iter().map(|item| (name(&item.sku), item.quantity)).collect()
 }
 
 fn cart(cart: &Cart) -> Lines {

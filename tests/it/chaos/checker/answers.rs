@@ -5,8 +5,8 @@ use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use super::{Breach::*, Checker, group};
 use crate::chaos::{
-    books::Order,
-    history::{Call, Purchase, Request},
+    books::{Line, Order},
+    history::{BUNDLE, Call, ORDER_LIMIT, Purchase, Request, is_limited},
 };
 
 impl Checker<'_> {
@@ -26,10 +26,18 @@ impl Checker<'_> {
         let stored = match &call.request {
             Request::Buy(purchase) => order.is_some_and(|order| is_order_of(order, purchase)),
             Request::Confirm { .. } => is("confirmed"),
+            Request::Cancel { is_final: true, .. } => is("cancelled"),
             Request::Cancel { .. } => {
                 ["cancelled", "expired"].iter().any(|s| body["status"] == *s && is(s))
             }
             Request::Extend { .. } => order.is_some_and(|order| lasted_as_told(order, body)),
+            Request::Amend { lines, .. } => order.is_some_and(|order| are(&order.lines, lines)),
+            Request::Allocate { name, units } => {
+                self.allocation(name).is_some_and(|it| it.units == *units)
+            }
+            Request::Release { name } => self.allocation(name).is_some_and(|it| it.released),
+            Request::ArchiveBundle(archived) => body["archived"] == *archived,
+            Request::OpenSale => body["starts_at"].is_null(),
             // Their units are counted with the order's row.
             Request::ReturnOne { .. } => is("confirmed"),
             Request::Restock { sku, delta, key } => {
@@ -49,26 +57,43 @@ impl Checker<'_> {
         let is = |status: &str| order.is_some_and(|order| order.status == status);
         let reacquires =
             |call: &Call| matches!(call.request, Request::Confirm { reacquire: true, .. });
+        let lines = call.request.lines();
+        let limited: i64 = lines.iter().filter(|(sku, _)| is_limited(sku)).map(|it| it.1).sum();
         match (call.code(), &call.request) {
             ("overloaded" | "unavailable", _) => true,
             ("outcome_unknown", request) => request.subject().is_some(),
-            ("insufficient_stock" | "buyer_limit_reached", request) => {
-                matches!(request, Request::Buy(_)) || reacquires(call)
+            ("insufficient_stock", Request::Allocate { .. }) => true,
+            ("insufficient_stock", _) => !lines.is_empty() || reacquires(call),
+            ("buyer_limit_reached", _) => limited > 0 || reacquires(call),
+            ("order_limit_exceeded", _) => limited > ORDER_LIMIT,
+            ("sale_not_started", Request::Buy(purchase)) => limited > 0 && !purchase.presale,
+            ("sale_not_started", _) => limited > 0 && order.is_some_and(|order| !order.presale),
+            ("unknown_sku", request) => {
+                matches!(request, Request::Stock { sku: BUNDLE })
+                    || lines.iter().any(|(sku, _)| *sku == BUNDLE)
             }
+            ("allocation_exists", Request::Allocate { name, .. }) => {
+                self.allocation(name).is_some()
+            }
+            ("unknown_allocation", Request::Release { name }) => self.allocation(name).is_none(),
+            // An amendment may come too late, and the order be reacquired or finally cancelled.
+            ("hold_expired", Request::Amend { .. }) => self.has_expired(call),
             ("hold_expired", _) => is("expired"),
             ("order_cancelled", _) => is("cancelled"),
             ("order_confirmed", _) => is("confirmed"),
             ("order_not_confirmed", Request::ReturnOne { .. }) => true,
             ("return_exceeds_order", Request::ReturnOne { sku, .. }) => {
-                order.is_some_and(|order| {
-                    order
-                        .lines
-                        .iter()
-                        .any(|line| line.sku == *sku && line.returned == line.quantity)
-                })
+                let has_none_left =
+                    |line: &Line| line.sku != *sku || line.returned == line.quantity;
+                order.is_some_and(|order| order.lines.iter().all(has_none_left))
             }
             _ => false,
         }
+    }
+
+    fn has_expired(&self, call: &Call) -> bool {
+        let id = call.request.subject();
+        self.events().any(|(_, it)| it["type"] == "order.expired" && it["order_id"].as_str() == id)
     }
 
     pub(super) fn the_feed_has_each_order_once(&mut self) {
@@ -82,6 +107,7 @@ impl Checker<'_> {
             let returns = order.lines.iter().map(|line| line.returned).sum::<i64>() as usize;
             let told = births == 1
                 && count(&format!("order.{}", order.status)) == 1
+                && count("order.amended") == usize::from(order.is_amended())
                 && count("order.returned") == returns;
             self.require(told, Feed, "events that do not tell the order", (order, &events));
         }
@@ -90,10 +116,14 @@ impl Checker<'_> {
 }
 
 pub fn is_order_of(order: &Order, purchase: &Purchase) -> bool {
-    let lines = order.lines.iter().map(|line| (line.sku.as_str(), line.quantity));
     order.reference == purchase.reference
         && order.buyer == purchase.buyer
-        && lines.eq(purchase.lines.iter().copied())
+        && (order.presale, &order.allocation) == (purchase.presale, &purchase.allocation)
+        && are(order.as_bought(), &purchase.lines)
+}
+
+pub fn are(stored: &[Line], asked: &[(&str, i64)]) -> bool {
+    stored.len() == asked.len() && stored.iter().all(|it| asked.contains(&(&it.sku, it.quantity)))
 }
 
 fn lasted_as_told(order: &Order, body: &Value) -> bool {

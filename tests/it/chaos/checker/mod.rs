@@ -8,8 +8,8 @@ mod undersold;
 use std::{collections::HashMap, fmt::Debug};
 
 use super::{
-    books::{Adjustment, Books, Order},
-    history::Call,
+    books::{Adjustment, Allocation, Books, Order},
+    history::{Call, DAMAGED},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,13 +50,16 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
         books,
         calls_by_subject: group(history, |call| call.request.subject()),
         orders_by_id: books.orders.iter().map(|order| (order.id.as_str(), order)).collect(),
-        restocks_by_key: group(&books.adjustments, |row| row.reason.as_deref()),
+        restocks_by_key: group(&books.adjustments, |row| {
+            row.reason.as_deref().filter(|it| *it != DAMAGED)
+        }),
         findings: Vec::new(),
     };
     checker.every_answer_is_true();
     checker.the_feed_has_each_order_once();
     checker.every_row_was_asked_for();
     checker.the_books_balance();
+    checker.every_allocation_is_accounted_for();
     checker.no_limit_is_passed();
     checker.no_refusal_had_stock();
     checker.findings
@@ -71,6 +74,10 @@ impl<'a> Checker<'a> {
 
     fn calls_about(&self, subject: &str) -> Vec<&'a Call> {
         self.calls_by_subject.get(subject).cloned().unwrap_or_default()
+    }
+
+    fn allocation(&self, name: &str) -> Option<&'a Allocation> {
+        self.books.allocations.iter().find(|allocation| allocation.name == name)
     }
 
     /// Each event that the feed gave, with the call that brought it.

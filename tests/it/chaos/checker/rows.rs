@@ -3,10 +3,15 @@
 
 use std::collections::HashSet;
 
-use super::{Breach::*, Checker, answers::is_order_of, group};
+use super::{
+    Breach::*,
+    Checker,
+    answers::{are, is_order_of},
+    group,
+};
 use crate::chaos::{
     books::Order,
-    history::{Call, Request},
+    history::{CATALOGUE, Call, DAMAGED, Request, share},
 };
 
 impl Checker<'_> {
@@ -17,6 +22,14 @@ impl Checker<'_> {
         for order in &self.books.orders {
             self.order_was_asked_for(order);
             self.returns_were_asked_for(order);
+        }
+        self.write_offs_were_asked_for();
+        for row in &self.books.allocations {
+            let made = |call: &&Call| {
+                matches!(call.request, Request::Allocate { .. }) && call.may_have_written()
+            };
+            let calls = self.calls_about(&row.name);
+            self.require(calls.iter().any(made), Phantom, "an allocation that nobody made", row);
         }
         for (key, rows) in self.restocks_by_key.clone() {
             let calls = self.calls_about(key);
@@ -48,7 +61,43 @@ impl Checker<'_> {
             (_, "cancelled") => requests.any(|request| matches!(request, Request::Cancel { .. })),
             (_, status) => status == "expired",
         };
-        self.require(explained, Phantom, "a status that nobody asked for", (order, actions));
+        self.require(explained, Phantom, "a status that nobody asked for", (order, &actions));
+
+        let amends = |call: &&Call| matches!(&call.request, Request::Amend { lines, .. } if are(&order.lines, lines));
+        let explained =
+            !order.is_amended() || actions.iter().filter(|it| it.may_have_written()).any(amends);
+        self.require(explained, Phantom, "lines that nobody asked for", (order, actions));
+    }
+
+    fn write_offs_were_asked_for(&mut self) {
+        for wanted in CATALOGUE.map(|product| product.sku) {
+            let units = |counts: fn(&Call) -> bool| {
+                let keys = self.history.iter().filter_map(|call| match &call.request {
+                    Request::ReturnOne { sku, key, restock: false, .. } if counts(call) => {
+                        Some((key, share(sku, wanted)))
+                    }
+                    _ => None,
+                });
+                keys.collect::<HashSet<_>>().iter().map(|(_, units)| units).sum::<i64>()
+            };
+            let (least, most) =
+                (units(|call| call.success().is_some()), units(Call::may_have_written));
+            let rows = self.books.adjustments.iter().filter(|row| row.sku == wanted);
+            let rows = rows.filter(|row| row.reason.as_deref() == Some(DAMAGED));
+            let stored = -rows.map(|row| row.delta).sum::<i64>();
+            self.require(
+                stored >= least,
+                Lost,
+                "too few units written off",
+                (wanted, stored, least),
+            );
+            self.require(
+                stored <= most,
+                Phantom,
+                "too many units written off",
+                (wanted, stored, most),
+            );
+        }
     }
 
     /// Each key returns one unit, so a line has at least the keys that were answered 2xx, and at

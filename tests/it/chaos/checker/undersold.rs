@@ -6,7 +6,10 @@
 use std::{collections::HashSet, time::Duration};
 
 use super::{Breach::Undersold, Checker};
-use crate::chaos::history::{CATALOGUE, Request};
+use crate::chaos::{
+    books::Line,
+    history::{ALLOCATED, CATALOGUE, Product, Purchase, Request, share},
+};
 
 /// Running totals of units, by time.
 struct Totals(Vec<(Duration, i64)>);
@@ -27,26 +30,28 @@ impl Totals {
 
 impl Checker<'_> {
     pub(super) fn no_refusal_had_stock(&mut self) {
-        for product in CATALOGUE {
-            let (arrived, left) = (self.arrivals(product.sku), self.departures(product.sku));
+        for Product { sku, stock, .. } in CATALOGUE {
+            let (arrived, left) = (self.arrivals(sku), self.departures(sku));
             for call in self.history.iter().filter(|call| call.code() == "insufficient_stock") {
-                let Request::Buy(purchase) = &call.request else { continue };
-                if call.problem().is_some_and(|problem| problem["sku"] == product.sku) {
-                    let least = product.stock + arrived.by(call.sent) - left.by(call.ended);
-                    let short = |&(sku, wanted): &(&str, i64)| sku == product.sku && wanted > least;
-                    let short = purchase.lines.iter().any(short);
-                    self.require(
-                        short,
-                        Undersold,
-                        "refused with this many in stock",
-                        (least, call),
-                    );
+                let wanted = match &call.request {
+                    Request::Buy(Purchase { allocation: None, lines, .. })
+                    | Request::Amend { lines, .. } => {
+                        lines.iter().map(|(line, units)| units * share(line, sku)).sum()
+                    }
+                    Request::Allocate { units, .. } => *units,
+                    _ => continue,
+                };
+                let named = call.problem().and_then(|problem| problem["sku"].as_str());
+                if named.is_some_and(|line| share(line, sku) > 0) {
+                    let least = stock + arrived.by(call.sent) - left.by(call.ended);
+                    let what = "refused with this many in stock";
+                    self.require(wanted > least, Undersold, what, (least, call));
                 }
             }
         }
     }
 
-    /// Restocks and returns count from their first 2xx, and released holds from their event.
+    /// Restocks and returns count from their first 2xx, and all else from its event.
     fn arrivals(&self, wanted: &str) -> Totals {
         let mut keys = HashSet::new();
         let answered = self.history.iter().filter(|call| call.success().is_some());
@@ -54,31 +59,48 @@ impl Checker<'_> {
             .filter_map(|call| {
                 let (sku, key, units) = match &call.request {
                     Request::Restock { sku, key, delta } => (sku, key, *delta),
-                    Request::ReturnOne { sku, key, .. } => (sku, key, 1),
+                    Request::ReturnOne { sku, key, restock: true, .. } => (sku, key, 1),
                     _ => return None,
                 };
-                (*sku == wanted && keys.insert(key)).then_some((call.ended, units))
+                keys.insert(key).then_some((call.ended, units * share(sku, wanted)))
             })
             .collect();
         for (call, event) in self.events() {
             let order = event["order_id"].as_str().and_then(|id| self.orders_by_id.get(id));
-            // A hold that expired and was reacquired counts as never having come back.
-            let released = order.filter(|order| {
-                order.status != "confirmed" && event["type"] == format!("order.{}", order.status)
-            });
-            let lines = released.iter().flat_map(|order| &order.lines);
-            moves.extend(lines.filter(|l| l.sku == wanted).map(|line| (call.ended, line.quantity)));
+            let units = match (event["type"].as_str().unwrap_or_default(), order) {
+                ("allocation.released", _) if wanted == ALLOCATED => {
+                    event["items"][0]["quantity"].as_i64().unwrap_or(0)
+                }
+                ("order.amended", Some(order)) => units(&order.first_lines, wanted),
+                // A hold that expired and was reacquired counts as never having come back.
+                (kind, Some(order))
+                    if order.status != "confirmed" && kind == format!("order.{}", order.status) =>
+                {
+                    units(&order.lines, wanted)
+                }
+                _ => continue,
+            };
+            moves.push((call.ended, units));
         }
         Totals::new(moves)
     }
 
-    /// An order counts from when it was first sent.
+    /// Units count from when they were first asked for.
     fn departures(&self, sku: &str) -> Totals {
-        let moves = self.books.orders.iter().flat_map(|order| {
-            let sent = self.calls_about(&order.reference).iter().map(|call| call.sent).min();
-            let lines = order.lines.iter().filter(|line| line.sku == sku);
-            lines.map(move |line| (sent.unwrap_or_default(), line.quantity))
-        });
-        Totals::new(moves.collect())
+        let asked = |subject| {
+            self.calls_about(subject).iter().map(|call| call.sent).min().unwrap_or_default()
+        };
+        let mut moves = Vec::new();
+        for order in self.books.orders.iter().filter(|order| order.allocation.is_none()) {
+            moves.push((asked(&order.reference), units(order.as_bought(), sku)));
+            moves.extend(order.is_amended().then(|| (asked(&order.id), units(&order.lines, sku))));
+        }
+        let allocations = self.books.allocations.iter().filter(|_| sku == ALLOCATED);
+        moves.extend(allocations.map(|allocation| (asked(&allocation.name), allocation.units)));
+        Totals::new(moves)
     }
+}
+
+fn units(lines: &[Line], sku: &str) -> i64 {
+    lines.iter().map(|line| line.quantity * share(&line.sku, sku)).sum()
 }

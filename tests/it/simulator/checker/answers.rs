@@ -5,8 +5,10 @@
 use super::{
     Breach::{Lost, Undersold},
     Checker,
-    books::{Books, kept, units_of},
-    history::{Act, Ask, Call, Change, Commit, Micros, Order, Outcome, Status, Why},
+    books::{Books, counted, grows, kept, units_of},
+    history::{
+        Act, Ask, Call, Change, Commit, Line, Lines, Micros, Name, Order, Outcome, Status, Why,
+    },
 };
 
 /// One state of the books, and the part of a call that it lasted for.
@@ -47,10 +49,11 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         return false;
     }
     let may_take = |change: &Change| match change {
-        Change::Made { .. } | Change::Sku { .. } => true,
+        Change::Made { .. } | Change::Amended(..) | Change::Allocated(..) => true,
+        Change::NewSku { .. } | Change::Sku(..) => true,
         Change::Became(_, status) => matches!(status, Status::HeldUntil(_) | Status::Confirmed),
         Change::Adjusted { delta, .. } => *delta < 0,
-        Change::Sale(..) | Change::Returned(..) => false,
+        Change::Sale(..) | Change::Returned { .. } | Change::Released(_) => false,
     };
     let landing = later.iter().take_while(|(_, commit)| commit.landed <= call.ended);
     let mut books = None;
@@ -64,64 +67,135 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
 fn is_true(call: &Call, view: &View) -> bool {
     let books = view.books;
     match (&call.outcome, &call.ask) {
-        (Outcome::Order { order, .. }, _) => {
-            books.orders.get(&order.id) == Some(order) && is_what_was_asked(order, call)
+        (Outcome::Order { order, replayed }, _) => {
+            books.orders.get(&order.id) == Some(order) && is_what_was_asked(order, *replayed, call)
         }
         (Outcome::Sku { .. }, Ask::Adjust { reason, .. }) => books.reasons.contains(reason),
-        (Outcome::Sku { sku, sale }, _) => books.sale_of.get(sku) == Some(sale),
+        (Outcome::Sku { sku, listed }, _) => books.listed.get(sku) == Some(listed),
         (Outcome::Sale(sale, rules), _) => books.rules.get(sale) == Some(rules),
+        (Outcome::Allocation { name, remaining, is_open }, ask) => {
+            books.remaining(name).as_ref() == Some(remaining)
+                && books.released.contains(name) != *is_open
+                && is_what_was_allocated(remaining, *is_open, ask, books)
+        }
         (Outcome::Refused(why), ask) => is_justified(why, ask, view),
         _ => unreachable!("only verdicts are judged"),
     }
 }
 
-fn is_what_was_asked(order: &Order, call: &Call) -> bool {
+/// A replay shows the order as it is now, which may be after an amendment.
+fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
+    let has = |lines: &Lines| {
+        replayed
+            || order.lines.len() == lines.len()
+                && order.lines.iter().all(|line| line.quantity == units_of(&line.sku, lines))
+    };
     match (&call.ask, order.status) {
         (_, Status::HeldUntil(end)) if end <= call.sent => false,
-        (Ask::Buy { reference, buyer, lines }, _) => {
-            let bought = order.lines.iter().map(|line| (line.sku.clone(), line.quantity));
-            (&order.reference, &order.buyer) == (reference, buyer) && bought.eq(lines.clone())
+        (Ask::Buy(asked), _) => {
+            (&order.reference, &order.buyer) == (&asked.reference, &asked.buyer)
+                && (order.presale, &order.allocation) == (asked.presale, &asked.allocation)
+                && has(&asked.lines)
         }
         (Ask::Order(id, act), status) if *id == order.id => match act {
-            Act::Confirm | Act::Return(_) => status == Status::Confirmed,
-            Act::Cancel => matches!(status, Status::Cancelled | Status::Expired),
+            Act::Confirm | Act::Return { .. } => status == Status::Confirmed,
+            Act::Cancel { is_final } => {
+                status == Status::Cancelled || status == Status::Expired && !is_final
+            }
             Act::Extend(time) => {
                 matches!(status, Status::HeldUntil(end) if end >= call.sent + time)
             }
+            Act::Amend(lines) => has(lines) && (replayed || matches!(status, Status::HeldUntil(_))),
             Act::Expire => true,
         },
         _ => false,
     }
 }
 
+fn is_what_was_allocated(remaining: &Lines, is_open: bool, ask: &Ask, books: &Books) -> bool {
+    let Ask::Allocate(_, cart) = ask else { return !is_open };
+    let lines = books.lines(cart, &None);
+    let with_units = |sku: Name| (sku.clone(), books.units(&lines, &sku));
+    is_open && *remaining == Lines::from_iter(books.reached(&lines).into_iter().map(with_units))
+}
+
+/// What a request would take, and on what terms.
+#[derive(Default)]
+struct Demand {
+    lines: Vec<Line>,
+    /// The lines that an amendment gives back.
+    replaced: Vec<Line>,
+    buyer: Option<Name>,
+    presale: bool,
+    allocation: Option<Name>,
+}
+
+fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
+    match (ask, order.cloned()) {
+        (Ask::Buy(asked), _) => Demand {
+            lines: books.lines(&asked.lines, &asked.allocation),
+            replaced: Vec::new(),
+            buyer: asked.buyer.clone(),
+            presale: asked.presale,
+            allocation: asked.allocation.clone(),
+        },
+        (Ask::Adjust { sku, delta, .. }, _) => {
+            Demand { lines: books.lines(&[(sku.clone(), -delta)], &None), ..Demand::default() }
+        }
+        (Ask::Allocate(_, cart), _) => {
+            Demand { lines: books.lines(cart, &None), ..Demand::default() }
+        }
+        (Ask::Order(_, act), Some(order)) => {
+            let (lines, replaced) = match act {
+                Act::Amend(cart) => (books.amended(&order, cart), order.lines),
+                _ => (order.lines, Vec::new()),
+            };
+            let Order { buyer, presale, allocation, .. } = order;
+            Demand { lines, replaced, buyer, presale, allocation }
+        }
+        _ => Demand::default(),
+    }
+}
+
 fn is_justified(why: &Why, ask: &Ask, &View { books, from, to }: &View) -> bool {
     let order = if let Ask::Order(id, _) = ask { books.orders.get(id) } else { None };
-    let (buyer, wanted) = match (ask, order) {
-        (Ask::Buy { buyer, lines, .. }, _) => (buyer, books.lines(lines)),
-        (Ask::Adjust { sku, delta, .. }, _) => (&None, books.lines(&[(sku.clone(), -delta)])),
-        (_, Some(order)) => (&order.buyer, order.lines.clone()),
-        _ => (&None, Vec::new()),
-    };
+    let Demand { lines, replaced, buyer, presale, allocation } = demand(ask, order, books);
+    let meets_window = allocation.is_none();
     match why {
-        Why::Stock(sku) => books.stock(sku, from) < kept(&wanted, |line| line.sku == *sku),
-        Why::Limit(sale, limit) => {
-            let more = kept(&wanted, |line| line.sale.as_ref() == Some(sale));
-            books.rules(sale).limit == Some(*limit)
-                && more > 0
-                && books.total(sale, buyer, from) + more > *limit
+        Why::Stock(sku) => {
+            let more = books.units(&lines, sku) - books.units(&replaced, sku);
+            let is_released = allocation.as_ref().is_some_and(|it| books.released.contains(it));
+            let adds = lines.iter().any(|it| it.sku == *sku && order.is_none_or(|o| grows(o, it)));
+            is_released && adds
+                || books.available(sku, &allocation, from).is_some_and(|left| left < more)
         }
-        Why::BuyerRequired(sale) => buyer.is_none() && books.rules(sale).limit.is_some(),
-        Why::Ended(sale) => books.rules(sale).ends.is_some_and(|end| end <= to),
-        Why::Paused(sale) => books.rules(sale).paused,
-        Why::NotStarted(sale) => books.rules(sale).starts > Some(from),
+        Why::UnknownAllocation(name) => !books.allocations.contains_key(name),
+        Why::Archived(sku) => books.is_archived(sku),
+        Why::Limit(sale, limit) => {
+            let (wanted, had) = (counted(&lines, sale), counted(&replaced, sale));
+            books.rules(sale).limit == Some(*limit)
+                && wanted > 0
+                && books.total(sale, &buyer, from) - had + wanted > *limit
+        }
+        Why::OrderLimit(sale, limit) => {
+            books.rules(sale).order_limit == Some(*limit) && counted(&lines, sale) > *limit
+        }
+        Why::BuyerRequired(sale) => {
+            buyer.is_none() && books.rules(sale).limit.is_some() && counted(&lines, sale) > 0
+        }
+        Why::Ended(sale) => meets_window && books.rules(sale).ends.is_some_and(|end| end <= to),
+        Why::Paused(sale) => meets_window && books.rules(sale).paused,
+        Why::NotStarted(sale) => meets_window && books.rules(sale).opens(presale) > Some(from),
         Why::Status(Some(Status::HeldUntil(_))) => {
             order.is_some_and(|order| matches!(order.status, Status::HeldUntil(end) if from < end))
         }
         Why::Status(status) => order.map(|order| order.status) == *status,
-        Why::NothingToReturn(sku) => {
-            let left = kept(&wanted, |line| line.sku == *sku);
-            matches!(ask, Ask::Order(_, Act::Return(Some(cart))) if left < units_of(sku, cart))
-        }
+        Why::NothingToReturn(sku) => match (ask, order) {
+            (Ask::Order(_, Act::Return { lines: Some(cart), .. }), Some(order)) => {
+                kept(order, sku) < units_of(sku, cart)
+            }
+            _ => false,
+        },
         Why::Other => true,
     }
 }

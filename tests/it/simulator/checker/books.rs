@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::{Change, Line, Micros, Name, Order, Rules, Status};
+use super::history::{Change, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms};
 
 /// As a time at which to count: no hold has lapsed yet.
 pub const BEFORE_ANY_LAPSE: Micros = Micros::MIN;
 
 #[derive(Clone, Default)]
 pub struct Books {
-    pub supplied: BTreeMap<Name, i64>,
-    pub sale_of: BTreeMap<Name, Option<Name>>,
+    pub terms: BTreeMap<Name, Terms>,
+    pub listed: BTreeMap<Name, Listed>,
+    /// Only SKUs with a cap of their own have a supply.
+    supplied: BTreeMap<Name, i64>,
     pub rules: BTreeMap<Name, Rules>,
     pub orders: BTreeMap<Name, Order>,
+    /// What each has set aside, less write-offs.
+    pub allocations: BTreeMap<Name, Lines>,
+    pub released: BTreeSet<Name>,
     /// Each adjustment has a reason of its own.
     pub reasons: BTreeSet<Name>,
 }
@@ -20,67 +25,143 @@ pub struct Books {
 impl Books {
     pub fn apply(&mut self, change: &Change) {
         match change {
-            Change::Sku { sku, sale, opening_stock } => {
-                *self.supplied.entry(sku.clone()).or_default() += opening_stock;
-                self.sale_of.insert(sku.clone(), sale.clone());
+            Change::NewSku { sku, sale, terms } => {
+                self.supplied.extend(terms.opening_stock.map(|stock| (sku.clone(), stock)));
+                self.terms.insert(sku.clone(), terms.clone());
+                self.listed.insert(sku.clone(), Listed { sale: sale.clone(), archived: false });
             }
+            Change::Sku(sku, listed) => drop(self.listed.insert(sku.clone(), listed.clone())),
             Change::Sale(sale, rules) => drop(self.rules.insert(sale.clone(), *rules)),
             Change::Adjusted { sku, reason, delta } => {
-                *self.supplied.entry(sku.clone()).or_default() += delta;
+                self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied += delta);
                 self.reasons.insert(reason.clone());
             }
-            Change::Made { id, reference, buyer, lines, status } => {
+            Change::Made { id, purchase, status } => {
                 let order = Order {
                     id: id.clone(),
-                    reference: reference.clone(),
-                    buyer: buyer.clone(),
-                    lines: self.lines(lines),
+                    reference: purchase.reference.clone(),
+                    buyer: purchase.buyer.clone(),
+                    lines: self.lines(&purchase.lines, &purchase.allocation),
                     status: *status,
+                    presale: purchase.presale,
+                    allocation: purchase.allocation.clone(),
                 };
                 self.orders.insert(id.clone(), order);
             }
             Change::Became(id, status) => {
                 self.orders.entry(id.clone()).and_modify(|order| order.status = *status);
             }
-            Change::Returned(id, returned) => {
-                for line in self.orders.get_mut(id).into_iter().flat_map(|order| &mut order.lines) {
-                    line.returned += units_of(&line.sku, returned);
+            Change::Amended(id, cart) => {
+                let Some(lines) = self.orders.get(id).map(|it| self.amended(it, cart)) else {
+                    return;
+                };
+                self.orders.entry(id.clone()).and_modify(|order| order.lines = lines);
+            }
+            Change::Returned { id, lines, write_off } => {
+                let Some(order) = self.orders.get_mut(id) else { return };
+                order.lines.iter_mut().for_each(|line| line.returned += units_of(&line.sku, lines));
+                if let (true, allocation) = (write_off, order.allocation.clone()) {
+                    self.write_off(&self.lines(lines, &None), &allocation);
                 }
             }
+            Change::Allocated(name, lines) => {
+                self.allocations.insert(name.clone(), lines.clone());
+            }
+            Change::Released(name) => drop(self.released.insert(name.clone())),
+        }
+    }
+
+    fn write_off(&mut self, lines: &[Line], allocation: &Option<Name>) {
+        for sku in self.reached(lines) {
+            let units = self.units(lines, &sku);
+            self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied -= units);
+            let items = allocation.as_ref().and_then(|name| self.allocations.get_mut(name));
+            items.into_iter().flatten().filter(|it| it.0 == sku).for_each(|it| it.1 -= units);
         }
     }
 
     /// The lines that a cart would have if it were bought now.
-    pub fn lines(&self, cart: &[(Name, i64)]) -> Vec<Line> {
+    pub fn lines(&self, cart: &[(Name, i64)], allocation: &Option<Name>) -> Vec<Line> {
         let line = |(sku, quantity): &(Name, i64)| {
-            let sale = self.sale_of.get(sku).cloned().flatten();
-            Line { sku: sku.clone(), sale, quantity: *quantity, returned: 0 }
+            let sale = self.listed.get(sku).and_then(|listed| listed.sale.clone());
+            let terms = self.terms.get(sku).filter(|_| allocation.is_none());
+            let counts_as = terms.map_or(0, |terms| terms.counts_as);
+            Line { sku: sku.clone(), sale, quantity: *quantity, returned: 0, counts_as }
         };
         cart.iter().map(line).collect()
+    }
+
+    /// A line that does not grow keeps the sale that it was bought in.
+    pub fn amended(&self, order: &Order, cart: &[(Name, i64)]) -> Vec<Line> {
+        let keep = |new: Line| {
+            let old = order.lines.iter().find(|old| old.sku == new.sku && !grows(order, &new));
+            old.map(|old| Line { quantity: new.quantity, ..old.clone() }).unwrap_or(new)
+        };
+        self.lines(cart, &order.allocation).into_iter().map(keep).collect()
     }
 
     pub fn rules(&self, sale: &Name) -> Rules {
         self.rules.get(sale).copied().unwrap_or_default()
     }
 
-    /// Stock, held, sold and supplied. Holds that have lapsed by `now` count as back in stock.
-    pub fn counts(&self, sku: &Name, now: Micros) -> [i64; 4] {
+    pub fn is_archived(&self, sku: &Name) -> bool {
+        self.listed.get(sku).is_some_and(|listed| {
+            listed.archived || listed.sale.as_ref().is_some_and(|sale| self.rules(sale).archived)
+        })
+    }
+
+    pub fn uses(&self, sku: &Name) -> &[(Name, i64)] {
+        self.terms.get(sku).map_or(&[], |terms| &terms.uses)
+    }
+
+    /// The SKUs of `lines`, and their parts.
+    pub fn reached(&self, lines: &[Line]) -> BTreeSet<Name> {
+        let parts = lines.iter().flat_map(|line| self.uses(&line.sku)).map(|(part, _)| part);
+        lines.iter().map(|line| &line.sku).chain(parts).cloned().collect()
+    }
+
+    /// What `lines` take of `sku`, as a line or as a part, less returns.
+    pub fn units(&self, lines: &[Line], sku: &Name) -> i64 {
+        let each = |line: &Line| i64::from(line.sku == *sku) + units_of(sku, self.uses(&line.sku));
+        lines.iter().map(|line| (line.quantity - line.returned) * each(line)).sum()
+    }
+
+    /// Stock, held, sold, allocated and supplied. Holds that have lapsed by `now` count as given back.
+    pub fn counts(&self, sku: &Name, now: Micros) -> [i64; 5] {
         let (mut held, mut sold) = (0, 0);
         for order in self.live(now) {
             let count = if order.status == Status::Confirmed { &mut sold } else { &mut held };
-            *count += kept(&order.lines, |line| line.sku == *sku);
+            *count += self.units(&order.lines, sku);
         }
-        let supplied = self.supplied.get(sku).copied().unwrap_or(0);
-        [supplied - held - sold, held, sold, supplied]
+        let allocated = self.allocations.keys().filter_map(|it| self.left_in(it, sku, now)).sum();
+        let supplied = self.supplied.get(sku);
+        let stock = supplied.map_or(0, |supplied| supplied - held - sold - allocated);
+        [stock, held, sold, allocated, supplied.copied().unwrap_or(0)]
     }
 
-    pub fn stock(&self, sku: &Name, now: Micros) -> i64 {
-        self.counts(sku, now)[0]
+    /// What an order on `allocation` could take of `sku`. `None` if nothing bounds it.
+    pub fn available(&self, sku: &Name, allocation: &Option<Name>, now: Micros) -> Option<i64> {
+        let set_aside = allocation.as_ref().and_then(|name| self.left_in(name, sku, now));
+        set_aside.or_else(|| self.supplied.contains_key(sku).then(|| self.counts(sku, now)[0]))
+    }
+
+    /// For each SKU that the allocation lists.
+    pub fn remaining(&self, name: &Name) -> Option<Lines> {
+        let left = |sku: &Name| self.left_in(name, sku, BEFORE_ANY_LAPSE).unwrap_or(0);
+        Some(self.allocations.get(name)?.iter().map(|(sku, _)| (sku.clone(), left(sku))).collect())
+    }
+
+    /// `None` unless the allocation is open and lists `sku`.
+    fn left_in(&self, name: &Name, sku: &Name, now: Micros) -> Option<i64> {
+        let items = self.allocations.get(name).filter(|_| !self.released.contains(name))?;
+        let (_, set_aside) = items.iter().find(|(listed, _)| listed == sku)?;
+        let own = self.live(now).filter(|order| order.allocation.as_ref() == Some(name));
+        Some(set_aside - own.map(|order| self.units(&order.lines, sku)).sum::<i64>())
     }
 
     pub fn total(&self, sale: &Name, buyer: &Option<Name>, now: Micros) -> i64 {
         let own = self.live(now).filter(|order| order.buyer == *buyer);
-        own.map(|order| kept(&order.lines, |line| line.sale.as_ref() == Some(sale))).sum()
+        own.map(|order| counted(&order.lines, sale)).sum()
     }
 
     fn live(&self, now: Micros) -> impl Iterator<Item = &Order> {
@@ -91,9 +172,20 @@ impl Books {
     }
 }
 
-/// The units of the chosen lines, less returns.
-pub fn kept(lines: &[Line], chosen: impl Fn(&Line) -> bool) -> i64 {
-    lines.iter().filter(|line| chosen(line)).map(|line| line.quantity - line.returned).sum()
+/// What `lines` count against the limits of `sale`.
+pub fn counted(lines: &[Line], sale: &Name) -> i64 {
+    let own = lines.iter().filter(|line| line.sale.as_ref() == Some(sale));
+    own.map(|line| (line.quantity - line.returned) * line.counts_as).sum()
+}
+
+/// The units of the order's own line of `sku`, less returns.
+pub fn kept(order: &Order, sku: &Name) -> i64 {
+    let own = order.lines.iter().filter(|line| line.sku == *sku);
+    own.map(|line| line.quantity - line.returned).sum()
+}
+
+pub fn grows(order: &Order, line: &Line) -> bool {
+    kept(order, &line.sku) < line.quantity
 }
 
 pub fn units_of(sku: &Name, cart: &[(Name, i64)]) -> i64 {

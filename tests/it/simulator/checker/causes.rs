@@ -13,42 +13,52 @@ type Effect<'a> = (&'static str, &'a Name);
 
 fn asked_for(ask: &Ask) -> Option<Effect<'_>> {
     Some(match ask {
-        Ask::Buy { reference, .. } => ("purchase", reference),
+        Ask::Buy(purchase) => ("purchase", &purchase.reference),
         Ask::Adjust { reason, .. } => ("adjustment", reason),
         Ask::Order(id, Act::Confirm) => ("confirm", id),
-        Ask::Order(id, Act::Cancel) => ("cancel", id),
+        Ask::Order(id, Act::Cancel { .. }) => ("cancel", id),
         Ask::Order(id, Act::Extend(_)) => ("extension", id),
-        Ask::Order(id, Act::Return(_)) => ("return", id),
+        Ask::Order(id, Act::Amend(_)) => ("amendment", id),
+        Ask::Order(id, Act::Return { write_off: false, .. }) => ("return", id),
+        Ask::Order(id, Act::Return { write_off: true, .. }) => ("write-off", id),
         Ask::Order(_, Act::Expire) => return None,
-        Ask::SetSku(sku) => ("SKU", sku),
+        Ask::SetSku(sku, _) => ("SKU", sku),
         Ask::SetSale(sale) => ("sale", sale),
+        Ask::Allocate(name, _) => ("allocation", name),
+        Ask::Release(name) => ("release", name),
     })
 }
 
 fn done_by(change: &Change) -> Option<Effect<'_>> {
     Some(match change {
-        Change::Made { reference, .. } => ("purchase", reference),
+        Change::Made { purchase, .. } => ("purchase", &purchase.reference),
         Change::Adjusted { reason, .. } => ("adjustment", reason),
         Change::Became(id, Status::Confirmed) => ("confirm", id),
         Change::Became(id, Status::Cancelled) => ("cancel", id),
         Change::Became(id, Status::HeldUntil(_)) => ("extension", id),
-        Change::Returned(id, _) => ("return", id),
+        Change::Amended(id, _) => ("amendment", id),
+        Change::Returned { id, write_off: false, .. } => ("return", id),
+        Change::Returned { id, write_off: true, .. } => ("write-off", id),
         Change::Became(_, Status::Expired) => return None,
-        Change::Sku { sku, .. } => ("SKU", sku),
+        Change::NewSku { sku, .. } | Change::Sku(sku, _) => ("SKU", sku),
         Change::Sale(sale, _) => ("sale", sale),
+        Change::Allocated(name, _) => ("allocation", name),
+        Change::Released(name) => ("release", name),
     })
 }
 
 /// Other commands succeed without a change if things are already as they ask.
 fn always_changes(ask: &Ask) -> bool {
-    matches!(ask, Ask::Buy { .. } | Ask::Adjust { .. } | Ask::Order(_, Act::Return(Some(_))))
+    matches!(ask, Ask::Buy(_) | Ask::Adjust { .. } | Ask::Allocate(..))
+        || matches!(ask, Ask::Order(_, Act::Return { lines: Some(_), .. }))
 }
 
 #[derive(Debug, Default)]
 struct Tally {
     done: usize,
-    /// The intents that must be among those done, and those that may be.
-    surely: BTreeSet<usize>,
+    /// The keys, or else the intents, that must be among those done.
+    surely: BTreeSet<Result<u64, usize>>,
+    /// The intents that may be.
     perhaps: BTreeSet<usize>,
 }
 
@@ -64,9 +74,9 @@ impl Checker<'_> {
             let tally = tallies.entry(effect).or_default();
             tally.perhaps.insert(call.intent);
             if call.outcome.is_success() && always_changes(&call.ask) {
-                tally.surely.insert(call.intent);
+                tally.surely.insert(call.key.ok_or(call.intent));
             }
-            if let (Some(key), Ask::Buy { .. }, 1..) = (call.key, &call.ask, tally.done) {
+            if let (Some(key), Ask::Buy(_), 1..) = (call.key, &call.ask, tally.done) {
                 let first = *intent_of_key.entry(key).or_insert(call.intent);
                 self.require(first == call.intent, Doubled, "its key made two orders", call);
             }
@@ -78,23 +88,28 @@ impl Checker<'_> {
     }
 
     /// A shop whose earlier attempts have all ended takes a refusal as final, and refunds the buyer.
-    pub(super) fn no_order_lands_after_its_refusal(&mut self) {
-        let mut attempts = BTreeMap::<&Name, Vec<&Call>>::new();
-        for call in self.history.calls.iter().filter(|call| call.key.is_some()) {
-            if let Ask::Buy { reference, .. } = &call.ask {
-                attempts.entry(reference).or_default().push(call);
-            }
+    pub(super) fn nothing_lands_after_its_refusal(&mut self) {
+        let mut attempts = BTreeMap::<Effect, BTreeMap<usize, Vec<&Call>>>::new();
+        for call in &self.history.calls {
+            let Some(effect) = asked_for(&call.ask) else { continue };
+            attempts.entry(effect).or_default().entry(call.intent).or_default().push(call);
         }
         for (change, commit) in self.steps.clone() {
-            let Change::Made { reference, .. } = change else { continue };
-            let calls = || attempts.get(reference).into_iter().flatten();
-            let causes =
-                calls().filter(|c| c.sent <= commit.landed && c.outcome.may_have_written());
-            let Some(last_ended) = causes.map(|call| call.ended).max() else { continue };
-            for call in calls().filter(|call| matches!(call.outcome, Outcome::Refused(_))) {
-                let was_final = last_ended <= call.sent && call.ended < commit.landed;
-                self.require(!was_final, LandedAfterRefusal, "refused", (call, commit));
-            }
+            let Some(intents) = done_by(change).and_then(|it| attempts.get(&it)) else { continue };
+            // `None` for an intent that cannot have been the cause.
+            let was_refused = |calls: &Vec<&Call>| {
+                let causes = calls
+                    .iter()
+                    .filter(|c| c.sent <= commit.landed && c.outcome.may_have_written());
+                let last_ended = causes.map(|call| call.ended).max()?;
+                Some(calls.iter().any(|call| {
+                    matches!(call.outcome, Outcome::Refused(_))
+                        && last_ended <= call.sent
+                        && call.ended < commit.landed
+                }))
+            };
+            let all_refused = intents.values().filter_map(was_refused).min() == Some(true);
+            self.require(!all_refused, LandedAfterRefusal, "refused", (change, intents, commit));
         }
     }
 
@@ -105,7 +120,7 @@ impl Checker<'_> {
         let (places, mut last) = (BTreeMap::from_iter(made), BTreeMap::new());
         for call in &self.history.calls {
             if let Outcome::Order { order, replayed: false } = &call.outcome
-                && let Ask::Buy { .. } = call.ask
+                && let Ask::Buy(_) = call.ask
                 && let Some(place) = places.get(&order.id)
             {
                 let in_order = last.insert(call.request, place) < Some(place);

@@ -3,8 +3,8 @@
 use super::{
     Breach::{Forbidden, OverLimit, Oversold, Unbalanced},
     Checker,
-    books::{BEFORE_ANY_LAPSE, Books, kept},
-    history::{Change, Commit, Order, Status},
+    books::{BEFORE_ANY_LAPSE, Books, counted, grows, kept},
+    history::{Change, Commit, Line, Micros, Name, Order, Status},
 };
 
 impl Checker<'_> {
@@ -30,21 +30,25 @@ impl Checker<'_> {
                 let due = books.orders.get(&stored.id);
                 self.require(due == Some(stored), Unbalanced, "the order should be", (due, commit));
             }
+            for (name, stored) in &commit.allocations {
+                let due = books.remaining(name);
+                self.require(due.as_ref() == Some(stored), Unbalanced, "left", (due, commit));
+            }
         }
         books
     }
 
     fn there_was_room(&mut self, order: &Order, books: &Books, commit: &Commit) {
-        for line in &order.lines {
-            let stock = books.stock(&line.sku, BEFORE_ANY_LAPSE);
-            self.require(stock >= 0, Oversold, "below zero", (&line.sku, stock, commit));
-            if let Some(sale) = &line.sale
-                && let Some(limit) = books.rules(sale).limit
-            {
-                let total = books.total(sale, &order.buyer, BEFORE_ANY_LAPSE);
-                let within = order.buyer.is_some() && total <= limit;
-                self.require(within, OverLimit, "total and limit", (total, limit, commit));
-            }
+        for sku in books.reached(&order.lines) {
+            let left = books.available(&sku, &order.allocation, BEFORE_ANY_LAPSE).unwrap_or(0);
+            self.require(left >= 0, Oversold, "below zero", (sku, left, commit));
+        }
+        for sale in order.lines.iter().filter(|line| line.counts_as > 0).flat_map(|it| &it.sale) {
+            let rules = books.rules(sale);
+            let total = books.total(sale, &order.buyer, BEFORE_ANY_LAPSE);
+            let within = rules.limit.is_none_or(|limit| order.buyer.is_none() || total <= limit)
+                && rules.order_limit.is_none_or(|limit| counted(&order.lines, sale) <= limit);
+            self.require(within, OverLimit, "total and rules", (total, rules, commit));
         }
     }
 }
@@ -52,7 +56,7 @@ impl Checker<'_> {
 /// The order that takes units by this change.
 fn taker<'a>(change: &'a Change, books: &Books) -> Option<&'a str> {
     match change {
-        Change::Made { id, .. } => Some(id),
+        Change::Made { id, .. } | Change::Amended(id, _) => Some(id),
         Change::Became(id, Status::Confirmed) => {
             (books.orders.get(id)?.status == Status::Expired).then_some(id)
         }
@@ -63,24 +67,70 @@ fn taker<'a>(change: &'a Change, books: &Books) -> Option<&'a str> {
 fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
     let now = commit.decided;
     match change {
-        Change::Made { id, lines, .. } => {
-            let is_open = |sale| {
-                let rules = books.rules(&sale);
-                !rules.paused && rules.starts <= Some(now) && rules.ends.is_none_or(|end| now < end)
+        Change::Made { id, purchase, .. } => {
+            let may_add = |line: &Line| {
+                has_buyer_if_limited(line, &purchase.buyer, books)
+                    && is_on_sale(line, purchase.presale, &purchase.allocation, books, now)
             };
-            let mut sales = books.lines(lines).into_iter().filter_map(|line| line.sale);
-            !books.orders.contains_key(id) && sales.all(is_open)
+            !books.orders.contains_key(id)
+                && books.lines(&purchase.lines, &purchase.allocation).iter().all(may_add)
         }
-        Change::Became(id, next) => match (books.orders.get(id).map(|order| order.status), *next) {
-            (Some(Status::HeldUntil(end)), Status::Expired) => end <= now,
-            (Some(Status::HeldUntil(end)), Status::HeldUntil(later)) => now < end && end < later,
-            (Some(Status::HeldUntil(end)), _) => now < end,
-            (before, next) => before == Some(Status::Expired) && next == Status::Confirmed,
-        },
-        Change::Returned(id, lines) => books.orders.get(id).is_some_and(|order| {
-            order.status == Status::Confirmed
-                && lines.iter().all(|(sku, units)| *units <= kept(&order.lines, |l| l.sku == *sku))
+        Change::Amended(id, cart) => books.orders.get(id).is_some_and(|hold| {
+            let may_add = |line: &Line| {
+                has_buyer_if_limited(line, &hold.buyer, books)
+                    && is_on_sale(line, hold.presale, &hold.allocation, books, now)
+            };
+            matches!(hold.status, Status::HeldUntil(end) if now < end)
+                && books.amended(hold, cart).iter().filter(|line| grows(hold, line)).all(may_add)
         }),
-        Change::Sku { .. } | Change::Sale(..) | Change::Adjusted { .. } => true,
+        Change::Became(id, next) => {
+            books.orders.get(id).is_some_and(|order| match (order.status, *next) {
+                (Status::HeldUntil(end), Status::Expired) => end <= now,
+                (Status::HeldUntil(end), Status::HeldUntil(later)) => now < end && end < later,
+                (Status::HeldUntil(end), _) => now < end,
+                (Status::Expired, Status::Confirmed) => {
+                    order.lines.iter().all(|line| has_buyer_if_limited(line, &order.buyer, books))
+                }
+                (before, next) => (before, next) == (Status::Expired, Status::Cancelled),
+            })
+        }
+        Change::Returned { id, lines, .. } => books.orders.get(id).is_some_and(|order| {
+            order.status == Status::Confirmed
+                && lines.iter().all(|(sku, units)| *units <= kept(order, sku))
+        }),
+        Change::NewSku { sku, terms, .. } => {
+            let is_plain = |part| books.terms.get(part).is_some_and(|it| it.uses.is_empty());
+            !books.terms.contains_key(sku) && terms.uses.iter().all(|(part, _)| is_plain(part))
+        }
+        Change::Allocated(name, _) => !books.allocations.contains_key(name),
+        Change::Released(name) => {
+            books.allocations.contains_key(name) && !books.released.contains(name)
+        }
+        Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } => true,
     }
+}
+
+fn has_buyer_if_limited(line: &Line, buyer: &Option<Name>, books: &Books) -> bool {
+    let is_limited = line.sale.as_ref().is_some_and(|sale| books.rules(sale).limit.is_some());
+    buyer.is_some() || line.counts_as == 0 || !is_limited
+}
+
+fn is_on_sale(
+    line: &Line,
+    presale: bool,
+    allocation: &Option<Name>,
+    books: &Books,
+    now: Micros,
+) -> bool {
+    let is_open = match (allocation, &line.sale) {
+        (Some(name), _) => books.allocations.contains_key(name) && !books.released.contains(name),
+        (None, Some(sale)) => {
+            let rules = books.rules(sale);
+            !rules.paused
+                && rules.opens(presale) <= Some(now)
+                && rules.ends.is_none_or(|end| now < end)
+        }
+        (None, None) => true,
+    };
+    is_open && !books.is_archived(&line.sku)
 }

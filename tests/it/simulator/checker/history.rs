@@ -41,19 +41,36 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ask {
-    Buy { reference: Name, buyer: Option<Name>, lines: Lines },
+    Buy(Purchase),
     Order(Name, Act),
-    Adjust { sku: Name, reason: Name, delta: i64 },
-    SetSku(Name),
+    Adjust {
+        sku: Name,
+        reason: Name,
+        delta: i64,
+    },
+    /// With the parts that a new SKU is to use.
+    SetSku(Name, Lines),
     SetSale(Name),
+    Allocate(Name, Lines),
+    Release(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Purchase {
+    pub reference: Name,
+    pub buyer: Option<Name>,
+    pub lines: Lines,
+    pub presale: bool,
+    pub allocation: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
     Confirm,
-    Cancel,
+    Cancel { is_final: bool },
     Extend(Micros),
-    Return(Option<Lines>),
+    Amend(Lines),
+    Return { lines: Option<Lines>, write_off: bool },
     Expire,
 }
 
@@ -65,9 +82,14 @@ pub enum Outcome {
     },
     Sku {
         sku: Name,
-        sale: Option<Name>,
+        listed: Listed,
     },
     Sale(Name, Rules),
+    Allocation {
+        name: Name,
+        remaining: Lines,
+        is_open: bool,
+    },
     Refused(Why),
     /// A 503 that says that nothing was written.
     TurnedAway,
@@ -80,7 +102,10 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Why {
     Stock(Name),
+    UnknownAllocation(Name),
+    Archived(Name),
     Limit(Name, i64),
+    OrderLimit(Name, i64),
     BuyerRequired(Name),
     Ended(Name),
     Paused(Name),
@@ -98,19 +123,21 @@ pub struct Commit {
     pub landed: Micros,
     /// Its events, in order.
     pub changes: Vec<Change>,
-    /// What the store then had for each SKU that it wrote: stock, held, sold and supplied.
-    pub counts: Vec<(Name, [i64; 4])>,
-    /// Likewise for each order.
+    /// What the store then had for each SKU that it wrote: stock, held, sold, allocated and supplied.
+    pub counts: Vec<(Name, [i64; 5])>,
+    /// Likewise for each order, and what is left in each allocation.
     pub orders: Vec<Order>,
+    pub allocations: Vec<(Name, Lines)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    Sku {
+    NewSku {
         sku: Name,
         sale: Option<Name>,
-        opening_stock: i64,
+        terms: Terms,
     },
+    Sku(Name, Listed),
     Sale(Name, Rules),
     Adjusted {
         sku: Name,
@@ -119,14 +146,35 @@ pub enum Change {
     },
     Made {
         id: Name,
-        reference: Name,
-        buyer: Option<Name>,
-        lines: Lines,
+        purchase: Purchase,
         status: Status,
     },
     /// The order's status, or the end of its hold, has changed.
     Became(Name, Status),
-    Returned(Name, Lines),
+    Amended(Name, Lines),
+    Returned {
+        id: Name,
+        lines: Lines,
+        write_off: bool,
+    },
+    /// With the parts among its lines.
+    Allocated(Name, Lines),
+    Released(Name),
+}
+
+/// What is fixed when a SKU is made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    /// `None` if only its parts bound it.
+    pub opening_stock: Option<i64>,
+    pub uses: Lines,
+    pub counts_as: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listed {
+    pub sale: Option<Name>,
+    pub archived: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,6 +184,8 @@ pub struct Order {
     pub buyer: Option<Name>,
     pub lines: Vec<Line>,
     pub status: Status,
+    pub presale: bool,
+    pub allocation: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -144,6 +194,7 @@ pub struct Line {
     pub sale: Option<Name>,
     pub quantity: i64,
     pub returned: i64,
+    pub counts_as: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,14 +208,31 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rules {
     pub limit: Option<i64>,
+    pub order_limit: Option<i64>,
+    pub presale_starts: Option<Micros>,
     pub starts: Option<Micros>,
     pub ends: Option<Micros>,
     pub paused: bool,
+    pub archived: bool,
+}
+
+impl Rules {
+    pub fn opens(&self, presale: bool) -> Option<Micros> {
+        if presale { self.presale_starts.or(self.starts).min(self.starts) } else { self.starts }
+    }
+}
+
+impl Call {
+    /// Whether sending it again can do no harm.
+    pub fn is_idempotent(&self) -> bool {
+        self.key.is_some() || matches!(self.ask, Ask::Order(_, Act::Confirm))
+    }
 }
 
 impl Outcome {
     pub fn is_success(&self) -> bool {
-        matches!(self, Outcome::Order { .. } | Outcome::Sku { .. } | Outcome::Sale(..))
+        use Outcome::{Allocation, Order, Sale, Sku};
+        matches!(self, Order { .. } | Sku { .. } | Sale(..) | Allocation { .. })
     }
 
     pub fn is_verdict(&self) -> bool {

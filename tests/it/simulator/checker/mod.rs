@@ -52,7 +52,7 @@ pub fn check(history: &History) -> Vec<Finding> {
     let books = checker.every_commit_keeps_the_rules();
     checker.every_answer_was_true();
     checker.nothing_is_done_unasked_or_twice();
-    checker.no_order_lands_after_its_refusal();
+    checker.nothing_lands_after_its_refusal();
     checker.requests_keep_their_order();
     checker.bystanders_are_served(&books);
     checker.all_work_ends(&books);

@@ -1,10 +1,12 @@
 //! Nobody waits for another SKU's row, and nothing waits at all once the faults have stopped.
 
+use std::collections::BTreeSet;
+
 use super::{
     Breach::{HeldUp, Stuck},
     Checker,
     books::Books,
-    history::{Act, Ask, Call, Change, MS, Micros, Name, Outcome, SECOND, Status},
+    history::{Act, Ask, Call, Change, Lines, MS, Micros, Name, Outcome, SECOND, Status},
 };
 
 /// Rows stay locked for longer than this.
@@ -20,7 +22,7 @@ impl Checker<'_> {
             let served =
                 |call: &Call| call.outcome.is_verdict() && call.ended <= call.sent + PROMPT;
             let excused = |call: &Call| {
-                touches(call, books).0.contains(stalled)
+                self.touches(call, books).0.contains(stalled)
                     || self.needs_a_stalled_hold(call, stalled, books)
                     || self.awaits_a_seal(call)
             };
@@ -31,15 +33,15 @@ impl Checker<'_> {
 
     /// A lapsed hold refuses nobody, yet cannot expire while a row of one of its SKUs is locked.
     fn needs_a_stalled_hold(&self, call: &Call, stalled: &Name, books: &Books) -> bool {
-        let (skus, buyer) = touches(call, books);
+        let (skus, buyer) = self.touches(call, books);
         self.steps.iter().any(|(change, commit)| {
             let Change::Became(id, _) = change else { return false };
             let Some(hold) = books.orders.get(id) else { return false };
-            let has = |sku: &Name| hold.lines.iter().any(|line| line.sku == *sku);
+            let has = reached(&self.all_lines(id), books);
             commit.landed >= call.sent
+                && has.contains(stalled)
                 && self.first_lapse(id) <= call.ended.min(commit.landed)
-                && has(stalled)
-                && (skus.iter().any(has) || buyer.is_some() && buyer == hold.buyer)
+                && (!has.is_disjoint(&skus) || buyer.is_some() && buyer == hold.buyer)
         })
     }
 
@@ -51,7 +53,7 @@ impl Checker<'_> {
         lapse.unwrap_or(Micros::MAX)
     }
 
-    /// A keyed purchase is not told that a sale has ended until a lease after its end.
+    /// A keyed request is not told that a sale has ended until a lease after its end.
     fn awaits_a_seal(&self, call: &Call) -> bool {
         let ends = call.sent - self.history.lease - SEALING..=call.ended;
         let ends_then = |change: &Change| matches!(change, Change::Sale(_, rules) if rules.ends.is_some_and(|at| ends.contains(&at)));
@@ -75,18 +77,36 @@ impl Checker<'_> {
         let busy = self.history.busy_at_end;
         self.require(busy == 0, Stuck, "instances that never came to rest", busy);
     }
+
+    /// The SKUs and the buyer of a call.
+    fn touches(&self, call: &Call, books: &Books) -> (BTreeSet<Name>, Option<Name>) {
+        let (lines, buyer) = match &call.ask {
+            Ask::Buy(purchase) => (purchase.lines.clone(), purchase.buyer.clone()),
+            Ask::Order(id, act) => {
+                let asked = if let Act::Amend(lines) = act { lines.clone() } else { Vec::new() };
+                let buyer = books.orders.get(id).and_then(|order| order.buyer.clone());
+                ([self.all_lines(id), asked].concat(), buyer)
+            }
+            Ask::Adjust { sku, .. } => (vec![(sku.clone(), 1)], None),
+            Ask::SetSku(sku, uses) => ([vec![(sku.clone(), 1)], uses.clone()].concat(), None),
+            Ask::Allocate(_, lines) => (lines.clone(), None),
+            Ask::Release(name) => (books.allocations.get(name).cloned().unwrap_or_default(), None),
+            Ask::SetSale(_) => (Vec::new(), None),
+        };
+        (reached(&lines, books), buyer)
+    }
+
+    /// Every line that the order has had.
+    fn all_lines(&self, order: &Name) -> Lines {
+        let carts = self.steps.iter().filter_map(|(change, _)| match change {
+            Change::Made { id, purchase, .. } if id == order => Some(&purchase.lines),
+            Change::Amended(id, lines) if id == order => Some(lines),
+            _ => None,
+        });
+        carts.flatten().cloned().collect()
+    }
 }
 
-/// The SKUs and the buyer of a call.
-fn touches(call: &Call, books: &Books) -> (Vec<Name>, Option<Name>) {
-    match &call.ask {
-        Ask::Buy { buyer, lines, .. } => {
-            (lines.iter().map(|(sku, _)| sku.clone()).collect(), buyer.clone())
-        }
-        Ask::Order(id, _) => books.orders.get(id).map_or_else(Default::default, |order| {
-            (order.lines.iter().map(|line| line.sku.clone()).collect(), order.buyer.clone())
-        }),
-        Ask::Adjust { sku, .. } | Ask::SetSku(sku) => (vec![sku.clone()], None),
-        Ask::SetSale(_) => Default::default(),
-    }
+fn reached(lines: &Lines, books: &Books) -> BTreeSet<Name> {
+    books.reached(&books.lines(lines, &None))
 }

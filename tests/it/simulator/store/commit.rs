@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use flashstock::internals::{
     domain::{
-        Buyer, Counts, Order, Product, Row, Sale, SaleName, SaleUse, Segment, Status, Time,
-        Version, Writes,
+        Allocation, Buyer, Counts, Order, Product, Row, Sale, SaleName, SaleUse, Segment, Status,
+        Time, Version, Writes,
     },
     scheduler::Fault,
 };
@@ -38,6 +38,10 @@ impl Store {
             self.fence(&Row::Sale(name.clone()), sale.version)?;
             self.wait_for(Row::Sale(name.clone()))?;
         }
+        for Allocation { allocation, version, .. } in &writes.allocations {
+            self.fence(&Row::Allocation(allocation.clone()), *version)?;
+            self.wait_for(Row::Allocation(allocation.clone()))?;
+        }
         for (sku, product) in &writes.products {
             self.wait_for(Row::Sku(sku.clone()))?;
             // The foreign key is checked only if it changes.
@@ -45,10 +49,10 @@ impl Store {
             let joined = product.sale.iter().filter(|sale| before != Some(sale));
             joined.cloned().try_for_each(|sale| self.wait_for(Row::Sale(sale)))?;
         }
-        for (sku, n, Segment { counts: Counts { stock, held, sold }, version }) in &writes.segments
-        {
+        for (sku, n, Segment { counts, version }) in &writes.segments {
+            let Counts { stock, held, sold, allocated } = *counts;
             self.fence_and_skip_locked(Row::Stock(sku.clone(), *n), *version)?;
-            if *stock.min(held).min(sold) < 0 {
+            if stock.min(held).min(sold).min(allocated) < 0 {
                 return Err(Fault::Rejected("a count is negative".into()));
             }
         }
@@ -67,6 +71,9 @@ impl Store {
         let version = writes.version;
         for (name, sale, _) in writes.sales.iter().filter(|(.., used)| *used != SaleUse::Read) {
             self.sales.insert(name.clone(), Sale { version, ..*sale });
+        }
+        for it in &writes.allocations {
+            self.allocations.insert(it.allocation.clone(), Allocation { version, ..it.clone() });
         }
         for (sku, product) in &writes.products {
             let rows = self.products.remove(sku).map(|stored| stored.rows).unwrap_or_default();
@@ -96,6 +103,7 @@ impl Store {
         let stored = self.version(row).unwrap_or(Version::NONE);
         conflict_if(match self.bug {
             Some(Bug::NoFence) => false,
+            Some(Bug::NoAllocationFence) if matches!(row, Row::Allocation(_)) => false,
             Some(Bug::CountedVersions) => self.count(row, stored) != self.count(row, loaded),
             _ => stored != loaded,
         })
@@ -123,7 +131,8 @@ impl Store {
             let counts = matches!(order.status, Status::Held | Status::Confirmed);
             for item in order.items.iter().filter(|_| counts) {
                 if let Some(total) = item.sale.clone().zip(order.buyer.clone()) {
-                    *moved.entry(total).or_default() += sign * (item.quantity - item.returned);
+                    *moved.entry(total).or_default() +=
+                        sign * (item.quantity - item.returned) * item.counts_as;
                 }
             }
         }

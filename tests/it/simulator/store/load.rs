@@ -17,6 +17,12 @@ impl Store {
         let mut found = Found {
             sales: found(sales, |sale| self.sales.get(sale).copied()),
             products,
+            allocations: scope
+                .allocations
+                .iter()
+                .flat_map(|it| self.allocations.get(it))
+                .cloned()
+                .collect(),
             orders,
             too_wide,
             receipts: found(&scope.receipts, |key| self.receipts.get(key).copied()),
@@ -49,7 +55,10 @@ impl Store {
 
     fn read_lapsed(&self, holder: &Holder, now: Time) -> Option<Vec<OrderId>> {
         let holds = self.lapsed(now).filter(|hold| match holder {
-            Holder::Sku(sku) => hold.items.iter().any(|item| item.sku == *sku),
+            Holder::Sku(sku) => hold.items.iter().any(|item| {
+                let parts = &self.products[&item.sku].terms.uses;
+                item.sku == *sku || parts.iter().any(|part| part.sku == *sku)
+            }),
             Holder::Buyer(buyer) => hold.buyer.as_ref() == Some(buyer),
         });
         let ids = Vec::from_iter(holds.map(|hold| hold.id).take(Scope::MAX_LAPSED));

@@ -6,7 +6,8 @@ mod load;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flashstock::internals::domain::{
-    Buyer, Digest, Order, OrderId, Product, Row, Sale, SaleName, Sku, Status, Time, Version,
+    Allocation, AllocationName, Buyer, Digest, Order, OrderId, Product, Row, Sale, SaleName, Sku,
+    Status, Time, Version,
 };
 
 use super::{bugs::Bug, checker::history::Micros};
@@ -15,6 +16,7 @@ use super::{bugs::Bug, checker::history::Micros};
 pub struct Store {
     pub sales: BTreeMap<SaleName, Sale>,
     pub products: BTreeMap<Sku, Product>,
+    pub allocations: BTreeMap<AllocationName, Allocation>,
     pub orders: BTreeMap<OrderId, Order>,
     pub totals: BTreeMap<(SaleName, Buyer), i64>,
     // A hash map is only ever looked up: its order would spoil a replay.
@@ -44,6 +46,7 @@ impl Store {
         });
         vec![
             self.sales.keys().cloned().map(Row::Sale).collect(),
+            self.allocations.keys().cloned().map(Row::Allocation).collect(),
             self.products.keys().cloned().map(Row::Sku).collect(),
             segments.collect(),
             self.orders.keys().copied().map(Row::Order).collect(),
@@ -61,6 +64,7 @@ impl Store {
     fn version(&self, row: &Row) -> Option<Version> {
         Some(match row {
             Row::Sale(sale) => self.sales.get(sale)?.version,
+            Row::Allocation(name) => self.allocations.get(name)?.version,
             Row::Stock(sku, n) => self.products.get(sku)?.rows.get(usize::from(*n))?.version,
             Row::Order(id) => self.orders.get(id)?.version,
             Row::Sku(_) | Row::Total(..) => return None,

@@ -114,11 +114,11 @@ impl World {
         {
             let call = &mut self.history.calls[place];
             (call.ended, call.outcome) = (self.now, record::outcome(&answer));
-            let chance_of_retry = match (&call.outcome, call.key) {
+            let chance_of_retry = match (&call.outcome, call.is_idempotent()) {
                 _ if is_sweep(&command) => 0.0,
                 (Outcome::TurnedAway, _) => 0.6,
-                (Outcome::Unknown, Some(_)) => 0.9,
-                (_, Some(_)) => 0.1,
+                (Outcome::Unknown, true) => 0.9,
+                (_, true) => 0.1,
                 _ => 0.0,
             };
             if self.now < CALM && self.random.random_bool(chance_of_retry) {

@@ -2,18 +2,18 @@
 -- column that they use, except those of `skus`, which therefore gets none.
 
 -- A lock that has to wait makes every sale wait behind it, so ask briefly and again.
-DO $$
+CREATE PROCEDURE lock_politely(tables text) LANGUAGE plpgsql SET lock_timeout = '50ms' AS $$
 BEGIN
     LOOP
         BEGIN
-            SET LOCAL lock_timeout = '50ms';
-            LOCK TABLE sales, skus, stock, orders;
-            EXIT;
+            EXECUTE 'LOCK TABLE ' || tables;
+            RETURN;
         EXCEPTION WHEN lock_not_available THEN
             PERFORM pg_sleep(0.25);
         END;
     END LOOP;
 END $$;
+CALL lock_politely('sales, skus, stock, orders');
 
 ALTER TABLE sales
     ADD per_order_limit bigint CONSTRAINT order_limit_is_positive CHECK (per_order_limit > 0),
@@ -65,6 +65,23 @@ ALTER TABLE orders
     ADD amended_at timestamptz,
     ADD first_skus text[] COLLATE "C",
     ADD first_quantities integer[];
+
+-- Buyers are indexed by week first, so that a sale works on a few warm pages however many orders
+-- came before it. A lookup asks each week.
+CREATE FUNCTION order_week(created_at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTABLE
+RETURN date_bin('7 days', created_at, '2024-01-01Z');
+
+CREATE FUNCTION order_weeks() RETURNS timestamptz[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+BEGIN
+    RETURN ARRAY(
+        WITH RECURSIVE weeks (week) AS (
+            SELECT min(order_week(created_at)) FROM orders WHERE buyer IS NOT NULL
+            UNION ALL
+            SELECT (SELECT min(order_week(created_at)) FROM orders
+                    WHERE buyer IS NOT NULL AND order_week(created_at) > week)
+            FROM weeks WHERE week IS NOT NULL)
+        SELECT week FROM weeks WHERE week IS NOT NULL);
+END $$;
 
 -- As order_index, for the lines that amendments gave. Their orders are old, and would fall inside the
 -- ranges of that table's rows.

@@ -21,6 +21,11 @@ impl OrderId {
         OrderId(Uuid::from_u64_pair((micros / 1000) << 16 | 0x7000 | (micros % 1000), 0))
     }
 
+    /// No order with a later id was made before this time.
+    pub fn millisecond(self) -> Time {
+        Time::EPOCH.plus_micros((self.0.as_u64_pair().0 >> 16) as i64 * 1000)
+    }
+
     /// 22 bits of `batch` come before 40 of `order`, so that the ids of one batch stay together
     /// even if another instance loads in the same microsecond.
     pub(super) fn new(time: Time, batch: u64, order: u64) -> OrderId {

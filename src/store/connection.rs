@@ -14,7 +14,7 @@ use sqlx::{
     postgres::{PgArguments, PgConnectOptions, PgRow},
     query::QueryAs,
 };
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use super::{Error, Kind, url};
@@ -45,8 +45,7 @@ impl Database {
         self.up.load(Ordering::Relaxed)
     }
 
-    /// Safe when several instances start at once: sqlx takes an advisory lock.
-    /// Returns the installation's id.
+    /// Safe when several instances start at once. Returns the installation's id.
     pub async fn migrate(&self) -> anyhow::Result<Uuid> {
         let mut connection = self.reach().await?;
         let (encoding, lax): (String, Vec<String>) = sqlx::query_as(
@@ -66,6 +65,11 @@ impl Database {
             tracing::warn!(
                 "Postgres has {setting}: a crash or a failover can lose orders that were answered"
             );
+        }
+        // Building an index waits for every running statement, so nobody may wait in one for it.
+        let my_turn = "SELECT pg_try_advisory_lock(hashtext('flashstock:migrate'))";
+        while !sqlx::query_scalar::<_, bool>(my_turn).fetch_one(&mut connection).await? {
+            sleep(Duration::from_millis(50)).await;
         }
         sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;
         let id =

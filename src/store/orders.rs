@@ -103,6 +103,19 @@ impl OrderFilter {
             walk(opening, first_lines, "listed", &["i.last_id", "listed"]);
             walk(" UNION ALL", "amended_index i", "i.id", &["i.id"]);
             sql.push(") either ORDER BY (o).id");
+        } else if self.buyer.is_some() && self.reference.is_none() {
+            let week = "order_week(o.created_at)";
+            sql.push(format_args!(
+                "SELECT o FROM orders o WHERE {week} = ANY ((SELECT order_weeks())::timestamptz[])"
+            ));
+            let earliest = self.after.map(OrderId::millisecond).max(self.from);
+            for (test, bound) in [(">=", earliest), ("<", self.to)] {
+                if let Some(bound) = bound {
+                    sql.push(format_args!(" AND o.created_at {test} ")).push_bind(bound);
+                }
+            }
+            self.push_filters(sql, &["o.id"]);
+            sql.push(format_args!(" ORDER BY {week}, o.created_at, o.id"));
         } else if self.status == Some(Status::Held) {
             // Holds are few and recent: walking the ids from the oldest order would pass all the rest.
             sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE status = 'held'");
@@ -117,6 +130,11 @@ impl OrderFilter {
 
     /// The filters, and the order of `columns`, each of which follows the orders' ids.
     fn push_rest(&self, sql: &mut QueryBuilder<Postgres>, columns: &[&str]) {
+        self.push_filters(sql, columns);
+        sql.push(format_args!(" ORDER BY {}", columns.join(", ")));
+    }
+
+    fn push_filters(&self, sql: &mut QueryBuilder<Postgres>, columns: &[&str]) {
         self.push_fields(sql, "o.");
         let (from, to) = (self.from.map(OrderId::floor), self.to.map(OrderId::floor));
         for (test, bound) in [(">", self.after), (">=", from), ("<", to)] {
@@ -124,7 +142,6 @@ impl OrderFilter {
                 sql.push(format_args!(" AND {column} {test} ")).push_bind(bound);
             }
         }
-        sql.push(format_args!(" ORDER BY {}", columns.join(", ")));
     }
 
     fn push_fields(&self, sql: &mut QueryBuilder<Postgres>, table: &str) {

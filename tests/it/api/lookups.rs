@@ -67,3 +67,32 @@ async fn pages_neither_skip_nor_repeat_orders_that_share_a_commit() {
     assert_eq!(column(&app.get("/orders").await["orders"], "id").len(), 100);
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_buyers_orders_are_found_across_the_weeks_of_their_index() {
+    let app = TestApp::start().await;
+    app.create_sku("shoe", 10).await;
+    // Ann has two in one week, and none in a week in which Bob has one.
+    let earlier = "
+        INSERT INTO orders (id, created_at, status, buyer, skus, quantities)
+        SELECT (lpad(to_hex(seconds * 1000), 12, '0') || '70008000000000000000')::uuid,
+               to_timestamp(seconds), 'cancelled', buyer, '{shoe}', '{1}'
+        FROM (VALUES (1, 'ann'), (2, 'ann'), (10, 'bob'), (400, 'ann')) rows (day, buyer),
+             LATERAL (SELECT 1704067200 + day * 86400::bigint) made (seconds)
+        RETURNING id::text";
+    let mut ids: Vec<String> = sqlx::query_scalar(earlier).fetch_all(app.db()).await.unwrap();
+    ids.push(app.order(buy("shoe").with("buyer", "ann")).await);
+
+    for (query, expected) in [
+        ("limit=100", &[0, 1, 3, 4][..]),
+        ("limit=1", &[0, 1, 3, 4]),
+        ("from=2024-01-03T00:00:00Z&limit=2", &[1, 3, 4]),
+        ("to=2024-01-03T00:00:00Z", &[0]),
+        ("status=confirmed", &[4]),
+        ("after=ffffffff-ffff-ffff-ffff-ffffffffffff", &[]),
+    ] {
+        let expected: Vec<_> = expected.iter().map(|&index| ids[index].clone()).collect();
+        assert_eq!(found(&app, &format!("buyer=ann&{query}")).await, expected, "{query}");
+    }
+    app.finish().await;
+}

@@ -132,6 +132,29 @@ async fn a_count_of_earlier_totals_that_is_cut_off_can_be_run_again() {
 }
 
 #[tokio::test]
+async fn a_build_of_the_buyers_index_that_is_cut_off_leaves_nothing_behind() {
+    let app = restore(&releases().join("0.1.0.sql")).await;
+    sqlx::migrate!().run_to(6, app.db()).await.unwrap();
+    let writer = left_open(&app, "UPDATE orders SET reacquired = reacquired").await;
+
+    let cut_off = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+                   WHERE datname = current_database() AND wait_event = 'virtualxid'";
+    let cutting = until("it waits for the writer", async || count(&app, cut_off).await == 1);
+    let (first_run, ()) = tokio::join!(app.command(&["migrate"]).output(), cutting);
+    assert!(!first_run.unwrap().status.success());
+    writer.rollback().await.unwrap();
+    let unfinished = "SELECT count(*) FROM pg_index WHERE NOT indisvalid";
+    assert_eq!(count(&app, unfinished).await, 1);
+
+    run(&mut app.command(&["migrate"])).await;
+
+    assert_eq!(count(&app, unfinished).await, 0);
+    let on_buyers =
+        "SELECT count(*) FROM pg_indexes WHERE tablename = 'orders' AND indexdef ~ 'buyer'";
+    assert_eq!(count(&app, on_buyers).await, 1);
+}
+
+#[tokio::test]
 #[ignore = "writes this version's dump; run it once for each release"]
 async fn record_this_release() {
     let app = TestApp::start().await;

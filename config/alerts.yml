@@ -3,6 +3,13 @@
 groups:
   - name: flashstock
     rules:
+      # An order that fails inside a batch leaves its request `ok`, so it is added here.
+      - record: instance_code:serious_errors:sum
+        expr: |
+          sum by (instance, code) (
+            flashstock_http_requests_total{code=~"outcome_unknown|internal"}
+              or flashstock_batched_failures_total{code=~"outcome_unknown|internal"})
+
       - alert: FlashstockDown
         expr: up{job="flashstock"} == 0 or absent(up{job="flashstock"})
         for: 1m
@@ -22,6 +29,8 @@ groups:
           sum by (instance) (rate(flashstock_http_requests_total{route=~"/orders.*", method="POST", code=~"overloaded|unavailable"}[1m]))
             / sum by (instance) (rate(flashstock_http_requests_total{route=~"/orders.*", method="POST"}[1m]))
             > 0.01
+          or sum by (instance) (rate(flashstock_batched_failures_total{code=~"overloaded|unavailable"}[1m]))
+            > 0.01 * sum by (instance) (rate(flashstock_orders_total[1m]))
         for: 1m
         labels: { severity: page }
         annotations:
@@ -44,18 +53,18 @@ groups:
       # A series begins with its first error, which increase() cannot see; hence each second half.
       - alert: FlashstockOutcomeUnknown
         expr: |
-          increase(flashstock_http_requests_total{code="outcome_unknown"}[10m]) > 0
-            or (flashstock_http_requests_total{code="outcome_unknown"}
-              unless flashstock_http_requests_total{code="outcome_unknown"} offset 10m)
+          increase(instance_code:serious_errors:sum{code="outcome_unknown"}[10m]) > 0
+            or (instance_code:serious_errors:sum{code="outcome_unknown"}
+              unless instance_code:serious_errors:sum{code="outcome_unknown"} offset 10m)
         labels: { severity: warning }
         annotations:
           summary: A commit's reply was lost, so the shop must retry or look the order up.
 
       - alert: FlashstockInternalErrors
         expr: |
-          increase(flashstock_http_requests_total{code="internal"}[10m]) > 0
-            or (flashstock_http_requests_total{code="internal"}
-              unless flashstock_http_requests_total{code="internal"} offset 10m)
+          increase(instance_code:serious_errors:sum{code="internal"}[10m]) > 0
+            or (instance_code:serious_errors:sum{code="internal"}
+              unless instance_code:serious_errors:sum{code="internal"} offset 10m)
         labels: { severity: page }
         annotations:
           summary: Postgres rejected a statement.
@@ -75,7 +84,7 @@ groups:
 
       - alert: FlashstockSlowOrders
         expr: |
-          histogram_quantile(0.99, sum by (instance, le) (rate(flashstock_http_request_seconds_bucket{route="/orders", method="POST"}[1m]))) > 1
+          histogram_quantile(0.99, sum by (instance, le) (rate(flashstock_http_request_seconds_bucket{route=~"/orders|/orders/batch", method="POST"}[1m]))) > 1
         for: 2m
         labels: { severity: warning }
         annotations:
@@ -83,11 +92,11 @@ groups:
 
       - alert: FlashstockQueueFilling
         expr: |
-          flashstock_queue_depth{lane="purchases"} > 4096 or flashstock_queue_depth{lane="others"} > 2048
+          flashstock_queue_depth{lane="purchases"} > 3072 or flashstock_queue_depth{lane="others"} > 2048
         for: 30s
         labels: { severity: warning }
         annotations:
-          summary: A lane of the write queue is over half full.
+          summary: A lane of the write queue is filling. Batches have only half of the purchases' lane.
 
       - alert: FlashstockFenceConflicts
         expr: rate(flashstock_fence_conflicts_total[5m]) > 0.05 * rate(flashstock_batch_commands_count[5m])

@@ -36,6 +36,15 @@ tests:
       - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", method="POST", le="2.5"}', values: 0+100x60 }
       - { series: 'flashstock_http_request_seconds_bucket{instance="ill", route="/orders", method="POST", le="+Inf"}', values: 0+100x60 }
       - { series: 'flashstock_http_request_seconds_bucket{instance="well", route="/orders", method="POST", le="+Inf"}', values: 0+100x60 }
+      - { series: 'flashstock_orders_total{instance="batching"}', values: 0+1000x60 }
+      - { series: 'flashstock_orders_total{instance="well"}', values: 0+1000x60 }
+      - { series: 'flashstock_batched_failures_total{instance="batching", code="overloaded"}', values: 0+20x60 }
+      - { series: 'flashstock_batched_failures_total{instance="well", code="overloaded"}', values: 0+5x60 }
+      - { series: 'flashstock_batched_failures_total{instance="batching", code="outcome_unknown"}', values: _x50 1+0x10 }
+      - { series: 'flashstock_batched_failures_total{instance="batching", code="internal"}', values: 1+0x50 2+0x10 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="batching", route="/orders/batch", method="POST", le="1"}', values: 0+90x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="batching", route="/orders/batch", method="POST", le="2.5"}', values: 0+100x60 }
+      - { series: 'flashstock_http_request_seconds_bucket{instance="batching", route="/orders/batch", method="POST", le="+Inf"}', values: 0+100x60 }
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 15m
@@ -52,3 +61,7 @@ tests:
           - { labels: '{alertname="FlashstockSlowOrders", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockQueueFilling", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockFenceConflicts", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockTurningAway", instance="batching"}', value: 1 }
+          - { labels: '{alertname="FlashstockOutcomeUnknown", instance="batching"}', value: 1 }
+          - { labels: '{alertname="FlashstockInternalErrors", instance="batching"}', value: 1 }
+          - { labels: '{alertname="FlashstockSlowOrders", instance="batching"}', value: 1 }

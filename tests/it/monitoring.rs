@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use crate::support::{TestApp, buy, until};
 
 const ALERTS: &str = include_str!("../../config/alerts.yml");
@@ -16,6 +18,7 @@ async fn scrape_after_a_sale(app: &TestApp) -> String {
     app.create_sku("sneaker", 1).await;
     app.order(buy("sneaker")).await;
     app.send(buy("sneaker")).await.refused(409, "insufficient_stock");
+    app.post("/orders/batch", json!({"orders": [{"sku": "sneaker"}]})).await.expect(200);
     app.cached_stock("sneaker").await;
     let scrape = async || app.get("/metrics").await.text;
     until("Postgres has been probed", async || {
@@ -48,7 +51,8 @@ async fn alerts_use_real_series_labels_and_error_codes() {
                 value.split('|').for_each(|code| assert!(codes.contains(&code.into()), "{code}"));
                 wanted.push("code=\"insufficient_stock\"".to_owned());
             } else {
-                wanted.push(format!("{key}=\"{value}\""));
+                let last_choice = value.rsplit('|').next().unwrap();
+                wanted.push(format!("{key}=\"{last_choice}\""));
             }
         }
         let found = series.any(|line| {

@@ -92,12 +92,11 @@ pub async fn long_history(rig: &Rig) -> anyhow::Result<Figures> {
     Ok(figures)
 }
 
-/// The hold takes every unit of its SKUs, so taking it and expiring it each change every segment.
+/// The hold takes one unit of each SKU, and every load of it reads all their segments.
 pub async fn wide_hold(rig: &Rig) -> anyhow::Result<Figures> {
     let lines = rig.options.wide_lines;
     let shop = seeded(rig, include_str!("../seeds/wide_hold.sql"), lines).await?;
-    let items =
-        Vec::from_iter((1..=lines).map(|n| json!({"sku": format!("w{n}"), "quantity": 64})));
+    let items = Vec::from_iter((1..=lines).map(|n| json!({"sku": format!("w{n}")})));
     let take_and_lapse = async {
         let started = Instant::now();
         let hold = shop.post("/orders", json!({"items": items, "hold_seconds": 1})).await?;
@@ -118,7 +117,7 @@ pub async fn wide_hold(rig: &Rig) -> anyhow::Result<Figures> {
     let figures = sell_during(&shop, PATIENCE, take_and_lapse).await.context("the wide hold")?;
 
     let back = shop.count("SELECT sum(stock)::bigint FROM stock WHERE sku <> 'hot'").await?;
-    ensure!(back == 64 * lines, "{back} of the hold's {} units are back on sale", 64 * lines);
+    ensure!(back == 64 * lines, "{back} of {} units are back on sale", 64 * lines);
     shop.expect_orders(1, 0);
     shop.finish().await?;
     Ok(figures)

@@ -20,7 +20,7 @@ const TRIES: usize = 21;
 
 /// Each finds as much in either database.
 const LOOKUPS: [&str; 12] = [
-    "/orders?buyer=buyer-4321",
+    "/orders?buyer=d93591bdf7860e1e",
     "/orders?reference=cart-43210",
     "/orders?sku=s765",
     "/orders?sale=sale-7&limit=50",

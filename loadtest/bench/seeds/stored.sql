@@ -1,6 +1,7 @@
 -- Fills a newly migrated database with :size keyed orders, one a second from the start of 2024.
 -- Whatever their number, a commit has 10 orders, a buyer 5, a SKU 50 and a sale 50 SKUs, so a lookup
--- finds as much in a large database as in a small one. The event feed starts empty.
+-- finds as much in a large database as in a small one. Keys and buyers are random, as the
+-- load's are. The event feed starts empty.
 SET LOCAL maintenance_work_mem = '512MB';
 SET LOCAL work_mem = '128MB';
 
@@ -19,7 +20,7 @@ INSERT INTO orders (
 )
 SELECT pg_temp.order_id(n), at, CASE WHEN status = 'confirmed' THEN at END, status,
        CASE WHEN status <> 'confirmed' THEN 600 END, md5(n::text)::uuid,
-       'buyer-' || n % (:size / 5), 'cart-' || n, ARRAY[sku], '{1}', ARRAY[sale]
+       left(md5((n % (:size / 5))::text), 16), 'cart-' || n, ARRAY[sku], '{1}', ARRAY[sale]
 FROM commits, generate_series(number * 10, number * 10 + 9) AS n, LATERAL (
     SELECT to_timestamp(1704067200 + n) AS at,
            (CASE n % 20 WHEN 1 THEN 'cancelled' WHEN 2 THEN 'expired' ELSE 'confirmed' END)::order_status

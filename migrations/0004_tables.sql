@@ -21,6 +21,8 @@ ALTER TABLE sales
     ADD archived boolean NOT NULL DEFAULT false,
     -- When the row was last written with every purchase in flight fenced.
     ADD sealed_at timestamptz,
+    -- For the audit: an order that was taken later was judged by the rules as they stand.
+    ADD rules_since timestamptz NOT NULL DEFAULT now(),
     ADD CONSTRAINT presale_comes_first CHECK (presale_starts_at < starts_at);
 
 -- A plain SKU has no row here.
@@ -50,6 +52,8 @@ CREATE TABLE allocations (
     skus        text[] COLLATE "C" NOT NULL,
     quantities  bigint[] NOT NULL,
     remaining   bigint[] NOT NULL CONSTRAINT remaining_not_negative CHECK (0 <= ALL (remaining)),
+    CONSTRAINT counts_match_skus
+        CHECK (cardinality(quantities) = cardinality(skus) AND cardinality(remaining) = cardinality(skus)),
     CONSTRAINT released_is_empty CHECK (released_at IS NULL OR 0 = ALL (remaining))
 ) WITH (fillfactor = 50);
 

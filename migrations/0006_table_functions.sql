@@ -33,8 +33,8 @@ CREATE TYPE order_change_row AS (
     reacquired boolean, returned integer[], amended_at timestamptz, skus text[], quantities integer[],
     sales text[], counts_as integer[]
 );
-CREATE TYPE order_width_row AS (id uuid, lines integer);
-CREATE TYPE lapsed_row AS (sku text, buyer text, ids uuid[]);
+CREATE TYPE order_width_row AS (id uuid, key uuid, lines integer);
+CREATE TYPE lapsed_row AS (sku text, sale text, buyer text, ids uuid[]);
 
 CREATE FUNCTION order_as_record(o orders) RETURNS order_record LANGUAGE sql IMMUTABLE AS $$
     SELECT ROW(
@@ -93,21 +93,21 @@ CREATE FUNCTION read_orders(
 ) LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     SELECT array_agg(fields) FILTER (WHERE so_far <= max_lines),
-           array_agg((id, lines)::order_width_row) FILTER (WHERE so_far > max_lines)
+           array_agg((id, key, lines)::order_width_row) FILTER (WHERE so_far > max_lines)
     INTO orders, too_wide
     FROM (
         SELECT *, sum(lines) OVER (ORDER BY lines ROWS UNBOUNDED PRECEDING) AS so_far
         FROM (
-            SELECT id, cardinality(skus) AS lines, order_as_record(o) AS fields
+            SELECT id, key, cardinality(skus) + coalesce(cardinality(first_skus), 0) AS lines,
+                   order_as_record(o) AS fields
             FROM orders o WHERE id = ANY (ids)
         ) found
     ) counted;
 END $$;
 
-CREATE FUNCTION read_keyed_orders(keys uuid[]) RETURNS order_record[]
-LANGUAGE plpgsql STABLE STRICT AS $$
+CREATE FUNCTION ids_of_keys(keys uuid[]) RETURNS uuid[] LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN ARRAY(SELECT order_as_record(o) FROM orders o WHERE key = ANY (keys) AND key IS NOT NULL);
+    RETURN (SELECT array_agg(id) FROM orders WHERE key = ANY (keys) AND key IS NOT NULL);
 END $$;
 
 CREATE FUNCTION read_receipts(keys uuid[]) RETURNS receipt_row[] LANGUAGE plpgsql STABLE STRICT AS $$
@@ -130,7 +130,7 @@ BEGIN
 END $$;
 
 -- Walks the holds that the sweeper has yet to reach. Planned for its values, which hashes the lists.
-CREATE FUNCTION read_lapsed(sku_names text[], buyers text[], at timestamptz, most integer)
+CREATE FUNCTION read_lapsed(sku_names text[], sale_names text[], buyers text[], at timestamptz, most integer)
 RETURNS lapsed_row[] LANGUAGE plpgsql STABLE STRICT SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     bundles text[] := ARRAY(SELECT sku FROM sku_terms WHERE parts && sku_names);
@@ -138,15 +138,16 @@ BEGIN
     RETURN ARRAY(
         WITH lines AS MATERIALIZED (
             SELECT * FROM (
-                SELECT id, buyer, unnest(skus) AS sku FROM orders
+                SELECT id, buyer, unnest(skus) AS sku, unnest(sales) AS sale FROM orders
                 WHERE status = 'held' AND expires_at <= at ORDER BY expires_at
             ) lapsed WHERE sku = ANY (sku_names || bundles) OR buyer = ANY (buyers))
-        SELECT (reached, NULL, (array_agg(id))[:most])::lapsed_row
+        SELECT (reached, NULL, NULL, (array_agg(id))[:most])::lapsed_row
         FROM (SELECT id, unnest(lines.sku || parts) AS reached FROM lines LEFT JOIN sku_terms USING (sku)) l
         WHERE reached = ANY (sku_names) GROUP BY reached
         UNION ALL
-        SELECT (NULL, buyer, (array_agg(DISTINCT id))[:most])::lapsed_row
-        FROM lines WHERE buyer = ANY (buyers) GROUP BY buyer);
+        SELECT (NULL, sale, buyer, (array_agg(DISTINCT id))[:most])::lapsed_row
+        FROM lines JOIN unnest(sale_names, buyers) asked (sale, buyer) USING (sale, buyer)
+        GROUP BY sale, buyer);
 END $$;
 
 -- The sweeper's two reads. Holds lapse in crowds that the statistics have not seen, and without these
@@ -219,7 +220,8 @@ BEGIN
             per_order_limit = r.per_order_limit, presale_starts_at = r.presale_starts_at,
             starts_at = r.starts_at, ends_at = r.ends_at, paused = r.paused, archived = r.archived,
             limit_since = CASE WHEN s.per_buyer_limit = r.per_buyer_limit
-                               THEN s.limit_since ELSE clock_timestamp() END
+                               THEN s.limit_since ELSE clock_timestamp() END,
+            rules_since = CASE WHEN s.sealed_at = r.sealed_at THEN s.rules_since ELSE clock_timestamp() END
         FROM unnest(changes) r WHERE s.sale = r.sale AND s.version = r.version RETURNING 1
     )
     SELECT (SELECT count(*) FROM made) + (SELECT count(*) FROM changed) INTO written;

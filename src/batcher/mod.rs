@@ -27,7 +27,7 @@ use crate::{
     cache::Cache,
     domain::{Command, Purchase},
     lock::Lock,
-    scheduler::{Lane, Limits, Request, Scheduler, Terms},
+    scheduler::{Lane, Limits, Request, Scheduler, Standing},
     settings::Settings,
     store::Database,
 };
@@ -134,12 +134,12 @@ impl Batcher {
         let deadline = self.started.elapsed() + self.deadline;
         // The head start lets a confirm pass a full queue of purchases, yet not starve them.
         let rank = if lane == Lane::Others { deadline - self.deadline / 2 } else { deadline };
-        let terms =
-            Terms { deadline, rank, lane, places: places.in_lane.num_permits() as u32, patient };
+        let standing =
+            Standing { deadline, rank, lane, places: places.in_lane.num_permits() as u32, patient };
         let (caller, answers) = oneshot::channel();
         let reply = Ticket { caller, places };
         if let Err(mpsc::error::SendError(unsent)) =
-            self.arrivals.send(Request { commands, reply, terms })
+            self.arrivals.send(Request { commands, reply, standing })
         {
             unsent.reply.deliver(vec![Err(Failure::Unavailable); unsent.commands.len()]);
         }

@@ -67,7 +67,15 @@ events! {
     }
     "sale.created" SaleCreated { sale: SaleName, #[serde(flatten)] rules: Rules }
     "sale.updated" SaleUpdated { sale: SaleName, #[serde(flatten)] rules: Rules }
-    "stock.adjusted" StockAdjusted { sku: Sku, delta: i64, #[schema(required)] reason: Option<Reason> }
+    "stock.adjusted" StockAdjusted {
+        sku: Sku,
+        delta: i64,
+        #[schema(required)]
+        reason: Option<Reason>,
+        /// Where written-off units came out of, if not the stock.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        allocation: Option<AllocationName>,
+    }
     "order.held" OrderHeld { #[serde(flatten)] order: EventOrder, expires_at: Time }
     "order.confirmed" OrderConfirmed {
         #[serde(flatten)]
@@ -113,6 +121,9 @@ pub struct EventOrder {
     pub buyer: Option<Buyer>,
     #[schema(required)]
     pub reference: Option<Reference>,
+    /// Left out unless true.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub presale: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocation: Option<AllocationName>,
 }
@@ -131,6 +142,7 @@ impl From<&Order> for EventOrder {
             items: items.map(|i| EventItem { sku: i.sku.clone(), quantity: i.quantity }).collect(),
             buyer: order.buyer.clone(),
             reference: order.reference.clone(),
+            presale: order.presale,
             allocation: order.allocation.clone(),
         }
     }

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Action, Allocation, AllocationName, Buyer, Command, Holder, LockKey, Need, Order, OrderId,
-    Part, Read, Row, SaleName, SegmentSet, Sku,
+    Action, Allocation, AllocationName, Buyer, Command, LockKey, Need, Order, OrderId, Part, Read,
+    Resource, Row, SaleName, SegmentSet, Sku,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -103,12 +103,12 @@ fn read_lines<'a>(
 impl Footprint {
     /// Adds the lapsed holds that could stand between the command and its units.
     pub(super) fn search_lapsed(&mut self) {
-        let holders = self.reads.iter().filter_map(|read| match read {
-            Read::Sku(sku) => Some(Holder::Sku(sku.clone())),
-            Read::Total(_, buyer) => Some(Holder::Buyer(buyer.clone())),
+        let resources = self.reads.iter().filter_map(|read| match read {
+            Read::Sku(sku) => Some(Resource::Units(sku.clone())),
+            Read::Total(sale, buyer) => Some(Resource::Limit(sale.clone(), buyer.clone())),
             _ => None,
         });
-        self.reads.extend(Vec::from_iter(holders.map(Read::Lapsed)));
+        self.reads.extend(Vec::from_iter(resources.map(Read::Lapsed)));
     }
 
     /// Whether its load may take long, however few its lines.

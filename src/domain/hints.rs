@@ -10,7 +10,7 @@ use super::{
 
 const MAX_SKUS: usize = 65_536;
 const MAX_HOLDS: usize = 16_384;
-const MAX_HOLD_LINES: usize = 4;
+const MAX_HOLD_LINES: usize = 8;
 /// Loading this many segments, or items of an allocation, costs about as much as one order line does.
 const ROWS_PER_LINE: usize = 16;
 
@@ -59,7 +59,7 @@ impl Hints {
             _ => 0,
         });
         let own_lines = match command {
-            Command::Order(id, _) => known.order(*id).map_or(0, |order| order.items.len()),
+            Command::Order(id, _) => known.order(*id).map_or(0, Order::width),
             _ => 0,
         };
         let lines = command.lines().max(own_lines).max(rows.sum::<usize>() / ROWS_PER_LINE);
@@ -124,7 +124,7 @@ impl Hints {
             self.holds.clear();
         }
         for order in books.orders.iter().filter_map(|(_, order)| order) {
-            if order.status == Status::Held && order.items.len() <= MAX_HOLD_LINES {
+            if order.status == Status::Held && order.width() <= MAX_HOLD_LINES {
                 self.holds.insert(order.id, order.clone());
             } else if order.hold_seconds.is_some() {
                 self.holds.remove(&order.id);

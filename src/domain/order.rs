@@ -106,6 +106,11 @@ pub struct Amendment {
 }
 
 impl Order {
+    /// The lines that its row holds.
+    pub fn width(&self) -> usize {
+        self.items.len() + self.amendment.as_ref().map_or(0, |it| it.first_lines.len())
+    }
+
     pub(super) fn first_lines(&self) -> Vec<(Sku, i64)> {
         match &self.amendment {
             Some(amendment) => amendment.first_lines.clone(),

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{AllocationName, Buyer, Digest, OrderId, SaleName, Sku};
 
 /// Something that a command reads. It may turn out not to exist.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Read {
     /// Comes with its terms, its stock and its sale, but not with its parts.
     Sku(Sku),
@@ -17,14 +17,16 @@ pub enum Read {
     Receipt(Digest),
     Total(SaleName, Buyer),
     /// Some of the holds whose time is up. It takes a search, so it is read only before a refusal.
-    Lapsed(Holder),
+    Lapsed(Resource),
 }
 
-/// What a hold keeps from others: a SKU's units, as a line or a part, or room under a buyer's limits.
+/// What a hold keeps from others.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Holder {
-    Sku(Sku),
-    Buyer(Buyer),
+pub enum Resource {
+    /// As a line or as a part.
+    Units(Sku),
+    /// Room under a buyer's limit.
+    Limit(SaleName, Buyer),
 }
 
 /// A row that a commit changes, and that another transaction may therefore have locked.

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{
-    Allocation, AllocationName, Buyer, Digest, Holder, Order, OrderId, Part, Product, Read, Sale,
+    Allocation, AllocationName, Buyer, Digest, Order, OrderId, Part, Product, Read, Resource, Sale,
     SaleName, Sku, Time, footprint::Known,
 };
 
@@ -19,16 +19,16 @@ pub struct Scope {
     pub sales: BTreeSet<SaleName>,
     pub allocations: BTreeSet<AllocationName>,
     pub order_ids: Vec<OrderId>,
-    /// The store leaves out the widest of `order_ids` rather than read more lines than this.
-    pub max_order_lines: usize,
     pub order_keys: Vec<Digest>,
+    /// The store leaves out the widest of those orders rather than read more lines than this.
+    pub max_order_lines: usize,
     pub receipts: Vec<Digest>,
     pub totals: Vec<(SaleName, Buyer)>,
-    pub lapsed: BTreeSet<Holder>,
+    pub lapsed: BTreeSet<Resource>,
 }
 
 impl Scope {
-    /// The most lapsed holds that are read for one holder, oldest first.
+    /// The most lapsed holds that are read for one resource, oldest first.
     pub const MAX_LAPSED: usize = 256;
 
     pub fn add(&mut self, read: &Read) {
@@ -40,7 +40,7 @@ impl Scope {
             Read::KeyedOrder(key) => self.order_keys.push(*key),
             Read::Receipt(key) => self.receipts.push(*key),
             Read::Total(sale, buyer) => self.totals.push((sale.clone(), buyer.clone())),
-            Read::Lapsed(holder) => drop(self.lapsed.insert(holder.clone())),
+            Read::Lapsed(resource) => drop(self.lapsed.insert(resource.clone())),
         }
     }
 }
@@ -53,13 +53,19 @@ pub struct Found {
     pub sales: Vec<(SaleName, Sale)>,
     pub allocations: Vec<Allocation>,
     pub orders: Vec<Order>,
-    /// The orders that were left out, each with its number of lines.
-    pub too_wide: Vec<(OrderId, usize)>,
+    pub too_wide: Vec<TooWide>,
     pub receipts: Vec<(Digest, Digest)>,
     pub totals: Vec<((SaleName, Buyer), i64)>,
-    pub lapsed: Vec<(Holder, Vec<OrderId>)>,
+    pub lapsed: Vec<(Resource, Vec<OrderId>)>,
     /// Whether any hold at all has lapsed. Mostly none has, which spares the search.
     pub any_lapsed: bool,
+}
+
+/// An order that was left out.
+pub struct TooWide {
+    pub id: OrderId,
+    pub key: Option<Digest>,
+    pub lines: usize,
 }
 
 /// The loaded rows of one table. It tells a row that does not exist from one that nobody asked for.
@@ -108,20 +114,28 @@ pub struct Snapshot {
     pub(super) sales: Loaded<SaleName, Sale>,
     pub(super) allocations: Loaded<AllocationName, Allocation>,
     pub(super) orders: Loaded<OrderId, Arc<Order>>,
-    pub(super) too_wide: HashMap<OrderId, usize>,
+    /// The reads that were not made, each with its order's lines.
+    pub(super) too_wide: HashMap<Read, usize>,
     pub(super) keyed_orders: Loaded<Digest, OrderId>,
     /// The idempotency keys of all but purchases, each with its request's fingerprint.
     pub(super) receipts: Loaded<Digest, Digest>,
     /// Held and confirmed units, less returns.
     pub(super) totals: Loaded<(SaleName, Buyer), i64>,
-    pub(super) lapsed: Loaded<Holder, Vec<OrderId>>,
+    pub(super) lapsed: Loaded<Resource, Vec<OrderId>>,
     pub(super) any_lapsed: bool,
 }
 
 impl Snapshot {
     pub fn new(scope: Scope, now: Time, found: Found) -> Snapshot {
-        let too_wide = HashMap::from_iter(found.too_wide);
-        let order_ids = scope.order_ids.into_iter().filter(|id| !too_wide.contains_key(id));
+        let mut too_wide = HashMap::new();
+        for TooWide { id, key, lines } in found.too_wide {
+            too_wide.insert(Read::Order(id), lines);
+            too_wide.extend(key.map(|key| (Read::KeyedOrder(key), lines)));
+        }
+        let was_read = |read| !too_wide.contains_key(&read);
+        let order_ids = scope.order_ids.into_iter().filter(|id| was_read(Read::Order(*id)));
+        let order_keys =
+            scope.order_keys.into_iter().filter(|key| was_read(Read::KeyedOrder(*key)));
         let keyed = found.orders.iter().filter_map(|order| Some((order.key?, order.id)));
         let allocations = found.allocations.into_iter().map(|it| (it.allocation.clone(), it));
         Snapshot {
@@ -129,7 +143,7 @@ impl Snapshot {
             products: Loaded::new(scope.skus, found.products),
             sales: Loaded::new(scope.sales, found.sales),
             allocations: Loaded::new(scope.allocations, allocations),
-            keyed_orders: Loaded::new(scope.order_keys, keyed),
+            keyed_orders: Loaded::new(order_keys, keyed),
             orders: Loaded::new(order_ids, found.orders.into_iter().map(|o| (o.id, Arc::new(o)))),
             too_wide,
             receipts: Loaded::new(scope.receipts, found.receipts),
@@ -148,7 +162,7 @@ impl Snapshot {
             Read::KeyedOrder(key) => self.keyed_orders.is_loaded(&key),
             Read::Receipt(key) => self.receipts.is_loaded(&key),
             Read::Total(sale, buyer) => self.totals.is_loaded(&(sale, buyer)),
-            Read::Lapsed(holder) => self.lapsed.is_loaded(&holder),
+            Read::Lapsed(resource) => self.lapsed.is_loaded(&resource),
         }
     }
 }

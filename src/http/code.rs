@@ -32,7 +32,7 @@ codes! {
     400 MalformedRequest "malformed_request" "the body is not JSON, or did not arrive in time",
     401 Unauthorized "unauthorized" "no key was sent, or it is not one of this service's",
     403 Forbidden "forbidden" "the key's role, or the page's origin, may not do this",
-    404 UnknownSku "unknown_sku" "there is no such SKU, or it is archived",
+    404 UnknownSku "unknown_sku" "there is no such SKU, or it or its sale is archived",
     404 UnknownSale "unknown_sale" "there is no such sale",
     404 UnknownOrder "unknown_order" "there is no such order",
     404 UnknownAllocation "unknown_allocation" "there is no such allocation",

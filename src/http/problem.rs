@@ -56,6 +56,9 @@ struct Facts {
 }
 
 impl Problem {
+    pub const RETRY_AFTER: (header::HeaderName, HeaderValue) =
+        (header::RETRY_AFTER, HeaderValue::from_static("1"));
+
     pub fn new(code: Code, detail: impl Into<String>) -> Problem {
         let status = code.status();
         let title = status.canonical_reason().unwrap_or_default();
@@ -90,7 +93,7 @@ impl IntoResponse for Problem {
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE));
         match self.status {
             401 => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
-            503 => headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1")),
+            503 => headers.insert(Problem::RETRY_AFTER.0, Problem::RETRY_AFTER.1),
             _ => None,
         };
         response.extensions_mut().insert(self.code);

@@ -51,18 +51,22 @@ pub async fn existing_skus(
 ) -> anyhow::Result<HashMap<Sku, Existing>> {
     let listed: HashSet<&Sku> = items.iter().map(|item| &item.sku).collect();
     let mut existing = HashMap::new();
-    let mut after = None;
-    loop {
-        let query = [("limit", Some("1000")), ("after", after.as_deref())];
-        let answer = client.send(|| client.request(Method::GET, &["skus"]).query(&query)).await?;
-        let page: Page = answer.json()?;
-        let ours = page.skus.into_iter().filter(|found| listed.contains(&found.sku));
-        existing.extend(ours.map(|found| (found.sku.clone(), found)));
-        after = page.next;
-        if after.is_none() {
-            return Ok(existing);
+    for archived in [None, Some("true")] {
+        let mut after = None;
+        loop {
+            let query =
+                [("limit", Some("1000")), ("archived", archived), ("after", after.as_deref())];
+            let request = || client.request(Method::GET, &["skus"]).query(&query);
+            let page: Page = client.send(request).await?.json()?;
+            let ours = page.skus.into_iter().filter(|found| listed.contains(&found.sku));
+            existing.extend(ours.map(|found| (found.sku.clone(), found)));
+            after = page.next;
+            if after.is_none() {
+                break;
+            }
         }
     }
+    Ok(existing)
 }
 
 /// Calls `done` with each item and whether this run created it. After a failure no new request is

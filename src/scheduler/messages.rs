@@ -32,11 +32,12 @@ pub struct Request<R> {
     /// Decided in this order, though not always in one commit.
     pub commands: Vec<Command>,
     pub reply: R,
-    pub terms: Terms,
+    pub standing: Standing,
 }
 
+/// A request's standing in the queue.
 #[derive(Clone, Copy, Debug)]
-pub struct Terms {
+pub struct Standing {
     pub deadline: Moment,
     /// The lower, the sooner it runs.
     pub rank: Moment,

@@ -23,7 +23,7 @@ use std::{collections::BTreeSet, mem};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
 pub use self::messages::{
-    Answer, Failure, Fault, Input, Lane, Limits, Moment, Note, Output, Request, Terms, TrackId,
+    Answer, Failure, Fault, Input, Lane, Limits, Moment, Note, Output, Request, Standing, TrackId,
 };
 use self::{
     context::Context,
@@ -75,8 +75,14 @@ impl<R> Scheduler<R> {
         let cx = &mut self.cx;
         cx.now = now;
         match input {
-            Input::Arrived(Request { commands, reply, terms }) => {
-                cx.loose.push(Waiter::new(Origin::Caller(reply), commands, terms, now, &cx.hints));
+            Input::Arrived(Request { commands, reply, standing }) => {
+                cx.loose.push(Waiter::new(
+                    Origin::Caller(reply),
+                    commands,
+                    standing,
+                    now,
+                    &cx.hints,
+                ));
             }
             Input::Locked(track, grants) => self.tracks[track as usize].locks.granted(grants, now),
             Input::Loaded(track, snapshot) => self.tracks[track as usize].loaded(snapshot, cx),

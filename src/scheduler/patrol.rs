@@ -20,14 +20,14 @@ impl<R> Scheduler<R> {
         // Else a crowd for one stalled SKU would fill the queue, and shut out every other.
         let mut room = limits.stalled_places;
         let mut has_no_room = |waiter: &Waiter<R>| {
-            let room = &mut room[waiter.terms.lane as usize];
+            let room = &mut room[waiter.standing.lane as usize];
             let left = room.checked_sub(
-                waiter.terms.places.min(limits.stalled_places[waiter.terms.lane as usize]),
+                waiter.standing.places.min(limits.stalled_places[waiter.standing.lane as usize]),
             );
             *room = left.unwrap_or(0);
             left.is_none()
         };
-        let is_late = |waiter: &Waiter<R>| waiter.terms.deadline <= now;
+        let is_late = |waiter: &Waiter<R>| waiter.standing.deadline <= now;
 
         let due = self.parked.extract_if(.., |(until, waiter)| *until <= now || is_late(waiter));
         self.cx.loose.extend(due.map(|(_, waiter)| waiter));
@@ -43,7 +43,9 @@ impl<R> Scheduler<R> {
             turned_away.extend(track.queue.extract(|waiter| {
                 let stuck = lacks_lock(waiter, STUCK);
                 let stalled = stuck || track.id.is_slow();
-                is_late(waiter) || stuck && !waiter.terms.patient || stalled && has_no_room(waiter)
+                is_late(waiter)
+                    || stuck && !waiter.standing.patient
+                    || stalled && has_no_room(waiter)
             }));
             unseen.extend(track.queue.extract(|waiter| {
                 !waiter.must_write() && (is_held_up || lacks_lock(waiter, SLOW)) && waiter.writes()

@@ -22,7 +22,8 @@ impl<R> Queue<R> {
     }
 
     pub fn push(&mut self, waiter: Waiter<R>) {
-        self.sorted &= self.waiters.last().is_none_or(|last| last.terms.rank <= waiter.terms.rank);
+        self.sorted &=
+            self.waiters.last().is_none_or(|last| last.standing.rank <= waiter.standing.rank);
         self.waiters.push(waiter);
     }
 
@@ -58,7 +59,7 @@ impl<R> Queue<R> {
 
     fn by_rank(&mut self) -> &mut Vec<Waiter<R>> {
         if !std::mem::replace(&mut self.sorted, true) {
-            self.waiters.sort_by_key(|waiter| waiter.terms.rank);
+            self.waiters.sort_by_key(|waiter| waiter.standing.rank);
         }
         &mut self.waiters
     }

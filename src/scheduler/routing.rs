@@ -5,7 +5,7 @@ use std::{mem, time::Duration};
 use super::{
     Scheduler,
     locked_rows::STALL,
-    messages::{Failure, Terms, TrackId},
+    messages::{Failure, Standing, TrackId},
     waiter::{Origin, Waiter},
 };
 use crate::domain::{Chore, Wait};
@@ -16,7 +16,7 @@ const CHORE_RETRY: Duration = Duration::from_millis(500);
 impl<R> Scheduler<R> {
     pub(super) fn route(&mut self, mut waiter: Waiter<R>) {
         let now = self.cx.now;
-        if waiter.terms.deadline <= now {
+        if waiter.standing.deadline <= now {
             waiter.fail(&Failure::Overloaded);
         }
         if waiter.pending.is_empty() {
@@ -27,7 +27,7 @@ impl<R> Scheduler<R> {
             Wait::No => self.enqueue(waiter.writes(), waiter),
             Wait::Pause(pause) => self.parked.push((now + pause, waiter)),
             Wait::For(chores) => {
-                chores.into_iter().for_each(|chore| self.begin_chore(chore, waiter.terms));
+                chores.into_iter().for_each(|chore| self.begin_chore(chore, waiter.standing));
                 self.parked.push((now + CHORE_RETRY, waiter));
             }
         }
@@ -55,13 +55,13 @@ impl<R> Scheduler<R> {
 
     fn set_aside(&mut self, mut waiter: Waiter<R>) {
         let (now, give_up_at) = (self.cx.now, waiter.arrived + STALL);
-        if !waiter.terms.patient {
+        if !waiter.standing.patient {
             waiter.fail(&Failure::Overloaded);
             self.finish(waiter);
         } else if !waiter.must_write() {
             self.try_without_locks(waiter);
         } else if waiter.pending.len() == 1 {
-            self.parked.push((waiter.terms.deadline, waiter));
+            self.parked.push((waiter.standing.deadline, waiter));
         } else if now < give_up_at {
             self.parked.push((give_up_at, waiter));
         } else {
@@ -73,11 +73,12 @@ impl<R> Scheduler<R> {
         }
     }
 
-    fn begin_chore(&mut self, chore: Chore, terms: Terms) {
+    fn begin_chore(&mut self, chore: Chore, standing: Standing) {
         if self.chores.insert(chore.clone()) {
-            let (commands, terms) = (vec![chore.clone().into()], Terms { places: 0, ..terms });
+            let (commands, standing) =
+                (vec![chore.clone().into()], Standing { places: 0, ..standing });
             let (now, hints) = (self.cx.now, &self.cx.hints);
-            self.cx.loose.push(Waiter::new(Origin::Chore(chore), commands, terms, now, hints));
+            self.cx.loose.push(Waiter::new(Origin::Chore(chore), commands, standing, now, hints));
         }
     }
 

@@ -1,6 +1,6 @@
 //! A request, from its arrival until its last command is answered.
 
-use super::messages::{Answer, Failure, Moment, Terms};
+use super::messages::{Answer, Failure, Moment, Standing};
 use crate::domain::{Chore, Command, Footprint, Hints, Need, Verdict, Wait};
 
 pub(super) enum Origin<R> {
@@ -10,7 +10,7 @@ pub(super) enum Origin<R> {
 
 pub(super) struct Waiter<R> {
     pub origin: Origin<R>,
-    pub terms: Terms,
+    pub standing: Standing,
     pub arrived: Moment,
     /// The commands that have no answer yet, in order.
     pub pending: Vec<Pending>,
@@ -32,14 +32,14 @@ impl<R> Waiter<R> {
     pub fn new(
         origin: Origin<R>,
         commands: Vec<Command>,
-        terms: Terms,
+        standing: Standing,
         now: Moment,
         hints: &Hints,
     ) -> Self {
         let pend = |(place, command)| Pending { footprint: hints.guess(&command), command, place };
         Waiter {
             origin,
-            terms,
+            standing,
             arrived: now,
             answers: vec![None; commands.len()],
             pending: commands.into_iter().enumerate().map(pend).collect(),

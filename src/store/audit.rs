@@ -15,7 +15,7 @@ pub struct Audit {
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Discrepancy {
     /// `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `parts`, `allocation`, `limit`,
-    /// `total`, `returns` or `hold`.
+    /// `order_limit`, `presale`, `total`, `returns` or `hold`.
     pub check: String,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,7 +3,7 @@ WITH lines AS NOT MATERIALIZED (
     SELECT *, (quantity - coalesce(returned, 0))::bigint AS kept,
            (quantity - coalesce(returned, 0))::bigint * coalesce(counts_as, 1) AS counted
     FROM (
-        SELECT id, status, buyer, allocation,
+        SELECT id, status, buyer, allocation, presale, created_at, amended_at,
                CASE WHEN reacquired THEN confirmed_at ELSE coalesce(amended_at, created_at) END AS taken_at,
                unnest(skus) AS sku, unnest(sales) AS sale, unnest(quantities) AS quantity,
                unnest(returned) AS returned, unnest(counts_as) AS counts_as
@@ -74,6 +74,23 @@ FROM lines JOIN sales USING (sale)
 WHERE per_buyer_limit IS NOT NULL AND buyer IS NOT NULL AND counts_as IS DISTINCT FROM 0
 GROUP BY sale, buyer, per_buyer_limit, limit_since
 HAVING sum(counted) > per_buyer_limit AND max(taken_at) > limit_since
+
+UNION ALL
+SELECT 'order_limit', format('order %s has %s in sale `%s`, whose limit for an order is %s',
+                             id, sum(counted), sale, per_order_limit),
+       NULL, sale, NULL, buyer, id
+FROM lines JOIN sales USING (sale)
+WHERE per_order_limit IS NOT NULL AND taken_at > rules_since
+GROUP BY id, buyer, sale, per_order_limit HAVING sum(counted) > per_order_limit
+
+-- An amended order may have got its lines after the opening.
+UNION ALL
+SELECT 'presale', format('order %s was placed before sale `%s` was open to it', id, sale),
+       NULL, sale, NULL, buyer, id
+FROM lines JOIN sales USING (sale)
+WHERE presale_starts_at < starts_at AND allocation IS NULL AND amended_at IS NULL AND created_at > rules_since
+    AND created_at < CASE WHEN presale THEN presale_starts_at ELSE starts_at END
+GROUP BY id, buyer, sale
 
 UNION ALL
 SELECT 'total', format('buyer `%s` is counted %s in sale `%s`, but their orders add up to %s',

@@ -1,8 +1,8 @@
 //! How events are stored, and reading the feed.
 //!
 //! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
-//! buyer, the reference, the allocation, and all that the order said when it was made. So the events that come
-//! in crowds store no lines, unless their order has been amended.
+//! buyer, the reference, the presale, the allocation, and all that the order said when it was made. So
+//! the events that come in crowds store no lines, unless their order has been amended.
 
 use std::collections::HashSet;
 
@@ -11,6 +11,8 @@ use sqlx::types::Json;
 
 use super::{Error, Store, pool::Pool};
 use crate::domain::{Event, EventKind, OrderId, Time};
+
+const FROM_ORDER: [&str; 5] = ["order_id", "buyer", "reference", "presale", "allocation"];
 
 pub struct StoredEvent {
     pub id: i64,
@@ -31,8 +33,7 @@ pub(super) fn details(event: &Event, amended: &HashSet<OrderId>) -> Option<Value
     let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else {
         unreachable!("an event is an object of plain data")
     };
-    let from_order =
-        event.order().into_iter().flat_map(|_| ["order_id", "buyer", "reference", "allocation"]);
+    let from_order = event.order().into_iter().flat_map(|_| FROM_ORDER);
     from_order.chain(["type"]).for_each(|name| drop(fields.remove(name)));
     Some(fields.into())
 }
@@ -41,13 +42,15 @@ pub(super) fn details(event: &Event, amended: &HashSet<OrderId>) -> Option<Value
 const AFTER: &str = "
 SELECT id, kind, at, first_expiry, coalesce(details, '{}'), CASE WHEN order_id IS NULL THEN '{}' ELSE
     jsonb_build_object('order_id', order_id, 'buyer', buyer, 'reference', reference,
-        'allocation', allocation,
-        'items', (SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity))) END
+        'presale', presale IS TRUE, 'allocation', allocation,
+        'items', (SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity)
+                  WHERE details -> 'items' IS NULL)) END
 FROM (
-    SELECT page.*, buyer, reference, allocation,
+    SELECT page.*, buyer, reference, presale, allocation,
            created_at + hold_seconds * interval '1 s' AS first_expiry,
            coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities,
-           sum(cardinality(skus)) OVER (
+           sum(coalesce(jsonb_array_length(details -> 'items'), cardinality(coalesce(first_skus, skus)), 0)
+               + coalesce(jsonb_array_length(details -> 'previous_items'), 0)) OVER (
                ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
     FROM (
         SELECT e.last_id - e.size + one.place AS id, one.kind, e.at, one.order_id, one.details

@@ -3,7 +3,7 @@
 
 use crate::domain::{
     AllocationName, Amendment, Buyer, Digest, Item, Order, OrderId, Reference, SaleName, Sku,
-    Status, Time, Version,
+    Status, Time, TooWide, Version,
 };
 
 #[derive(sqlx::Type)]
@@ -105,8 +105,15 @@ pub(super) struct IndexRow {
 #[derive(sqlx::Type)]
 #[sqlx(type_name = "order_width_row")]
 pub(super) struct OrderWidthRow {
-    pub id: OrderId,
-    pub lines: i32,
+    id: OrderId,
+    key: Option<Digest>,
+    lines: i32,
+}
+
+impl From<OrderWidthRow> for TooWide {
+    fn from(OrderWidthRow { id, key, lines }: OrderWidthRow) -> TooWide {
+        TooWide { id, key, lines: lines as usize }
+    }
 }
 
 #[derive(sqlx::Type)]

@@ -1,8 +1,8 @@
 //! The composite types in which rows other than orders travel, as `migrations/` declares them.
 
 use crate::domain::{
-    Allocation, AllocationItem, AllocationName, Buyer, Counts, Digest, Holder, OrderId, Part,
-    Product, Rules, Sale, SaleName, Segment, Sku, SkuTerms, Time, Version,
+    Allocation, AllocationItem, AllocationName, Buyer, Counts, Digest, OrderId, Part, Product,
+    Resource, Rules, Sale, SaleName, Segment, Sku, SkuTerms, Time, Version,
 };
 
 #[derive(sqlx::Type)]
@@ -191,17 +191,19 @@ pub(super) struct TotalRow {
     pub units: i64,
 }
 
-/// Has either a SKU or a buyer.
+/// Has either a SKU, or a sale and a buyer.
 #[derive(sqlx::Type)]
 #[sqlx(type_name = "lapsed_row")]
 pub(super) struct LapsedRow {
     sku: Option<Sku>,
+    sale: Option<SaleName>,
     buyer: Option<Buyer>,
     ids: Vec<OrderId>,
 }
 
 impl LapsedRow {
-    pub fn split(self) -> Option<(Holder, Vec<OrderId>)> {
-        Some((self.sku.map(Holder::Sku).or(self.buyer.map(Holder::Buyer))?, self.ids))
+    pub fn split(self) -> Option<(Resource, Vec<OrderId>)> {
+        let limit = || Some(Resource::Limit(self.sale?, self.buyer?));
+        Some((self.sku.map(Resource::Units).or_else(limit)?, self.ids))
     }
 }

@@ -10,8 +10,8 @@ use rand::{RngCore, SeedableRng, rngs::StdRng};
 
 use super::stop::Stop;
 use crate::domain::{
-    Allocation, AllocationName, Chore, Digest, Event, EventOrder, HeldLocks, Holder, Need, Order,
-    OrderId, Product, Refusal, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version,
+    Allocation, AllocationName, Chore, Digest, Event, EventOrder, HeldLocks, Need, Order, OrderId,
+    Product, Refusal, Resource, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version,
     Writes,
 };
 
@@ -20,7 +20,7 @@ pub(super) struct Books {
     pub writes: Writes,
     pub held: HeldLocks,
     pub lease: Duration,
-    pub freed: BTreeMap<Holder, i64>,
+    pub freed: BTreeMap<Resource, i64>,
     /// SKUs that are new, or have new terms.
     pub redefined: BTreeSet<Sku>,
     pub written_products: BTreeSet<Sku>,
@@ -112,15 +112,15 @@ impl Books {
         if self.held.meets(&needs) { Ok(()) } else { Err(Stop::Needs(needs)) }
     }
 
-    /// A lapsed hold refuses nobody, so `refusal` stands only if `holder` has none.
-    pub fn refuse_unless_lapsed(&self, holder: Holder, refusal: Refusal) -> Stop {
+    /// A lapsed hold refuses nobody, so `refusal` stands only if `resource` has none.
+    pub fn refuse_unless_lapsed(&self, resource: Resource, refusal: Refusal) -> Stop {
         if !self.state.any_lapsed {
             return refusal.into();
         }
-        if !self.state.lapsed.is_loaded(&holder) {
+        if !self.state.lapsed.is_loaded(&resource) {
             return Stop::Load { searching: true };
         }
-        match self.state.lapsed.get(&holder) {
+        match self.state.lapsed.get(&resource) {
             Some(holds) => Stop::after(holds.iter().copied().map(Chore::Expire)),
             None => refusal.into(),
         }

@@ -10,13 +10,13 @@ use super::{
     stop::Stop,
     transfer::{Move, Transfer},
 };
-use crate::domain::{Buyer, Counts, Holder, Sku, Version};
+use crate::domain::{Buyer, Counts, Resource, SaleName, Sku, Version};
 
 impl Books {
-    /// Notes units that this commit adds to a SKU's stock or allocations, or under a buyer's limits.
-    pub(super) fn note_freed(&mut self, holder: impl FnOnce() -> Holder, units: i64) {
+    /// Notes units that this commit adds to a SKU's stock or allocations, or under a buyer's limit.
+    pub(super) fn note_freed(&mut self, resource: impl FnOnce() -> Resource, units: i64) {
         if units > 0 {
-            *self.freed.entry(holder()).or_default() += units;
+            *self.freed.entry(resource()).or_default() += units;
         }
     }
 
@@ -29,16 +29,16 @@ impl Books {
     ) -> Result<(), Stop> {
         let allocation = transfer.allocation.as_ref().and_then(|it| self.state.allocations.get(it));
         let needs_units = |Move { sku, change, .. }: &Move| {
-            let freed = self.freed.get(&Holder::Sku(sku.clone()))?;
+            let freed = self.freed.get(&Resource::Units(sku.clone()))?;
             let (has, wanted) = match allocation.and_then(|it| it.item(sku)) {
                 Some(item) => (item.remaining, -change.allocated),
                 None => (self.fenced_stock(sku, *change), -change.stock),
             };
             (wanted > 0 && has - freed < wanted).then_some(())
         };
-        let needs_room = |(sale, units): (&_, &i64)| {
+        let needs_room = |(sale, units): (&SaleName, &i64)| {
             let (limit, buyer) = self.sale(sale).rules.per_buyer_limit.zip(buyer.clone())?;
-            let freed = self.freed.get(&Holder::Buyer(buyer.clone()))?;
+            let freed = self.freed.get(&Resource::Limit(sale.clone(), buyer.clone()))?;
             let has = self.state.totals.get(&(sale.clone(), buyer)).unwrap_or(&0);
             (has + freed + units > limit).then_some(())
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{books::Books, stop::Stop};
-use crate::domain::{Buyer, Holder, Item, Need, Refusal, SaleName, SaleUse};
+use crate::domain::{Buyer, Item, Need, Refusal, Resource, SaleName, SaleUse};
 
 /// Units as limits count them. A sale is listed even if its lines count 0.
 pub(super) type UnitsBySale = BTreeMap<SaleName, i64>;
@@ -67,7 +67,8 @@ impl Books {
             if has + requested > limit {
                 let refusal =
                     Refusal::BuyerLimitReached { sale: sale.clone(), limit, has, requested };
-                return Err(self.refuse_unless_lapsed(Holder::Buyer(buyer.clone()), refusal));
+                let room = Resource::Limit(sale.clone(), buyer.clone());
+                return Err(self.refuse_unless_lapsed(room, refusal));
             }
         }
         Ok(())
@@ -86,7 +87,7 @@ impl Books {
     pub(super) fn add_to_totals(&mut self, by_sale: UnitsBySale, buyer: &Option<Buyer>) {
         let Some(buyer) = buyer else { return };
         for (sale, units) in by_sale.into_iter().filter(|(_, units)| *units != 0) {
-            self.note_freed(|| Holder::Buyer(buyer.clone()), -units);
+            self.note_freed(|| Resource::Limit(sale.clone(), buyer.clone()), -units);
             let total = (sale, buyer.clone());
             *self.state.totals.slot(&total).get_or_insert(0) += units;
             self.writes.totals.push((total, units));

@@ -109,10 +109,8 @@ impl Books {
             }
             Stop::Wait(wait) => (Footprint { needs: Vec::new(), ..guess() }, wait),
         };
-        if let Command::Order(id, _) = command {
-            footprint.lines = footprint.lines.max(*self.state.too_wide.get(id).unwrap_or(&0));
-        }
-        footprint.lines = footprint.lines.max(footprint.needs.len() / 2);
+        let left_out = footprint.reads.iter().filter_map(|read| self.state.too_wide.get(read));
+        footprint.lines = footprint.lines.max(left_out.sum()).max(footprint.needs.len() / 2);
         Verdict::Again { footprint, wait }
     }
 }

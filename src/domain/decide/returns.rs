@@ -69,7 +69,8 @@ impl Books {
                 item.remaining -= change.allocated;
             }
             if self.existing(sku).terms.capped {
-                self.write_adjustment(sku, change.sold, reason);
+                let allocation = returned.allocation.clone().filter(|_| change.allocated > 0);
+                self.write_adjustment(sku, change.sold, reason, allocation);
             }
         }
     }

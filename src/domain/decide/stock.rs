@@ -5,7 +5,7 @@ use super::{
     stop::Stop,
     transfer::{Move, Transfer},
 };
-use crate::domain::{Counts, Holder, Need, Order, Refusal, SegmentSet, Shortage, Sku, SkuCounts};
+use crate::domain::{Counts, Need, Order, Refusal, Resource, SegmentSet, Shortage, Sku, SkuCounts};
 
 impl Books {
     pub(super) fn sku_counts(&self, sku: &Sku) -> SkuCounts {
@@ -46,8 +46,8 @@ impl Books {
         if shortage.has + self.existing(&shortage.sku).counts().held < shortage.wanted {
             return Err(self.insufficient(line, shortage).into());
         }
-        let holder = Holder::Sku(shortage.sku.clone());
-        Err(self.refuse_unless_lapsed(holder, self.insufficient(line, shortage)))
+        let resource = Resource::Units(shortage.sku.clone());
+        Err(self.refuse_unless_lapsed(resource, self.insufficient(line, shortage)))
     }
 
     pub(super) fn insufficient(&self, line: &Sku, shortage: Shortage) -> Refusal {
@@ -82,7 +82,7 @@ impl Books {
         }
         self.require(needs)?;
         for Move { sku, change, .. } in &transfer.moves {
-            self.note_freed(|| Holder::Sku(sku.clone()), change.stock.max(change.allocated));
+            self.note_freed(|| Resource::Units(sku.clone()), change.stock.max(change.allocated));
             let held = self.held.segments(sku);
             let product = self.product_mut(sku);
             if let Some(segment) = (product.able_to(*change) & held).pick(0) {

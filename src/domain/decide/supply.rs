@@ -7,8 +7,8 @@ use super::{
     transfer::{Move, Transfer},
 };
 use crate::domain::{
-    Adjustment, Change, Counts, Digest, Event, Holder, LedgerEntry, Reason, Refusal, Reply, Sku,
-    Units,
+    Adjustment, AllocationName, Change, Counts, Digest, Event, LedgerEntry, Reason, Refusal, Reply,
+    Resource, Sku, Units,
 };
 
 impl Books {
@@ -47,17 +47,23 @@ impl Books {
         self.require(self.every_segment(sku).collect())?;
 
         self.even_out(sku, change);
-        self.note_freed(|| Holder::Sku(sku.clone()), delta);
-        self.write_adjustment(sku, delta, reason);
+        self.note_freed(|| Resource::Units(sku.clone()), delta);
+        self.write_adjustment(sku, delta, reason, None);
         self.write_receipt(receipt);
         Ok(self.listing(sku, false))
     }
 
     /// Records a change of supply that has been made to every segment.
-    pub(super) fn write_adjustment(&mut self, sku: &Sku, delta: i64, reason: &Option<Reason>) {
+    pub(super) fn write_adjustment(
+        &mut self,
+        sku: &Sku,
+        delta: i64,
+        reason: &Option<Reason>,
+        allocation: Option<AllocationName>,
+    ) {
         self.write_ledger(sku, delta, reason);
-        let adjusted = Event::StockAdjusted { sku: sku.clone(), delta, reason: reason.clone() };
-        self.writes.events.push(adjusted);
+        let (sku, reason) = (sku.clone(), reason.clone());
+        self.writes.events.push(Event::StockAdjusted { sku, delta, reason, allocation });
     }
 
     pub(super) fn write_ledger(&mut self, sku: &Sku, delta: i64, reason: &Option<Reason>) {

@@ -75,7 +75,7 @@ pub async fn confirm(
 
 /// Cancel a hold
 ///
-/// Its units go back on sale. Safe to repeat.
+/// Its units go back on sale, or to their allocation. Safe to repeat.
 #[utoipa::path(
     post, path = "/orders/{id}/cancel", tag = "orders", params(("id" = OrderId, Path)),
     request_body = Option<Cancellation>,
@@ -127,7 +127,8 @@ pub async fn extend(
 
 /// Return units of a confirmed order
 ///
-/// They go back on sale unless `restock` is false, and no longer count against the buyer's limit.
+/// They go back on sale, or to their allocation, unless `restock` is false. They no longer count against
+/// the buyer's limit.
 #[utoipa::path(
     post, path = "/orders/{id}/returns", tag = "orders", params(("id" = OrderId, Path), IdempotencyHeader),
     request_body = Option<Return>,

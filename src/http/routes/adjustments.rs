@@ -20,13 +20,15 @@ use crate::{
 pub struct NewAdjustment {
     delta: Option<Delta>,
     stock: Option<Units>,
+    /// What `own_stock` must be now. For a SKU with no parts, that is its `stock`.
     expected_stock: Option<Units>,
     reason: Option<Reason>,
 }
 
 /// Restock, or write units off
 ///
-/// On a bundle it changes `own_stock`, and leaves the parts alone.
+/// On a bundle it changes `own_stock`, and leaves the parts alone. `stock` means that count here, and
+/// in `stock_changed`.
 #[utoipa::path(
     post, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), IdempotencyHeader),
     request_body = NewAdjustment,

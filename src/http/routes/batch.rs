@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{Json, extract::State};
+use axum::{Json, extract::State, response::IntoResponse};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -55,7 +55,8 @@ enum OrderResult {
 /// Buy or hold for many buyers
 ///
 /// Each order succeeds or fails alone, an invalid one too, and they are decided in the order given.
-/// Each has its own `idempotency_key`; the request has none, and that header is not read.
+/// Each has its own `idempotency_key`; the request has none, and that header is not read. A result's
+/// `problem` is one of those of `POST /orders`. If any is a 503, the answer has `Retry-After`.
 #[utoipa::path(
     post, path = "/orders/batch", tag = "orders", request_body = NewOrders,
     responses((status = 200, description = "What became of each order", body = OrderResults)),
@@ -63,7 +64,7 @@ enum OrderResult {
 pub async fn create_orders(
     State(app): State<App>,
     JsonBody(NewOrders { orders }): JsonBody<NewOrders>,
-) -> Result<Json<OrderResults>, Problem> {
+) -> Result<impl IntoResponse, Problem> {
     if orders.len() > MAX_ORDERS {
         let count = orders.len();
         Err(Problem::invalid(format!("`orders`: must have at most {MAX_ORDERS}, not {count}")))?;
@@ -79,7 +80,8 @@ pub async fn create_orders(
     };
     let results = Vec::from_iter(checked.into_iter().map(result));
     let failed = results.iter().filter(|it| matches!(it, OrderResult::Failed { .. })).count();
-    Ok(Json(OrderResults { failed, results }))
+    let to_retry = results.iter().any(|it| matches!(it, OrderResult::Failed { status: 503, .. }));
+    Ok((to_retry.then_some([Problem::RETRY_AFTER]), Json(OrderResults { failed, results })))
 }
 
 fn purchase(order: &RawValue) -> Result<Purchase, Problem> {

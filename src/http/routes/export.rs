@@ -15,7 +15,7 @@ use crate::{
     store::{self, OrderFilter},
 };
 
-const HEADER: &str = "id,status,created_at,confirmed_at,expires_at,buyer,reference,sku,sale,quantity,returned,allocation\r\n";
+const HEADER: &str = "id,status,created_at,confirmed_at,expires_at,buyer,reference,sku,sale,quantity,returned,allocation,presale\r\n";
 
 struct Export {
     app: App,
@@ -71,7 +71,12 @@ fn write(orders: &[Order], page: &mut Vec<u8>) -> csv::Result<()> {
             rows.serialize((
                 (order.id, order.status, order.created_at, order.confirmed_at, order.expires_at),
                 (&buyer, &reference, inert(&item.sku), item.sale.as_deref().map(inert)),
-                (item.quantity, item.returned, order.allocation.as_deref().map(inert)),
+                (
+                    item.quantity,
+                    item.returned,
+                    order.allocation.as_deref().map(inert),
+                    order.presale,
+                ),
             ))?;
         }
     }

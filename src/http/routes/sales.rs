@@ -101,7 +101,7 @@ pub async fn create_sale(
 
 /// Change a sale's rules
 ///
-/// Windows and pauses stop new orders only.
+/// Windows and pauses stop new units only, and none that come with an allocation's order.
 #[utoipa::path(
     patch, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)), request_body = SalePatch,
     responses((status = 200, description = "The sale", body = Sale)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Writer, unless_empty};
 use crate::{
-    domain::{Found, Holder, Scope, Snapshot, Time},
+    domain::{Found, Resource, Scope, Snapshot, Time},
     store::{
         Error,
         connection::Query,
@@ -18,12 +18,12 @@ use crate::{
 /// The clock is read after the snapshot is taken, so nothing that is loaded is newer than it.
 /// `$1` is unused: it lets a proxy or a log of parameters tell the statements apart.
 const LOAD: &str = "
-SELECT at, skus, read_terms($2) AS terms, read_stock($2) AS stock, read_allocations($13) AS allocations,
+SELECT at, skus, read_terms($2) AS terms, read_stock($2) AS stock, read_allocations($14) AS allocations,
        read_sales(nullif($3 || ARRAY(SELECT sale FROM unnest(skus) WHERE sale IS NOT NULL), '{}')) AS sales,
-       (by_id).orders, (by_id).too_wide, read_keyed_orders($6) AS keyed_orders,
-       read_receipts($7) AS receipts, read_totals($8, $9) AS totals,
-       any_lapsed(at), read_lapsed($10, $11, at, $12) AS lapsed
-FROM (SELECT clock_timestamp() AS at, read_skus($2) AS skus, read_orders($4, $5) AS by_id) first";
+       (found).orders, (found).too_wide, read_receipts($7) AS receipts, read_totals($8, $9) AS totals,
+       any_lapsed(at), read_lapsed($10, $11, $12, at, $13) AS lapsed
+FROM (SELECT clock_timestamp() AS at, read_skus($2) AS skus,
+             read_orders($4 || ids_of_keys($6), $5) AS found) first";
 
 impl Writer {
     pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
@@ -33,13 +33,14 @@ impl Writer {
 }
 
 fn query(scope: &Scope) -> Query<'_, Loaded> {
-    let (mut lapsed_skus, mut lapsed_buyers) = (Vec::new(), Vec::new());
-    for holder in &scope.lapsed {
-        match holder {
-            Holder::Sku(sku) => lapsed_skus.push(sku),
-            Holder::Buyer(buyer) => lapsed_buyers.push(buyer),
+    let (mut lapsed_skus, mut lapsed_limits) = (Vec::new(), Vec::new());
+    for resource in &scope.lapsed {
+        match resource {
+            Resource::Units(sku) => lapsed_skus.push(sku),
+            Resource::Limit(sale, buyer) => lapsed_limits.push((sale, buyer)),
         }
     }
+    let (lapsed_sales, lapsed_buyers): (Vec<_>, Vec<_>) = lapsed_limits.into_iter().unzip();
     sqlx::query_as(LOAD)
         .bind("flashstock:load")
         .bind(unless_empty(&scope.skus))
@@ -51,6 +52,7 @@ fn query(scope: &Scope) -> Query<'_, Loaded> {
         .bind(unless_empty(scope.totals.iter().map(|(sale, _)| sale)))
         .bind(unless_empty(scope.totals.iter().map(|(_, buyer)| buyer)))
         .bind(lapsed_skus)
+        .bind(lapsed_sales)
         .bind(lapsed_buyers)
         .bind((!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32))
         .bind(unless_empty(&scope.allocations))
@@ -67,7 +69,6 @@ struct Loaded {
     sales: Option<Vec<SaleRow>>,
     orders: Option<Vec<OrderRow>>,
     too_wide: Option<Vec<OrderWidthRow>>,
-    keyed_orders: Option<Vec<OrderRow>>,
     receipts: Option<Vec<ReceiptRow>>,
     totals: Option<Vec<TotalRow>>,
     any_lapsed: bool,
@@ -87,8 +88,8 @@ impl Loaded {
             products: products.into_iter().collect(),
             sales: all(self.sales).map(SaleRow::split).collect(),
             allocations: all(self.allocations).map(Into::into).collect(),
-            orders: all(self.orders).chain(all(self.keyed_orders)).map(Into::into).collect(),
-            too_wide: all(self.too_wide).map(|row| (row.id, row.lines as usize)).collect(),
+            orders: all(self.orders).map(Into::into).collect(),
+            too_wide: all(self.too_wide).map(Into::into).collect(),
             receipts: all(self.receipts).map(|row| (row.key, row.fingerprint)).collect(),
             totals: all(self.totals).map(|row| ((row.sale, row.buyer), row.units)).collect(),
             lapsed: all(self.lapsed).filter_map(LapsedRow::split).collect(),

@@ -97,6 +97,7 @@ async fn units_that_come_back_go_to_it_until_it_is_released() {
     app.send(act(&damaged, "returns").with("restock", false)).await.expect(200);
     app.send(amend(&kept, &[("standard", 3)])).await.expect(200);
     assert_eq!(left(&app).await, json!([["family", 2, 2], ["floor", 8, 5]]));
+    assert_eq!(app.events("stock.adjusted").await[0]["allocation"], "press");
     assert_eq!(app.counts("floor").await, [8, 8, 0]);
     app.audit().await;
 
@@ -149,6 +150,6 @@ async fn they_are_listed_in_pages_whatever_their_names() {
     let listed =
         Vec::from_iter(pages.iter().map(|page| column(&page["allocations"], "allocation")));
     assert_eq!(listed, [&names[..2], &names[2..]]);
-    assert!(app.get("/orders?format=csv").await.text.ends_with(",'=SUM(A1)\r\n"));
+    assert!(app.get("/orders?format=csv").await.text.ends_with(",'=SUM(A1),false\r\n"));
     app.finish().await;
 }

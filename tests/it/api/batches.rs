@@ -140,6 +140,7 @@ async fn an_order_that_postgres_rejects_or_whose_row_is_locked_fails_alone() {
     let answer = app.send(batch(orders)).await;
 
     assert_eq!(outcomes(&answer), ["201", "503 overloaded", "201", "500 internal", "201"]);
+    assert_eq!(answer.header("retry-after"), Some("1"));
     outside.rollback().await.unwrap();
     app.finish().await;
 }
@@ -156,6 +157,7 @@ async fn a_lost_reply_leaves_each_order_to_be_found_by_its_key() {
     let (unknown, short) = ("503 outcome_unknown", "409 insufficient_stock");
     assert_eq!(outcomes(&lost), [unknown, unknown, short]);
     assert_eq!(outcomes(&again), ["201", "201", short]);
+    assert_eq!(again.header("retry-after"), None);
     assert_eq!(lost["results"][1]["problem"]["order_id"], again["results"][1]["order"]["id"]);
     app.finish().await;
 }

@@ -64,7 +64,7 @@ async fn the_feed_and_the_export_show_lines_as_they_were_ordered() {
     );
     assert_eq!(app.events("order.confirmed").await[0]["items"], lines(&[("family", 1)]));
     let csv = app.get("/orders?format=csv").await.text;
-    assert!(csv.lines().count() == 2 && csv.ends_with(",family,gig,1,0,\r\n"), "{csv}");
+    assert!(csv.lines().count() == 2 && csv.ends_with(",family,gig,1,0,,false\r\n"), "{csv}");
     app.finish().await;
 }
 

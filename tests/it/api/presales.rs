@@ -21,6 +21,8 @@ async fn members_buy_early_from_one_stock_and_under_one_limit() {
     app.send(buy("seat").with("buyer", "bob")).await.refused(409, "sale_not_started");
     app.send(member.with("presale", false)).await.refused(422, "idempotency_key_reused");
     assert_eq!(app.get("/stock/seat").await["state"], "upcoming");
+    assert_eq!(app.events("order.amended").await[0]["presale"], true);
+    assert!(app.get("/orders?format=csv").await.text.ends_with(",seat,gig,2,0,,true\r\n"));
 
     app.patch("/sales/gig", json!({"starts_at": null})).await.expect(200);
     app.send(buy("box").with("buyer", "ann")).await.refused(409, "buyer_limit_reached");

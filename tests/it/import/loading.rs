@@ -99,3 +99,15 @@ async fn without_the_service_only_a_dry_run_goes_on() {
     import(&misplaced, LIST, &[]).run().await.refuses("--url");
     app.finish().await;
 }
+
+#[tokio::test]
+async fn an_archived_sku_is_known_to_exist() {
+    let app = TestApp::start().await;
+    app.create_sku("cap", 1).await;
+    app.patch("/skus/cap", json!({"archived": true})).await.expect(200);
+
+    let dry = import(app.url(), LIST, &["--dry-run"]).run().await;
+
+    dry.prints("line 2: \"cap\" already exists with stock 1");
+    app.finish().await;
+}

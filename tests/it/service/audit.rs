@@ -8,9 +8,14 @@ use crate::support::*;
 #[tokio::test]
 async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
     let app = TestApp::start().await;
-    app.open_sale(json!({"sale": "drop", "per_buyer_limit": 2}), &["sneaker"], 10).await;
-    app.order(buy("sneaker").with("buyer", "ann").with("quantity", 2)).await;
-    app.order(buy("sneaker").with("buyer", "bob").with("hold_seconds", 600)).await;
+    let rules = json!({
+        "sale": "drop", "per_buyer_limit": 2, "per_order_limit": 2,
+        "presale_starts_at": "2000-01-01T00:00:00Z", "starts_at": "2200-01-01T00:00:00Z",
+    });
+    app.open_sale(rules, &["sneaker"], 10).await;
+    let member = |buyer| buy("sneaker").with("buyer", buyer).with("presale", true);
+    app.order(member("ann").with("quantity", 2)).await;
+    app.order(member("bob").with("hold_seconds", 600)).await;
     let cases = [
         ("UPDATE stock SET stock = stock + N", "balance"),
         ("UPDATE stock SET stock = stock + N, sold = sold - N", "sold"),
@@ -18,6 +23,8 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         ("UPDATE skus SET supplied = supplied + N", "supplied"),
         ("UPDATE adjustments SET delta = delta + N", "balance supplied"),
         ("UPDATE sales SET per_buyer_limit = per_buyer_limit - N", "limit"),
+        ("UPDATE sales SET per_order_limit = per_order_limit - N", "order_limit"),
+        ("UPDATE orders SET presale = N < 0 WHERE buyer = 'ann'", "presale"),
         ("UPDATE orders SET expires_at = expires_at + N * interval '1 day'", "hold"),
         (
             "UPDATE orders SET returned = ARRAY[greatest(N, 0)] WHERE status = 'held'",
@@ -44,12 +51,16 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
 }
 
 #[tokio::test]
-async fn lowering_a_limit_does_not_make_earlier_orders_wrong() {
+async fn stricter_rules_do_not_make_earlier_orders_wrong() {
     let app = TestApp::start().await;
     app.open_sale(json!({"sale": "drop", "per_buyer_limit": 3}), &["sneaker"], 10).await;
     app.order(buy("sneaker").with("buyer", "ann").with("quantity", 3)).await;
 
-    app.patch("/sales/drop", json!({"per_buyer_limit": 1})).await.expect(200);
+    let stricter = json!({
+        "per_buyer_limit": 1, "per_order_limit": 1,
+        "presale_starts_at": "2199-01-01T00:00:00Z", "starts_at": "2200-01-01T00:00:00Z",
+    });
+    app.patch("/sales/drop", stricter).await.expect(200);
 
     assert_eq!(app.get("/audit").await.body, json!({"ok": true, "discrepancies": []}));
     app.finish().await;

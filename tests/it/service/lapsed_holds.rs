@@ -114,3 +114,19 @@ async fn holds_on_a_locked_sku_hide_no_other_from_the_sweeper() {
     until("all are swept", async || app.counts("locked").await == [48, 0, 0]).await;
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_refusal_by_a_limit_does_not_wait_for_a_lapsed_hold_outside_that_sale() {
+    let app = unswept().await;
+    app.open_sale(json!({"sale": "drop", "per_buyer_limit": 1}), &["sneaker"], 5).await;
+    app.create_sku("locked", 1).await;
+    app.order(buy("sneaker").with("buyer", "ann")).await;
+    app.order(hold("locked").with("buyer", "ann")).await;
+    sql(&app, RUN_OUT).await.unwrap();
+    let psql = left_open(&app, "SELECT FROM stock WHERE sku = 'locked' FOR UPDATE").await;
+
+    app.send(buy("sneaker").with("buyer", "ann")).await.refused(409, "buyer_limit_reached");
+
+    psql.rollback().await.unwrap();
+    app.finish().await;
+}

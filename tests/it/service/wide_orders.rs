@@ -101,3 +101,40 @@ async fn wide_cancels_that_come_together_are_loaded_and_committed_apart() {
     assert_eq!(count(&app, read).await, 2);
     app.finish().await;
 }
+
+/// Holds that were made with the keys 0 to `count`, and then amended to one line.
+async fn shrunk_holds(app: &TestApp, count: usize) {
+    for key in 0..count {
+        let id = app.order(wide_hold().key(&key.to_string())).await;
+        app.send(act(&id, "amend").with("items", json!([{"sku": "sock"}]))).await.expect(200);
+    }
+}
+
+#[tokio::test]
+async fn small_requests_with_the_keys_of_wide_orders_do_not_share_one_load() {
+    let (app, _proxy) = shop(1).await;
+    shrunk_holds(&app, 3).await;
+    let batches = "flashstock_batch_commands_count";
+    let served = Served::start(&app, &[]).await;
+    let orders = Vec::from_iter((0..3).map(|key| json!({"sku": "sock", "idempotency_key": key})));
+
+    let answer = served.client.post("/orders/batch", json!({"orders": orders})).await;
+
+    for result in 0..3 {
+        assert_eq!(answer["results"][result]["problem"]["code"], "idempotency_key_reused");
+    }
+    assert!(metric(&served.client, batches).await > 1);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_page_of_the_feed_is_cut_by_the_lines_that_it_shows() {
+    let (app, _proxy) = shop(1).await;
+    shrunk_holds(&app, 6).await;
+
+    let page = app.get("/events").await;
+
+    // Past the sock's creation, each event shows 2,000 lines.
+    assert_eq!(page["events"].as_array().unwrap().len(), 11);
+    app.finish().await;
+}

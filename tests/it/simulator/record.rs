@@ -152,7 +152,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         }
         // The checker works out for itself what a write-off takes from the supply.
         Event::StockAdjusted { reason, .. } if reason.as_deref() == Some(DAMAGED) => return None,
-        Event::StockAdjusted { sku, delta, reason } => {
+        Event::StockAdjusted { sku, delta, reason, .. } => {
             Change::Adjusted { sku: name(sku), reason: label(reason), delta: *delta }
         }
         Event::OrderHeld { order, expires_at } => {

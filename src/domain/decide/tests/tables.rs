@@ -47,14 +47,17 @@ impl Tables {
                 || order.key.is_some_and(|key| scope.order_keys.contains(&key))
         };
         let lapsed = || self.orders.values().filter(|order| order.has_lapsed(now));
-        let lapsed_of = |holder: &Holder| {
-            let holds = lapsed().filter(|order| match holder {
-                Holder::Sku(sku) => {
+        let lapsed_of = |resource: &Resource| {
+            let holds = lapsed().filter(|order| match resource {
+                Resource::Units(sku) => {
                     order.items.iter().any(|item| self.per_unit(&item.sku, sku) > 0)
                 }
-                Holder::Buyer(buyer) => order.buyer.as_ref() == Some(buyer),
+                Resource::Limit(sale, buyer) => {
+                    order.buyer.as_ref() == Some(buyer)
+                        && order.items.iter().any(|item| item.sale.as_ref() == Some(sale))
+                }
             });
-            Some((holder.clone(), Vec::from_iter(holds.map(|order| order.id))))
+            Some((resource.clone(), Vec::from_iter(holds.map(|order| order.id))))
                 .filter(|(_, ids)| !ids.is_empty())
         };
         let found = Found {

@@ -11,12 +11,12 @@ import { stockTable } from "./stock.js";
 /** Each sale on the page costs a request for its totals. */
 const PAGE = 8;
 
-function stateOf(sale, { skus, stock, held }) {
+function stateOf(sale, { skus, stock, held, allocated }) {
   if (sale.ends_at && Date.parse(sale.ends_at) <= serviceNow()) return "ended";
   if (sale.paused) return "paused";
   if (sale.starts_at && Date.parse(sale.starts_at) > serviceNow()) return "upcoming";
   if (stock > 0 || skus === 0) return "on_sale";
-  return held > 0 ? "all_held" : "sold_out";
+  return held > allocated ? "all_held" : "sold_out";
 }
 
 async function rowOf(sale) {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use flashstock::internals::domain::{Found, Holder, Order, OrderId, Scope, Snapshot, Time};
+use flashstock::internals::domain::{
+    Found, Order, OrderId, Resource, Scope, Snapshot, Time, TooWide,
+};
 
 use super::Store;
 use crate::simulator::bugs::Bug;
@@ -11,9 +13,7 @@ impl Store {
     pub fn load(&self, scope: Scope, now: Time) -> Snapshot {
         let products = found(&scope.skus, |sku| self.products.get(sku).cloned());
         let sales = scope.sales.iter().chain(products.iter().flat_map(|(_, it)| &it.sale));
-        let (mut orders, too_wide) = self.read_orders(&scope);
-        let keyed = scope.order_keys.iter().filter_map(|key| self.order_keys.get(key));
-        orders.extend(keyed.map(|id| self.orders[id].clone()));
+        let (orders, too_wide) = self.read_orders(&scope);
         let mut found = Found {
             sales: found(sales, |sale| self.sales.get(sale).copied()),
             products,
@@ -27,7 +27,7 @@ impl Store {
             too_wide,
             receipts: found(&scope.receipts, |key| self.receipts.get(key).copied()),
             totals: found(&scope.totals, |total| self.totals.get(total).copied()),
-            lapsed: found(&scope.lapsed, |holder| self.read_lapsed(holder, now)),
+            lapsed: found(&scope.lapsed, |resource| self.read_lapsed(resource, now)),
             any_lapsed: self.lapsed(now).next().is_some(),
         };
         match self.bug {
@@ -41,25 +41,30 @@ impl Store {
     }
 
     /// The narrowest first, as far as the scope's lines go, and the widths of the rest.
-    fn read_orders(&self, scope: &Scope) -> (Vec<Order>, Vec<(OrderId, usize)>) {
-        let ids = BTreeSet::from_iter(&scope.order_ids);
+    fn read_orders(&self, scope: &Scope) -> (Vec<Order>, Vec<TooWide>) {
+        let keyed = scope.order_keys.iter().filter_map(|key| self.order_keys.get(key));
+        let ids = BTreeSet::from_iter(scope.order_ids.iter().chain(keyed));
         let mut orders = Vec::from_iter(ids.into_iter().filter_map(|id| self.orders.get(id)));
-        orders.sort_by_key(|order| order.items.len());
+        orders.sort_by_key(|order| order.width());
         let mut lines = 0;
         let (read, left): (Vec<_>, Vec<_>) = orders.into_iter().partition(|order| {
-            lines += order.items.len();
+            lines += order.width();
             lines <= scope.max_order_lines
         });
-        (read.into_iter().cloned().collect(), left.iter().map(|o| (o.id, o.items.len())).collect())
+        let left = left.iter().map(|it| TooWide { id: it.id, key: it.key, lines: it.width() });
+        (read.into_iter().cloned().collect(), left.collect())
     }
 
-    fn read_lapsed(&self, holder: &Holder, now: Time) -> Option<Vec<OrderId>> {
-        let holds = self.lapsed(now).filter(|hold| match holder {
-            Holder::Sku(sku) => hold.items.iter().any(|item| {
+    fn read_lapsed(&self, resource: &Resource, now: Time) -> Option<Vec<OrderId>> {
+        let holds = self.lapsed(now).filter(|hold| match resource {
+            Resource::Units(sku) => hold.items.iter().any(|item| {
                 let parts = &self.products[&item.sku].terms.uses;
                 item.sku == *sku || parts.iter().any(|part| part.sku == *sku)
             }),
-            Holder::Buyer(buyer) => hold.buyer.as_ref() == Some(buyer),
+            Resource::Limit(sale, buyer) => {
+                hold.buyer.as_ref() == Some(buyer)
+                    && hold.items.iter().any(|item| item.sale.as_ref() == Some(sale))
+            }
         });
         let ids = Vec::from_iter(holds.map(|hold| hold.id).take(Scope::MAX_LAPSED));
         Some(ids).filter(|ids| !ids.is_empty())

@@ -2,7 +2,7 @@
 
 use flashstock::internals::{
     domain::{Action, Command, Reply, Status},
-    scheduler::{Answer, Failure, Input, Lane, Request, Terms},
+    scheduler::{Answer, Failure, Input, Lane, Request, Standing},
 };
 use rand::{Rng, seq::IndexedRandom};
 
@@ -94,7 +94,7 @@ impl World {
             Command::Buy(_) => (Lane::Purchases, 0),
             _ => (Lane::Others, DEADLINE / 2),
         };
-        let terms = Terms {
+        let standing = Standing {
             deadline: moment(self.now + DEADLINE),
             rank: moment(self.now + DEADLINE - head_start),
             lane,
@@ -102,7 +102,7 @@ impl World {
             patient: !is_sweep(&commands[0]),
         };
         self.open.insert(first, sent);
-        let input = Input::Arrived(Request { commands, reply: first, terms });
+        let input = Input::Arrived(Request { commands, reply: first, standing });
         self.deliver(self.instances[instance].life, Some(input));
     }
 

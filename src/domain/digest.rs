@@ -30,14 +30,20 @@ pub struct IdempotencyKey(Arc<str>);
 
 impl<'de> Deserialize<'de> for IdempotencyKey {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(text::TextOrInteger(Self::MAX_CHARS)).map(Self)
+        let text = input.deserialize_any(text::TextOrInteger(Self::MAX_CHARS))?;
+        Self::new(&text).map_err(serde::de::Error::custom)
     }
 }
 
 impl IdempotencyKey {
     pub const MAX_CHARS: usize = 255;
 
-    pub fn new(text: String) -> Result<Self, BadText> {
+    /// Reads it as a header is read, so that one text is one key in a header and in a body.
+    pub fn new(text: &str) -> Result<Self, BadText> {
+        let text = text.trim_matches(' ');
+        // The quoted form is an RFC 8941 string, whose two escapes are also JSON's.
+        let quoted = text.starts_with('"').then(|| serde_json::from_str(text).ok()).flatten();
+        let text: String = quoted.unwrap_or_else(|| text.into());
         text::check(&text, Self::MAX_CHARS).map(|()| Self(text.into()))
     }
 

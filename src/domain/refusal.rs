@@ -24,7 +24,9 @@ pub enum Refusal {
     SaleNotStarted(SaleName, Time),
     #[error("sale `{sale}` allows an order {limit}, and this one has {requested}")]
     OrderLimitExceeded { sale: SaleName, limit: i64, requested: i64 },
-    #[error("sale `{sale}` allows a buyer {limit}, and this buyer already has {has}")]
+    #[error(
+        "sale `{sale}` allows a buyer {limit}, and this buyer already has {has} beside this order's {requested}"
+    )]
     BuyerLimitReached { sale: SaleName, limit: i64, has: i64, requested: i64 },
     /// `stock` and `state` are those of the line's SKU, whose part may be what is short.
     #[error("{shortage}")]
@@ -36,7 +38,7 @@ pub enum Refusal {
     OrderCancelled,
     #[error("the order is already confirmed")]
     OrderConfirmed,
-    #[error("the hold has expired, and its units went back on sale")]
+    #[error("the hold has expired, and its units were given back")]
     HoldExpired,
     #[error("`hold_seconds`: a hold lasts at most 24 hours from its creation, here until {0}")]
     HoldTooLong(Time),
@@ -72,17 +74,22 @@ pub struct Shortage {
     pub sku: Sku,
     /// Where the units were to come from, if not from the stock.
     pub allocation: Option<AllocationName>,
+    /// That allocation has been released.
+    pub is_closed: bool,
     pub has: i64,
     pub wanted: i64,
 }
 
 impl fmt::Display for Shortage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Shortage { sku, allocation, has, wanted } = self;
+        let Shortage { sku, allocation, is_closed, has, wanted } = self;
         match allocation {
             None => write!(f, "`{sku}` has {has} in stock"),
+            Some(allocation) if *is_closed => {
+                return write!(f, "allocation `{allocation}` has been released");
+            }
             Some(allocation) => write!(f, "`{sku}` has {has} left in allocation `{allocation}`"),
         }?;
-        write!(f, ", fewer than the {wanted} asked for")
+        write!(f, ", fewer than the {wanted} that this takes")
     }
 }

@@ -35,8 +35,13 @@ impl Books {
                 }
                 _ => (None, self.existing(sku).counts().stock, -change.stock),
             };
-            let shortage =
-                || Shortage { sku: sku.clone(), allocation: allocation.cloned(), has, wanted };
+            let shortage = || Shortage {
+                sku: sku.clone(),
+                allocation: allocation.cloned(),
+                is_closed: false,
+                has,
+                wanted,
+            };
             (has < wanted).then(|| (line, shortage()))
         })
     }

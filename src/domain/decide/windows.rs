@@ -25,8 +25,13 @@ impl Books {
         if let (Some(name), Some(Item { sku, quantity, .. })) = (claims.allocation, added.first()) {
             if self.allocation(name)?.released_at.is_some() {
                 let allocation = Some(name.clone());
-                let none_left =
-                    Shortage { sku: sku.clone(), allocation, has: 0, wanted: *quantity };
+                let none_left = Shortage {
+                    sku: sku.clone(),
+                    allocation,
+                    is_closed: true,
+                    has: 0,
+                    wanted: *quantity,
+                };
                 return Err(self.insufficient(sku, none_left).into());
             }
             return Ok(());

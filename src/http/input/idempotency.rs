@@ -25,9 +25,6 @@ impl<S: Sync> FromRequestParts<S> for IdempotencyHeader {
             return Err(bad(&"was sent twice, with different values"));
         }
         let text = str::from_utf8(value.as_bytes()).map_err(|error| bad(&error))?;
-        // The quoted form is an RFC 8941 string, whose two escapes are also JSON's.
-        let quoted = text.starts_with('"').then(|| serde_json::from_str(text).ok()).flatten();
-        let key = IdempotencyKey::new(quoted.unwrap_or_else(|| text.into()));
-        Ok(IdempotencyHeader(Some(key.map_err(|error| bad(&error))?)))
+        Ok(IdempotencyHeader(Some(IdempotencyKey::new(text).map_err(|error| bad(&error))?)))
     }
 }

@@ -108,7 +108,7 @@ async fn units_that_come_back_go_to_it_until_it_is_released() {
         );
     }
     assert_eq!(app.counts("floor").await, [13, 3, 0]);
-    app.send(guest(buy("standard"))).await.refused(409, "insufficient_stock");
+    app.send(guest(buy("standard"))).await.refused(409, "insufficient_stock").names("released");
     app.send(act(&kept, "cancel")).await.expect(200);
     assert_eq!(app.counts("floor").await, [16, 0, 0]);
     let released = app.events("allocation.released").await;

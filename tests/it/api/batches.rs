@@ -77,6 +77,17 @@ async fn its_keys_are_the_headers_keys() {
 }
 
 #[tokio::test]
+async fn one_text_is_one_key_in_the_field_and_in_the_header() {
+    let app = TestApp::start().await;
+    app.create_sku("sneaker", 10).await;
+    for key in [r#""quoted""#, " spaced "] {
+        let answer = app.send(batch([json!({"sku": "sneaker", "idempotency_key": key})])).await;
+        assert_eq!(app.order(buy("sneaker").key(key)).await, answer["results"][0]["order"]["id"]);
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn a_thousand_orders_are_taken_and_one_more_is_refused_whole() {
     let app = TestApp::builder().settings(|_, it| it.batch_lines = 300).start().await;
     app.create_sku("sneaker", 999).await;

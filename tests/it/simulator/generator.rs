@@ -240,7 +240,7 @@ impl Generator {
     /// Now and then it repeats the last one, as a careless shop would.
     fn key(&mut self) -> Option<IdempotencyKey> {
         self.keys += u32::from(self.chance(0.95));
-        self.chance(0.7).then(|| IdempotencyKey::new(self.keys.to_string()).unwrap())
+        self.chance(0.7).then(|| IdempotencyKey::new(&self.keys.to_string()).unwrap())
     }
 
     /// A reference or a reason that no other command has, by which the checker knows its change.

@@ -134,7 +134,11 @@ CREATE FUNCTION follow_orders() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     changes total_row[] := '{}';
 BEGIN
-    IF TG_OP <> 'INSERT' THEN
+    IF TG_OP = 'INSERT' THEN
+        IF NOT EXISTS (SELECT FROM after WHERE sales IS NOT NULL) THEN
+            RETURN NULL;
+        END IF;
+    ELSE
         changes := ARRAY(
             SELECT (c.sale, buyer, -c.units)::total_row
             FROM before, counted_units(status, buyer, sales, quantities, returned, counts_as) c

@@ -188,11 +188,9 @@ BEGIN
 END $$;
 
 -- Windows and holds were judged at loaded_at, which no version covers.
-CREATE FUNCTION check_lease(loaded_at timestamptz, lease_ms bigint) RETURNS void
-LANGUAGE plpgsql STRICT AS $$
-BEGIN
-    PERFORM fence(clock_timestamp() <= loaded_at + lease_ms * interval '1 ms', 'the lease is over');
-END $$;
+CREATE FUNCTION check_lease(loaded_at timestamptz, lease_ms bigint) RETURNS void LANGUAGE sql AS $$
+    SELECT fence(clock_timestamp() <= loaded_at + lease_ms * interval '1 ms', 'the lease is over')
+$$;
 
 -- A batch may rest on its predecessor's result without sharing a row with it.
 CREATE FUNCTION check_predecessor(its_sku text, its_segment smallint, its_version bigint) RETURNS void
@@ -279,7 +277,10 @@ BEGIN
         SELECT ctid FROM stock WHERE sku = r.sku AND segment = r.segment AND version = r.version
         FOR NO KEY UPDATE SKIP LOCKED);
     GET DIAGNOSTICS written = ROW_COUNT;
-    PERFORM fence(written = cardinality(changes), 'stock has changed');
+    -- A PERFORM is a query of its own, and nearly every commit comes here.
+    IF written <> cardinality(changes) THEN
+        PERFORM fence(false, 'stock has changed');
+    END IF;
 END $$;
 
 CREATE FUNCTION insert_orders(rows order_record[], index_rows order_index_row[]) RETURNS void

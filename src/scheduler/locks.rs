@@ -18,6 +18,11 @@ use crate::domain::{Grant, HeldLocks, LockKey, Need};
 /// it stop asking for their other locks, which would keep those from everybody else.
 pub(super) const STUCK: Duration = Duration::from_millis(250);
 
+/// How long a batch of few locks leaves them in hand for the next, which then need not wait for the
+/// lock's answer. It is also the most that this costs another owner.
+const LINGER: Duration = Duration::from_millis(1);
+const FEW: usize = 4;
+
 pub(super) struct Locks {
     limits: Limits,
     held: BTreeMap<LockKey, Tenure>,
@@ -37,10 +42,18 @@ pub(super) struct Locks {
 struct Tenure {
     since: Moment,
     ask_again_at: Moment,
+    lingers_until: Moment,
     wanted_by_others: bool,
     /// Batches that have begun with it, and those of them that have ended.
     begun: u32,
     ended: u32,
+}
+
+impl Tenure {
+    /// The bound is for a waiter whom the lock cannot see, such as one on the fallback.
+    fn is_overdue(&self, lease: Duration, now: Moment) -> bool {
+        self.wanted_by_others || now >= self.since + lease / 4
+    }
 }
 
 struct Refused {
@@ -68,11 +81,14 @@ impl Locks {
         self.held.is_empty() && self.refused.is_empty() && !self.is_calling()
     }
 
+    /// `None` while a call is under way, whose answer comes first.
+    pub fn upkeep_at(&self) -> Option<Moment> {
+        Some(self.upkeep_at).filter(|_| !self.is_calling() && !self.held.is_empty())
+    }
+
     /// Whether a new batch may begin with it.
     fn is_usable(&self, key: &LockKey, tenure: &Tenure, now: Moment) -> bool {
-        // The bound is for a waiter whom the lock cannot see, such as one on the fallback.
-        let overdue = tenure.wanted_by_others || now >= tenure.since + self.limits.lease / 4;
-        !overdue || tenure.begun == 0 || self.kept.contains(key)
+        !tenure.is_overdue(self.limits.lease, now) || tenure.begun == 0 || self.kept.contains(key)
     }
 
     pub fn usable(&self, now: Moment) -> HeldLocks {
@@ -157,10 +173,13 @@ impl Locks {
     ) -> Call {
         self.upkeep_at = Moment::MAX;
         self.held.retain(|key, tenure| {
-            let stays =
+            let in_use =
                 tenure.begun > tenure.ended || self.kept.contains(key) || take.contains(key);
+            let stays = in_use || now < tenure.lingers_until;
             if !stays {
                 release.push(key.clone());
+            } else if !in_use {
+                self.upkeep_at = self.upkeep_at.min(tenure.lingers_until);
             } else if tenure.ask_again_at <= now {
                 take.insert(key.clone());
             } else {
@@ -185,8 +204,14 @@ impl Locks {
                 continue;
             }
             self.refused.remove(&key);
-            let new =
-                Tenure { since: now, ask_again_at, wanted_by_others: false, begun: 0, ended: 0 };
+            let new = Tenure {
+                since: now,
+                ask_again_at,
+                lingers_until: now,
+                wanted_by_others: false,
+                begun: 0,
+                ended: 0,
+            };
             let tenure = self.held.entry(key).or_insert(new);
             tenure.ask_again_at = ask_again_at;
             tenure.wanted_by_others |= grant == Grant::Contended;
@@ -235,6 +260,9 @@ impl Locks {
             // It may have been lost meanwhile, and even won again.
             if let Some(tenure) = self.held.get_mut(key) {
                 tenure.ended = tenure.begun.min(tenure.ended + 1);
+                let lingers =
+                    keys.len() <= FEW && !tenure.is_overdue(self.limits.lease, now + LINGER);
+                tenure.lingers_until = if lingers { now + LINGER } else { now };
             }
         }
         self.upkeep_at = now;

@@ -126,9 +126,8 @@ impl<R> Scheduler<R> {
 
     /// `None` if only an input can give it anything to do.
     pub fn wake_at(&self) -> Option<Moment> {
-        let rests =
-            self.tracks.iter().filter_map(Track::rests_until).filter(|at| *at > self.cx.now);
-        rests.chain(self.locked.probe_at()).chain((!self.is_idle()).then_some(self.patrol_at)).min()
+        let due = self.tracks.iter().flat_map(Track::due_at).filter(|at| *at > self.cx.now);
+        due.chain(self.locked.probe_at()).chain((!self.is_idle()).then_some(self.patrol_at)).min()
     }
 
     /// Everybody is answered, no lock is held, and no input is to come.

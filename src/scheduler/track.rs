@@ -83,11 +83,13 @@ impl<R> Track<R> {
         !at_work && self.queue.is_empty() && self.locks.is_empty()
     }
 
-    pub fn rests_until(&self) -> Option<Moment> {
-        match self.next {
+    /// When it has something to do that no input will prompt.
+    pub fn due_at(&self) -> impl Iterator<Item = Moment> {
+        let rests_until = match self.next {
             Stage::Idle { until } if !self.queue.is_empty() => Some(until),
             _ => None,
-        }
+        };
+        rests_until.into_iter().chain(self.locks.upkeep_at())
     }
 
     /// When its oldest batch began.

@@ -8,7 +8,7 @@ use super::rig::*;
 use crate::support::*;
 
 /// Enough to be worth a batch that overlaps.
-const FOLLOWERS: usize = 8;
+const FOLLOWERS: usize = 103;
 
 struct Overlap {
     app: TestApp,
@@ -22,7 +22,7 @@ struct Overlap {
 /// next batch, whose buyers all want `sku`, has been decided.
 async fn overlap(sku: &str) -> Overlap {
     let (app, proxy) = two_holders().await;
-    for (sku, stock) in [("anorak", 1), ("sneaker", 1), ("sock", 100)] {
+    for (sku, stock) in [("anorak", 1), ("sneaker", 1), ("sock", 200)] {
         app.create_sku(sku, stock).await;
     }
     let cart = order(json!({"items": [{"sku": "anorak"}, {"sku": "sneaker"}]}));

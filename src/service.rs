@@ -76,10 +76,10 @@ impl Service {
         let cache = Arc::new(Cache::new(&settings, &prefix, redis, &store));
 
         let (stop_batcher, stop_jobs) = (CancellationToken::new(), CancellationToken::new());
-        let (batcher, rounds) =
-            Batcher::new(&settings, database, lock.clone(), cache.clone(), stop_batcher.clone());
-        let (batcher, mut writing) = (Arc::new(batcher), JoinSet::new());
-        writing.spawn_on(rounds, runtime);
+        let stop = stop_batcher.clone();
+        let (batcher, writing) =
+            Batcher::start(runtime, &settings, database, lock.clone(), cache.clone(), stop).await?;
+        let batcher = Arc::new(batcher);
         let jobs =
             jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
         Ok(Service {

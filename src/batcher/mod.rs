@@ -13,6 +13,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::{
     runtime::Handle,
     sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
+    task::JoinSet,
     time::Instant,
 };
 use tokio_util::sync::CancellationToken;
@@ -70,15 +71,16 @@ impl Room {
 }
 
 impl Batcher {
-    /// The future does the work, on any runtime. Answers are delivered on the current one. After
-    /// `stop` it answers what is queued, frees its locks and ends.
-    pub fn new(
+    /// The task does the work on `runtime`. Answers are delivered on the current one. After `stop`
+    /// it answers what is queued, frees its locks and ends.
+    pub async fn start(
+        runtime: &Handle,
         settings: &Settings,
         database: Database,
         lock: Lock,
         cache: Arc<Cache>,
         stop: CancellationToken,
-    ) -> (Batcher, impl Future<Output = ()> + use<>) {
+    ) -> anyhow::Result<(Batcher, JoinSet<()>)> {
         let (arrivals, receiver) = mpsc::unbounded_channel();
         let sizes = [settings.queue_purchases, settings.queue_others];
         let limits = Limits {
@@ -88,13 +90,15 @@ impl Batcher {
             lease: settings.lock_lease,
             stalled_places: sizes.map(|size| size - size / 4),
         };
+        let services = runtime.spawn(Services::open(database, lock, limits.lease)).await?;
         let (started, deadline) = (Instant::now(), settings.command_deadline);
-        let services = Services::new(database, lock, limits.lease);
         let scheduler = Scheduler::new(limits, rand::random());
         let driver = Driver { scheduler, services, cache, callers: Handle::current(), started };
         let share = Room::new(settings.queue_purchases.div_ceil(2));
         let batcher = Batcher { arrivals, rooms: sizes.map(Room::new), share, started, deadline };
-        (batcher, driver.run(receiver, stop))
+        let mut task = JoinSet::new();
+        task.spawn_on(driver.run(receiver, stop), runtime);
+        Ok((batcher, task))
     }
 
     pub async fn submit(&self, command: Command) -> Answer {

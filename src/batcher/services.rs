@@ -8,6 +8,8 @@ use std::{
     time::Duration,
 };
 
+use futures_util::future::join_all;
+
 use super::{report::count_changes, ticket::Ticket};
 use crate::{
     domain::{LockKey, Row, Scope, Writes},
@@ -18,6 +20,8 @@ use crate::{
 
 /// Redis does one thing at a time, so a longer call would hold up every other.
 const KEYS_PER_CALL: usize = 2048;
+/// What a hot SKU keeps busy: a commit, the next batch's load, and a load for refusals.
+const READY_WRITERS: usize = 3;
 
 pub(super) struct Services {
     pub database: Database,
@@ -29,8 +33,7 @@ pub(super) struct Services {
     failing: AtomicBool,
 }
 
-/// Opened as they are needed: two for a track that writes, one for another, and one for probes.
-#[derive(Default)]
+/// At most two for a track that writes, one for another, and one for probes.
 struct Writers {
     /// By track: the one that made its last load, and will make that batch's commit.
     loaded: [Option<Writer>; 4],
@@ -38,8 +41,12 @@ struct Writers {
 }
 
 impl Services {
-    pub fn new(database: Database, lock: Lock, lease: Duration) -> Services {
-        let (owners, writers) = (TrackId::ALL.map(|_| Owner::new()), Mutex::default());
+    pub async fn open(database: Database, lock: Lock, lease: Duration) -> Services {
+        let mut spare = Vec::from_iter((0..READY_WRITERS).map(|_| Writer::new(&database, lease)));
+        // One that fails is merely as cold as those that are opened on demand.
+        join_all(spare.iter_mut().map(Writer::rehearse)).await;
+        let writers = Mutex::new(Writers { loaded: Default::default(), spare });
+        let owners = TrackId::ALL.map(|_| Owner::new());
         Services { database, lock, lease, owners, writers, failing: AtomicBool::new(false) }
     }
 

@@ -109,7 +109,7 @@ impl<K: Hash + Eq + Debug, V> Loaded<K, V> {
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    pub(super) now: Time,
+    pub now: Time,
     pub(super) products: Loaded<Sku, Product>,
     pub(super) sales: Loaded<SaleName, Sale>,
     pub(super) allocations: Loaded<AllocationName, Allocation>,

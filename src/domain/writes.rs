@@ -58,7 +58,7 @@ pub struct LedgerEntry {
 }
 
 impl Writes {
-    pub(super) fn none(loaded_at: Time, version: Version) -> Writes {
+    pub fn none(loaded_at: Time, version: Version) -> Writes {
         Writes {
             loaded_at,
             version,

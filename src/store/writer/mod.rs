@@ -10,6 +10,7 @@ use super::{
     Database, Error, Kind,
     connection::{Dedicated, Query, Row},
 };
+use crate::domain::{Scope, Version, Writes};
 
 /// Stock and orders are never waited for. This bounds the rarer waits: for a sale or a SKU, a change
 /// of rules, a rival's idempotency key, or a whole table.
@@ -24,6 +25,13 @@ pub struct Writer {
 impl Writer {
     pub fn new(database: &Database, lease: Duration) -> Writer {
         Writer { connection: Dedicated::new(database, LOCK_TIMEOUT), lease }
+    }
+
+    /// Loads and commits nothing. A connection's first batch takes some dozens of round trips to
+    /// connect, prepare and look up types, and a real one would hold its locks all that time.
+    pub async fn rehearse(&mut self) -> Result<(), Error> {
+        let loaded = self.load(Scope::default()).await?;
+        self.commit(&Writes::none(loaded.now, Version::NONE)).await
     }
 
     /// For a statement that changes nothing.

@@ -20,6 +20,18 @@ async fn several_may_migrate_an_empty_database_at_once() {
 }
 
 #[tokio::test]
+async fn the_first_order_finds_its_connection_prepared() {
+    let app = TestApp::builder().instances(0).start().await;
+
+    let _served = Served::start(&app, &[]).await;
+
+    let prepared = "SELECT count(*) FROM pg_stat_activity
+                    WHERE datname = current_database() AND state = 'idle' AND query LIKE '%check_lease(%'";
+    until("three have made a commit", async || count(&app, prepared).await == 3).await;
+    assert_eq!(count(&app, "SELECT count(*) FROM events").await, 0);
+}
+
+#[tokio::test]
 async fn it_warns_when_postgres_does_not_keep_its_commits() {
     let folder = servers::scratch();
     let lax =

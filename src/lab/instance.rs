@@ -85,7 +85,7 @@ impl Instance {
             Subject::Textbook(shop, strategy) => {
                 shop.supply(&strategy.item(&self.sku), units).await.map(drop)
             }
-            Subject::Real(proxied) => proxied.real.supply(&self.sku, units).await,
+            Subject::Real(proxied) => proxied.supply(&self.sku, units).await,
         }
     }
 

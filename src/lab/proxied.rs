@@ -3,6 +3,7 @@
 
 use std::future::pending;
 
+use futures_util::FutureExt;
 use tokio::sync::Mutex;
 
 use super::{
@@ -18,6 +19,7 @@ use crate::{
 
 /// More calls about one lock key than a sale that gets the lock ever makes.
 const POLLING: usize = 10;
+const RELEASE: &[u8] = b"\r\nrelease\r\n";
 
 pub struct ProxiedService {
     pub real: RealService,
@@ -39,6 +41,15 @@ impl ProxiedService {
         Ok((host, Self { real, postgres, redis, batch: Mutex::new(()) }))
     }
 
+    /// Returns once the service has let go of the SKU's lock, so that a buyer must take it anew.
+    pub async fn supply(&self, sku: &Sku, units: i64) -> anyhow::Result<()> {
+        let mut release = self.redis.hold_request(RELEASE);
+        self.real.supply(sku, units).await?;
+        release.reached().await;
+        release.release();
+        Ok(())
+    }
+
     pub async fn run(&self, intent: Intent, sku: &Sku, tracer: &Tracer) -> anyhow::Result<Answer> {
         let batch = matches!(intent, Intent::Buy).then(|| self.batch.try_lock());
         if let Some(Err(_)) = batch {
@@ -58,8 +69,11 @@ impl ProxiedService {
                     }
                 }
             }
-            pending().await
         };
+        if tracer.stall_after() == Some(Step::Releasing) {
+            // The answer does not wait for the release, but the experiment must.
+            return tokio::join!(self.real.run(intent, sku), stall).0;
+        }
         let polling = async {
             if batch.is_some() {
                 for _ in 0..POLLING {
@@ -71,7 +85,7 @@ impl ProxiedService {
         };
         tokio::select! {
             answer = self.real.run(intent, sku) => answer,
-            never = stall => never,
+            never = stall.then(|()| pending()) => never,
             never = polling => never,
         }
     }
@@ -87,7 +101,7 @@ impl ProxiedService {
                 "takes the lock; the reply is on the wire",
             ),
             (Intent::Buy, Step::Releasing) => (
-                self.redis.hold_request(b"\r\nrelease\r\n"),
+                self.redis.hold_request(RELEASE),
                 "takes the lock and commits; the release is on the wire",
             ),
             (Intent::Buy, Step::Read) => (

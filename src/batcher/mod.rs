@@ -35,9 +35,6 @@ use crate::{
 
 const LINES_PER_PLACE: usize = 16;
 const WIDE_LINES: usize = 256;
-/// A round has a fixed cost, which outweighs the gain of overlapping a batch below this share of
-/// `batch_lines`.
-const OVERLAP_FROM_ONE_IN: usize = 20;
 
 pub struct Batcher {
     arrivals: mpsc::UnboundedSender<Request<Ticket>>,
@@ -86,7 +83,8 @@ impl Batcher {
         let limits = Limits {
             batch_lines: settings.batch_lines as usize,
             wide_lines: WIDE_LINES,
-            overlap_from: (settings.batch_lines as usize).div_ceil(OVERLAP_FROM_ONE_IN),
+            // A round has a fixed cost, which outweighs the gain of overlapping a smaller batch.
+            overlap_from: (settings.batch_lines as usize).div_ceil(20).max(8),
             lease: settings.lock_lease,
             stalled_places: sizes.map(|size| size - size / 4),
         };

@@ -203,12 +203,13 @@ impl Locks {
                 self.refused.entry(key).or_insert(Refused { since: now, reported: false });
                 continue;
             }
-            self.refused.remove(&key);
+            // Whoever it waited for will be back for more before this batch has ended.
+            let wanted_by_others = self.refused.remove(&key).is_some();
             let new = Tenure {
                 since: now,
                 ask_again_at,
                 lingers_until: now,
-                wanted_by_others: false,
+                wanted_by_others,
                 begun: 0,
                 ended: 0,
             };

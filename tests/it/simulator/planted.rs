@@ -93,7 +93,14 @@ fn without_the_sweeper_a_hold_never_returns() {
 
 #[test]
 fn with_counted_versions_a_successor_overwrites_a_rival() {
-    find_when_pipelined(Bug::CountedVersions, Breach::Unbalanced, rivals);
+    // On locks of their own, rivals keep them from round to round, and so overlap.
+    let crowds = |seed| Plan {
+        moves: vec![(Generator::buy as Move, 6), (Generator::adjust, 2)],
+        move_count: 600,
+        faults: vec![Kind::RedisAway],
+        ..rivals(seed)
+    };
+    find_when_pipelined(Bug::CountedVersions, Breach::Unbalanced, crowds);
 }
 
 #[test]

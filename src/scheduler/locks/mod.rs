@@ -4,6 +4,9 @@
 //! holding locks, except that the oldest command keeps its own, in sorted order, up to the first
 //! that it lacks. So two carts cannot deadlock, and a large one is not starved.
 
+#[cfg(test)]
+mod tests;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     time::Duration,
@@ -119,14 +122,15 @@ impl Locks {
             if wanted.len() >= self.limits.batch_lines {
                 break;
             }
-            // Asking for thousands of locks is too dear to repeat until one of them is free.
-            let patience =
-                if needs.len() > self.limits.wide_lines { Duration::ZERO } else { STUCK };
+            // A cart that took and freed its many locks at every poll would keep them from a larger
+            // one. So it awaits the lowest that it lacks, which is the next that it may keep.
+            let is_small = needs.len() <= FEW.min(self.limits.wide_lines);
+            let patience = if is_small { STUCK } else { Duration::ZERO };
             for spin in self.other_spin.into_iter().chain([self.spin]) {
                 let key = |need| usable.meeting(need).unwrap_or_else(|| Need::lock_key(need, spin));
                 let keys = needs.iter().map(key);
-                let mut stuck = keys.clone().filter(|key| self.is_refused_for(key, patience, now));
-                match if self.refused.is_empty() { None } else { stuck.next() } {
+                let stuck = keys.clone().filter(|key| self.is_refused_for(key, patience, now));
+                match if self.refused.is_empty() { None } else { stuck.min() } {
                     Some(first) => drop(awaited.insert(first)),
                     None => wanted.extend(keys),
                 }

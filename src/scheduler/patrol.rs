@@ -44,7 +44,7 @@ impl<R> Scheduler<R> {
                 let stuck = lacks_lock(waiter, STUCK);
                 let stalled = stuck || track.id.is_slow();
                 is_late(waiter)
-                    || stuck && !waiter.standing.patient
+                    || stuck && waiter.must_write() && !waiter.standing.patient
                     || stalled && has_no_room(waiter)
             }));
             unseen.extend(track.queue.extract(|waiter| {

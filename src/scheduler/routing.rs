@@ -55,11 +55,11 @@ impl<R> Scheduler<R> {
 
     fn set_aside(&mut self, mut waiter: Waiter<R>) {
         let (now, give_up_at) = (self.cx.now, waiter.arrived + STALL);
-        if !waiter.standing.patient {
+        if !waiter.must_write() {
+            self.try_without_locks(waiter);
+        } else if !waiter.standing.patient {
             waiter.fail(&Failure::Overloaded);
             self.finish(waiter);
-        } else if !waiter.must_write() {
-            self.try_without_locks(waiter);
         } else if waiter.pending.len() == 1 {
             self.parked.push((waiter.standing.deadline, waiter));
         } else if now < give_up_at {

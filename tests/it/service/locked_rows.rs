@@ -133,3 +133,26 @@ async fn a_crowd_for_a_locked_sku_leaves_room_in_the_queue() {
     assert_eq!(app.counts("sneaker").await, [94, 0, 6]);
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_hold_is_swept_while_its_amendment_waits_for_a_locked_sku() {
+    let mut app = TestApp::builder().instances(2).start().await;
+    app.create_sku("cap", 10).await;
+    let id = app.order(hold("cap")).await;
+    // Restocked elsewhere, so the amendment is first tried without locks. The last that the instance
+    // sees of the hold is then what the failed commit would have made of it.
+    app.create_sku("boot", 0).await;
+    app.at(1).send(restock("boot")).await.expect(200);
+    app.stop(1).await;
+    let psql = left_open(&app, "SELECT FROM stock WHERE sku = 'boot' FOR UPDATE").await;
+    let amendment = start(&app, act(&id, "amend").with("items", json!([{"sku": "boot"}])));
+    let stalls = async || metric(&app, r#"flashstock_stalls_total{cause="row"}"#).await;
+    until("the amendment has met the row", async || stalls().await > 0).await;
+
+    sql(&app, "UPDATE orders SET expires_at = now()").await.unwrap();
+
+    until("the hold is swept", async || app.counts("cap").await == [10, 0, 0]).await;
+    psql.rollback().await.unwrap();
+    amendment.await.unwrap().refused(409, "hold_expired");
+    app.finish().await;
+}

@@ -19,8 +19,10 @@ impl Checker<'_> {
         let Some(stalled) = &self.history.stalled_sku else { return };
         // A command cannot pass an earlier one of its request, so they are judged together.
         for request in self.history.calls.chunk_by(|a, b| a.request == b.request) {
-            let served =
-                |call: &Call| call.outcome.is_verdict() && call.ended <= call.sent + PROMPT;
+            let served = |call: &Call| {
+                call.outcome.is_verdict() && call.ended <= call.sent + PROMPT
+                    || self.was_swept(call)
+            };
             let excused = |call: &Call| {
                 self.touches(call, books).0.contains(stalled)
                     || self.needs_a_stalled_hold(call, stalled, books)
@@ -29,6 +31,15 @@ impl Checker<'_> {
             let in_time = request.iter().all(served) || request.iter().any(excused);
             self.require(in_time, HeldUp, "not served in time", request);
         }
+    }
+
+    /// The sweeper asks to be turned away rather than wait, so it is judged by what becomes of the hold.
+    fn was_swept(&self, call: &Call) -> bool {
+        let Ask::Order(order, Act::Expire) = &call.ask else { return false };
+        self.steps.iter().any(|(change, commit)| {
+            matches!(change, Change::Became(id, _) if id == order)
+                && (call.sent..=call.sent + PROMPT).contains(&commit.landed)
+        })
     }
 
     /// A lapsed hold refuses nobody, yet cannot expire while a row of one of its SKUs is locked.

@@ -12,6 +12,9 @@ CREATE TYPE sale_record AS (
 CREATE TYPE stock_record AS (
     sku text, segment smallint, stock bigint, held bigint, sold bigint, allocated bigint, version bigint
 );
+CREATE TYPE stock_columns AS (
+    skus text[], stock bigint[], held bigint[], sold bigint[], allocated bigint[], versions bigint[]
+);
 CREATE TYPE order_record AS (
     id uuid, created_at timestamptz, confirmed_at timestamptz, expires_at timestamptz,
     status order_status, hold_seconds integer, key uuid, reacquired boolean, buyer text,
@@ -66,11 +69,15 @@ BEGIN
     RETURN ARRAY(SELECT terms_as_row(t) FROM sku_terms t WHERE sku = ANY (names));
 END $$;
 
-CREATE FUNCTION read_stock(names text[]) RETURNS stock_record[] LANGUAGE plpgsql STABLE STRICT AS $$
+-- By column: Postgres keeps a buffer for each field of each record that it sends, and a wide order
+-- reads over 100,000 segments.
+CREATE FUNCTION read_stock(names text[]) RETURNS stock_columns LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN ARRAY(
-        SELECT (sku, segment, stock, held, sold, allocated, version)::stock_record
-        FROM stock WHERE sku = ANY (names) ORDER BY sku, segment);
+    RETURN (
+        SELECT (array_agg(sku), array_agg(stock), array_agg(held), array_agg(sold), array_agg(allocated),
+                array_agg(version))::stock_columns
+        FROM (SELECT * FROM stock WHERE sku = ANY (names) ORDER BY sku, segment) segments
+        HAVING count(*) > 0);
 END $$;
 
 CREATE FUNCTION read_sales(names text[]) RETURNS sale_record[] LANGUAGE plpgsql STABLE STRICT AS $$

@@ -169,10 +169,28 @@ impl StockRow {
             version,
         }
     }
+}
 
-    pub fn split(self) -> (Sku, Segment) {
-        let StockRow { sku, stock, held, sold, allocated, version, .. } = self;
-        (sku, Segment { counts: Counts { stock, held, sold, allocated }, version })
+/// Stock rows in the order of their segments, which have no gaps.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "stock_columns")]
+pub(super) struct StockColumns {
+    skus: Vec<Sku>,
+    stock: Vec<i64>,
+    held: Vec<i64>,
+    sold: Vec<i64>,
+    allocated: Vec<i64>,
+    versions: Vec<Version>,
+}
+
+impl StockColumns {
+    pub fn rows(self) -> impl Iterator<Item = (Sku, Segment)> {
+        let StockColumns { skus, stock, held, sold, allocated, versions } = self;
+        skus.into_iter().enumerate().map(move |(n, sku)| {
+            let counts =
+                Counts { stock: stock[n], held: held[n], sold: sold[n], allocated: allocated[n] };
+            (sku, Segment { counts, version: versions[n] })
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
         connection::Query,
         order_rows::{OrderRow, OrderWidthRow},
         rows::{
-            AllocationRow, LapsedRow, ReceiptRow, SaleRow, SkuRow, StockRow, TermsRow, TotalRow,
+            AllocationRow, LapsedRow, ReceiptRow, SaleRow, SkuRow, StockColumns, TermsRow, TotalRow,
         },
     },
 };
@@ -64,8 +64,7 @@ struct Loaded {
     skus: Option<Vec<SkuRow>>,
     terms: Option<Vec<TermsRow>>,
     allocations: Option<Vec<AllocationRow>>,
-    /// In the order of their segments, which have no gaps.
-    stock: Option<Vec<StockRow>>,
+    stock: Option<StockColumns>,
     sales: Option<Vec<SaleRow>>,
     orders: Option<Vec<OrderRow>>,
     too_wide: Option<Vec<OrderWidthRow>>,
@@ -81,7 +80,7 @@ impl Loaded {
         for (sku, terms) in all(self.terms).map(TermsRow::split) {
             products.entry(sku).and_modify(|product| product.terms = terms);
         }
-        for (sku, segment) in all(self.stock).map(StockRow::split) {
+        for (sku, segment) in self.stock.into_iter().flat_map(StockColumns::rows) {
             products.entry(sku).and_modify(|product| product.rows.push(segment));
         }
         Found {

@@ -12,6 +12,7 @@ pub(super) struct Transfer {
     pub allocation: Option<AllocationName>,
 }
 
+#[derive(Clone)]
 pub(super) struct Move {
     pub sku: Sku,
     pub change: Counts,
@@ -36,7 +37,7 @@ impl Books {
             any_parts |= !parts.is_empty();
         }
         if any_parts {
-            add_up(&mut moves);
+            moves = add_up(moves);
         }
 
         let open = allocation.as_ref().and_then(|name| self.state.allocations.get(name));
@@ -53,12 +54,13 @@ impl Books {
     }
 }
 
-fn add_up(moves: &mut Vec<Move>) {
+fn add_up(mut moves: Vec<Move>) -> Vec<Move> {
     moves.sort_by(|a, b| (&a.sku, a.change.stock).cmp(&(&b.sku, b.change.stock)));
-    moves.dedup_by(|next, first| {
-        let same = next.sku == first.sku;
-        first.change = first.change + if same { next.change } else { Counts::default() };
-        same
-    });
-    moves.retain(|it| it.change != Counts::default());
+    let sum = |same: &[Move]| {
+        let change = same.iter().fold(Counts::default(), |sum, it| sum + it.change);
+        // A line that comes to nothing stays, since only a write fences it against its SKU's changes.
+        let stays = change != Counts::default() || same.iter().any(|it| it.line == it.sku);
+        stays.then(|| Move { change, ..same[0].clone() })
+    };
+    moves.chunk_by(|a, b| a.sku == b.sku).filter_map(sum).collect()
 }

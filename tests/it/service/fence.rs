@@ -47,6 +47,22 @@ async fn no_order_commits_after_a_pause_has_been_answered() {
 }
 
 #[tokio::test]
+async fn no_amendment_adds_a_sku_after_its_archiving_though_it_moves_none_of_its_units() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku("seat", 5).await;
+    app.create_sku_with(json!({"sku": "ticket", "uses": [{"sku": "seat", "quantity": 1}]})).await;
+    let id = app.order(hold("ticket")).await;
+    let swap = act(&id, "amend").with("items", json!([{"sku": "seat"}]));
+    let (gate, stale) = stall(&proxy, &app, swap).await;
+
+    app.at(1).patch("/skus/seat", json!({"archived": true})).await.expect(200);
+    gate.release();
+
+    stale.await.unwrap().refused(404, "unknown_sku");
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn a_stale_confirm_does_not_undo_a_cancel() {
     let (app, proxy) = two_holders().await;
     app.create_sku("sneaker", 1).await;

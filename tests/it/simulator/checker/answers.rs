@@ -56,11 +56,18 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         Change::Sale(..) | Change::Returned { .. } | Change::Released(_) => false,
     };
     let landing = later.iter().take_while(|(_, commit)| commit.landed <= call.ended);
-    let mut books = None;
-    landing.filter(|(change, commit)| commit.decided <= view.to && may_take(change)).any(|step| {
-        let books = books.get_or_insert_with(|| view.books.clone());
-        books.apply(step.0);
-        is_true(call, &View { books, ..*view })
+    let in_flight =
+        landing.filter(|(change, commit)| commit.decided <= view.to && may_take(change));
+    let in_flight = Vec::from_iter(in_flight.map(|(change, _)| *change));
+    // These may give as well as take, and a refusal need not have seen what another instance gave.
+    let may_give = |change: &Change| matches!(change, Change::Amended(..) | Change::Sku(..));
+    (0..in_flight.len()).filter(|n| *n == 0 || may_give(in_flight[n - 1])).any(|unseen| {
+        let mut books = view.books.clone();
+        let taken = in_flight[..unseen].iter().filter(|change| !may_give(change));
+        taken.chain(&in_flight[unseen..]).any(|change| {
+            books.apply(change);
+            is_true(call, &View { books: &books, ..*view })
+        })
     })
 }
 

@@ -42,20 +42,20 @@ pub async fn crowd(
 }
 
 pub async fn holder_fails(testbed: &mut Testbed) -> anyhow::Result<()> {
-    let one = testbed.open(5).await?;
+    let (one, two) = (testbed.open(5).await?, testbed.instance().await?);
     holder(&one, 'A', Step::Read).await?.fail().await?;
-    five_more(testbed).await
+    five_more(testbed, &two).await
 }
 
 pub async fn holder_dies(testbed: &mut Testbed, step: Step) -> anyhow::Result<()> {
-    let one = testbed.open(5).await?;
+    let (one, two) = (testbed.open(5).await?, testbed.instance().await?);
     let _a = holder(&one, 'A', step).await?;
     one.kill().await;
-    five_more(testbed).await
+    five_more(testbed, &two).await
 }
 
-async fn five_more(testbed: &mut Testbed) -> anyhow::Result<()> {
-    let two = testbed.instance().await?;
+/// Their instance is already running, since its start could outlast the lease that they are to meet.
+async fn five_more(testbed: &mut Testbed, two: &Instance) -> anyhow::Result<()> {
     testbed.finish(('B'..='F').map(|name| two.send(name, Intent::Buy, None))).await
 }
 

@@ -15,6 +15,12 @@ BEGIN
 END $$;
 CALL lock_politely('sales, skus, stock, orders');
 
+CREATE TYPE waitlist_rules AS (offer_seconds bigint, max_offers bigint, wait_for_value boolean);
+CREATE TYPE waitlist_state AS (
+    seed text, public_value text, drawn_at timestamptz, joined bigint, entrants bigint, waiting bigint,
+    offered bigint, changes bigint, switches bigint
+);
+
 ALTER TABLE sales
     ADD per_order_limit bigint CONSTRAINT order_limit_is_positive CHECK (per_order_limit > 0),
     ADD presale_starts_at timestamptz,
@@ -23,7 +29,13 @@ ALTER TABLE sales
     ADD sealed_at timestamptz,
     -- For the audit: an order that was taken later was judged by the rules as they stand.
     ADD rules_since timestamptz NOT NULL DEFAULT now(),
+    ADD waitlist waitlist_rules,
+    ADD waitlist_state waitlist_state,
+    ADD CONSTRAINT waitlist_is_whole CHECK (num_nulls(waitlist, waitlist_state) <> 1),
+    ADD CONSTRAINT entries_not_negative CHECK (least((waitlist_state).waiting, (waitlist_state).offered) >= 0),
     ADD CONSTRAINT presale_comes_first CHECK (presale_starts_at < starts_at);
+
+CREATE INDEX sales_with_waitlist ON sales (sale) WHERE (waitlist).offer_seconds IS NOT NULL;
 
 -- A plain SKU has no row here.
 CREATE TABLE sku_terms (
@@ -62,6 +74,7 @@ ALTER TABLE orders
     ADD version bigint,
     ADD presale boolean,
     ADD allocation text COLLATE "C",
+    ADD entry_id uuid,
     -- What a unit of each line counts against limits, if not 1.
     ADD counts_as integer[],
     -- The event that made an order stores no lines, which keeps a purchase cheap, so an amendment

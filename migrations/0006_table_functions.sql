@@ -7,7 +7,7 @@
 CREATE TYPE sale_record AS (
     sale text, version bigint, sealed_at timestamptz, per_buyer_limit bigint, per_order_limit bigint,
     presale_starts_at timestamptz, starts_at timestamptz, ends_at timestamptz, paused boolean,
-    archived boolean
+    archived boolean, waitlist waitlist_rules, waitlist_state waitlist_state
 );
 CREATE TYPE stock_record AS (
     sku text, segment smallint, stock bigint, held bigint, sold bigint, allocated bigint, version bigint
@@ -20,7 +20,7 @@ CREATE TYPE order_record AS (
     status order_status, hold_seconds integer, key uuid, reacquired boolean, buyer text,
     reference text, skus text[], quantities integer[], returned integer[], sales text[],
     version bigint, presale boolean, allocation text, counts_as integer[], amended_at timestamptz,
-    first_skus text[], first_quantities integer[]
+    first_skus text[], first_quantities integer[], entry_id uuid
 );
 CREATE TYPE terms_row AS (
     sku text, parts text[], quantities integer[], capped boolean, counts_as integer, archived boolean,
@@ -43,8 +43,15 @@ CREATE FUNCTION order_as_record(o orders) RETURNS order_record LANGUAGE sql IMMU
     SELECT ROW(
         o.id, o.created_at, o.confirmed_at, o.expires_at, o.status, o.hold_seconds, o.key,
         o.reacquired, o.buyer, o.reference, o.skus, o.quantities, o.returned, o.sales, o.version,
-        o.presale, o.allocation, o.counts_as, o.amended_at, o.first_skus, o.first_quantities
+        o.presale, o.allocation, o.counts_as, o.amended_at, o.first_skus, o.first_quantities, o.entry_id
     )::order_record
+$$;
+
+CREATE FUNCTION sale_as_record(s sales) RETURNS sale_record LANGUAGE sql IMMUTABLE AS $$
+    SELECT ROW(
+        s.sale, s.version, s.sealed_at, s.per_buyer_limit, s.per_order_limit, s.presale_starts_at,
+        s.starts_at, s.ends_at, s.paused, s.archived, s.waitlist, s.waitlist_state
+    )::sale_record
 $$;
 
 CREATE FUNCTION terms_as_row(t sku_terms) RETURNS terms_row LANGUAGE sql IMMUTABLE AS $$
@@ -80,12 +87,25 @@ BEGIN
         HAVING count(*) > 0);
 END $$;
 
+-- Those that were asked for, and those of the SKUs and of their bundles. NULL if there are none.
+CREATE FUNCTION sales_to_read(names text[], skus sku_row[], terms terms_row[]) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sku sku_row;
+    its_terms terms_row;
+BEGIN
+    FOREACH sku IN ARRAY coalesce(skus, '{}') LOOP
+        names := names || sku.sale;
+    END LOOP;
+    FOREACH its_terms IN ARRAY coalesce(terms, '{}') LOOP
+        names := names || its_terms.shown_in;
+    END LOOP;
+    RETURN nullif(array_remove(names, NULL), '{}');
+END $$;
+
 CREATE FUNCTION read_sales(names text[]) RETURNS sale_record[] LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN ARRAY(
-        SELECT (sale, version, sealed_at, per_buyer_limit, per_order_limit, presale_starts_at,
-                starts_at, ends_at, paused, archived)::sale_record
-        FROM sales WHERE sale = ANY (names));
+    RETURN ARRAY(SELECT sale_as_record(s) FROM sales s WHERE sale = ANY (names));
 END $$;
 
 CREATE FUNCTION read_allocations(names text[]) RETURNS allocation_row[]
@@ -182,6 +202,7 @@ $$;
 
 -- Purchases share the advisory lock, so a change of rules waits for those in flight and stops the
 -- rest. FOR SHARE on the sale would do the same, but writes to the row for every commit.
+-- Of a sale that comes with no version, only the rules must be as they were.
 CREATE FUNCTION check_sales(sales_read sale_record[], rules_change boolean) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN
@@ -191,7 +212,8 @@ BEGIN
         PERFORM pg_advisory_xact_lock_shared('sales'::regclass::oid::bigint);
     END IF;
     PERFORM fence(count(*) = cardinality(sales_read), 'a sale has changed')
-    FROM unnest(sales_read) r JOIN sales s ON s.sale = r.sale AND s.version = r.version;
+    FROM unnest(sales_read) r JOIN sales s ON s.sale = r.sale
+    WHERE s.version = r.version OR r.version = 0 AND s.sealed_at IS NOT DISTINCT FROM r.sealed_at;
 END $$;
 
 -- Windows and holds were judged at loaded_at, which no version covers.
@@ -215,15 +237,16 @@ BEGIN
     WITH made AS (
         INSERT INTO sales (
             sale, version, sealed_at, per_buyer_limit, per_order_limit, presale_starts_at, starts_at,
-            ends_at, paused, archived)
+            ends_at, paused, archived, waitlist, waitlist_state)
         SELECT sale, new_version, sealed_at, per_buyer_limit, per_order_limit, presale_starts_at,
-               starts_at, ends_at, paused, archived
+               starts_at, ends_at, paused, archived, waitlist, waitlist_state
         FROM unnest(changes) WHERE version = 0 RETURNING 1
     ), changed AS (
         UPDATE sales s SET
             version = new_version, sealed_at = r.sealed_at, per_buyer_limit = r.per_buyer_limit,
             per_order_limit = r.per_order_limit, presale_starts_at = r.presale_starts_at,
             starts_at = r.starts_at, ends_at = r.ends_at, paused = r.paused, archived = r.archived,
+            waitlist = r.waitlist, waitlist_state = r.waitlist_state,
             limit_since = CASE WHEN s.per_buyer_limit = r.per_buyer_limit
                                THEN s.limit_since ELSE clock_timestamp() END,
             rules_since = CASE WHEN s.sealed_at = r.sealed_at THEN s.rules_since ELSE clock_timestamp() END
@@ -296,7 +319,7 @@ BEGIN
     INSERT INTO orders (
         id, created_at, confirmed_at, expires_at, status, hold_seconds, key, reacquired, buyer,
         reference, skus, quantities, returned, sales, version, presale, allocation, counts_as,
-        amended_at, first_skus, first_quantities
+        amended_at, first_skus, first_quantities, entry_id
     ) SELECT * FROM unnest(rows);
     INSERT INTO order_index (kind, name, last_id, ids)
     SELECT kind, name, ids[cardinality(ids)], ids FROM unnest(index_rows);

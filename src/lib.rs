@@ -4,6 +4,7 @@ mod batcher;
 mod breaker;
 mod cache;
 mod cli;
+mod client;
 mod domain;
 mod http;
 mod import;

@@ -57,6 +57,7 @@ fn describe() {
     describe_counter!("flashstock_cache_reads_total", "Cache reads: hit, copy, miss or bypass");
     describe_counter!("flashstock_read_timeouts_total", "Reads that ran out of time, by queue");
     describe_gauge!("flashstock_expiry_lag_seconds", "How overdue the oldest unswept hold is");
+    describe_gauge!("flashstock_entries", "Entries on all waitlists, waiting or offered");
     describe_gauge!("flashstock_pool_connections", "Postgres connections, by pool and state");
     describe_counter!("flashstock_orders_total", "Orders committed");
     describe_counter!("flashstock_events_total", "Changes committed, by the type of their event");

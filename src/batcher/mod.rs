@@ -12,7 +12,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{
     runtime::Handle,
-    sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
+    sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     task::JoinSet,
     time::Instant,
 };
@@ -44,6 +44,7 @@ pub struct Batcher {
     share: Room,
     started: Instant,
     deadline: Duration,
+    waitlist_written: Arc<Notify>,
 }
 
 /// The places that bound the queue. A command keeps its own until it is answered.
@@ -89,11 +90,19 @@ impl Batcher {
             stalled_places: sizes.map(|size| size - size / 4),
         };
         let services = runtime.spawn(Services::open(database, lock, limits.lease)).await?;
+        let waitlist_written = services.waitlist_written.clone();
         let (started, deadline) = (Instant::now(), settings.command_deadline);
         let scheduler = Scheduler::new(limits, rand::random());
         let driver = Driver { scheduler, services, cache, callers: Handle::current(), started };
         let share = Room::new(settings.queue_purchases.div_ceil(2));
-        let batcher = Batcher { arrivals, rooms: sizes.map(Room::new), share, started, deadline };
+        let batcher = Batcher {
+            arrivals,
+            rooms: sizes.map(Room::new),
+            share,
+            started,
+            deadline,
+            waitlist_written,
+        };
         let mut task = JoinSet::new();
         task.spawn_on(driver.run(receiver, stop), runtime);
         Ok((batcher, task))
@@ -109,7 +118,7 @@ impl Batcher {
     }
 
     async fn submit_one(&self, command: Command, patient: bool) -> Answer {
-        let lane = if matches!(command, Command::Buy(_)) { Lane::Purchases } else { Lane::Others };
+        let lane = if command.is_from_crowd() { Lane::Purchases } else { Lane::Others };
         let in_lane = self.rooms[lane as usize].take(places(&command))?;
         let answers = self.send(vec![command], lane, Places { in_lane, _in_share: None }, patient);
         answers.await.ok().and_then(|mut answers| answers.pop()).unwrap_or(LOST)
@@ -148,6 +157,11 @@ impl Batcher {
             unsent.reply.deliver(vec![Err(Failure::Unavailable); unsent.commands.len()]);
         }
         answers
+    }
+
+    /// Ends once this instance has committed something that a waitlist may have to act on.
+    pub async fn waitlist_written(&self) {
+        self.waitlist_written.notified().await;
     }
 
     /// How many commands a job may queue at once and still leave room for the shop's own.

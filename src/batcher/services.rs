@@ -9,6 +9,7 @@ use std::{
 };
 
 use futures_util::future::join_all;
+use tokio::sync::Notify;
 
 use super::{report::count_changes, ticket::Ticket};
 use crate::{
@@ -25,6 +26,7 @@ const READY_WRITERS: usize = 3;
 
 pub(super) struct Services {
     pub database: Database,
+    pub waitlist_written: Arc<Notify>,
     lock: Lock,
     lease: Duration,
     /// By track.
@@ -47,7 +49,8 @@ impl Services {
         join_all(spare.iter_mut().map(Writer::rehearse)).await;
         let writers = Mutex::new(Writers { loaded: Default::default(), spare });
         let owners = TrackId::ALL.map(|_| Owner::new());
-        Services { database, lock, lease, owners, writers, failing: AtomicBool::new(false) }
+        let (waitlist_written, failing) = Default::default();
+        Services { database, waitlist_written, lock, lease, owners, writers, failing }
     }
 
     pub async fn lock(
@@ -91,6 +94,9 @@ impl Services {
             let committed = writer.commit(&writes).await;
             self.log(&committed);
             committed.iter().for_each(|()| count_changes(&writes.events));
+            if writes.passes_waitlist() {
+                self.waitlist_written.notify_one();
+            }
             let mut committed = committed.map_err(fault);
             if let Err(fault @ (Fault::Conflict | Fault::Busy(_))) = &mut committed
                 && let Ok(rows) = writer.locked(Vec::from_iter(writes.rows())).await

@@ -145,6 +145,6 @@ impl<V: Cached> Parser<V> {
     }
 }
 
-fn reads(result: &'static str) -> metrics::Counter {
+pub(super) fn reads(result: &'static str) -> metrics::Counter {
     metrics::counter!("flashstock_cache_reads_total", "result" => result)
 }

@@ -10,7 +10,9 @@ mod fills;
 mod locked;
 mod lookups;
 mod page;
+mod positions;
 mod queries;
+mod statuses;
 mod values;
 
 use std::sync::Arc;
@@ -19,13 +21,16 @@ use futures_util::future::try_join_all;
 use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 
-use self::{entries::Entries, lookups::Lookups};
-pub use self::{page::Page, values::Error};
+use self::{entries::Entries, lookups::Lookups, positions::Positions, statuses::Statuses};
+pub use self::{
+    page::Page,
+    values::{Error, PublicWaitlist},
+};
 use crate::{
-    domain::{Outdated, Rules, SaleName, Sku, SkuCounts},
+    domain::{EntryId, Outdated, Rules, SaleName, Sku, SkuCounts},
     redis_link::RedisLink,
     settings::Settings,
-    store::Store,
+    store::{Polled, Store},
 };
 
 pub struct Cache {
@@ -33,6 +38,9 @@ pub struct Cache {
     stock: Arc<Lookups<SkuCounts>>,
     rules: Arc<Lookups<Rules>>,
     pages: Arc<Lookups<Page>>,
+    waitlists: Arc<Lookups<PublicWaitlist>>,
+    statuses: Statuses,
+    positions: Positions,
     second_deletes: TaskTracker,
 }
 
@@ -48,6 +56,9 @@ impl Cache {
             stock: Lookups::new(settings, &entries, store),
             rules: Lookups::new(settings, &entries, store),
             pages: Lookups::new(settings, &entries, store),
+            waitlists: Lookups::new(settings, &entries, store),
+            statuses: Statuses::new(settings, store),
+            positions: Positions::new(store, entries.delay),
             entries,
             second_deletes: TaskTracker::new(),
         }
@@ -64,10 +75,30 @@ impl Cache {
             Arc::make_mut(&mut row).parts = parts.into_iter().map(counts).collect();
         }
         let rules = match &row.sale {
-            Some(sale) => self.rules.get(sale).await?,
+            Some(sale) => self.rules(sale).await?,
             None => None,
         };
-        Ok(Some((row, rules.as_deref().copied().unwrap_or_default())))
+        Ok(Some((row, rules.unwrap_or_default())))
+    }
+
+    pub async fn rules(&self, sale: &SaleName) -> Result<Option<Rules>, Error> {
+        Ok(self.rules.get(sale).await?.as_deref().copied())
+    }
+
+    pub async fn waitlist(&self, sale: &SaleName) -> Result<Option<Arc<PublicWaitlist>>, Error> {
+        self.waitlists.get(sale).await
+    }
+
+    pub async fn waitlist_entry(
+        &self,
+        id: EntryId,
+    ) -> Result<Option<(Polled, Arc<PublicWaitlist>)>, Error> {
+        self.statuses.get(id, &self.waitlists).await
+    }
+
+    /// Of a waiting entry, among those who want its SKU. `None` before the draw.
+    pub async fn position(&self, entry: &Polled, list: &PublicWaitlist) -> Option<i64> {
+        self.positions.of(list, &entry.sku, entry.rank).await
     }
 
     pub async fn page(&self, sale: &SaleName) -> Result<Option<(Arc<Page>, Rules)>, Error> {
@@ -87,10 +118,11 @@ impl Cache {
         if outdated.is_empty() {
             return;
         }
-        let Outdated { skus, rules, pages } = outdated;
+        let Outdated { skus, rules, pages, waitlists } = outdated;
         let mut names = Vec::from_iter(skus.iter().map(|sku| self.stock.close_fill(sku)));
         names.extend(rules.iter().map(|sale| self.rules.close_fill(sale)));
         names.extend(pages.iter().map(|sale| self.pages.close_fill(sale)));
+        names.extend(waitlists.iter().map(|sale| self.waitlists.close_fill(sale)));
 
         let (entries, second, later) =
             (self.entries.clone(), names.clone(), sleep(self.entries.delay));
@@ -102,6 +134,7 @@ impl Cache {
         skus.iter().for_each(|sku| self.stock.forget_copy(sku));
         rules.iter().for_each(|sale| self.rules.forget_copy(sale));
         pages.iter().for_each(|sale| self.pages.forget_copy(sale));
+        waitlists.iter().for_each(|sale| self.waitlists.forget_copy(sale));
     }
 
     pub async fn finish_deletes(&self) {

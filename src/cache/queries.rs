@@ -11,7 +11,7 @@ use tokio::{sync::oneshot, time::timeout};
 
 use super::{
     locked::locked,
-    values::{Cached, Error, Found, Readers, answer},
+    values::{Error, Found, Queried, Readers, answer},
 };
 use crate::{read_timeouts::ReadTimeouts, settings::Settings, store::Store};
 
@@ -32,7 +32,7 @@ struct Queue<V> {
     running: u32,
 }
 
-impl<V: Cached> Queries<V> {
+impl<V: Queried> Queries<V> {
     pub fn new(settings: &Settings, store: &Arc<Store>) -> Arc<Self> {
         Arc::new(Queries {
             store: store.clone(),

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::sync::oneshot;
 
 use super::page::{MAX_PAGE_SKUS, Page};
 use crate::{
-    domain::{Rules, SkuCounts},
-    store::{self, Store},
+    domain::{Draw, Rules, SkuCounts},
+    store::{self, Polled, Store},
 };
 
 #[derive(Clone, Debug)]
@@ -31,17 +31,22 @@ pub(super) fn answer<V>(readers: Readers<V>, found: &Found<V>) {
 /// The names that exist, each with its value.
 type Rows<V> = Result<Vec<(String, V)>, store::Error>;
 
-pub(super) trait Cached: Serialize + DeserializeOwned + Send + Sync + 'static {
-    /// Part of the entry's name in Redis, on which all releases must agree.
-    const KIND: &str;
+pub(super) trait Queried: Sized + Send + Sync + 'static {
     const NAMES_PER_QUERY: usize = 1024;
 
     fn read(store: &Store, names: &[String]) -> impl Future<Output = Rows<Self>> + Send;
 }
 
+pub(super) trait Cached: Queried + Serialize + DeserializeOwned {
+    /// Part of the entry's name in Redis, on which all releases must agree.
+    const KIND: &str;
+}
+
 impl Cached for SkuCounts {
     const KIND: &str = "stock";
+}
 
+impl Queried for SkuCounts {
     async fn read(store: &Store, skus: &[String]) -> Rows<Self> {
         let rows = store.public_stock(skus).await?;
         Ok(rows.into_iter().map(|row| (row.sku.to_string(), row)).collect())
@@ -50,7 +55,9 @@ impl Cached for SkuCounts {
 
 impl Cached for Rules {
     const KIND: &str = "rules";
+}
 
+impl Queried for Rules {
     async fn read(store: &Store, sales: &[String]) -> Rows<Self> {
         let rows = store.public_rules(sales).await?;
         Ok(rows.into_iter().map(|(sale, rules)| (sale.to_string(), rules)).collect())
@@ -59,6 +66,9 @@ impl Cached for Rules {
 
 impl Cached for Page {
     const KIND: &str = "page";
+}
+
+impl Queried for Page {
     /// A small page must not wait for the rows of a large one.
     const NAMES_PER_QUERY: usize = 1;
 
@@ -69,5 +79,37 @@ impl Cached for Page {
             pages.push((sale.clone(), Page::new(skus)));
         }
         Ok(pages)
+    }
+}
+
+/// What the public routes need of a waitlist. A new entry changes none of it.
+#[derive(Serialize, Deserialize)]
+pub struct PublicWaitlist {
+    pub rules: Rules,
+    pub draw: Draw,
+    pub(super) changes: i64,
+    pub(super) switches: i64,
+}
+
+impl Cached for PublicWaitlist {
+    const KIND: &str = "waitlist";
+}
+
+impl Queried for PublicWaitlist {
+    async fn read(store: &Store, sales: &[String]) -> Rows<Self> {
+        let lists = store.public_sales(sales).await?.into_iter().filter_map(|(name, sale)| {
+            let (rules, list) = (sale.rules, sale.waitlist?);
+            let (draw, changes, switches) = (list.draw(&name, &rules), list.changes, list.switches);
+            Some((name.to_string(), PublicWaitlist { rules, draw, changes, switches }))
+        });
+        Ok(lists.collect())
+    }
+}
+
+impl Queried for Polled {
+    async fn read(store: &Store, ids: &[String]) -> Rows<Self> {
+        let ids = Vec::from_iter(ids.iter().filter_map(|id| id.parse().ok()));
+        let rows = store.polled_entries(&ids).await?;
+        Ok(rows.into_iter().map(|row| (row.id.to_string(), row)).collect())
     }
 }

@@ -10,8 +10,9 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
+    client::Client,
     domain::SaleName,
-    import::{self, Client, Existing, Item, StockList, Wanted},
+    import::{self, Existing, Item, StockList, Wanted},
 };
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 mod audit;
 mod config_file;
 mod dev;
+mod draw;
 mod import;
 mod lab;
 mod migrate;
@@ -29,6 +30,9 @@ enum Cli {
     Audit(audit::Args),
     /// Load a stock list through a running service
     Import(import::Args),
+    /// Check a waitlist's draw
+    #[command(subcommand)]
+    Draw(draw::Command),
     /// Watch each textbook lock and cache scheme break, on throwaway servers
     Lab(lab::Args),
 }
@@ -39,14 +43,15 @@ pub async fn run() -> ExitCode {
     // The usual soft limit, 1,024, is fewer files than a drop has connections.
     _ = rlimit::increase_nofile_limit(1 << 20);
     let command = Cli::parse();
-    // The audit's 1 means that the books are wrong, which a script must tell from an outage.
-    let failure = if matches!(command, Cli::Audit(_)) { 2 } else { 1 };
+    // A check's 1 means that something is wrong, which a script must tell from an outage.
+    let failure = if matches!(command, Cli::Audit(_) | Cli::Draw(_)) { 2 } else { 1 };
     let ended = match command {
         Cli::Dev(args) => dev::run(args).await,
         Cli::Serve(args) => serve::run(args).await,
         Cli::Migrate(args) => migrate::run(args).await,
         Cli::Audit(args) => audit::run(args).await,
         Cli::Import(args) => import::run(args).await,
+        Cli::Draw(command) => draw::run(command).await,
         Cli::Lab(args) => lab::run(args).await,
     };
     ended.unwrap_or_else(|error| {

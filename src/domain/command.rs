@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, HoldSeconds, Listing,
-    Order, OrderId, Part, Reason, Reference, Rules, SaleName, Segments, Sku, Status, Time, Units,
+    Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, Draw, Entry, EntryId,
+    HoldSeconds, Listing, Order, OrderId, Part, PublicValue, Quantity, Reason, Reference, Rules,
+    SaleName, Seed, Segments, Sku, Status, Step, Time, Units, WaitlistRules,
 };
 
 #[derive(Clone, Debug)]
@@ -18,8 +19,16 @@ pub enum Command {
     UpdateSale(SaleName, RulesPatch),
     Allocate(AllocationName, Cart),
     Release(AllocationName),
-    /// Fences the purchases that were decided before a sale's end, and have not landed.
+    /// Fences the purchases that were decided before a sale's end, or before its waitlist opened,
+    /// and have not landed.
     Seal(SaleName),
+    Join(NewEntry),
+    ChangeEntry(EntryId, EntryChanges),
+    Leave(EntryId),
+    /// Gives a draw the value that it waits for, and takes its first step.
+    GiveValue(SaleName, PublicValue, u16),
+    /// On at most so many entries.
+    Advance(SaleName, Step, u16),
 }
 
 /// Work that nobody asked for, and that must be done before some command can be answered.
@@ -99,6 +108,24 @@ impl Action {
 }
 
 #[derive(Clone, Debug)]
+pub struct NewEntry {
+    /// It must not be foreseeable, so it does not come from a batch's seed.
+    pub id: EntryId,
+    pub sale: SaleName,
+    pub buyer: Buyer,
+    pub sku: Sku,
+    pub quantity: Quantity,
+    pub reference: Option<Reference>,
+}
+
+/// `None` leaves a field alone.
+#[derive(Clone, Debug)]
+pub struct EntryChanges {
+    pub sku: Option<Sku>,
+    pub quantity: Option<Quantity>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Definition {
     /// Only a SKU that uses others may have none.
     pub stock: Option<Units>,
@@ -132,7 +159,7 @@ pub enum Change {
 }
 
 /// `None` leaves a rule alone, and `Some(None)` clears it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RulesPatch {
     pub per_buyer_limit: Option<Option<BuyerLimit>>,
     pub per_order_limit: Option<Option<BuyerLimit>>,
@@ -141,6 +168,8 @@ pub struct RulesPatch {
     pub ends_at: Option<Option<Time>>,
     pub paused: Option<bool>,
     pub archived: Option<bool>,
+    /// The seed is used only if this turns the list on.
+    pub waitlist: Option<Option<(WaitlistRules, Seed)>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -149,9 +178,16 @@ pub enum Reply {
     Sku { listing: Box<Listing>, replayed: bool },
     Sale(SaleName, Rules),
     Allocation(Allocation),
+    Entry { entry: Arc<Entry>, replayed: bool },
+    Draw(Box<Draw>),
 }
 
 impl Command {
+    /// Whether it is one that a crowd sends.
+    pub fn is_from_crowd(&self) -> bool {
+        matches!(self, Command::Buy(_) | Command::Join(_))
+    }
+
     /// The order lines that it carries itself.
     pub fn lines(&self) -> usize {
         match self {
@@ -161,6 +197,7 @@ impl Command {
             | Command::Order(_, Action::Return(Return { cart: Some(cart), .. })) => {
                 cart.lines().len()
             }
+            Command::GiveValue(.., most) | Command::Advance(.., most) => usize::from(*most),
             _ => 1,
         }
     }
@@ -173,6 +210,7 @@ impl Reply {
     }
 
     pub fn is_replay(&self) -> bool {
-        matches!(self, Reply::Order { replayed: true, .. } | Reply::Sku { replayed: true, .. })
+        use Reply::{Entry, Order, Sku};
+        matches!(self, Order { replayed, .. } | Sku { replayed, .. } | Entry { replayed, .. } if *replayed)
     }
 }

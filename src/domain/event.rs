@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    AllocationName, Buyer, Order, OrderId, Part, Reason, Reference, Rules, SaleName, Sku, Status,
-    Time,
+    AllocationName, Buyer, Draw, Entry, EntryId, Order, OrderId, Part, Reason, Reference, Rules,
+    SaleName, Sku, Status, Time,
 };
 
 /// Declares each type of event once, for both `Event` and its bare `EventKind`.
@@ -106,6 +106,14 @@ events! {
         /// The units that went on sale.
         items: Vec<EventItem>,
     }
+    "entry.joined" EntryJoined { #[serde(flatten)] entry: EventEntry }
+    "entry.changed" EntryChanged { #[serde(flatten)] entry: EventEntry, previous_sku: Sku, previous_quantity: i64 }
+    "entry.offered" EntryOffered { #[serde(flatten)] entry: EventEntry, expires_at: Time }
+    "entry.bought" EntryBought { #[serde(flatten)] entry: EventEntry }
+    "entry.lapsed" EntryLapsed { #[serde(flatten)] entry: EventEntry }
+    "entry.cancelled" EntryCancelled { #[serde(flatten)] entry: EventEntry }
+    "entry.closed" EntryClosed { #[serde(flatten)] entry: EventEntry }
+    "sale.drawn" SaleDrawn { #[serde(flatten)] draw: Draw }
 }
 
 fn one() -> i64 {
@@ -145,6 +153,26 @@ impl From<&Order> for EventOrder {
             presale: order.presale,
             allocation: order.allocation.clone(),
         }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct EventEntry {
+    pub entry_id: EntryId,
+    pub sale: SaleName,
+    pub buyer: Buyer,
+    pub sku: Sku,
+    pub quantity: i64,
+    #[schema(required)]
+    pub reference: Option<Reference>,
+    #[schema(required)]
+    pub order_id: Option<OrderId>,
+}
+
+impl From<&Entry> for EventEntry {
+    fn from(entry: &Entry) -> EventEntry {
+        let Entry { id, sale, buyer, sku, quantity, reference, order_id, .. } = entry.clone();
+        EventEntry { entry_id: id, sale, buyer, sku, quantity, reference, order_id }
     }
 }
 

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Action, Allocation, AllocationName, Buyer, Command, LockKey, Need, Order, OrderId, Part, Read,
-    Resource, Row, SaleName, SegmentSet, Sku,
+    Action, Allocation, AllocationName, Buyer, Command, Entry, LockKey, Need, NewEntry, Order,
+    OrderId, Part, Pick, Read, Resource, Row, SaleName, SegmentSet, Sku, Status, Step,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,10 @@ pub(super) trait Known {
     fn allocation(&self, name: &AllocationName) -> Option<&Allocation>;
     fn sale_of(&self, sku: &Sku) -> Option<&SaleName>;
     fn parts_of(&self, sku: &Sku) -> &[Part];
+    /// The sales whose waiting entries may come first for units of `sku`.
+    fn claims_on(&self, sku: &Sku) -> impl Iterator<Item = &SaleName>;
+    /// Those that `read` finds.
+    fn entries(&self, read: &Read) -> Vec<&Entry>;
 
     /// The SKUs on which a unit of `sku` is counted.
     fn with_parts<'a>(&'a self, sku: &'a Sku) -> impl Iterator<Item = &'a Sku> {
@@ -40,21 +44,11 @@ impl Command {
             Command::Buy(purchase) => {
                 purchase.key.into_iter().map(Read::KeyedOrder).for_each(&mut read);
                 purchase.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
-                read_lines(purchase.cart.skus().map(as_it_is_now), &purchase.buyer, known, read);
+                let lines = purchase.cart.skus().map(as_it_is_now);
+                read_lines(lines, purchase.buyer.as_ref(), known, &mut read);
+                read_claims(purchase.cart.skus(), known, read);
             }
-            Command::Order(id, action) => {
-                read(Read::Order(*id));
-                action.key().into_iter().map(Read::Receipt).for_each(&mut read);
-                let Some(order) = known.order(*id).filter(|order| action.may_change(order)) else {
-                    return;
-                };
-                order.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
-                let lines = order.items.iter().map(|item| (&item.sku, item.sale.as_ref()));
-                read_lines(lines, &order.buyer, known, &mut read);
-                if let Action::Amend { cart, .. } = action {
-                    read_lines(cart.skus().map(as_it_is_now), &order.buyer, known, read);
-                }
-            }
+            Command::Order(id, action) => read_order(*id, action, known, read),
             Command::CreateSku(sku, definition) => {
                 read(Read::Sku(sku.clone()));
                 definition.uses.iter().for_each(|part| read(Read::Sku(part.sku.clone())));
@@ -73,20 +67,91 @@ impl Command {
             }
             Command::Allocate(name, cart) => {
                 read(Read::Allocation(name.clone()));
-                read_lines(cart.skus().map(|sku| (sku, None)), &None, known, read);
+                read_lines(cart.skus().map(|sku| (sku, None)), None, known, read);
             }
             Command::Release(name) => {
                 read(Read::Allocation(name.clone()));
                 let items = known.allocation(name).into_iter().flat_map(|it| &it.items);
                 items.for_each(|item| read(Read::Sku(item.sku.clone())));
             }
+            Command::Join(NewEntry { sale, buyer, sku, .. }) => {
+                read_lines([(sku, Some(sale))], Some(buyer), known, &mut read);
+                let live = follow(Read::LiveEntry(sale.clone(), buyer.clone()), known, &mut read);
+                live.iter().filter_map(|entry| entry.order_id).map(Read::Order).for_each(read);
+            }
+            Command::ChangeEntry(id, changes) => {
+                for Entry { sale, buyer, sku, .. } in follow(Read::Entry(*id), known, &mut read) {
+                    let line = (changes.sku.as_ref().unwrap_or(sku), Some(sale));
+                    read_lines([line], Some(buyer), known, &mut read);
+                }
+            }
+            Command::Leave(id) => {
+                let entry = follow(Read::Entry(*id), known, &mut read).pop();
+                if let Some(offer) = entry.and_then(|entry| entry.order_id) {
+                    read_order(offer, &Action::Cancel { is_final: false }, known, read);
+                }
+            }
+            Command::GiveValue(sale, _, most) => read_step(sale, Step::Draw, *most, known, read),
+            Command::Advance(sale, step, most) => read_step(sale, *step, *most, known, read),
         }
     }
 }
 
+/// Names a read, and gives the entries that it is known to find.
+fn follow(asked: Read, known: &impl Known, mut read: impl FnMut(Read)) -> Vec<&Entry> {
+    let entries = known.entries(&asked);
+    read(asked);
+    entries
+}
+
+fn read_order(id: OrderId, action: &Action, known: &impl Known, mut read: impl FnMut(Read)) {
+    read(Read::Order(id));
+    action.key().into_iter().map(Read::Receipt).for_each(&mut read);
+    let Some(order) = known.order(id).filter(|order| action.may_change(order)) else { return };
+    order.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
+    order.entry_id.into_iter().map(Read::Entry).for_each(&mut read);
+    let lines = order.items.iter().map(|item| (&item.sku, item.sale.as_ref()));
+    read_lines(lines, order.buyer.as_ref(), known, &mut read);
+    match (action, order.status) {
+        (Action::Amend { cart, .. }, _) => {
+            let lines = cart.skus().map(|sku| (sku, known.sale_of(sku)));
+            read_lines(lines, order.buyer.as_ref(), known, &mut read);
+            read_claims(cart.skus(), known, read);
+        }
+        (Action::Confirm { .. }, Status::Expired) => {
+            read_claims(order.items.iter().map(|item| &item.sku), known, read);
+        }
+        _ => {}
+    }
+}
+
+fn read_step(
+    sale: &SaleName,
+    step: Step,
+    most: u16,
+    known: &impl Known,
+    mut read: impl FnMut(Read),
+) {
+    read(Read::Sale(sale.clone()));
+    let entries = follow(Read::Entries(sale.clone(), step.pick(most)), known, &mut read);
+    for Entry { buyer, sku, .. } in entries.into_iter().filter(|_| step == Step::Offer) {
+        read_lines([(sku, Some(sale))], Some(buyer), known, &mut read);
+    }
+}
+
+/// For lines that take units.
+fn read_claims<'a>(
+    lines: impl Iterator<Item = &'a Sku>,
+    known: &'a impl Known,
+    read: impl FnMut(Read),
+) {
+    let sales = lines.flat_map(|line| known.with_parts(line)).flat_map(|sku| known.claims_on(sku));
+    sales.map(|sale| Read::Entries(sale.clone(), Pick::Claims)).for_each(read);
+}
+
 fn read_lines<'a>(
-    lines: impl Iterator<Item = (&'a Sku, Option<&'a SaleName>)>,
-    buyer: &Option<Buyer>,
+    lines: impl IntoIterator<Item = (&'a Sku, Option<&'a SaleName>)>,
+    buyer: Option<&Buyer>,
     known: &impl Known,
     mut read: impl FnMut(Read),
 ) {
@@ -95,7 +160,7 @@ fn read_lines<'a>(
         known.with_parts(sku).cloned().map(Read::Sku).for_each(&mut read);
         if let Some(sale) = sale.filter(|sale| last_sale.replace(*sale) != Some(sale)) {
             read(Read::Sale(sale.clone()));
-            buyer.iter().for_each(|buyer| read(Read::Total(sale.clone(), buyer.clone())));
+            buyer.into_iter().for_each(|buyer| read(Read::Total(sale.clone(), buyer.clone())));
         }
     }
 }
@@ -113,7 +178,7 @@ impl Footprint {
 
     /// Whether its load may take long, however few its lines.
     pub fn searches(&self) -> bool {
-        matches!(self.reads.last(), Some(Read::Lapsed(_)))
+        self.reads.iter().any(|read| matches!(read, Read::Lapsed(_) | Read::Entries(..)))
     }
 
     /// Whether the command could be written while the `locked` rows cannot. If so, it no longer
@@ -129,6 +194,7 @@ impl Footprint {
             // These are changed only under their locks, which the needs show.
             Read::Sale(_) | Read::Allocation(_) => false,
             Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) => false,
+            Read::Entry(_) | Read::LiveEntry(..) | Read::Entries(..) => false,
         };
         let can_be_met = |need: &mut Need| match need {
             Need::Whole(LockKey::Sale(sale)) => !locked.contains(&Row::Sale(sale.clone())),

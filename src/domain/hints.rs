@@ -4,8 +4,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Action, Allocation, AllocationName, Cart, Command, Counts, Footprint, Need, Order, OrderId,
-    Part, Product, Read, SaleName, SegmentSet, Sku, Snapshot, Status, footprint::Known,
+    Action, Allocation, AllocationName, Cart, Command, Counts, Entry, Footprint, Need, Order,
+    OrderId, Part, Product, Read, SaleName, SegmentSet, Sku, Snapshot, Status, footprint::Known,
 };
 
 const MAX_SKUS: usize = 65_536;
@@ -27,6 +27,8 @@ struct SkuHint {
     sale: Option<SaleName>,
     uses: Vec<Part>,
     limited: bool,
+    /// The running waitlists over it, each with whether it has claims.
+    waitlists: Vec<(SaleName, bool)>,
     /// To ordinary orders, and to presale orders.
     open: [bool; 2],
     segments: u8,
@@ -38,6 +40,7 @@ static PLAIN: SkuHint = SkuHint {
     sale: None,
     uses: Vec::new(),
     limited: false,
+    waitlists: Vec::new(),
     open: [true; 2],
     segments: 1,
     in_stock: FIRST,
@@ -83,12 +86,16 @@ impl Hints {
                     Action::Amend { cart, .. } => self.needs_to_buy(cart, order.presale)?,
                     _ => Vec::new(),
                 };
-                let skus = order.items.iter().flat_map(|item| self.with_parts(&item.sku));
-                needs.extend(skus.map(|sku| Need::Segment(sku.clone(), self.sku(sku).holding)));
+                for sku in order.items.iter().flat_map(|item| self.with_parts(&item.sku)) {
+                    let SkuHint { holding, waitlists, .. } = self.sku(sku);
+                    needs.push(Need::Segment(sku.clone(), *holding));
+                    needs.extend(waitlists.iter().map(|(sale, _)| Need::sale(sale)));
+                }
                 needs.extend(order.allocation.iter().map(Need::allocation));
                 Some(needs)
             }
             Command::CreateSku(sku, _) => Some(vec![Need::Segment(sku.clone(), FIRST)]),
+            Command::Join(entry) => Some(vec![Need::sale(&entry.sale)]),
             _ => None,
         }
     }
@@ -99,8 +106,12 @@ impl Hints {
             let hint = Some(self.sku(line)).filter(|hint| hint.open[usize::from(presale)])?;
             needs.extend(hint.sale.iter().filter(|_| hint.limited).map(Need::sale));
             for sku in self.with_parts(line) {
-                let choices = Some(self.sku(sku).in_stock).filter(|set| !set.is_empty())?;
-                needs.push(Need::Segment(sku.clone(), choices));
+                let SkuHint { in_stock, waitlists, .. } = self.sku(sku);
+                if in_stock.is_empty() || waitlists.iter().any(|(_, has_claims)| *has_claims) {
+                    return None;
+                }
+                needs.push(Need::Segment(sku.clone(), *in_stock));
+                needs.extend(waitlists.iter().map(|(sale, _)| Need::sale(sale)));
             }
         }
         Some(needs)
@@ -115,7 +126,10 @@ impl Hints {
             self.skus.clear();
         }
         for (sku, product) in books.products.iter() {
-            match product.map(|product| SkuHint::of(product, books)).filter(|hint| *hint != PLAIN) {
+            match product
+                .map(|product| SkuHint::of(sku, product, books))
+                .filter(|hint| *hint != PLAIN)
+            {
                 Some(hint) => self.skus.insert(sku.clone(), hint),
                 None => self.skus.remove(sku),
             };
@@ -134,13 +148,16 @@ impl Hints {
 }
 
 impl SkuHint {
-    fn of(product: &Product, books: &Snapshot) -> SkuHint {
+    fn of(sku: &Sku, product: &Product, books: &Snapshot) -> SkuHint {
         let sale = product.sale.as_ref().and_then(|sale| books.sales.get(sale));
         let rules = sale.map(|sale| sale.rules).unwrap_or_default();
         let is_open =
             |presale| !product.terms.archived && rules.closed(books.now, presale).is_none();
         let holding = product.able_to(Counts::held(-1));
+        let running =
+            books.waitlists_over(sku).filter(|(_, it)| it.has_running_waitlist(books.now));
         SkuHint {
+            waitlists: running.map(|(name, it)| (name.clone(), it.has_claims(books.now))).collect(),
             sale: product.sale.clone(),
             uses: product.terms.uses.clone(),
             limited: rules.per_buyer_limit.is_some(),
@@ -167,5 +184,13 @@ impl Known for Hints {
 
     fn parts_of(&self, sku: &Sku) -> &[Part] {
         &self.sku(sku).uses
+    }
+
+    fn claims_on(&self, sku: &Sku) -> impl Iterator<Item = &SaleName> {
+        self.sku(sku).waitlists.iter().filter(|(_, has_claims)| *has_claims).map(|(sale, _)| sale)
+    }
+
+    fn entries(&self, _: &Read) -> Vec<&Entry> {
+        Vec::new()
     }
 }

@@ -5,6 +5,8 @@ mod command;
 mod counts;
 mod decide;
 mod digest;
+mod draw;
+mod entry;
 mod event;
 mod footprint;
 mod hints;
@@ -23,23 +25,26 @@ mod snapshot;
 mod text;
 mod time;
 mod version;
+mod waitlist;
 mod writes;
 
 pub use self::time::Time;
 pub use allocation::{Allocation, AllocationItem};
 pub use command::{
-    Action, Adjustment, Change, Chore, Command, Definition, Purchase, Reply, Return, RulesPatch,
-    SkuChanges,
+    Action, Adjustment, Change, Chore, Command, Definition, EntryChanges, NewEntry, Purchase,
+    Reply, Return, RulesPatch, SkuChanges,
 };
 pub use counts::Counts;
 pub use decide::{Round, decide};
 pub use digest::{Digest, IdempotencyKey};
-pub use event::{Event, EventItem, EventKind, EventOrder};
+pub use draw::{Draw, Rank, Seed};
+pub use entry::{Entry, EntryId, EntryStatus};
+pub use event::{Event, EventEntry, EventItem, EventKind, EventOrder};
 pub use footprint::Footprint;
 pub use hints::Hints;
 pub use listing::{Listing, SkuCounts, Stock};
 pub use lock_key::{Grant, HeldLocks, LockKey, Need};
-pub use number::{BuyerLimit, CountsAs, Delta, HoldSeconds, Quantity, Segments, Units};
+pub use number::{BuyerLimit, CountsAs, Delta, HoldSeconds, MaxOffers, Quantity, Segments, Units};
 pub use order::{Amendment, Cart, Item, Order, OrderId, Status};
 pub use outdated::Outdated;
 pub use plan::{Plan, Verdict, Wait};
@@ -49,6 +54,7 @@ pub use row::{Read, Resource, Row};
 pub use sale::{Rules, Sale, State};
 pub use segment_set::SegmentSet;
 pub use snapshot::{Found, Scope, Snapshot, TooWide};
-pub use text::{AllocationName, BadText, Buyer, Reason, Reference, SaleName, Sku};
+pub use text::{AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku};
 pub use version::Version;
+pub use waitlist::{Pick, Step, Waitlist, WaitlistRules};
 pub use writes::{LedgerEntry, SaleUse, Witness, Writes};

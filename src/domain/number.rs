@@ -69,3 +69,4 @@ number!(BuyerLimit, 1, MAX_UNITS);
 number!(CountsAs, 0, 1000);
 number!(Segments, 1, 64);
 number!(HoldSeconds, 1, 24 * 60 * 60);
+number!(MaxOffers, 1, 1_000_000_000);

@@ -5,7 +5,9 @@ use std::{collections::HashMap, fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{AllocationName, Buyer, Digest, Quantity, Reference, SaleName, Sku, Time, Version};
+use super::{
+    AllocationName, Buyer, Digest, EntryId, Quantity, Reference, SaleName, Sku, Time, Version,
+};
 
 /// A version 7 UUID that starts with the order's time, so the primary key also serves lookups by time.
 #[derive(
@@ -84,6 +86,9 @@ pub struct Order {
     pub presale: bool,
     #[schema(required)]
     pub allocation: Option<AllocationName>,
+    /// The waitlist's entry to which it was offered. Otherwise left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry_id: Option<EntryId>,
     #[serde(skip)]
     pub amendment: Option<Box<Amendment>>,
     #[serde(skip)]

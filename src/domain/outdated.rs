@@ -10,6 +10,8 @@ pub struct Outdated {
     pub rules: Vec<SaleName>,
     /// Sales whose product page shows any of these changes.
     pub pages: Vec<SaleName>,
+    /// Sales whose rules or draw changed, or one of whose entries did.
+    pub waitlists: Vec<SaleName>,
 }
 
 impl Outdated {
@@ -17,9 +19,11 @@ impl Outdated {
         self.skus.extend(more.skus);
         self.rules.extend(more.rules);
         self.pages.extend(more.pages);
+        self.waitlists.extend(more.waitlists);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.skus.is_empty() && self.rules.is_empty() && self.pages.is_empty()
+        self.skus.is_empty()
+            && [&self.rules, &self.pages, &self.waitlists].iter().all(|it| it.is_empty())
     }
 }

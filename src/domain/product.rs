@@ -20,7 +20,7 @@ pub struct SkuTerms {
     pub capped: bool,
     pub counts_as: i64,
     pub archived: bool,
-    /// The sales that have ever had a bundle with this part, whose pages its changes outdate.
+    /// The sales that have ever had a bundle with this part, whose pages and waitlists its changes touch.
     pub shown_in: Vec<SaleName>,
 }
 
@@ -56,6 +56,11 @@ pub struct Product {
 }
 
 impl Product {
+    /// Its own sale, and those that have or had a bundle of it.
+    pub fn sales(&self) -> impl Iterator<Item = &SaleName> {
+        self.sale.iter().chain(&self.terms.shown_in)
+    }
+
     pub(super) fn counts(&self) -> Counts {
         self.rows.iter().fold(Counts::default(), |sum, row| sum + row.counts)
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AllocationName, OrderId, SaleName, Sku, State, Status, Time};
+use super::{AllocationName, EntryId, EntryStatus, OrderId, SaleName, Sku, State, Status, Time};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -31,6 +31,8 @@ pub enum Refusal {
     /// `stock` and `state` are those of the line's SKU, whose part may be what is short.
     #[error("{shortage}")]
     InsufficientStock { sku: Sku, stock: i64, state: State, shortage: Shortage },
+    #[error("somebody on the waitlist of sale `{sale}` comes first for these units of `{sku}`")]
+    WaitlistFirst { sale: SaleName, sku: Sku },
 
     #[error("there is no order {0}")]
     UnknownOrder(OrderId),
@@ -67,6 +69,19 @@ pub enum Refusal {
     EmptyWindow,
     #[error("`presale_starts_at` needs a `starts_at` that is later")]
     PresaleAfterOpening,
+
+    #[error("sale `{0}` has no waitlist")]
+    NoWaitlist(SaleName),
+    #[error("`sku`: `{sku}` is not in sale `{sale}`")]
+    NotInSale { sale: SaleName, sku: Sku },
+    #[error("there is no entry {0}")]
+    UnknownEntry(EntryId),
+    #[error("the entry is {0}, and only a waiting one can be changed")]
+    EntryNotWaiting(EntryStatus),
+    #[error("the draw of sale `{0}` waits for no `public_value`, or has been given another")]
+    ValueNotAwaited(SaleName),
+    #[error("{0}")]
+    WaitlistInUse(&'static str),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::{AllocationName, Buyer, Digest, OrderId, SaleName, Sku};
+use super::{AllocationName, Buyer, Digest, EntryId, OrderId, Pick, SaleName, Sku};
 
 /// Something that a command reads. It may turn out not to exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Read {
-    /// Comes with its terms, its stock and its sale, but not with its parts.
+    /// Comes with its terms, its stock and its `sales`, but not with its parts.
     Sku(Sku),
     Sale(SaleName),
     Allocation(AllocationName),
@@ -16,6 +16,10 @@ pub enum Read {
     KeyedOrder(Digest),
     Receipt(Digest),
     Total(SaleName, Buyer),
+    /// Comes with its sale.
+    Entry(EntryId),
+    LiveEntry(SaleName, Buyer),
+    Entries(SaleName, Pick),
     /// Some of the holds whose time is up. It takes a search, so it is read only before a refusal.
     Lapsed(Resource),
 }

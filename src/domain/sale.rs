@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Time, Version};
+use super::{Time, Version, Waitlist, WaitlistRules};
 
 // The defaults are for the events and cache entries of the first release.
 #[derive(
@@ -23,6 +23,8 @@ pub struct Rules {
     #[serde(default)]
     #[schema(required)]
     pub archived: bool,
+    #[schema(required)]
+    pub waitlist: Option<WaitlistRules>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, utoipa::ToSchema)]
@@ -41,9 +43,17 @@ impl Rules {
         self.starts_at.map(|start| self.presale_starts_at.filter(|_| presale).unwrap_or(start))
     }
 
+    pub fn has_ended(&self, now: Time) -> bool {
+        self.ends_at.is_some_and(|end| end <= now)
+    }
+
+    pub(super) fn waits_for_value(&self) -> bool {
+        self.waitlist.is_some_and(|rules| rules.wait_for_value)
+    }
+
     /// Why the sale takes no orders at `now`, if it takes none.
     pub fn closed(&self, now: Time, presale: bool) -> Option<State> {
-        if self.archived || self.ends_at.is_some_and(|end| end <= now) {
+        if self.archived || self.has_ended(now) {
             Some(State::Ended)
         } else if self.paused {
             Some(State::Paused)
@@ -55,10 +65,23 @@ impl Rules {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sale {
     pub rules: Rules,
     pub version: Version,
     /// No purchase that was decided before this time can land any more.
     pub sealed_at: Option<Time>,
+    /// There if its rules have one.
+    pub waitlist: Option<Waitlist>,
+}
+
+impl Sale {
+    /// If so, whoever moves units that its entries could want takes its lock and moves its version.
+    pub(super) fn has_running_waitlist(&self, now: Time) -> bool {
+        self.waitlist.is_some() && !self.rules.has_ended(now)
+    }
+
+    pub(super) fn has_claims(&self, now: Time) -> bool {
+        self.waitlist.as_ref().is_some_and(|list| list.has_claims(&self.rules, now))
+    }
 }

@@ -4,12 +4,13 @@ use std::{
     collections::{BTreeSet, HashMap},
     fmt::Debug,
     hash::Hash,
+    slice,
     sync::Arc,
 };
 
 use super::{
-    Allocation, AllocationName, Buyer, Digest, Order, OrderId, Part, Product, Read, Resource, Sale,
-    SaleName, Sku, Time, footprint::Known,
+    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Order, OrderId, Part, Pick, Product,
+    Read, Resource, Sale, SaleName, Sku, Time, footprint::Known,
 };
 
 /// The reads of a batch, by table.
@@ -24,6 +25,9 @@ pub struct Scope {
     pub max_order_lines: usize,
     pub receipts: Vec<Digest>,
     pub totals: Vec<(SaleName, Buyer)>,
+    pub entry_ids: Vec<EntryId>,
+    pub live_entries: Vec<(SaleName, Buyer)>,
+    pub picks: BTreeSet<(SaleName, Pick)>,
     pub lapsed: BTreeSet<Resource>,
 }
 
@@ -40,6 +44,9 @@ impl Scope {
             Read::KeyedOrder(key) => self.order_keys.push(*key),
             Read::Receipt(key) => self.receipts.push(*key),
             Read::Total(sale, buyer) => self.totals.push((sale.clone(), buyer.clone())),
+            Read::Entry(id) => self.entry_ids.push(*id),
+            Read::LiveEntry(sale, buyer) => self.live_entries.push((sale.clone(), buyer.clone())),
+            Read::Entries(sale, pick) => drop(self.picks.insert((sale.clone(), *pick))),
             Read::Lapsed(resource) => drop(self.lapsed.insert(resource.clone())),
         }
     }
@@ -49,13 +56,16 @@ impl Scope {
 #[derive(Default)]
 pub struct Found {
     pub products: Vec<(Sku, Product)>,
-    /// Also the sales of `products`.
+    /// Also the sales of `products` and `entries`.
     pub sales: Vec<(SaleName, Sale)>,
     pub allocations: Vec<Allocation>,
     pub orders: Vec<Order>,
     pub too_wide: Vec<TooWide>,
     pub receipts: Vec<(Digest, Digest)>,
     pub totals: Vec<((SaleName, Buyer), i64)>,
+    /// Also those that `picks` name.
+    pub entries: Vec<Entry>,
+    pub picks: Vec<((SaleName, Pick), Vec<EntryId>)>,
     pub lapsed: Vec<(Resource, Vec<OrderId>)>,
     /// Whether any hold at all has lapsed. Mostly none has, which spares the search.
     pub any_lapsed: bool,
@@ -123,6 +133,11 @@ pub struct Snapshot {
     pub(super) totals: Loaded<(SaleName, Buyer), i64>,
     pub(super) lapsed: Loaded<Resource, Vec<OrderId>>,
     pub(super) any_lapsed: bool,
+    pub(super) entries: Loaded<EntryId, Arc<Entry>>,
+    pub(super) live_entries: Loaded<(SaleName, Buyer), EntryId>,
+    pub(super) picks: Loaded<(SaleName, Pick), Vec<EntryId>>,
+    /// Whether any of `sales` has one. Mostly none has, which spares each command the search.
+    pub(super) any_waitlist: bool,
 }
 
 impl Snapshot {
@@ -138,8 +153,17 @@ impl Snapshot {
             scope.order_keys.into_iter().filter(|key| was_read(Read::KeyedOrder(*key)));
         let keyed = found.orders.iter().filter_map(|order| Some((order.key?, order.id)));
         let allocations = found.allocations.into_iter().map(|it| (it.allocation.clone(), it));
+        let live = found.entries.iter().filter(|entry| entry.status.is_live());
+        let live = live.map(|entry| ((entry.sale.clone(), entry.buyer.clone()), entry.id));
         Snapshot {
             now,
+            any_waitlist: found.sales.iter().any(|(_, sale)| sale.waitlist.is_some()),
+            live_entries: Loaded::new(scope.live_entries, live),
+            entries: Loaded::new(
+                scope.entry_ids,
+                found.entries.into_iter().map(|e| (e.id, Arc::new(e))),
+            ),
+            picks: Loaded::new(scope.picks, found.picks),
             products: Loaded::new(scope.skus, found.products),
             sales: Loaded::new(scope.sales, found.sales),
             allocations: Loaded::new(scope.allocations, allocations),
@@ -162,8 +186,20 @@ impl Snapshot {
             Read::KeyedOrder(key) => self.keyed_orders.is_loaded(&key),
             Read::Receipt(key) => self.receipts.is_loaded(&key),
             Read::Total(sale, buyer) => self.totals.is_loaded(&(sale, buyer)),
+            Read::Entry(id) => self.entries.is_loaded(&id),
+            Read::LiveEntry(sale, buyer) => self.live_entries.is_loaded(&(sale, buyer)),
+            Read::Entries(sale, pick) => self.picks.is_loaded(&(sale, pick)),
             Read::Lapsed(resource) => self.lapsed.is_loaded(&resource),
         }
+    }
+
+    /// The sales that have a waitlist whose entries could want units of `sku`.
+    pub(super) fn waitlists_over(&self, sku: &Sku) -> impl Iterator<Item = (&SaleName, &Sale)> {
+        let product = self.any_waitlist.then(|| self.products.peek(sku)).flatten();
+        let sales = product.into_iter().flat_map(Product::sales);
+        sales.filter_map(|name| {
+            Some((name, self.sales.get(name).filter(|it| it.waitlist.is_some())?))
+        })
     }
 }
 
@@ -182,5 +218,22 @@ impl Known for Snapshot {
 
     fn parts_of(&self, sku: &Sku) -> &[Part] {
         self.products.peek(sku).map_or(&[], |product| &product.terms.uses)
+    }
+
+    fn claims_on(&self, sku: &Sku) -> impl Iterator<Item = &SaleName> {
+        self.waitlists_over(sku).filter(|(_, sale)| sale.has_claims(self.now)).map(|(name, _)| name)
+    }
+
+    fn entries(&self, read: &Read) -> Vec<&Entry> {
+        let ids = match read {
+            Read::Entry(id) => Some(slice::from_ref(id)),
+            Read::LiveEntry(sale, buyer) => {
+                self.live_entries.peek(&(sale.clone(), buyer.clone())).map(slice::from_ref)
+            }
+            Read::Entries(sale, pick) => self.picks.peek(&(sale.clone(), *pick)).map(Vec::as_slice),
+            _ => None,
+        };
+        let found = ids.into_iter().flatten().filter_map(|id| self.entries.peek(id));
+        found.map(|entry| &**entry).collect()
     }
 }

@@ -102,3 +102,4 @@ text!(AllocationName, MAX_NAME_CHARS);
 text!(Buyer, MAX_NAME_CHARS);
 text!(Reference, MAX_NAME_CHARS);
 text!(Reason, MAX_REASON_CHARS);
+text!(PublicValue, MAX_REASON_CHARS);

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Allocation, Buyer, Digest, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName,
+    Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName,
     Segment, Sku, Snapshot, Time, Version,
 };
 
@@ -22,6 +22,8 @@ pub struct Writes {
     pub allocations: Vec<Allocation>,
     pub new_orders: Vec<Arc<Order>>,
     pub changed_orders: Vec<Arc<Order>>,
+    pub new_entries: Vec<Arc<Entry>>,
+    pub changed_entries: Vec<Arc<Entry>>,
     /// How buyers' totals move. Postgres works that out for itself, from the orders.
     pub totals: Vec<((SaleName, Buyer), i64)>,
     pub ledger: Vec<LedgerEntry>,
@@ -29,16 +31,26 @@ pub struct Writes {
     pub events: Vec<Event>,
     /// Sales whose product page these writes outdate.
     pub pages: BTreeSet<SaleName>,
+    /// Likewise for what the public may read of a waitlist.
+    pub waitlists: BTreeSet<SaleName>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SaleUse {
+    /// Its units move past no waitlist, so its rules must not have changed to have one.
+    Watched,
     /// A purchase rests on its rules, so its version must not have moved.
     Read,
-    /// A purchase rests on its buyers' totals too, so its version moves.
+    /// A purchase rests on its buyers' totals or its waitlist too, so its version moves.
     Counted,
     /// The commit waits for the purchases that are landing, and fences the rest.
     Changed,
+}
+
+impl SaleUse {
+    pub fn writes_row(self) -> bool {
+        self >= SaleUse::Counted
+    }
 }
 
 /// A stock row that has this version once a certain commit has landed, and not before.
@@ -69,11 +81,14 @@ impl Writes {
             allocations: Vec::new(),
             new_orders: Vec::new(),
             changed_orders: Vec::new(),
+            new_entries: Vec::new(),
+            changed_entries: Vec::new(),
             totals: Vec::new(),
             ledger: Vec::new(),
             receipts: Vec::new(),
             events: Vec::new(),
             pages: BTreeSet::new(),
+            waitlists: BTreeSet::new(),
         }
     }
 
@@ -90,16 +105,22 @@ impl Writes {
         self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed).map(|(sale, ..)| sale)
     }
 
+    pub fn passes_waitlist(&self) -> bool {
+        self.sales.iter().any(|(_, sale, used)| used.writes_row() && sale.waitlist.is_some())
+    }
+
     pub fn outdated(&self) -> Outdated {
         let mut skus = Vec::from_iter(self.segments.iter().map(|(sku, ..)| sku.clone()));
         skus.dedup();
         let rules = self.changed_sales().cloned().collect();
-        Outdated { skus, rules, pages: self.pages.iter().cloned().collect() }
+        let [pages, waitlists] =
+            [&self.pages, &self.waitlists].map(|it| it.iter().cloned().collect());
+        Outdated { skus, rules, pages, waitlists }
     }
 
     /// The stored rows that the commit must be able to lock.
     pub fn rows(&self) -> BTreeSet<Row> {
-        let sales = self.sales.iter().filter(|(.., used)| *used != SaleUse::Read);
+        let sales = self.sales.iter().filter(|(.., used)| used.writes_row());
         let mut rows = BTreeSet::from_iter(sales.map(|(sale, ..)| Row::Sale(sale.clone())));
         rows.extend(self.allocations.iter().map(|it| Row::Allocation(it.allocation.clone())));
         rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
@@ -110,11 +131,12 @@ impl Writes {
     }
 
     /// `None` if no batch may be decided on these writes before they land. A change of rules, SKUs
-    /// or allocations is too rare to be worth that.
+    /// or allocations is too rare to be worth that, and only a load can tell which entries fit.
     pub fn witness(&self) -> Option<Witness> {
         let plain = self.products.is_empty()
             && self.allocations.is_empty()
-            && self.changed_sales().next().is_none();
+            && self.changed_sales().next().is_none()
+            && !self.passes_waitlist();
         let (sku, segment, _) = self.segments.first().filter(|_| plain)?;
         Some(Witness { sku: sku.clone(), segment: *segment, version: self.version })
     }
@@ -129,7 +151,7 @@ impl Writes {
         }
         let version = self.version;
         for (name, sale, _) in self.sales.iter().filter(|(.., used)| *used == SaleUse::Counted) {
-            snapshot.sales.put(name.clone(), Sale { version, ..*sale });
+            snapshot.sales.put(name.clone(), Sale { version, ..sale.clone() });
         }
         for (sku, segment, row) in &self.segments {
             if snapshot.products.is_loaded(sku)

@@ -30,7 +30,7 @@ use super::{Code, Problem, access::Role, constraints, input::Limit, problem::MED
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "flashstock"),
-    components(schemas(Problem, Limit, crate::domain::EventKind))
+    components(schemas(Problem, Limit, crate::domain::EventKind, crate::domain::EntryStatus))
 )]
 struct Base;
 

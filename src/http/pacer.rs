@@ -31,6 +31,7 @@ const AFTER_WRITES: Duration = Duration::from_millis(250);
 pub struct Pacers {
     pub lists: Arc<Pacer>,
     pub docs: Arc<Pacer>,
+    pub draws: Arc<Pacer>,
     pages: Arc<Pacer>,
     /// The size of each large page when it was last sent.
     page_bytes: Mutex<HashMap<SaleName, usize>>,
@@ -47,8 +48,8 @@ impl Pacers {
                 timeouts: ReadTimeouts::new(queue),
             })
         };
-        let page_bytes = Mutex::default();
-        Pacers { lists: pacer("lists"), docs: pacer("docs"), pages: pacer("pages"), page_bytes }
+        let [lists, docs, draws, pages] = ["lists", "docs", "draws", "pages"].map(pacer);
+        Pacers { lists, docs, draws, pages, page_bytes: Mutex::default() }
     }
 
     /// Comes before the page is read, so that the wait makes neither its counts nor its time stale.

@@ -139,6 +139,14 @@ impl From<Refusal> for Problem {
                 let part = Some(shortage.sku).filter(|short| *short != sku);
                 (Code::InsufficientStock, Facts { stock, state, part, allocation, ..of_sku(sku) })
             }
+            Refusal::WaitlistFirst { sale, sku } => {
+                (Code::WaitlistFirst, Facts { sku: Some(sku), ..of_sale(sale) })
+            }
+            Refusal::NoWaitlist(sale) => (Code::NoWaitlist, of_sale(sale)),
+            Refusal::UnknownEntry(_) => (Code::UnknownEntry, none()),
+            Refusal::EntryNotWaiting(_) => (Code::EntryNotWaiting, none()),
+            Refusal::ValueNotAwaited(sale) => (Code::ValueNotAwaited, of_sale(sale)),
+            Refusal::WaitlistInUse(_) => (Code::WaitlistInUse, none()),
             Refusal::UnknownOrder(_) => (Code::UnknownOrder, none()),
             Refusal::OrderCancelled => (Code::OrderCancelled, none()),
             Refusal::OrderConfirmed => (Code::OrderConfirmed, none()),
@@ -149,9 +157,9 @@ impl From<Refusal> for Problem {
             Refusal::SkuExists(sku) => (Code::SkuExists, of_sku(sku)),
             Refusal::SaleExists(sale) => (Code::SaleExists, of_sale(sale)),
             Refusal::AllocationExists(name) => (Code::AllocationExists, of_allocation(name)),
-            Refusal::PartHasParts(sku) | Refusal::NoOwnStock(sku) => {
-                (Code::InvalidRequest, of_sku(sku))
-            }
+            Refusal::PartHasParts(sku)
+            | Refusal::NoOwnStock(sku)
+            | Refusal::NotInSale { sku, .. } => (Code::InvalidRequest, of_sku(sku)),
             Refusal::StockChanged { sku, stock, .. } => {
                 (Code::StockChanged, Facts { stock: Some(stock), ..of_sku(sku) })
             }

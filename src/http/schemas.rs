@@ -8,8 +8,9 @@ use utoipa::{
 
 use super::{Code, input::Limit};
 use crate::domain::{
-    AllocationName, Buyer, BuyerLimit, CountsAs, Delta, HoldSeconds, IdempotencyKey, OrderId,
-    Quantity, Reason, Reference, SaleName, Segments, Sku, Time, Units,
+    AllocationName, Buyer, BuyerLimit, CountsAs, Delta, EntryId, HoldSeconds, IdempotencyKey,
+    MaxOffers, OrderId, PublicValue, Quantity, Reason, Reference, SaleName, Segments, Sku, Time,
+    Units,
 };
 
 macro_rules! schemas {
@@ -31,6 +32,7 @@ schemas! {
     Buyer => text(Buyer::MAX_CHARS, "u-17");
     Reference => text(Reference::MAX_CHARS, "cart-981");
     Reason => text(Reason::MAX_CHARS, "second delivery");
+    PublicValue => text(PublicValue::MAX_CHARS, "round 5000000: 7d1f0c3a");
     IdempotencyKey => text(IdempotencyKey::MAX_CHARS, "checkout-981");
     Quantity => whole(Quantity::MIN.get(), Quantity::MAX.get(), 1);
     Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
@@ -39,9 +41,11 @@ schemas! {
     CountsAs => whole(CountsAs::MIN.get(), CountsAs::MAX.get(), 1);
     Segments => whole(Segments::MIN.get(), Segments::MAX.get(), 1);
     HoldSeconds => whole(HoldSeconds::MIN.get(), HoldSeconds::MAX.get(), 600);
+    MaxOffers => whole(MaxOffers::MIN.get(), MaxOffers::MAX.get(), 500);
     Limit => whole(1, Limit::MAX.0 as i64, 100).default(Some(json!(<Limit as Default>::default().0)));
     Time => formatted(KnownFormat::DateTime, "2030-01-31T09:00:00Z");
     OrderId => formatted(KnownFormat::Uuid, "01b9746c-6e80-7000-8f3a-5c1d2e4b6a79");
+    EntryId => formatted(KnownFormat::Uuid, "9f1c2b7e-44d0-4a6b-b3c5-0e8d7a61f2c9");
     Code => ObjectBuilder::new()
         .schema_type(Type::String)
         .enum_values(Some(Code::ALL.iter().map(|code| code.name())));

@@ -12,7 +12,8 @@ use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Client, Item};
+use super::Item;
+use crate::client::Client;
 use crate::domain::{SaleName, Sku};
 
 /// The service commits concurrent requests together, so this is roughly its batch size. It stays

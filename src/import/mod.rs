@@ -4,14 +4,12 @@
 //! as meant; what has two is refused by line. Loading only ever creates SKUs, so it can be repeated.
 
 mod cells;
-mod client;
 mod columns;
 mod list;
 mod load;
 mod rows;
 mod shapes;
 
-pub use client::Client;
 pub use columns::Wanted;
 pub use list::{Item, StockList};
 pub use load::{Existing, create_all, existing_skus, require_sale};

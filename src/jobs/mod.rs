@@ -1,6 +1,7 @@
 //! What an instance does by itself, beside answering requests.
 
 mod expiry;
+mod waitlists;
 
 use std::{sync::Arc, time::Duration};
 
@@ -43,8 +44,11 @@ pub async fn run(
             }
         }
     };
+    // Unboxed, each is tens of kilobytes that a debug build copies along the stack.
+    let sweeping = Box::pin(expiry::sweep(&store, &batcher, &lock, &stop));
+    let tending = Box::pin(waitlists::tend(&store, &batcher));
     tokio::join!(
-        expiry::sweep(&store, &batcher, &lock, &stop),
-        stop.run_until_cancelled(async { tokio::join!(watching, chores) }),
+        sweeping,
+        stop.run_until_cancelled(async { tokio::join!(watching, chores, tending) }),
     );
 }

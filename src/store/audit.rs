@@ -15,7 +15,7 @@ pub struct Audit {
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Discrepancy {
     /// `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `parts`, `allocation`, `limit`,
-    /// `order_limit`, `presale`, `total`, `returns` or `hold`.
+    /// `order_limit`, `presale`, `total`, `returns`, `hold`, `waitlist`, `offer` or `draw`.
     pub check: String,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,11 +28,21 @@ pub struct Discrepancy {
     buyer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order_id: Option<Uuid>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_id: Option<Uuid>,
 }
 
 impl Store {
     pub async fn audit(&self) -> Result<Audit, Error> {
-        let query = sqlx::query_as(include_str!("audit.sql")).persistent(false);
+        // One statement, so one snapshot.
+        let sql = concat!(
+            "SELECT *, NULL::uuid AS entry_id FROM (",
+            include_str!("audit.sql"),
+            ") books UNION ALL ",
+            include_str!("audit_waitlists.sql"),
+            "LIMIT 1000"
+        );
+        let query = sqlx::query_as(sql).persistent(false);
         let discrepancies = self.audits.all(query).await?;
         Ok(Audit { ok: discrepancies.is_empty(), discrepancies })
     }

@@ -1,4 +1,4 @@
--- One statement, so one snapshot.
+-- Stock, orders and limits.
 WITH lines AS NOT MATERIALIZED (
     SELECT *, (quantity - coalesce(returned, 0))::bigint AS kept,
            (quantity - coalesce(returned, 0))::bigint * coalesce(counts_as, 1) AS counted
@@ -115,5 +115,3 @@ SELECT 'hold', format('order %s is held with no expiry within 24 hours of its cr
        NULL, NULL, NULL, buyer, id
 FROM orders
 WHERE status = 'held' AND (expires_at <= created_at + interval '24 hours') IS NOT TRUE
-
-LIMIT 1000

@@ -4,6 +4,7 @@ mod allocations;
 mod audit;
 mod clock;
 mod connection;
+mod entries;
 mod error;
 mod events;
 mod leases;
@@ -13,16 +14,19 @@ mod overdue;
 mod pool;
 mod pools;
 mod rows;
+mod sale_rows;
 mod sales;
 mod skus;
 mod totals;
 mod url;
+mod waitlists;
 mod watch;
 mod writer;
 
 pub use self::{
     audit::Audit,
     connection::Database,
+    entries::{EntryFilter, Polled},
     error::{Error, Kind},
     events::StoredEvent,
     leases::Leases,
@@ -30,6 +34,7 @@ pub use self::{
     pools::Store,
     skus::SkuFilter,
     totals::Totals,
+    waitlists::Sample,
     watch::Watch,
     writer::Writer,
 };

@@ -2,8 +2,8 @@
 //! order has no use for is NULL, which takes no room.
 
 use crate::domain::{
-    AllocationName, Amendment, Buyer, Digest, Item, Order, OrderId, Reference, SaleName, Sku,
-    Status, Time, TooWide, Version,
+    AllocationName, Amendment, Buyer, Digest, EntryId, Item, Order, OrderId, Reference, SaleName,
+    Sku, Status, Time, TooWide, Version,
 };
 
 #[derive(sqlx::Type)]
@@ -30,6 +30,7 @@ pub(super) struct OrderRow {
     amended_at: Option<Time>,
     first_skus: Option<Vec<Sku>>,
     first_quantities: Option<Vec<i32>>,
+    entry_id: Option<EntryId>,
 }
 
 impl OrderRow {
@@ -56,6 +57,7 @@ impl OrderRow {
             amended_at: None,
             first_skus: None,
             first_quantities: None,
+            entry_id: order.entry_id,
         }
     }
 }
@@ -85,6 +87,7 @@ impl From<OrderRow> for Order {
             expires_at: row.expires_at,
             presale: row.presale.unwrap_or(false),
             allocation: row.allocation,
+            entry_id: row.entry_id,
             amendment: row.amended_at.map(|last_at| Amendment { last_at, first_lines }.into()),
             key: row.key,
             hold_seconds: row.hold_seconds,

@@ -20,6 +20,8 @@ pub struct Store {
     pub(super) private: Pool,
     /// Reads whose cost grows with what is stored.
     pub(super) scans: Pool,
+    /// The public reads that walk a waitlist.
+    pub(super) waitlists: Pool,
     pub(super) audits: Pool,
     pub(super) jobs: Pool,
     pub(super) leases: Arc<Pool>,
@@ -34,6 +36,7 @@ impl Store {
             public: Pool::new("public", database, settings.read_connections, timeout),
             private: Pool::new("keyed", database, settings.read_connections, timeout),
             scans: Pool::new("scans", database, 2, timeout),
+            waitlists: Pool::new("waitlists", database, 2, timeout),
             audits: Pool::new("audit", database, 1, AUDIT_TIMEOUT),
             jobs: Pool::new("jobs", database, 2, timeout),
             leases: Pool::for_leases(database),
@@ -51,8 +54,16 @@ impl Store {
         self.database.is_up()
     }
 
-    pub(super) fn pools(&self) -> [&Pool; 6] {
-        [&self.public, &self.private, &self.scans, &self.audits, &self.jobs, &self.leases]
+    pub(super) fn pools(&self) -> [&Pool; 7] {
+        [
+            &self.public,
+            &self.private,
+            &self.scans,
+            &self.waitlists,
+            &self.audits,
+            &self.jobs,
+            &self.leases,
+        ]
     }
 
     pub async fn close(&self) {

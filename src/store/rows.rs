@@ -1,54 +1,9 @@
-//! The composite types in which rows other than orders travel, as `migrations/` declares them.
+//! The composite types in which rows other than orders and sales travel, as `migrations/` declares them.
 
 use crate::domain::{
     Allocation, AllocationItem, AllocationName, Buyer, Counts, Digest, OrderId, Part, Product,
-    Resource, Rules, Sale, SaleName, Segment, Sku, SkuTerms, Time, Version,
+    Resource, SaleName, Segment, Sku, SkuTerms, Time, Version,
 };
-
-#[derive(sqlx::Type)]
-#[sqlx(type_name = "sale_record")]
-pub(super) struct SaleRow {
-    sale: SaleName,
-    version: Version,
-    sealed_at: Option<Time>,
-    per_buyer_limit: Option<i64>,
-    per_order_limit: Option<i64>,
-    presale_starts_at: Option<Time>,
-    starts_at: Option<Time>,
-    ends_at: Option<Time>,
-    paused: bool,
-    archived: bool,
-}
-
-impl SaleRow {
-    pub fn new(sale: &SaleName, &Sale { rules, version, sealed_at }: &Sale) -> SaleRow {
-        SaleRow {
-            sale: sale.clone(),
-            version,
-            sealed_at,
-            per_buyer_limit: rules.per_buyer_limit,
-            per_order_limit: rules.per_order_limit,
-            presale_starts_at: rules.presale_starts_at,
-            starts_at: rules.starts_at,
-            ends_at: rules.ends_at,
-            paused: rules.paused,
-            archived: rules.archived,
-        }
-    }
-
-    pub fn split(self) -> (SaleName, Sale) {
-        let rules = Rules {
-            per_buyer_limit: self.per_buyer_limit,
-            per_order_limit: self.per_order_limit,
-            presale_starts_at: self.presale_starts_at,
-            starts_at: self.starts_at,
-            ends_at: self.ends_at,
-            paused: self.paused,
-            archived: self.archived,
-        };
-        (self.sale, Sale { rules, version: self.version, sealed_at: self.sealed_at })
-    }
-}
 
 #[derive(sqlx::Type)]
 #[sqlx(type_name = "sku_row")]

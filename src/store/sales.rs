@@ -7,7 +7,7 @@ macro_rules! sales {
     ($rest:literal) => {
         concat!(
             "SELECT sale, per_buyer_limit, per_order_limit, presale_starts_at, starts_at, ends_at, paused,
-                    archived FROM sales ",
+                    archived, waitlist FROM sales ",
             $rest
         )
     };

@@ -40,7 +40,7 @@ macro_rules! listings {
     ($($rest:literal),+) => {
         counts!(
             ", supplied, segments, per_buyer_limit, per_order_limit, presale_starts_at, starts_at, ends_at,
-             paused IS TRUE AS paused, s.archived IS TRUE AS archived",
+             paused IS TRUE AS paused, s.archived IS TRUE AS archived, waitlist",
             concat!("LEFT JOIN sales s USING (sale) WHERE ", $($rest),+)
         )
     };

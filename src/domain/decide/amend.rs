@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{books::Books, limits::units_by_sale, stop::Stop, windows::Claims};
+use super::{books::Books, limits::units_by_sale, stop::Stop, windows::Privileges};
 use crate::domain::{Amendment, Cart, Counts, Digest, Event, EventOrder, Item, Order, Sku};
 
 impl Books {
@@ -40,10 +40,11 @@ impl Books {
 
         self.check_buyer(&units_by_sale(&added, |item| item.quantity), &hold.buyer)?;
         let (presale, allocation) = (hold.presale, &hold.allocation);
-        let claims = Claims { presale, allocation, has_key: receipt.is_some() };
-        self.check_open(&added, &transfer, claims)?;
+        let privileges = Privileges { presale, allocation, has_key: receipt.is_some() };
+        self.check_open(&added, &transfer, privileges)?;
         self.check_limits(&by_sale, &replaced, &hold.buyer)?;
         self.check_stock(&transfer)?;
+        self.check_waitlists(&transfer, allocation, receipt.is_some())?;
 
         replaced.into_iter().for_each(|(sale, units)| *by_sale.entry(sale).or_default() -= units);
         if receipt.is_some() {

@@ -10,9 +10,9 @@ use rand::{RngCore, SeedableRng, rngs::StdRng};
 
 use super::stop::Stop;
 use crate::domain::{
-    Allocation, AllocationName, Chore, Digest, Event, EventOrder, HeldLocks, Need, Order, OrderId,
-    Product, Refusal, Resource, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku, Snapshot, Version,
-    Writes,
+    Allocation, AllocationName, Chore, Digest, Entry, EntryId, Event, EventOrder, HeldLocks, Need,
+    Order, OrderId, Product, Refusal, Resource, Rules, Sale, SaleName, SaleUse, SegmentSet, Sku,
+    Snapshot, Version, Writes,
 };
 
 pub(super) struct Books {
@@ -23,6 +23,12 @@ pub(super) struct Books {
     pub freed: BTreeMap<Resource, i64>,
     /// SKUs that are new, or have new terms.
     pub redefined: BTreeSet<Sku>,
+    /// The waitlists that the command in hand must pass, if it writes anything.
+    pub passed: Vec<SaleName>,
+    /// Waitlists on which other entries may fit now than did at the load.
+    pub unsettled: BTreeSet<SaleName>,
+    /// Each with whether it is new.
+    pub written_entries: BTreeMap<EntryId, (Arc<Entry>, bool)>,
     pub written_products: BTreeSet<Sku>,
     written_segments: BTreeMap<Sku, SegmentSet>,
     written_allocations: BTreeSet<AllocationName>,
@@ -43,6 +49,9 @@ impl Books {
             lease,
             freed: BTreeMap::new(),
             redefined: BTreeSet::new(),
+            passed: Vec::new(),
+            unsettled: BTreeSet::new(),
+            written_entries: BTreeMap::new(),
             written_products: BTreeSet::new(),
             written_segments: BTreeMap::new(),
             written_allocations: BTreeSet::new(),
@@ -54,24 +63,31 @@ impl Books {
     }
 
     pub fn close(self) -> Writes {
-        let Books { state, mut writes, .. } = self;
+        let Books { state, mut writes, mut used_sales, .. } = self;
         let product = |sku: &Sku| state.products.get(sku).expect("a written SKU exists");
-        for (name, used) in self.used_sales {
-            let sale = *state.sales.get(&name).expect("a used sale exists");
+        let over_stock = self.written_segments.keys().flat_map(|sku| product(sku).sales());
+        for sale in over_stock.chain(writes.totals.iter().map(|((sale, _), _)| sale)) {
+            used_sales.entry(sale.clone()).or_insert(SaleUse::Watched);
+        }
+        for (name, used) in used_sales {
+            let sale = state.sales.get(&name).expect("a used sale exists").clone();
             writes.sales.push((name, sale, used));
         }
         for sku in self.written_products {
             writes.products.push((sku.clone(), product(&sku).clone()));
         }
         for (sku, segments) in self.written_segments {
-            let Product { rows, sale, terms, .. } = product(&sku);
+            let product @ Product { rows, .. } = product(&sku);
             writes.segments.extend(segments.iter().map(|n| (sku.clone(), n, rows[usize::from(n)])));
-            writes.pages.extend(sale.iter().chain(&terms.shown_in).cloned());
+            writes.pages.extend(product.sales().cloned());
         }
         let allocations = self.written_allocations.iter().map(|name| state.allocations.get(name));
         writes.allocations.extend(allocations.flatten().cloned());
         for (order, new) in self.written_orders.into_values() {
             if new { &mut writes.new_orders } else { &mut writes.changed_orders }.push(order);
+        }
+        for (entry, new) in self.written_entries.into_values() {
+            if new { &mut writes.new_entries } else { &mut writes.changed_entries }.push(entry);
         }
         writes
     }
@@ -107,9 +123,15 @@ impl Books {
         sale.as_ref().map(|sale| self.sale(sale).rules).unwrap_or_default()
     }
 
-    /// Stops the command unless all of `needs` are held.
-    pub fn require(&self, needs: Vec<Need>) -> Result<(), Stop> {
-        if self.held.meets(&needs) { Ok(()) } else { Err(Stop::Needs(needs)) }
+    /// The last check before any write. It stops the command unless all of `needs` are held, and the
+    /// locks of the waitlists that it passes.
+    pub fn require(&mut self, mut needs: Vec<Need>) -> Result<(), Stop> {
+        needs.extend(self.passed.iter().map(Need::sale));
+        if !self.held.meets(&needs) {
+            return Err(Stop::Needs(needs));
+        }
+        self.passed.clone().iter().for_each(|sale| self.use_sale(sale, SaleUse::Counted));
+        Ok(())
     }
 
     /// A lapsed hold refuses nobody, so `refusal` stands only if `resource` has none.
@@ -138,6 +160,10 @@ impl Books {
 
     pub fn has_changed(&self, sale: &SaleName) -> bool {
         self.used_sales.get(sale) == Some(&SaleUse::Changed)
+    }
+
+    pub fn has_written_sale(&self, sale: &SaleName) -> bool {
+        self.used_sales.get(sale).is_some_and(|used| used.writes_row())
     }
 
     pub fn has_written_stock(&self, sku: &Sku) -> bool {

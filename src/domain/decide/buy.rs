@@ -1,14 +1,17 @@
 //! Purchases: the window, the limits, and the stock.
 
+use std::sync::Arc;
+
 use super::{
     books::Books,
     limits::{UnitsBySale, units_by_sale},
     stop::Stop,
-    windows::Claims,
+    transfer::Transfer,
+    windows::Privileges,
 };
 use crate::domain::{
-    AllocationName, Counts, Event, Item, Order, OrderId, Purchase, Refusal, Reply, Sku, Status,
-    Version,
+    AllocationName, Counts, EntryId, Event, Item, Order, OrderId, Purchase, Refusal, Reply, Sku,
+    Status, Version,
 };
 
 impl Books {
@@ -25,15 +28,30 @@ impl Books {
         let by_sale = units_by_sale(&items, |item| item.quantity);
 
         self.check_buyer(&by_sale, buyer)?;
-        let claims = Claims { presale: *presale, allocation, has_key: purchase.key.is_some() };
-        self.check_open(&items, &transfer, claims)?;
+        let privileges =
+            Privileges { presale: *presale, allocation, has_key: purchase.key.is_some() };
+        self.check_open(&items, &transfer, privileges)?;
         self.check_limits(&by_sale, &UnitsBySale::new(), buyer)?;
         self.check_stock(&transfer)?;
+        self.check_waitlists(&transfer, allocation, purchase.key.is_some())?;
         if purchase.key.is_some() {
             self.await_own_commit(&transfer, &by_sale, buyer)?;
         }
+        let order = self.place(purchase, items, &transfer, by_sale, None)?;
+        Ok(Reply::Order { order, replayed: false })
+    }
 
-        self.move_units(&transfer, self.needs_to_count(&by_sale))?;
+    /// Makes an order that every rule allows.
+    pub(super) fn place(
+        &mut self,
+        purchase: &Purchase,
+        items: Vec<Item>,
+        transfer: &Transfer,
+        by_sale: UnitsBySale,
+        entry_id: Option<EntryId>,
+    ) -> Result<Arc<Order>, Stop> {
+        let Purchase { buyer, allocation, presale, .. } = purchase;
+        self.move_units(transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, buyer);
         let now = self.state.now;
         let expires_at = purchase.hold.map(|hold| now.plus_seconds(hold.get()));
@@ -48,6 +66,7 @@ impl Books {
             expires_at,
             presale: *presale,
             allocation: allocation.clone(),
+            entry_id,
             amendment: None,
             key: purchase.key,
             hold_seconds: purchase.hold.map(|hold| hold.get() as i32),
@@ -57,11 +76,10 @@ impl Books {
         if let Some(key) = order.key {
             self.state.keyed_orders.put(key, order.id);
         }
-        let order = self.write_order(order, |order| match expires_at {
+        Ok(self.write_order(order, |order| match expires_at {
             Some(expires_at) => Event::OrderHeld { order, expires_at },
             None => Event::OrderConfirmed { order, previous_status: None },
-        });
-        Ok(Reply::Order { order, replayed: false })
+        }))
     }
 
     /// A line on its SKU's terms as they are now.

@@ -30,6 +30,7 @@ impl Books {
         }
 
         use Status::{Cancelled, Confirmed, Expired, Held};
+        let status_before = order.status;
         let order = match (action, order.status) {
             (Action::Confirm { .. }, Held) => self.confirm(&order)?,
             (Action::Confirm { reacquire: true }, Expired) => self.reacquire(&order)?,
@@ -50,6 +51,9 @@ impl Books {
             (_, Cancelled) => Err(Refusal::OrderCancelled)?,
             (_, Expired) => Err(Refusal::HoldExpired)?,
         };
+        if order.status != status_before {
+            self.follow_offer(&order);
+        }
         Ok(Reply::Order { order, replayed: false })
     }
 
@@ -77,6 +81,7 @@ impl Books {
         self.check_buyer(&by_sale, &order.buyer)?;
         self.check_limits(&by_sale, &UnitsBySale::new(), &order.buyer)?;
         self.check_stock(&transfer)?;
+        self.check_waitlists(&transfer, &order.allocation, true)?;
         self.await_own_commit(&transfer, &by_sale, &order.buyer)?;
         self.move_units(&transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, &order.buyer);

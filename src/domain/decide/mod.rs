@@ -8,12 +8,16 @@ mod allocations;
 mod amend;
 mod books;
 mod buy;
+mod claims;
+mod entries;
 mod freed;
 mod lifecycle;
 mod limits;
+mod offers;
 mod returns;
 mod sales;
 mod skus;
+mod steps;
 mod stock;
 mod stop;
 mod supply;
@@ -71,10 +75,17 @@ impl Books {
     fn judge(&mut self, command: &Command) -> (Result<Reply, Stop>, bool) {
         let mut loaded = true;
         command.reads(&self.state, |read| loaded &= self.state.has(read));
+        if !loaded {
+            return (Err(Stop::RELOAD), false);
+        }
         let changes_before = self.writes.changes();
-        let outcome = if loaded { self.apply(command) } else { Err(Stop::RELOAD) };
+        self.passed = self.waitlists_passed_by(command);
+        let outcome = self.apply(command);
         let wrote = self.writes.changes() > changes_before;
         assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
+        if wrote && !matches!(command, Command::Buy(_)) {
+            self.unsettle_passed();
+        }
         (outcome, wrote)
     }
 
@@ -90,6 +101,11 @@ impl Books {
             Command::Allocate(name, cart) => self.allocate(name, cart),
             Command::Release(name) => self.release_allocation(name),
             Command::Seal(sale) => self.seal(sale),
+            Command::Join(entry) => self.join(entry),
+            Command::ChangeEntry(id, changes) => self.change_entry(*id, changes),
+            Command::Leave(id) => self.leave(*id),
+            Command::GiveValue(sale, value, most) => self.give_value(sale, value, *most),
+            Command::Advance(sale, step, most) => self.advance(sale, *step, *most),
         }
     }
 

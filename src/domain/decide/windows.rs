@@ -8,8 +8,8 @@ use crate::domain::{AllocationName, Chore, Item, Refusal, SaleName, Shortage, St
 /// How often a request that may repeat one in flight looks for it.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
-/// What a request that takes units may claim.
-pub(super) struct Claims<'a> {
+/// What sets a request that takes units apart from a passer-by's.
+pub(super) struct Privileges<'a> {
     pub presale: bool,
     pub allocation: &'a Option<AllocationName>,
     pub has_key: bool,
@@ -20,9 +20,11 @@ impl Books {
         &self,
         added: &[Item],
         transfer: &Transfer,
-        claims: Claims,
+        privileges: Privileges,
     ) -> Result<(), Stop> {
-        if let (Some(name), Some(Item { sku, quantity, .. })) = (claims.allocation, added.first()) {
+        if let (Some(name), Some(Item { sku, quantity, .. })) =
+            (privileges.allocation, added.first())
+        {
             if self.allocation(name)?.released_at.is_some() {
                 let allocation = Some(name.clone());
                 let none_left = Shortage {
@@ -37,10 +39,10 @@ impl Books {
             return Ok(());
         }
         let sales = BTreeSet::from_iter(added.iter().filter_map(|item| item.sale.as_ref()));
-        if claims.has_key {
+        if privileges.has_key {
             sales.iter().try_for_each(|sale| self.await_last_orders(sale, transfer))?;
         }
-        Ok(sales.iter().try_for_each(|sale| self.check_window(sale, claims.presale))?)
+        Ok(sales.iter().try_for_each(|sale| self.check_window(sale, privileges.presale))?)
     }
 
     /// A keyed request may repeat one that came in time and is still committing. Any other cause

@@ -7,5 +7,5 @@ mod query;
 
 pub use body::{BodyTimeout, FREE_BYTES, JsonBody, Object, OptionalBody, parse_part, present};
 pub use idempotency::IdempotencyHeader;
-pub use path::{Named, OrderPath};
+pub use path::{EntryPath, Named, OrderPath};
 pub use query::{Limit, Params, cursor, time};

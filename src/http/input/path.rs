@@ -8,7 +8,7 @@ use axum::{
 };
 
 use crate::{
-    domain::{BadText, OrderId},
+    domain::{BadText, EntryId, OrderId},
     http::{Code, Problem},
 };
 
@@ -34,10 +34,24 @@ impl<S: Send + Sync> FromRequestParts<S> for OrderPath {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
-        let params = RawPathParams::from_request_parts(parts, state).await.ok();
-        let id = params.and_then(|params| params.iter().next()?.1.parse().ok());
-        id.map(OrderPath).ok_or_else(|| {
+        id(parts, state).await.map(OrderPath).ok_or_else(|| {
             Problem::new(Code::UnknownOrder, "there is no such order: an order's `id` is a UUID")
         })
     }
+}
+
+pub struct EntryPath(pub EntryId);
+
+impl<S: Send + Sync> FromRequestParts<S> for EntryPath {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        id(parts, state).await.map(EntryPath).ok_or_else(|| {
+            Problem::new(Code::UnknownEntry, "there is no such entry: an entry's `id` is a UUID")
+        })
+    }
+}
+
+async fn id<T: FromStr>(parts: &mut Parts, state: &(impl Send + Sync)) -> Option<T> {
+    RawPathParams::from_request_parts(parts, state).await.ok()?.iter().next()?.1.parse().ok()
 }

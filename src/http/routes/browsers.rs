@@ -1,4 +1,4 @@
-//! What browsers and CDNs are told of the two public reads.
+//! What browsers and CDNs are told of the public reads.
 
 use anyhow::Context;
 use axum::{

@@ -5,6 +5,9 @@ mod adjustments;
 mod allocations;
 mod batch;
 mod browsers;
+mod draws;
+mod entries;
+mod entry_status;
 mod events;
 mod export;
 mod fallback;
@@ -27,7 +30,7 @@ use utoipa_axum::{
 use super::{
     App,
     Code::{self, *},
-    access::Role,
+    access::Role::{self, Admin, Read, Shop},
     console,
     guard::guard,
     observe::{Series, observe},
@@ -37,54 +40,8 @@ use super::{
 
 /// `admin_routes` are served too, to admin keys only.
 pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
-    use Role::{Admin, Read, Shop};
-    let closed = [SaleNotStarted, SaleEnded, SalePaused];
-    let taking = [InsufficientStock, OrderLimitExceeded, BuyerLimitReached, BuyerRequired];
-    let adding = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
-    let buying = [&adding[..], &[UnknownAllocation]].concat();
-    let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired];
-    let confirming = [&[UnknownOrder, OrderCancelled, HoldExpired], &taking[..]].concat();
-    let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
-    let adjusting = [UnknownSku, InsufficientStock, StockChanged, IdempotencyKeyReused];
-    let allocating = [UnknownSku, InsufficientStock, AllocationExists];
-    let cached = [Overloaded, Unavailable];
-    let one_stock = [&[UnknownSku, Unauthorized, Forbidden], &cached[..]].concat();
-
-    let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) }
-        .guarded(Shop, routes!(orders::create_order), &buying)
-        .guarded(Shop, routes!(batch::create_orders), &[])
-        .guarded(Shop, routes!(actions::confirm), &confirming)
-        .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
-        .guarded(Shop, routes!(actions::extend), &not_held)
-        .guarded(Shop, routes!(actions::amend), &[&adding[..], &not_held].concat())
-        .guarded(Shop, routes!(actions::take_return), &returning)
-        .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
-        .list(routes!(lookups::list_orders))
-        .guarded(Read, routes!(events::list_events), &[Unavailable])
-        .open(browsers::allow(app, routes!(stock::get_stock))?, &one_stock)
-        .open(
-            browsers::allow(app, routes!(stock::get_sale_stock))?,
-            &[&[UnknownSale], &cached[..]].concat(),
-        )
-        .guarded(Admin, routes!(skus::create_sku), &[UnknownSku, UnknownSale, SkuExists])
-        .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
-        .guarded(Admin, routes!(adjustments::adjust_stock), &adjusting)
-        .list(routes!(skus::list_skus))
-        .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
-        .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
-        .guarded(Admin, routes!(sales::create_sale), &[SaleExists])
-        .guarded(Admin, routes!(sales::update_sale), &[UnknownSale])
-        .list(routes!(sales::list_sales))
-        .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
-        .guarded(Admin, routes!(allocations::create_allocation), &allocating)
-        .guarded(Admin, routes!(allocations::release_allocation), &[UnknownAllocation])
-        .list(routes!(allocations::list_allocations))
-        .guarded(Read, routes!(allocations::get_allocation), &[UnknownAllocation, Unavailable])
-        .guarded(Read, routes!(health::audit), &[Unavailable])
-        .guarded(Read, routes!(health::metrics), &[])
-        .open(routes!(health::healthz), &[])
-        .open(routes!(health::readyz), &[Unavailable]);
-
+    let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) };
+    let table = table.orders().public()?.catalogue().waitlists().operations();
     let (api, document) = table.routes.split_for_parts();
     let docs =
         openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
@@ -107,16 +64,90 @@ struct Table<'a> {
     routes: OpenApiRouter<App>,
 }
 
+const LIMITS: [Code; 2] = [OrderLimitExceeded, BuyerLimitReached];
+
 impl Table<'_> {
+    fn orders(self) -> Self {
+        let closed = [SaleNotStarted, SaleEnded, SalePaused];
+        let taking = [&LIMITS[..], &[InsufficientStock, WaitlistFirst, BuyerRequired]].concat();
+        let adding = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
+        let buying = [&adding[..], &[UnknownAllocation]].concat();
+        let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired];
+        let confirming = [&[UnknownOrder, OrderCancelled, HoldExpired], &taking[..]].concat();
+        let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
+        self.guarded(Shop, routes!(orders::create_order), &buying)
+            .guarded(Shop, routes!(batch::create_orders), &[])
+            .guarded(Shop, routes!(actions::confirm), &confirming)
+            .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
+            .guarded(Shop, routes!(actions::extend), &not_held)
+            .guarded(Shop, routes!(actions::amend), &[&adding[..], &not_held].concat())
+            .guarded(Shop, routes!(actions::take_return), &returning)
+            .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
+            .list(routes!(lookups::list_orders), &[])
+            .guarded(Read, routes!(events::list_events), &[Unavailable])
+    }
+
+    fn public(self) -> anyhow::Result<Self> {
+        self.cached(routes!(stock::get_stock), &[UnknownSku, Unauthorized, Forbidden])?
+            .cached(routes!(stock::get_sale_stock), &[UnknownSale])?
+            .cached(routes!(entry_status::get_standing), &[UnknownEntry])?
+            .cached(routes!(draws::get_draw), &[UnknownSale, NoWaitlist])
+    }
+
+    fn catalogue(self) -> Self {
+        let adjusting = [UnknownSku, InsufficientStock, StockChanged, IdempotencyKeyReused];
+        let allocating = [UnknownSku, InsufficientStock, AllocationExists];
+        self.guarded(Admin, routes!(skus::create_sku), &[UnknownSku, UnknownSale, SkuExists])
+            .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
+            .guarded(Admin, routes!(adjustments::adjust_stock), &adjusting)
+            .list(routes!(skus::list_skus), &[])
+            .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
+            .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
+            .guarded(Admin, routes!(sales::create_sale), &[SaleExists])
+            .guarded(Admin, routes!(sales::update_sale), &[UnknownSale, WaitlistInUse])
+            .list(routes!(sales::list_sales), &[])
+            .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
+            .guarded(Admin, routes!(allocations::create_allocation), &allocating)
+            .guarded(Admin, routes!(allocations::release_allocation), &[UnknownAllocation])
+            .list(routes!(allocations::list_allocations), &[])
+            .guarded(Read, routes!(allocations::get_allocation), &[UnknownAllocation, Unavailable])
+    }
+
+    fn waitlists(self) -> Self {
+        let listed = [UnknownSale, NoWaitlist];
+        let joining = [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired]].concat();
+        let changing = [&LIMITS[..], &[UnknownEntry, UnknownSku, EntryNotWaiting]].concat();
+        let drawing = [listed, [SaleNotStarted, ValueNotAwaited]].concat();
+        self.guarded(Shop, routes!(entries::join), &joining)
+            .guarded(Shop, routes!(entries::change_entry), &changing)
+            .guarded(Shop, routes!(entries::leave), &[UnknownEntry, OrderConfirmed])
+            .guarded(Read, routes!(entries::get_entry), &[UnknownEntry, Unavailable])
+            .list(routes!(entries::list_entries), &[UnknownSale])
+            .guarded(Admin, routes!(draws::give_value), &drawing)
+    }
+
+    fn operations(self) -> Self {
+        self.guarded(Read, routes!(health::audit), &[Unavailable])
+            .guarded(Read, routes!(health::metrics), &[])
+            .open(routes!(health::healthz), &[])
+            .open(routes!(health::readyz), &[Unavailable])
+    }
+
+    /// A read that browsers make.
+    fn cached(self, route: UtoipaMethodRouter<App>, codes: &[Code]) -> anyhow::Result<Self> {
+        let route = browsers::allow(self.app, route)?;
+        Ok(self.open(route, &[codes, &[Overloaded, Unavailable]].concat()))
+    }
+
     fn open(self, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
         openapi::annotate(&mut route.1, None, codes);
         Table { routes: self.routes.routes(route), ..self }
     }
 
     /// A read whose answer may be large, and can wait for the writes.
-    fn list(self, mut route: UtoipaMethodRouter<App>) -> Self {
+    fn list(self, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
         route.2 = route.2.route_layer(from_fn_with_state(self.app.pacers().lists.clone(), pace));
-        self.guarded(Role::Read, route, &[Overloaded, Unavailable])
+        self.guarded(Read, route, &[codes, &[Overloaded, Unavailable]].concat())
     }
 
     fn guarded(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {

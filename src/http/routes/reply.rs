@@ -30,6 +30,9 @@ pub async fn create(app: &App, command: Command) -> Result<Response, Problem> {
         Reply::Allocation(made) => {
             format!("/allocations/{}", utf8_percent_encode(&made.allocation, RESERVED))
         }
+        Reply::Entry { entry, replayed: false } => format!("/entries/{}", entry.id),
+        // The buyer was on the list already, perhaps by another request than this one.
+        Reply::Entry { .. } | Reply::Draw(_) => return Ok(respond(reply)),
     };
     Ok((StatusCode::CREATED, [(header::LOCATION, location)], respond(reply)).into_response())
 }
@@ -40,6 +43,8 @@ fn respond(reply: Reply) -> Response {
         Reply::Sku { listing, replayed } => (Json(listing).into_response(), replayed),
         Reply::Sale(sale, rules) => (Json(Sale::new(sale, rules)).into_response(), false),
         Reply::Allocation(allocation) => (Json(allocation).into_response(), false),
+        Reply::Entry { entry, .. } => (Json(entry).into_response(), false),
+        Reply::Draw(draw) => (Json(draw).into_response(), false),
     };
     if replayed {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));

@@ -1,15 +1,19 @@
 //! Sales: the rules for a group of SKUs.
 
 use axum::{Json, extract::State, response::Response};
+use rand::{Rng, TryRngCore, rngs::OsRng};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{reply, sale_body::Sale};
 use crate::{
-    domain::{BuyerLimit, Command, Refusal, RulesPatch, SaleName, Time},
+    domain::{
+        BuyerLimit, Command, HoldSeconds, MaxOffers, Refusal, RulesPatch, SaleName, Seed, Time,
+        WaitlistRules,
+    },
     http::{
         App, Problem,
-        input::{self, JsonBody, Limit, Named, Params},
+        input::{self, JsonBody, Limit, Named, Object, Params},
     },
 };
 
@@ -27,6 +31,29 @@ pub struct NewSale {
     starts_at: Option<Time>,
     ends_at: Option<Time>,
     paused: Option<bool>,
+    #[schema(value_type = Option<NewWaitlist>)]
+    waitlist: Option<Object<NewWaitlist>>,
+}
+
+/// Buyers join a list, and the first entries that fit are offered the units.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewWaitlist {
+    /// How long an offer is held.
+    offer_seconds: HoldSeconds,
+    /// How many offers may be open at once.
+    max_offers: Option<MaxOffers>,
+    /// The draw waits for `POST /sales/{sale}/draw`.
+    wait_for_value: Option<bool>,
+}
+
+fn with_seed(Object(new): Object<NewWaitlist>) -> (WaitlistRules, Seed) {
+    let rules = WaitlistRules {
+        offer_seconds: new.offer_seconds.get(),
+        max_offers: new.max_offers.map(MaxOffers::get),
+        wait_for_value: new.wait_for_value.unwrap_or(false),
+    };
+    (rules, Seed::new(OsRng.unwrap_err().random()))
 }
 
 /// A field that is left out stays as it is, and `null` clears it.
@@ -56,6 +83,10 @@ pub struct SalePatch {
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<bool>)]
     archived: Option<Option<bool>>,
+    /// Replaces all of the waitlist's rules.
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<NewWaitlist>)]
+    waitlist: Option<Option<Object<NewWaitlist>>>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -95,6 +126,7 @@ pub async fn create_sale(
         ends_at: Some(new.ends_at),
         paused: new.paused,
         archived: None,
+        waitlist: Some(new.waitlist.map(with_seed)),
     };
     reply::create(&app, Command::CreateSale(new.sale, rules)).await
 }
@@ -119,6 +151,7 @@ pub async fn update_sale(
         ends_at: patch.ends_at,
         paused: patch.paused.map(Option::unwrap_or_default),
         archived: patch.archived.map(Option::unwrap_or_default),
+        waitlist: patch.waitlist.map(|new| new.map(with_seed)),
     };
     reply::change(&app, Command::UpdateSale(sale, rules)).await
 }

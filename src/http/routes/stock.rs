@@ -1,4 +1,4 @@
-//! The two public reads, which a product page polls.
+//! The public reads that a product page polls.
 
 use std::convert::Infallible;
 

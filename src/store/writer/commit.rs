@@ -7,11 +7,12 @@ use std::{
 
 use super::{Writer, unless_empty};
 use crate::{
-    domain::{Event, Order, OrderId, SaleUse, Version, Writes},
+    domain::{Entry, Event, Order, OrderId, Version, Writes},
     store::{
         Error, events,
         order_rows::{IndexRow, OrderChangeRow, OrderRow},
-        rows::{AllocationRow, ReceiptRow, SaleRow, SkuRow, StockRow, TermsRow},
+        rows::{AllocationRow, ReceiptRow, SkuRow, StockRow, TermsRow},
+        sale_rows::SaleRow,
     },
 };
 
@@ -22,16 +23,16 @@ SELECT check_sales($4, $5), check_lease($2, $6), check_predecessor($7, $8, $9),
        write_sales($10, $3), write_allocations($11, $3), write_skus($12, $13),
        insert_stock($14, $3), update_stock($15, $3), update_orders($16, $3), index_amended($17),
        insert_orders($18, $19), insert_adjustments($20, $2), insert_receipts($21),
-       insert_events($22, $23, $24, $2)";
+       update_entries($25), insert_entries($26), insert_events($22, $23, $24, $2)";
 
 impl Writer {
     pub async fn commit(&mut self, writes: &Writes) -> Result<(), Error> {
-        let sales = |read: bool| {
-            writes.sales.iter().filter(move |(.., used)| (*used == SaleUse::Read) == read)
+        let sales = |written: bool| {
+            let rows = writes.sales.iter();
+            rows.filter(move |(.., used)| used.writes_row() == written).map(SaleRow::new)
         };
         let rules_change = writes.changed_sales().next().is_some();
-        let sales_read =
-            Vec::from_iter(sales(true).map(|(name, sale, _)| SaleRow::new(name, sale)));
+        let sales_read = Vec::from_iter(sales(false));
         let stock = |new: bool| {
             let rows = writes.segments.iter();
             rows.filter(move |(.., row)| (row.version == Version::NONE) == new).map(StockRow::new)
@@ -51,7 +52,7 @@ impl Writer {
             .bind(predecessor.map(|witness| &witness.sku))
             .bind(predecessor.map(|witness| i16::from(witness.segment)))
             .bind(predecessor.map(|witness| witness.version))
-            .bind(unless_empty(sales(false).map(|(name, sale, _)| SaleRow::new(name, sale))))
+            .bind(unless_empty(sales(true)))
             .bind(unless_empty(writes.allocations.iter().map(AllocationRow::from)))
             .bind(unless_empty(writes.products.iter().map(SkuRow::new)))
             .bind(Vec::from_iter(writes.products.iter().filter_map(TermsRow::new)))
@@ -65,7 +66,9 @@ impl Writer {
             .bind(unless_empty(writes.receipts.iter().map(receipt)))
             .bind(unless_empty(all_events().map(Event::kind)))
             .bind(Vec::from_iter(all_events().map(|event| Some(event.order()?.order_id))))
-            .bind(Vec::from_iter(all_events().map(|event| events::details(event, &ever_amended))));
+            .bind(Vec::from_iter(all_events().map(|event| events::details(event, &ever_amended))))
+            .bind(unless_empty(writes.changed_entries.iter().map(|it| Entry::clone(it))))
+            .bind(unless_empty(writes.new_entries.iter().map(|it| Entry::clone(it))));
         self.connection.fetch::<()>(query).await
     }
 }

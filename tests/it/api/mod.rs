@@ -28,4 +28,5 @@ mod returns;
 mod segments;
 mod stampede;
 mod steps;
+mod waitlists;
 mod windows;

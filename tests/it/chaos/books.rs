@@ -1,17 +1,24 @@
 //! What the database holds, read from its tables without the service.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use serde::Deserialize;
 use sqlx::{Connection, PgConnection, types::Json};
 use time::OffsetDateTime;
 
+use super::raffles::PREFIX;
+
 #[derive(Clone, Deserialize)]
 pub struct Books {
+    /// Those of the raffles are left out.
     pub orders: Vec<Order>,
     pub skus: Vec<Sku>,
     pub adjustments: Vec<Adjustment>,
     pub allocations: Vec<Allocation>,
+    pub entries: HashSet<String>,
+    /// Not from the tables: the ids that the raffles were given.
+    #[serde(skip)]
+    pub acknowledged_entries: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -75,7 +82,8 @@ const EVERYTHING: &str = "
                 'lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
-            FROM orders),
+            FROM orders WHERE NOT starts_with(skus[1], $1)),
+        'entries', ARRAY(SELECT id FROM entries),
         'skus', ARRAY(
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
@@ -101,7 +109,8 @@ impl Order {
 impl Books {
     pub async fn read(url: &str) -> sqlx::Result<Self> {
         let mut connection = PgConnection::connect(url).await?;
-        let Json(books) = sqlx::query_scalar(EVERYTHING).fetch_one(&mut connection).await?;
+        let Json(books) =
+            sqlx::query_scalar(EVERYTHING).bind(PREFIX).fetch_one(&mut connection).await?;
         Ok(books)
     }
 }

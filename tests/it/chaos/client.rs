@@ -11,7 +11,7 @@ use std::{
 };
 
 use reqwest::RequestBuilder;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{
@@ -78,6 +78,22 @@ impl Client {
             self.record(Call { request, batched: true, instance, sent, ended, outcome })
         };
         purchases.iter().enumerate().map(call).collect()
+    }
+
+    /// For the raffles, which are judged by the feed. `route` is a method and a path. `None` calls for
+    /// a retry.
+    pub async fn send_unrecorded(
+        &self,
+        instance: usize,
+        route: &str,
+        body: &Value,
+    ) -> Option<Value> {
+        let (method, path) = route.split_once(' ').unwrap();
+        let http = self.http.request(method.parse().unwrap(), self.url(instance, path));
+        match self.exchange(if body.is_null() { http } else { http.json(body) }).await {
+            Outcome::Answered { status: ..500, body, .. } => Some(body),
+            _ => None,
+        }
     }
 
     async fn exchange(&self, mut http: RequestBuilder) -> Outcome {

@@ -1,6 +1,6 @@
 //! Shows that each of the checker's rules can fail, by forging one thing in a clean record.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     books::{Books, Order},
@@ -10,7 +10,7 @@ use super::{
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 16] = [
+const FORGERIES: [(Breach, &str, Forgery); 20] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -52,6 +52,16 @@ const FORGERIES: [(Breach, &str, Forgery); 16] = [
         let has_events = |call: &&Call| call.success().is_some_and(|p| p["events"][0].is_object());
         history.push(history.iter().rfind(has_events).unwrap().clone());
     }),
+    (Breach::Jumped, "a passer-by", |history, _| {
+        first_event(history, "entry.offered")["order_id"] = json!("forged")
+    }),
+    (Breach::Jumped, "out of turn", |history, _| {
+        first_event(history, "sale.drawn")["seed"] = json!("forged")
+    }),
+    (Breach::Twice, "a second draw", |history, _| {
+        first_event(history, "entry.offered")["type"] = json!("sale.drawn")
+    }),
+    (Breach::Lost, "an entry that is gone", |_, books| books.entries.clear()),
     (Breach::BadAnswer, "false refusal", |history, _| {
         history[0].outcome = problem(500, json!({ "code": "internal" }));
     }),
@@ -78,6 +88,14 @@ fn last_order<'a>(history: &mut [Call], books: &'a mut Books) -> &'a mut Order {
     books.orders.iter_mut().find(|order| order.reference == reference).unwrap()
 }
 
-fn problem(status: u16, body: serde_json::Value) -> Outcome {
+fn first_event<'a>(history: &'a mut [Call], kind: &str) -> &'a mut Value {
+    let pages = history.iter_mut().filter_map(|call| match &mut call.outcome {
+        Outcome::Answered { body, .. } => body.get_mut("events")?.as_array_mut(),
+        _ => None,
+    });
+    pages.flatten().find(|event| event["type"] == kind).unwrap()
+}
+
+fn problem(status: u16, body: Value) -> Outcome {
     Outcome::Answered { status, replayed: false, body }
 }

@@ -8,6 +8,7 @@ mod cluster;
 mod faults;
 mod forgeries;
 mod history;
+mod raffles;
 mod run;
 mod shopper;
 mod wire;

@@ -25,6 +25,7 @@ use super::{
     cluster::{Cluster, INSTANCES, PATIENCE, check_health},
     faults::{Fault, Kind},
     history::Call,
+    raffles::Raffles,
     shopper::{SHOPPERS, Shopper},
 };
 
@@ -60,13 +61,14 @@ impl Plan {
             sqlx::raw_sql(*statement).execute(&mut connection).await?;
         }
 
-        let mut faults = Vec::new();
-        let stall = self.trade(&cluster, &client, &mut faults).await.err();
+        let (mut faults, mut acknowledged_entries) = Default::default();
+        let stall =
+            self.trade(&cluster, &client, &mut faults, &mut acknowledged_entries).await.err();
         let history = client.take_history();
         save(&folder.join("history.jsonl"), &history)?;
         save(&folder.join("faults.jsonl"), &faults)?;
         let books = match Books::read(&url(&cluster).await).await {
-            Ok(books) => books,
+            Ok(books) => Books { acknowledged_entries, ..books },
             Err(error) => return Err(stall.unwrap_or(error.into())),
         };
         Ok(Record { findings: check(&history, &books), history, books, stall, faults, folder })
@@ -77,6 +79,7 @@ impl Plan {
         cluster: &Cluster,
         client: &Arc<Client>,
         faults: &mut Vec<(Duration, Fault)>,
+        acknowledged_entries: &mut Vec<String>,
     ) -> anyhow::Result<()> {
         let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
         let feed =
@@ -84,6 +87,14 @@ impl Plan {
         let shoppers: JoinSet<()> = (0..SHOPPERS)
             .map(|number| Shopper::new(client.clone(), number, self.seed).shop(closing.clone()))
             .collect();
+        // A planted bug could stall a list for ever.
+        let raffles = self.bug.is_empty().then(|| {
+            AbortOnDropHandle::new(tokio::spawn(Raffles::run(
+                client.clone(),
+                self.seed,
+                closing.clone(),
+            )))
+        });
         let injected = async {
             every_instance_sells(client).await?;
             for round in &self.rounds {
@@ -98,6 +109,10 @@ impl Plan {
         closing.cancel();
         shoppers.join_all().await;
         injected?;
+        if let Some(raffles) = raffles {
+            *acknowledged_entries =
+                timeout(PATIENCE, raffles).await.context("a waitlist stalls")??;
+        }
 
         let url = url(cluster).await;
         // A planted bug can leave units held for ever, which is not worth a long wait.
@@ -154,6 +169,7 @@ impl fmt::Display for Record {
         writeln!(f, "of these, orders in batches: {:?}", tally(batched.map(Call::code)))?;
         let orders = tally(self.books.orders.iter().map(|order| &order.status));
         writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
+        writeln!(f, "{} entries in raffles", self.books.entries.len())?;
         let breaches = tally(self.findings.iter().map(|finding| finding.breach));
         writeln!(f, "{} breaches: {breaches:?}", self.findings.len())?;
         for breach in breaches.into_keys() {

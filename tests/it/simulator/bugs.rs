@@ -17,6 +17,14 @@ pub enum Bug {
     /// A commit waits for a locked row for as long as it may, and does not name it.
     RowsAwaited,
     NoSweeper,
+    /// No load shows that an entry fits the units that a purchase wants.
+    NoClaims,
+    /// The store compares no versions of sales.
+    NoSaleFence,
+    /// The entries that fit are offered their units last first.
+    TurnsReversed,
+    /// Nobody takes a waitlist's steps.
+    NoSteps,
     /// Once a batch has been decided on a commit in flight, that commit is reported as landed,
     /// whatever became of it. So the store gets what a pipelining driver would send it.
     Pipelined,

@@ -33,7 +33,8 @@ fn run_clean(seed: u64, faults: u64, threads: usize) -> Totals {
 fn the_promises_hold_through_faults_of_every_kind() {
     let totals = run_clean(1, 2000, 1);
     let outcomes = "Order Sku Sale Allocation TurnedAway Unknown Stock Limit OrderLimit Archived \
-                    UnknownAllocation BuyerRequired Ended Paused NotStarted Status NothingToReturn";
+                    UnknownAllocation BuyerRequired Ended Paused NotStarted Status NothingToReturn \
+                    Entry Draw WaitlistFirst NotWaiting";
     for outcome in outcomes.split(' ') {
         assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
     }
@@ -49,7 +50,7 @@ fn a_retry_is_not_refused_while_its_request_lands_with_the_change_that_allows_it
             faults: vec![Kind::Call(Service::Commit, Mishap::Abandoned)],
             fault_count: 60,
             stalled_sku: None,
-            ..Plan::new(seed)
+            ..Plan::plain(seed)
         };
         let findings = check(&World::new(plan).run().history);
         assert!(findings.is_empty(), "seed {seed}: {findings:?}");
@@ -94,12 +95,12 @@ fn the_checker_uses_nothing_outside_its_folder() {
 
 #[tokio::test]
 async fn postgres_answers_as_its_model_does() {
-    let mut unmet = BTreeSet::from(["landed", "conflict", "rows locked"]);
+    let mut unmet = BTreeSet::from(["landed", "conflict", "rows locked", "offered", "ranked"]);
     for seed in 1..=30 {
         unmet = &unmet - &postgres::compare(Plan::new(seed)).await;
         if seed >= 3 && unmet.is_empty() {
             return;
         }
     }
-    panic!("no commit was answered with {unmet:?}");
+    panic!("no commit was {unmet:?}");
 }

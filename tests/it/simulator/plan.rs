@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use super::{
     bugs::Bug,
     checker::history::{MS, Micros, SECOND},
-    generator::{MOVES, Move, SKUS},
+    generator::{MOVES, Move, SKUS, WAITLIST_MOVES},
 };
 
 /// The catalogue is made before this.
@@ -18,8 +18,8 @@ pub const FAULTS_END: Micros = OPENS + 2500 * MS;
 pub const LONGEST_FAULT: Micros = 2 * SECOND;
 /// The shoppers come back for a moment, and must all be served.
 pub const CALM: Micros = FAULTS_END + LONGEST_FAULT + DEADLINE;
-/// Every hold has long lapsed.
-pub const ENDS: Micros = CALM + 6 * SECOND;
+/// Every hold has long lapsed, and so have the offers that followed one another.
+pub const ENDS: Micros = CALM + 20 * SECOND;
 pub const DEADLINE: Micros = 2 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,7 @@ pub struct Plan {
     pub timeout: Micros,
     /// The most that a healthy message takes, one way.
     pub latency: Micros,
+    pub has_waitlists: bool,
     pub moves: Vec<(Move, u32)>,
     pub move_count: usize,
     pub faults: Vec<Kind>,
@@ -87,8 +88,17 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Each world leaves out some moves and faults, so that the others meet more often.
     pub fn new(seed: u64) -> Plan {
+        let mut plan = Plan::plain(seed);
+        if seed % 2 == 1 {
+            plan.has_waitlists = true;
+            plan.moves.extend(WAITLIST_MOVES);
+        }
+        plan
+    }
+
+    /// With no waitlist. Each world leaves out some moves and faults, so that the others meet more often.
+    pub fn plain(seed: u64) -> Plan {
         let random = &mut StdRng::seed_from_u64(!seed);
         let lease = one_of(random, &[100, 100, 200, 600]) * MS;
         let plan = Plan {
@@ -104,6 +114,7 @@ impl Plan {
             lease,
             timeout: one_of(random, &[120, 300]) * MS,
             latency: one_of(random, &[1, 2, 4]) * MS,
+            has_waitlists: false,
             moves: MOVES
                 .iter()
                 .filter(|it| it.1 >= 30 || random.random_bool(0.8))

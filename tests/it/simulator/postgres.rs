@@ -28,7 +28,7 @@ DO $$ BEGIN
     EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database());
 END $$";
 
-/// Returns the kinds of answer that commits got.
+/// Returns what became of commits.
 pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
     let url = servers::database().await;
     let settings = Settings { database_url: url.clone(), ..Settings::default() };
@@ -46,13 +46,17 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
         sqlx::query("UPDATE clock SET at = $1").bind(now).execute(&mut clock).await.unwrap();
         match statement {
             Statement::Load(scope, modelled) => {
-                let real = writer.load(scope).await.unwrap();
+                let real = writer.load(*scope).await.unwrap();
                 assert_eq!(sorted(&real), sorted(&modelled), "seed {seed}");
             }
             Statement::Commit(writes, modelled) => {
                 let real = commit(&mut writer, &writes).await;
                 assert_eq!(real, modelled, "seed {seed}, at {now}: {writes:?}");
                 met.insert(match real {
+                    Ok(()) if writes.new_orders.iter().any(|it| it.entry_id.is_some()) => "offered",
+                    Ok(()) if writes.changed_entries.iter().any(|it| it.changed.is_none()) => {
+                        "ranked"
+                    }
                     Ok(()) => "landed",
                     Err(Fault::Conflict) => "conflict",
                     Err(Fault::RowsLocked(_)) => "rows locked",

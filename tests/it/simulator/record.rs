@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use flashstock::internals::{
     domain::{
-        self, Action, Allocation, Cart, Command, Digest, Event, EventItem, EventOrder, Part,
-        Refusal, Reply, Time, Writes,
+        self, Action, Allocation, Cart, Command, Digest, EntryStatus, Event, EventItem, EventOrder,
+        Part, Refusal, Reply, Time, Writes,
     },
     scheduler::{Answer, Failure},
 };
@@ -20,6 +20,7 @@ pub fn ask(command: &Command) -> Ask {
             lines: cart(&purchase.cart),
             presale: purchase.presale,
             allocation: purchase.allocation.as_ref().map(name),
+            entry: None,
         }),
         Command::Order(id, action) => Ask::Order(
             name(id),
@@ -49,6 +50,18 @@ pub fn ask(command: &Command) -> Ask {
         Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
             Ask::SetSale(name(sale))
         }
+        Command::Join(new) => Ask::Join {
+            sale: name(&new.sale),
+            buyer: name(&new.buyer),
+            line: (name(&new.sku), new.quantity.get()),
+            reference: label(&new.reference),
+        },
+        Command::ChangeEntry(id, new) => {
+            Ask::ChangeEntry(name(id), new.sku.as_ref().map(name), new.quantity.map(|it| it.get()))
+        }
+        Command::Leave(id) => Ask::Leave(name(id)),
+        Command::GiveValue(..) => Ask::GiveValue,
+        Command::Advance(..) => Ask::Step,
     }
 }
 
@@ -79,6 +92,10 @@ pub fn outcome(answer: &Answer) -> Outcome {
             remaining: remaining(it),
             is_open: it.released_at.is_none(),
         },
+        Ok(Reply::Entry { entry: it, .. }) => Outcome::Entry(entry(it)),
+        Ok(Reply::Draw(draw)) => {
+            Outcome::Draw { sale: name(&draw.sale), is_drawn: draw.seed.is_some() }
+        }
         Err(Failure::Refused(refusal)) => Outcome::Refused(why(refusal)),
         Err(Failure::Overloaded | Failure::Unavailable) => Outcome::TurnedAway,
         Err(Failure::OutcomeUnknown(_)) => Outcome::Unknown,
@@ -103,6 +120,8 @@ fn why(refusal: &Refusal) -> Why {
         Refusal::HoldExpired => Why::Status(Some(Status::Expired)),
         Refusal::OrderNotConfirmed(it) => Why::Status(Some(status(*it, None))),
         Refusal::ReturnExceedsOrder { sku, .. } => Why::NothingToReturn(name(sku)),
+        Refusal::WaitlistFirst { sale, .. } => Why::WaitlistFirst(name(sale)),
+        Refusal::EntryNotWaiting(it) => Why::NotWaiting(turn(*it)),
         _ => Why::Other,
     }
 }
@@ -117,6 +136,7 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
     let left =
         |it: &Allocation| (name(&it.allocation), remaining(&store.allocations[&it.allocation]));
     let orders = writes.new_orders.iter().chain(&writes.changed_orders);
+    let entries = writes.new_entries.iter().chain(&writes.changed_entries);
     Commit {
         decided: writes.loaded_at.micros(),
         landed: now,
@@ -124,6 +144,7 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
         counts: writes.outdated().skus.iter().map(counts).collect(),
         orders: orders.filter_map(|written| store.orders.get(&written.id)).map(order).collect(),
         allocations: writes.allocations.iter().map(left).collect(),
+        entries: entries.map(|written| entry(&store.entries[&written.id])).collect(),
     }
 }
 
@@ -136,6 +157,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
             lines: items(&order.items),
             presale: store.orders[&order.order_id].presale,
             allocation: order.allocation.as_ref().map(name),
+            entry: store.orders[&order.order_id].entry_id.map(name),
         };
         Change::Made { id: name(order.order_id), purchase, status }
     };
@@ -177,6 +199,28 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
             Change::Allocated(name(allocation), items(set_aside))
         }
         Event::AllocationReleased { allocation, .. } => Change::Released(name(allocation)),
+        Event::EntryJoined { entry } => Change::Joined(Entry {
+            id: name(entry.entry_id),
+            sale: name(&entry.sale),
+            buyer: name(&entry.buyer),
+            line: (name(&entry.sku), entry.quantity),
+            reference: label(&entry.reference),
+            turn: Turn::Waiting,
+            offer: None,
+        }),
+        Event::EntryChanged { entry, .. } => {
+            Change::Wants(name(entry.entry_id), (name(&entry.sku), entry.quantity))
+        }
+        Event::EntryOffered { entry, .. } => Change::Turned(name(entry.entry_id), Turn::Offered),
+        Event::EntryBought { entry } => Change::Turned(name(entry.entry_id), Turn::Bought),
+        Event::EntryLapsed { entry } => Change::Turned(name(entry.entry_id), Turn::Lapsed),
+        Event::EntryCancelled { entry } => Change::Turned(name(entry.entry_id), Turn::Cancelled),
+        Event::EntryClosed { entry } => Change::Turned(name(entry.entry_id), Turn::Closed),
+        Event::SaleDrawn { draw } => Change::Drawn {
+            sale: name(&draw.sale),
+            seed: serde_json::json!(draw.seed).as_str()?.into(),
+            public_value: label(&draw.public_value),
+        },
     })
 }
 
@@ -199,6 +243,29 @@ fn order(order: &domain::Order) -> Order {
     }
 }
 
+fn entry(entry: &domain::Entry) -> Entry {
+    Entry {
+        id: name(entry.id),
+        sale: name(&entry.sale),
+        buyer: name(&entry.buyer),
+        line: (name(&entry.sku), entry.quantity),
+        reference: label(&entry.reference),
+        turn: turn(entry.status),
+        offer: entry.order_id.map(name),
+    }
+}
+
+fn turn(status: EntryStatus) -> Turn {
+    match status {
+        EntryStatus::Waiting => Turn::Waiting,
+        EntryStatus::Offered => Turn::Offered,
+        EntryStatus::Bought => Turn::Bought,
+        EntryStatus::Lapsed => Turn::Lapsed,
+        EntryStatus::Cancelled => Turn::Cancelled,
+        EntryStatus::Closed => Turn::Closed,
+    }
+}
+
 fn status(status: domain::Status, expires_at: Option<Time>) -> Status {
     match status {
         domain::Status::Held => Status::HeldUntil(expires_at.map_or(Micros::MAX, Time::micros)),
@@ -217,6 +284,9 @@ fn rules(rules: &domain::Rules) -> Rules {
         ends: rules.ends_at.map(Time::micros),
         paused: rules.paused,
         archived: rules.archived,
+        waitlist: rules
+            .waitlist
+            .map(|it| Waitlist { max_offers: it.max_offers, waits_for_value: it.wait_for_value }),
     }
 }
 

@@ -179,6 +179,7 @@ fn rules() -> impl Strategy<Value = RulesPatch> {
                 ends_at,
                 paused,
                 archived,
+                waitlist: None,
             }
         },
     )

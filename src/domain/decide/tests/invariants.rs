@@ -10,7 +10,7 @@ impl Tables {
             assert!(*segment >= in_use || held.contains(&LockKey::Stock(sku.clone(), *segment)));
         }
         for (sale, _, used) in &writes.sales {
-            assert!(*used == SaleUse::Read || held.contains(&LockKey::Sale(sale.clone())));
+            assert!(!used.writes_row() || held.contains(&LockKey::Sale(sale.clone())));
         }
         for Allocation { allocation, .. } in &writes.allocations {
             assert!(held.contains(&LockKey::Allocation(allocation.clone())));

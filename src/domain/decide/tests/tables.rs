@@ -40,7 +40,7 @@ impl Tables {
         );
         let is_read = |sale: &SaleName| {
             scope.sales.contains(sale)
-                || products.iter().any(|(_, p)| p.sale.as_ref() == Some(sale))
+                || products.iter().any(|(_, p)| p.sales().any(|it| it == sale))
         };
         let is_asked = |order: &&Order| {
             scope.order_ids.contains(&order.id)
@@ -70,7 +70,6 @@ impl Tables {
                 .cloned()
                 .collect(),
             orders: self.orders.values().filter(is_asked).cloned().collect(),
-            too_wide: Vec::new(),
             receipts: scope
                 .receipts
                 .iter()
@@ -83,6 +82,7 @@ impl Tables {
                 .collect(),
             lapsed: scope.lapsed.iter().filter_map(lapsed_of).collect(),
             any_lapsed: lapsed().next().is_some(),
+            ..Found::default()
         };
         self.loads.set(self.loads.get() + 1);
         let (snapshot, held) = (Snapshot::new(scope, now, found), HeldLocks::new(held));
@@ -119,7 +119,8 @@ impl Tables {
         let allocation_version =
             |name| self.allocations.get(name).map_or(Version::NONE, |it| it.version);
         let key_taken = |key| self.orders.values().any(|order| order.key == Some(key));
-        if writes.sales.iter().any(|(name, sale, _)| sale_version(name) != sale.version)
+        let mut sales = writes.sales.iter().filter(|(.., used)| *used != SaleUse::Watched);
+        if sales.any(|(name, sale, _)| sale_version(name) != sale.version)
             || writes.segments.iter().any(|(sku, n, row)| self.version(sku, *n) != row.version)
             || writes.allocations.iter().any(|it| allocation_version(&it.allocation) != it.version)
             || writes.changed_orders.iter().any(|o| self.orders[&o.id].version != o.version)
@@ -129,8 +130,8 @@ impl Tables {
             return false;
         }
         let version = writes.version;
-        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| *used != SaleUse::Read) {
-            self.sales.insert(name.clone(), Sale { version, ..*sale });
+        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| used.writes_row()) {
+            self.sales.insert(name.clone(), Sale { version, ..sale.clone() });
         }
         for (sku, product) in &writes.products {
             let stock = self.products.remove(sku).map(|old| old.rows).unwrap_or_default();

@@ -4,6 +4,7 @@ mod answers;
 mod rows;
 mod sums;
 mod undersold;
+mod waitlists;
 
 use std::{collections::HashMap, fmt::Debug};
 
@@ -25,6 +26,8 @@ pub enum Breach {
     Undersold,
     /// An order that the event feed left out, repeated or made up.
     Feed,
+    /// A unit went to somebody else than the first entry that fitted it.
+    Jumped,
     /// An answer that the contract does not allow.
     BadAnswer,
 }
@@ -62,6 +65,7 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
     checker.every_allocation_is_accounted_for();
     checker.no_limit_is_passed();
     checker.no_refusal_had_stock();
+    checker.nobody_jumps_a_waitlist();
     checker.findings
 }
 

@@ -7,7 +7,8 @@ use super::{
     Checker,
     books::{Books, counted, grows, kept, units_of},
     history::{
-        Act, Ask, Call, Change, Commit, Line, Lines, Micros, Name, Order, Outcome, Status, Why,
+        Act, Ask, Call, Change, Commit, Entry, Line, Lines, Micros, Name, Order, Outcome, Status,
+        Turn, Why,
     },
 };
 
@@ -36,7 +37,7 @@ impl Checker<'_> {
                 self.require(false, breach, "never true", call);
             }
             if let Some((change, commit)) = step {
-                books.apply(change);
+                books.apply(change, commit.decided);
                 since = commit.decided;
             }
         }
@@ -54,6 +55,7 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         Change::Became(_, status) => matches!(status, Status::HeldUntil(_) | Status::Confirmed),
         Change::Adjusted { delta, .. } => *delta < 0,
         Change::Sale(..) | Change::Returned { .. } | Change::Released(_) => false,
+        Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => false,
     };
     let landing = later.iter().take_while(|(_, commit)| commit.landed <= call.ended);
     let in_flight =
@@ -65,7 +67,7 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         let mut books = view.books.clone();
         let taken = in_flight[..unseen].iter().filter(|change| !may_give(change));
         taken.chain(&in_flight[unseen..]).any(|change| {
-            books.apply(change);
+            books.apply(change, view.to);
             is_true(call, &View { books: &books, ..*view })
         })
     })
@@ -85,6 +87,10 @@ fn is_true(call: &Call, view: &View) -> bool {
                 && books.released.contains(name) != *is_open
                 && is_what_was_allocated(remaining, *is_open, ask, books)
         }
+        (Outcome::Entry(entry), ask) => {
+            as_shown(&entry.id, view).contains(entry) && is_what_was_entered(entry, ask)
+        }
+        (Outcome::Draw { sale, is_drawn }, _) => books.draws.contains_key(sale) == *is_drawn,
         (Outcome::Refused(why), ask) => is_justified(why, ask, view),
         _ => unreachable!("only verdicts are judged"),
     }
@@ -119,6 +125,31 @@ fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
     }
 }
 
+/// A waiting entry is closed from the moment that its sale ends.
+fn as_shown(id: &Name, &View { books, from, to }: &View) -> Vec<Entry> {
+    let at = |entry: &Entry, now| match entry.turn == Turn::Waiting
+        && books.rules(&entry.sale).has_ended(now)
+    {
+        true => Entry { turn: Turn::Closed, ..entry.clone() },
+        false => entry.clone(),
+    };
+    books.entry(id).into_iter().flat_map(|entry| [at(entry, from), at(entry, to)]).collect()
+}
+
+fn is_what_was_entered(entry: &Entry, ask: &Ask) -> bool {
+    let is_live = matches!(entry.turn, Turn::Waiting | Turn::Offered);
+    match ask {
+        Ask::Join { sale, buyer, .. } => is_live && (&entry.sale, &entry.buyer) == (sale, buyer),
+        Ask::ChangeEntry(id, sku, quantity) => {
+            (&entry.id, entry.turn) == (id, Turn::Waiting)
+                && sku.as_ref().is_none_or(|sku| *sku == entry.line.0)
+                && quantity.is_none_or(|quantity| quantity == entry.line.1)
+        }
+        Ask::Leave(id) => entry.id == *id && !is_live && entry.turn != Turn::Bought,
+        _ => false,
+    }
+}
+
 fn is_what_was_allocated(remaining: &Lines, is_open: bool, ask: &Ask, books: &Books) -> bool {
     let Ask::Allocate(_, cart) = ask else { return !is_open };
     let lines = books.lines(cart, &None);
@@ -138,6 +169,11 @@ struct Demand {
 }
 
 fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
+    let of_entry = |buyer: &Name, line| Demand {
+        lines: books.lines(&[line], &None),
+        buyer: Some(buyer.clone()),
+        ..Demand::default()
+    };
     match (ask, order.cloned()) {
         (Ask::Buy(asked), _) => Demand {
             lines: books.lines(&asked.lines, &asked.allocation),
@@ -152,6 +188,15 @@ fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
         (Ask::Allocate(_, cart), _) => {
             Demand { lines: books.lines(cart, &None), ..Demand::default() }
         }
+        (Ask::Join { buyer, line, .. }, _) => of_entry(buyer, line.clone()),
+        (Ask::ChangeEntry(id, sku, quantity), _) => {
+            books.entry(id).map_or_else(Demand::default, |it| {
+                of_entry(
+                    &it.buyer,
+                    (sku.clone().unwrap_or(it.line.0.clone()), quantity.unwrap_or(it.line.1)),
+                )
+            })
+        }
         (Ask::Order(_, act), Some(order)) => {
             let (lines, replaced) = match act {
                 Act::Amend(cart) => (books.amended(&order, cart), order.lines),
@@ -164,8 +209,12 @@ fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
     }
 }
 
-fn is_justified(why: &Why, ask: &Ask, &View { books, from, to }: &View) -> bool {
-    let order = if let Ask::Order(id, _) = ask { books.orders.get(id) } else { None };
+fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -> bool {
+    let order = match ask {
+        Ask::Order(id, _) => books.orders.get(id),
+        Ask::Leave(id) => books.entry(id).and_then(|entry| books.orders.get(entry.offer.as_ref()?)),
+        _ => None,
+    };
     let Demand { lines, replaced, buyer, presale, allocation } = demand(ask, order, books);
     let meets_window = allocation.is_none();
     match why {
@@ -190,7 +239,7 @@ fn is_justified(why: &Why, ask: &Ask, &View { books, from, to }: &View) -> bool 
         Why::BuyerRequired(sale) => {
             buyer.is_none() && books.rules(sale).limit.is_some() && counted(&lines, sale) > 0
         }
-        Why::Ended(sale) => meets_window && books.rules(sale).ends.is_some_and(|end| end <= to),
+        Why::Ended(sale) => meets_window && books.rules(sale).has_ended(to),
         Why::Paused(sale) => meets_window && books.rules(sale).paused,
         Why::NotStarted(sale) => meets_window && books.rules(sale).opens(presale) > Some(from),
         Why::Status(Some(Status::HeldUntil(_))) => {
@@ -203,6 +252,12 @@ fn is_justified(why: &Why, ask: &Ask, &View { books, from, to }: &View) -> bool 
             }
             _ => false,
         },
+        Why::WaitlistFirst(sale) => {
+            meets_window && books.claim(sale, &lines, &replaced, from, to).is_some()
+        }
+        Why::NotWaiting(turn) => {
+            matches!(ask, Ask::ChangeEntry(id, ..) if as_shown(id, view).iter().any(|it| it.turn == *turn))
+        }
         Why::Other => true,
     }
 }

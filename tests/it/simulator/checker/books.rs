@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::{Change, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms};
+use super::history::{
+    Change, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms,
+};
 
 /// As a time at which to count: no hold has lapsed yet.
 pub const BEFORE_ANY_LAPSE: Micros = Micros::MIN;
@@ -20,10 +22,14 @@ pub struct Books {
     pub released: BTreeSet<Name>,
     /// Each adjustment has a reason of its own.
     pub reasons: BTreeSet<Name>,
+    /// As they arrived, each with whether that was after its sale's opening.
+    pub entries: Vec<(Entry, bool)>,
+    /// The text that comes before an entry's id in what is hashed.
+    pub draws: BTreeMap<Name, String>,
 }
 
 impl Books {
-    pub fn apply(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &Change, now: Micros) {
         match change {
             Change::NewSku { sku, sale, terms } => {
                 self.supplied.extend(terms.opening_stock.map(|stock| (sku.clone(), stock)));
@@ -47,6 +53,9 @@ impl Books {
                     allocation: purchase.allocation.clone(),
                 };
                 self.orders.insert(id.clone(), order);
+                if let Some(entry) = &purchase.entry {
+                    self.change_entry(entry, |entry| entry.offer = Some(id.clone()));
+                }
             }
             Change::Became(id, status) => {
                 self.orders.entry(id.clone()).and_modify(|order| order.status = *status);
@@ -68,7 +77,26 @@ impl Books {
                 self.allocations.insert(name.clone(), lines.clone());
             }
             Change::Released(name) => drop(self.released.insert(name.clone())),
+            Change::Joined(entry) => {
+                self.entries.push((entry.clone(), self.rules(&entry.sale).starts <= Some(now)));
+            }
+            Change::Wants(id, line) => self.change_entry(id, |entry| entry.line = line.clone()),
+            Change::Turned(id, turn) => self.change_entry(id, |entry| entry.turn = *turn),
+            Change::Drawn { sale, seed, public_value } => {
+                self.draws.insert(sale.clone(), format!("{seed}:{public_value}:"));
+            }
         }
+    }
+
+    pub fn entry(&self, id: &Name) -> Option<&Entry> {
+        self.entries.iter().map(|(entry, _)| entry).find(|entry| entry.id == *id)
+    }
+
+    fn change_entry(&mut self, id: &Name, change: impl Fn(&mut Entry)) {
+        self.entries
+            .iter_mut()
+            .filter(|(entry, _)| entry.id == *id)
+            .for_each(|(entry, _)| change(entry));
     }
 
     fn write_off(&mut self, lines: &[Line], allocation: &Option<Name>) {

@@ -5,14 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Breach::{Doubled, LandedAfterRefusal, Lost, OutOfOrder},
     Checker,
-    history::{Act, Ask, Call, Change, Name, Outcome, Status},
+    books::Books,
+    history::{Act, Ask, Call, Change, Name, Outcome, Status, Turn},
 };
 
 /// What both a call and its change can be known by.
 type Effect<'a> = (&'static str, &'a Name);
 
-fn asked_for(ask: &Ask) -> Option<Effect<'_>> {
+fn asked_for<'a>(ask: &'a Ask, books: &'a Books) -> Option<Effect<'a>> {
     Some(match ask {
+        Ask::Join { reference, .. } => ("entry", reference),
+        Ask::ChangeEntry(id, ..) => ("change", id),
+        Ask::Leave(id) => ("cancel", books.entry(id)?.offer.as_ref().unwrap_or(id)),
+        Ask::GiveValue | Ask::Step => return None,
         Ask::Buy(purchase) => ("purchase", &purchase.reference),
         Ask::Adjust { reason, .. } => ("adjustment", reason),
         Ask::Order(id, Act::Confirm) => ("confirm", id),
@@ -29,8 +34,13 @@ fn asked_for(ask: &Ask) -> Option<Effect<'_>> {
     })
 }
 
-fn done_by(change: &Change) -> Option<Effect<'_>> {
+fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
     Some(match change {
+        Change::Joined(entry) => ("entry", &entry.reference),
+        Change::Wants(id, _) => ("change", id),
+        Change::Turned(id, Turn::Cancelled) if books.entry(id)?.offer.is_none() => ("cancel", id),
+        Change::Turned(..) | Change::Drawn { .. } => return None,
+        Change::Made { purchase, .. } if purchase.entry.is_some() => return None,
         Change::Made { purchase, .. } => ("purchase", &purchase.reference),
         Change::Adjusted { reason, .. } => ("adjustment", reason),
         Change::Became(id, Status::Confirmed) => ("confirm", id),
@@ -63,14 +73,14 @@ struct Tally {
 }
 
 impl Checker<'_> {
-    pub(super) fn nothing_is_done_unasked_or_twice(&mut self) {
+    pub(super) fn nothing_is_done_unasked_or_twice(&mut self, books: &Books) {
         let mut tallies = BTreeMap::<Effect, Tally>::new();
-        for effect in self.steps.iter().filter_map(|(change, _)| done_by(change)) {
+        for effect in self.steps.iter().filter_map(|(change, _)| done_by(change, books)) {
             tallies.entry(effect).or_default().done += 1;
         }
         let mut intent_of_key = BTreeMap::new();
         for call in self.history.calls.iter().filter(|call| call.outcome.may_have_written()) {
-            let Some(effect) = asked_for(&call.ask) else { continue };
+            let Some(effect) = asked_for(&call.ask, books) else { continue };
             let tally = tallies.entry(effect).or_default();
             tally.perhaps.insert(call.intent);
             if call.outcome.is_success() && always_changes(&call.ask) {
@@ -88,14 +98,16 @@ impl Checker<'_> {
     }
 
     /// A shop whose earlier attempts have all ended takes a refusal as final, and refunds the buyer.
-    pub(super) fn nothing_lands_after_its_refusal(&mut self) {
+    pub(super) fn nothing_lands_after_its_refusal(&mut self, books: &Books) {
         let mut attempts = BTreeMap::<Effect, BTreeMap<usize, Vec<&Call>>>::new();
         for call in &self.history.calls {
-            let Some(effect) = asked_for(&call.ask) else { continue };
+            let Some(effect) = asked_for(&call.ask, books) else { continue };
             attempts.entry(effect).or_default().entry(call.intent).or_default().push(call);
         }
         for (change, commit) in self.steps.clone() {
-            let Some(intents) = done_by(change).and_then(|it| attempts.get(&it)) else { continue };
+            let Some(intents) = done_by(change, books).and_then(|it| attempts.get(&it)) else {
+                continue;
+            };
             // `None` for an intent that cannot have been the cause.
             let was_refused = |calls: &Vec<&Call>| {
                 let causes = calls

@@ -15,8 +15,9 @@ impl Checker<'_> {
             for change in &commit.changes {
                 let allowed = is_allowed(change, &books, commit);
                 self.require(allowed, Forbidden, "not allowed then", (change, commit));
+                self.it_is_fair(change, &books, commit);
                 let taker = taker(change, &books);
-                books.apply(change);
+                books.apply(change, commit.decided);
                 if let Some(id) = taker {
                     self.there_was_room(&books.orders[id], &books, commit);
                 }
@@ -34,6 +35,7 @@ impl Checker<'_> {
                 let due = books.remaining(name);
                 self.require(due.as_ref() == Some(stored), Unbalanced, "left", (due, commit));
             }
+            self.entries_follow_their_offers(&books, commit);
         }
         books
     }
@@ -107,6 +109,7 @@ fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
             books.allocations.contains_key(name) && !books.released.contains(name)
         }
         Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } => true,
+        Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => true,
     }
 }
 
@@ -126,9 +129,7 @@ fn is_on_sale(
         (Some(name), _) => books.allocations.contains_key(name) && !books.released.contains(name),
         (None, Some(sale)) => {
             let rules = books.rules(sale);
-            !rules.paused
-                && rules.opens(presale) <= Some(now)
-                && rules.ends.is_none_or(|end| now < end)
+            !rules.paused && rules.opens(presale) <= Some(now) && !rules.has_ended(now)
         }
         (None, None) => true,
     };

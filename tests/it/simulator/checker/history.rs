@@ -20,6 +20,7 @@ pub struct History {
     pub stalled_sku: Option<Name>,
     /// By this time every fault is over, and so are the leases and timeouts that it began.
     pub calm_from: Micros,
+    pub ends: Micros,
     /// Instances that still had work or locks when the world ended.
     pub busy_at_end: usize,
 }
@@ -53,6 +54,18 @@ pub enum Ask {
     SetSale(Name),
     Allocate(Name, Lines),
     Release(Name),
+    Join {
+        sale: Name,
+        buyer: Name,
+        line: (Name, i64),
+        reference: Name,
+    },
+    /// To another SKU, or quantity.
+    ChangeEntry(Name, Option<Name>, Option<i64>),
+    Leave(Name),
+    GiveValue,
+    /// The job's: a waitlist is to be drawn, make offers or close.
+    Step,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +75,8 @@ pub struct Purchase {
     pub lines: Lines,
     pub presale: bool,
     pub allocation: Option<Name>,
+    /// Set if it is an offer.
+    pub entry: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +105,11 @@ pub enum Outcome {
         remaining: Lines,
         is_open: bool,
     },
+    Entry(Entry),
+    Draw {
+        sale: Name,
+        is_drawn: bool,
+    },
     Refused(Why),
     /// A 503 that says that nothing was written.
     TurnedAway,
@@ -113,6 +133,8 @@ pub enum Why {
     /// The order's status, if there is such an order.
     Status(Option<Status>),
     NothingToReturn(Name),
+    WaitlistFirst(Name),
+    NotWaiting(Turn),
     /// Not judged.
     Other,
 }
@@ -128,6 +150,7 @@ pub struct Commit {
     /// Likewise for each order, and what is left in each allocation.
     pub orders: Vec<Order>,
     pub allocations: Vec<(Name, Lines)>,
+    pub entries: Vec<Entry>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -160,6 +183,42 @@ pub enum Change {
     /// With the parts among its lines.
     Allocated(Name, Lines),
     Released(Name),
+    Joined(Entry),
+    Wants(Name, (Name, i64)),
+    Turned(Name, Turn),
+    Drawn {
+        sale: Name,
+        seed: Name,
+        public_value: Name,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub id: Name,
+    pub sale: Name,
+    pub buyer: Name,
+    pub line: (Name, i64),
+    pub reference: Name,
+    pub turn: Turn,
+    pub offer: Option<Name>,
+}
+
+/// An entry's status.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Turn {
+    Waiting,
+    Offered,
+    Bought,
+    Lapsed,
+    Cancelled,
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waitlist {
+    pub max_offers: Option<i64>,
+    pub waits_for_value: bool,
 }
 
 /// What is fixed when a SKU is made.
@@ -214,9 +273,14 @@ pub struct Rules {
     pub ends: Option<Micros>,
     pub paused: bool,
     pub archived: bool,
+    pub waitlist: Option<Waitlist>,
 }
 
 impl Rules {
+    pub fn has_ended(&self, now: Micros) -> bool {
+        self.ends.is_some_and(|end| end <= now)
+    }
+
     pub fn opens(&self, presale: bool) -> Option<Micros> {
         if presale { self.presale_starts.or(self.starts).min(self.starts) } else { self.starts }
     }
@@ -225,14 +289,23 @@ impl Rules {
 impl Call {
     /// Whether sending it again can do no harm.
     pub fn is_idempotent(&self) -> bool {
-        self.key.is_some() || matches!(self.ask, Ask::Order(_, Act::Confirm))
+        self.key.is_some()
+            || matches!(self.ask, Ask::Order(_, Act::Confirm) | Ask::Leave(_) | Ask::GiveValue)
+    }
+
+    /// A job asks to be turned away rather than wait.
+    pub fn is_from_job(&self) -> bool {
+        matches!(self.ask, Ask::Order(_, Act::Expire) | Ask::Step)
     }
 }
 
 impl Outcome {
     pub fn is_success(&self) -> bool {
-        use Outcome::{Allocation, Order, Sale, Sku};
-        matches!(self, Order { .. } | Sku { .. } | Sale(..) | Allocation { .. })
+        use Outcome::{Allocation, Draw, Entry, Order, Sale, Sku};
+        matches!(
+            self,
+            Order { .. } | Sku { .. } | Sale(..) | Allocation { .. } | Entry(_) | Draw { .. }
+        )
     }
 
     pub fn is_verdict(&self) -> bool {

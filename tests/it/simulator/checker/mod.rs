@@ -6,6 +6,7 @@ mod causes;
 mod commits;
 pub mod history;
 mod progress;
+mod waitlists;
 
 use std::fmt::Debug;
 
@@ -27,6 +28,10 @@ pub enum Breach {
     Unbalanced,
     LandedAfterRefusal,
     OutOfOrder,
+    /// An order took a unit that a waiting entry fitted.
+    Jumped,
+    /// An entry had an offer ahead of an earlier one that fitted, or past `max_offers`.
+    ServedOutOfTurn,
     /// One SKU's locked row held up a command on another.
     HeldUp,
     /// Something was left undone after the faults had stopped.
@@ -51,11 +56,12 @@ pub fn check(history: &History) -> Vec<Finding> {
     let mut checker = Checker { history, steps: steps.collect(), findings: Vec::new() };
     let books = checker.every_commit_keeps_the_rules();
     checker.every_answer_was_true();
-    checker.nothing_is_done_unasked_or_twice();
-    checker.nothing_lands_after_its_refusal();
+    checker.nothing_is_done_unasked_or_twice(&books);
+    checker.nothing_lands_after_its_refusal(&books);
     checker.requests_keep_their_order();
     checker.bystanders_are_served(&books);
     checker.all_work_ends(&books);
+    checker.no_waitlist_stalls(&books);
     checker.findings
 }
 

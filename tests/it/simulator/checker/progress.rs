@@ -6,7 +6,7 @@ use super::{
     Breach::{HeldUp, Stuck},
     Checker,
     books::Books,
-    history::{Act, Ask, Call, Change, Lines, MS, Micros, Name, Outcome, SECOND, Status},
+    history::{Act, Ask, Call, Change, Entry, Lines, MS, Micros, Name, Outcome, SECOND, Status},
 };
 
 /// Rows stay locked for longer than this.
@@ -24,7 +24,9 @@ impl Checker<'_> {
                     || self.was_swept(call)
             };
             let excused = |call: &Call| {
-                self.touches(call, books).0.contains(stalled)
+                // A list is served in one order, so its offers wait for all of its SKUs.
+                call.ask == Ask::Step
+                    || self.touches(call, books).0.contains(stalled)
                     || self.needs_a_stalled_hold(call, stalled, books)
                     || self.awaits_a_seal(call)
             };
@@ -73,11 +75,11 @@ impl Checker<'_> {
 
     pub(super) fn all_work_ends(&mut self, books: &Books) {
         for call in &self.history.calls {
-            let ended = match (&call.outcome, &call.ask) {
-                (Outcome::Unanswered | Outcome::Rejected, _) => false,
-                // The sweeper asks to be turned away rather than wait.
-                (_, Ask::Order(_, Act::Expire)) => true,
-                (outcome, _) => outcome.is_verdict() || call.sent < self.history.calm_from,
+            let ended = match &call.outcome {
+                Outcome::Unanswered | Outcome::Rejected => false,
+                outcome => {
+                    outcome.is_verdict() || call.is_from_job() || call.sent < self.history.calm_from
+                }
             };
             self.require(ended, Stuck, "no verdict", call);
         }
@@ -102,16 +104,29 @@ impl Checker<'_> {
             Ask::SetSku(sku, uses) => ([vec![(sku.clone(), 1)], uses.clone()].concat(), None),
             Ask::Allocate(_, lines) => (lines.clone(), None),
             Ask::Release(name) => (books.allocations.get(name).cloned().unwrap_or_default(), None),
-            Ask::SetSale(_) => (Vec::new(), None),
+            Ask::Join { buyer, line, .. } => (vec![line.clone()], Some(buyer.clone())),
+            Ask::ChangeEntry(id, ..) | Ask::Leave(id) => {
+                let Some(entry) = books.entry(id) else { return Default::default() };
+                let asked =
+                    if let Ask::ChangeEntry(_, sku, _) = &call.ask { sku.clone() } else { None };
+                let offered = entry.offer.iter().flat_map(|order| self.all_lines(order));
+                let lines =
+                    self.all_lines(id).into_iter().chain(offered).chain(asked.map(|sku| (sku, 1)));
+                (lines.collect(), Some(entry.buyer.clone()))
+            }
+            Ask::SetSale(_) | Ask::GiveValue | Ask::Step => (Vec::new(), None),
         };
         (reached(&lines, books), buyer)
     }
 
-    /// Every line that the order has had.
-    fn all_lines(&self, order: &Name) -> Lines {
+    /// Every line that an order or an entry has had.
+    fn all_lines(&self, owner: &Name) -> Lines {
         let carts = self.steps.iter().filter_map(|(change, _)| match change {
-            Change::Made { id, purchase, .. } if id == order => Some(&purchase.lines),
-            Change::Amended(id, lines) if id == order => Some(lines),
+            Change::Made { id, purchase, .. } if id == owner => Some(&purchase.lines[..]),
+            Change::Amended(id, lines) if id == owner => Some(lines),
+            Change::Joined(Entry { id, line, .. }) | Change::Wants(id, line) if id == owner => {
+                Some(std::slice::from_ref(line))
+            }
             _ => None,
         });
         carts.flatten().cloned().collect()

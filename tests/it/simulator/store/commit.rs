@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use flashstock::internals::{
     domain::{
-        Allocation, Buyer, Counts, Order, Product, Row, Sale, SaleName, SaleUse, Segment, Status,
-        Time, Version, Writes,
+        Allocation, Buyer, Counts, Entry, Order, Product, Row, Sale, SaleName, SaleUse, Segment,
+        Status, Time, Version, Writes,
     },
     scheduler::Fault,
 };
@@ -24,9 +24,13 @@ impl Store {
     }
 
     fn check(&self, writes: &Writes, now: Time) -> Result<(), Fault> {
-        let sales = |read| writes.sales.iter().filter(move |it| (it.2 == SaleUse::Read) == read);
-        for (name, sale, _) in sales(true) {
-            self.fence(&Row::Sale(name.clone()), sale.version)?;
+        let sales = |read| writes.sales.iter().filter(move |it| it.2.writes_row() != read);
+        for (name, sale, used) in sales(true) {
+            match used {
+                SaleUse::Watched if self.bug == Some(Bug::NoSeal) => {}
+                SaleUse::Watched => conflict_if(self.sales[name].sealed_at != sale.sealed_at)?,
+                _ => self.fence(&Row::Sale(name.clone()), sale.version)?,
+            }
         }
         conflict_if(now > writes.loaded_at.plus_micros(self.lease))?;
         if let Some(it) =
@@ -69,8 +73,8 @@ impl Store {
 
     fn write(&mut self, writes: &Writes) {
         let version = writes.version;
-        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| *used != SaleUse::Read) {
-            self.sales.insert(name.clone(), Sale { version, ..*sale });
+        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| used.writes_row()) {
+            self.sales.insert(name.clone(), Sale { version, ..sale.clone() });
         }
         for it in &writes.allocations {
             self.allocations.insert(it.allocation.clone(), Allocation { version, ..it.clone() });
@@ -95,6 +99,8 @@ impl Store {
                 self.orders.insert(order.id, Order { version, ..Order::clone(order) });
             }
         }
+        let entries = writes.changed_entries.iter().chain(&writes.new_entries);
+        self.entries.extend(entries.map(|entry| (entry.id, Entry::clone(entry))));
         self.receipts.extend(writes.receipts.iter().copied());
     }
 
@@ -104,6 +110,7 @@ impl Store {
         conflict_if(match self.bug {
             Some(Bug::NoFence) => false,
             Some(Bug::NoAllocationFence) if matches!(row, Row::Allocation(_)) => false,
+            Some(Bug::NoSaleFence) if matches!(row, Row::Sale(_)) => false,
             Some(Bug::CountedVersions) => self.count(row, stored) != self.count(row, loaded),
             _ => stored != loaded,
         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use flashstock::internals::domain::{
-    Found, Order, OrderId, Resource, Scope, Snapshot, Time, TooWide,
+    Entry, Found, Order, OrderId, Pick, Resource, Scope, Snapshot, Time, TooWide,
 };
 
 use super::Store;
@@ -11,11 +11,30 @@ use crate::simulator::bugs::Bug;
 
 impl Store {
     pub fn load(&self, scope: Scope, now: Time) -> Snapshot {
-        let products = found(&scope.skus, |sku| self.products.get(sku).cloned());
-        let sales = scope.sales.iter().chain(products.iter().flat_map(|(_, it)| &it.sale));
+        let picks = found(&scope.picks, |(sale, pick)| Some(self.pick(sale, *pick)));
+        let mut entries = Vec::from_iter(self.entries.values().filter(|it| {
+            let is_asked = || scope.live_entries.contains(&(it.sale.clone(), it.buyer.clone()));
+            scope.entry_ids.contains(&it.id) || it.status.is_live() && is_asked()
+        }));
+        entries.extend(picks.iter().flat_map(|(_, picked)| picked));
+        let fitting =
+            picks.iter().filter(|((_, pick), _)| matches!(pick, Pick::Claims | Pick::Turns(_)));
+        let fitting: Vec<&Entry> = fitting.flat_map(|(_, picked)| picked.clone()).collect();
+        let mut totals = found(&scope.totals, |total| self.totals.get(total).copied());
+        totals.extend(
+            fitting.iter().map(|it| ((it.sale.clone(), it.buyer.clone()), self.total_of(it))),
+        );
+
+        let wanted = fitting.iter().flat_map(|entry| self.bounds(&entry.sku)).map(|(sku, _)| sku);
+        let products =
+            found(scope.skus.iter().chain(wanted), |sku| self.products.get(sku).cloned());
+        let sales = scope.sales.iter().chain(products.iter().flat_map(|(_, it)| it.sales()));
+        let sales = sales.chain(entries.iter().map(|entry| &entry.sale));
+        let ids =
+            |(pick, picked): (_, Vec<&Entry>)| (pick, picked.iter().map(|it| it.id).collect());
         let (orders, too_wide) = self.read_orders(&scope);
         let mut found = Found {
-            sales: found(sales, |sale| self.sales.get(sale).copied()),
+            sales: found(sales, |sale| self.sales.get(sale).cloned()),
             products,
             allocations: scope
                 .allocations
@@ -26,7 +45,9 @@ impl Store {
             orders,
             too_wide,
             receipts: found(&scope.receipts, |key| self.receipts.get(key).copied()),
-            totals: found(&scope.totals, |total| self.totals.get(total).copied()),
+            totals,
+            entries: entries.into_iter().cloned().collect(),
+            picks: picks.into_iter().map(ids).collect(),
             lapsed: found(&scope.lapsed, |resource| self.read_lapsed(resource, now)),
             any_lapsed: self.lapsed(now).next().is_some(),
         };

@@ -2,12 +2,13 @@
 
 mod commit;
 mod load;
+mod picks;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flashstock::internals::domain::{
-    Allocation, AllocationName, Buyer, Digest, Order, OrderId, Product, Row, Sale, SaleName, Sku,
-    Status, Time, Version,
+    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Order, OrderId, Product, Row, Sale,
+    SaleName, Sku, Status, Time, Version,
 };
 
 use super::{bugs::Bug, checker::history::Micros};
@@ -18,6 +19,7 @@ pub struct Store {
     pub products: BTreeMap<Sku, Product>,
     pub allocations: BTreeMap<AllocationName, Allocation>,
     pub orders: BTreeMap<OrderId, Order>,
+    pub entries: BTreeMap<EntryId, Entry>,
     pub totals: BTreeMap<(SaleName, Buyer), i64>,
     // A hash map is only ever looked up: its order would spoil a replay.
     order_keys: HashMap<Digest, OrderId>,

@@ -119,7 +119,10 @@ impl World {
         if mishap != Some(Mishap::LostRequest) {
             let (on_fallback, back) =
                 (self.now < on_fallback_until, instead.is_none().then_some(back));
-            self.at(self.now + there, Event::Serve(Message { life, on_fallback, call, back }));
+            self.at(
+                self.now + there,
+                Event::Serve(Message { life, on_fallback, call, back }.into()),
+            );
         }
         if let Some((after, input)) = instead {
             self.at(self.now + after, Event::Deliver { life, input: Some(input) });

@@ -2,13 +2,14 @@
 
 mod driver;
 mod faults;
+mod jobs;
 mod servers;
 mod shoppers;
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use flashstock::internals::{
-    domain::{Row, Scope, Snapshot, Time, Writes},
+    domain::{Row, SaleName, Scope, Snapshot, Time, Version, Writes},
     scheduler::{Fault, Input},
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
@@ -39,6 +40,10 @@ pub struct World {
     /// The requests that await an answer, by the index of their first call.
     open: BTreeMap<usize, Sent>,
     intents: usize,
+    /// As the job remembers it: the version at which each waitlist was last asked for offers, by
+    /// intent, and the one at which that was last answered.
+    asked_for_offers: BTreeMap<usize, (SaleName, Version)>,
+    offered_at: BTreeMap<SaleName, Version>,
     pub history: History,
     /// The faults that found something to strike.
     pub faults: Vec<(Micros, Kind)>,
@@ -50,7 +55,8 @@ enum Event {
     Move,
     Send(Sent),
     Sweep,
-    Serve(Message),
+    Tend,
+    Serve(Box<Message>),
     /// For one life of an instance. Without an input, it is the scheduler's timer.
     Deliver {
         life: usize,
@@ -62,7 +68,7 @@ enum Event {
 
 /// With the model's answer.
 pub enum Statement {
-    Load(Scope, Box<Snapshot>),
+    Load(Box<Scope>, Box<Snapshot>),
     Commit(Arc<Writes>, Result<(), Fault>),
     Probe(Vec<Row>, Vec<Row>),
     Lock(Row),
@@ -81,13 +87,16 @@ impl World {
             locks: Default::default(),
             store: Store::new(plan.lease, plan.bug),
             postgres_back_at: 0,
-            generator: Generator::new(StdRng::from_rng(&mut random)),
+            generator: Generator::new(StdRng::from_rng(&mut random), plan.has_waitlists),
             open: BTreeMap::new(),
             intents: 0,
+            asked_for_offers: BTreeMap::new(),
+            offered_at: BTreeMap::new(),
             history: History {
                 lease: plan.lease,
                 stalled_sku: plan.stalled_sku.map(Into::into),
                 calm_from: CALM,
+                ends: ENDS,
                 ..History::default()
             },
             faults: Vec::new(),
@@ -106,7 +115,8 @@ impl World {
                 Event::Move => self.make_move(),
                 Event::Send(request) => self.send(request),
                 Event::Sweep => self.sweep(),
-                Event::Serve(message) => self.serve(message),
+                Event::Tend => self.tend(),
+                Event::Serve(message) => self.serve(*message),
                 Event::Deliver { life, input } => self.deliver(life, input),
                 Event::Fault => self.strike(),
                 Event::Unlock(row) => self.unlock(row),

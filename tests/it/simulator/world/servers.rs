@@ -41,7 +41,7 @@ impl World {
             Output::Load { track, .. } if is_away => Input::Loaded(track, Err(Fault::Unavailable)),
             Output::Load { track, scope } => {
                 let snapshot = Box::new(self.store.load(scope.clone(), self.time()));
-                self.log(|| Statement::Load(scope, snapshot.clone()));
+                self.log(|| Statement::Load(scope.into(), snapshot.clone()));
                 Input::Loaded(track, Ok(snapshot))
             }
             Output::Commit { track, .. } if is_away => {
@@ -67,7 +67,16 @@ impl World {
     fn commit(&mut self, writes: Arc<Writes>, waited: &mut Micros) -> Result<(), Fault> {
         let mut result = self.store.commit(&writes, self.time());
         match &mut result {
-            Ok(()) => self.history.commits.push(record::commit(&writes, &self.store, self.now)),
+            Ok(()) => {
+                self.history.commits.push(record::commit(&writes, &self.store, self.now));
+                // The shop hears of offers from the feed.
+                let offers = writes.new_orders.iter().filter(|order| order.entry_id.is_some());
+                self.generator.holds.extend(offers.map(|order| (order.id, order.buyer.clone())));
+                if writes.passes_waitlist() {
+                    let soon = self.now + self.up_to(40 * MS);
+                    self.at(soon, Event::Tend);
+                }
+            }
             Err(Fault::Rejected(_)) => {}
             Err(fault) => {
                 *waited = if matches!(fault, Fault::Busy(_)) { LOCK_TIMEOUT } else { 0 };

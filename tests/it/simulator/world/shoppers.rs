@@ -1,12 +1,12 @@
-//! Those who send requests: shoppers, who retry where that is safe, and the sweeper.
+//! Sending requests, and the shoppers, who retry where that is safe.
 
 use flashstock::internals::{
-    domain::{Action, Command, Reply, Status},
+    domain::{Command, Reply, Status},
     scheduler::{Answer, Failure, Input, Lane, Request, Standing},
 };
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{Event, World, driver::moment};
+use super::{Event, World, driver::moment, jobs::is_job};
 use crate::simulator::{
     bugs::Bug,
     checker::history::{Call, MS, Micros, Outcome},
@@ -14,7 +14,6 @@ use crate::simulator::{
     record,
 };
 
-const SWEEP_PERIOD: Micros = 200 * MS;
 const MOVES_WHEN_CALM: usize = 8;
 
 #[derive(Clone)]
@@ -53,17 +52,8 @@ impl World {
         }
     }
 
-    /// Any instance may sweep: a second sweeper only wastes work, so its lock is left out.
-    pub(super) fn sweep(&mut self) {
-        let instance = self.any_instance();
-        for id in Vec::from_iter(self.store.lapsed(self.time()).map(|hold| hold.id)) {
-            self.begin(self.now, instance, vec![Command::Order(id, Action::Expire)]);
-        }
-        self.at(self.now + SWEEP_PERIOD, Event::Sweep);
-    }
-
     /// A keyed request is sometimes sent twice at once.
-    fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
+    pub(super) fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
         let keyed = commands.iter().all(|command| record::key(command).is_some());
         let commands = Vec::from_iter((self.intents..).zip(commands));
         self.intents += commands.len();
@@ -90,16 +80,16 @@ impl World {
         if let (Command::Buy(purchase), Some(Bug::KeyDropped)) = (&mut commands[0], self.plan.bug) {
             purchase.key = None;
         }
-        let (lane, head_start) = match commands[0] {
-            Command::Buy(_) => (Lane::Purchases, 0),
-            _ => (Lane::Others, DEADLINE / 2),
+        let (lane, head_start) = match commands[0].is_from_crowd() {
+            true => (Lane::Purchases, 0),
+            false => (Lane::Others, DEADLINE / 2),
         };
         let standing = Standing {
             deadline: moment(self.now + DEADLINE),
             rank: moment(self.now + DEADLINE - head_start),
             lane,
             places: commands.len() as u32,
-            patient: !is_sweep(&commands[0]),
+            patient: !is_job(&commands[0]),
         };
         self.open.insert(first, sent);
         let input = Input::Arrived(Request { commands, reply: first, standing });
@@ -115,7 +105,7 @@ impl World {
             let call = &mut self.history.calls[place];
             (call.ended, call.outcome) = (self.now, record::outcome(&answer));
             let chance_of_retry = match (&call.outcome, call.is_idempotent()) {
-                _ if is_sweep(&command) => 0.0,
+                _ if is_job(&command) => 0.0,
                 (Outcome::TurnedAway, _) => 0.6,
                 (Outcome::Unknown, true) => 0.9,
                 (_, true) => 0.1,
@@ -124,6 +114,8 @@ impl World {
             if self.now < CALM && self.random.random_bool(chance_of_retry) {
                 again.push((intent, command));
             }
+            self.offered_at
+                .extend(self.asked_for_offers.remove(&intent).filter(|_| answer.is_ok()));
             self.remember(answer);
         }
         if !again.is_empty() {
@@ -151,12 +143,9 @@ impl World {
                     (order.status == Status::Held).then(|| (order.id, order.buyer.clone())),
                 );
             }
+            Ok(Reply::Entry { entry, .. }) => self.generator.entries.push(entry.id),
             Err(Failure::OutcomeUnknown(id)) => orders.extend(id),
             _ => {}
         }
     }
-}
-
-fn is_sweep(command: &Command) -> bool {
-    matches!(command, Command::Order(_, Action::Expire))
 }

@@ -49,7 +49,7 @@ impl Model {
                 patch,
                 SaleUpdated,
             ),
-            Command::Buy(_) | Command::Order(..) | Command::Seal(_) => unreachable!(),
+            _ => unreachable!(),
         }
     }
 

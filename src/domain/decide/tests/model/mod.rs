@@ -33,6 +33,9 @@ impl Seen {
             }
             Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
             Ok(Reply::Allocation(_)) => Seen::Allocation,
+            Ok(Reply::Entry { .. } | Reply::Draw(_)) => {
+                unreachable!("the simulator has the waitlists")
+            }
             Err(refusal) => Seen::Refused(
                 format!("{refusal:?}").chars().take_while(|c| c.is_alphabetic()).collect(),
             ),

@@ -1,10 +1,14 @@
 //! What shoppers and operators ask for. There are few names and little stock, so that they collide.
 
+mod waitlists;
+
 use std::{fmt::Debug, str::FromStr};
 
 use flashstock::internals::domain::*;
 use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
 use serde::de::DeserializeOwned;
+
+pub use self::waitlists::WAITLIST_MOVES;
 
 /// The last of each is not there at the start.
 pub const SKUS: [&str; 7] = ["small", "large", "mug", "cap", "kit", "family", "late"];
@@ -45,14 +49,16 @@ pub struct Generator {
     pub orders: Vec<OrderId>,
     /// Those of them that were last seen held, with their buyers.
     pub holds: Vec<(OrderId, Option<Buyer>)>,
+    pub entries: Vec<EntryId>,
+    has_waitlists: bool,
     labels: u32,
     keys: u32,
 }
 
 impl Generator {
-    pub fn new(random: StdRng) -> Generator {
-        let (orders, holds, labels, keys) = Default::default();
-        Generator { random, now: Time::EPOCH, orders, holds, labels, keys }
+    pub fn new(random: StdRng, has_waitlists: bool) -> Generator {
+        let (orders, holds, entries, labels, keys) = Default::default();
+        Generator { random, now: Time::EPOCH, orders, holds, entries, has_waitlists, labels, keys }
     }
 
     /// The first two SKUs share a limit, the third is in a sale without one, the fourth in none.
@@ -63,6 +69,7 @@ impl Generator {
         let part = |sku, quantity| Part { sku: text(sku), quantity };
         let limited =
             RulesPatch { per_buyer_limit: Some(Some(self.number(1, 4))), ..RulesPatch::default() };
+        let limited = if self.has_waitlists { self.with_raffle(limited) } else { limited };
         let uncapped = Definition { stock: None, counts_as: 2, ..self.definition(Some(drop)) };
         let skus = [
             (small, self.definition(Some(drop))),
@@ -201,7 +208,8 @@ impl Generator {
     }
 
     fn definition(&mut self, sale: Option<&str>) -> Definition {
-        let (stock, segments) = (Some(self.number(0, 24)), self.segments());
+        let most = if self.has_waitlists { 5 } else { 24 };
+        let (stock, segments) = (Some(self.number(0, most)), self.segments());
         Definition { stock, sale: sale.map(text), segments, uses: Vec::new(), counts_as: 1 }
     }
 
@@ -230,7 +238,9 @@ impl Generator {
             per_buyer_limit: self.chance(0.5).then(|| self.chance(0.7).then(|| self.number(1, 6))),
             per_order_limit: Some(self.chance(0.3).then(|| self.number(1, 3))),
             presale_starts_at: Some(starts_at.filter(|_| self.chance(0.6)).map(|_| self.now)),
-            starts_at: Some(starts_at),
+            // A waitlist that has opened refuses any other opening, and with it the whole patch.
+            starts_at: Some(starts_at).filter(|it| it.is_some() || !self.has_waitlists),
+            waitlist: None,
             ends_at: self.chance(0.8).then_some(None),
             paused: Some(self.chance(0.2)),
             archived: Some(self.chance(0.05)),

@@ -1,0 +1,97 @@
+//! A buyer's place on a sale's waitlist.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Buyer, OrderId, Rank, Reference, Rules, SaleName, Sku, Status, Time};
+
+/// All random, since whoever knows it may read the entry's status, and the draw hashes it.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
+)]
+#[sqlx(transparent)]
+pub struct EntryId(pub Uuid);
+
+impl FromStr for EntryId {
+    type Err = uuid::Error;
+
+    fn from_str(text: &str) -> Result<EntryId, uuid::Error> {
+        text.parse().map(EntryId)
+    }
+}
+
+impl fmt::Display for EntryId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "entry_status", rename_all = "lowercase")]
+pub enum EntryStatus {
+    Waiting,
+    Offered,
+    Bought,
+    Lapsed,
+    Cancelled,
+    Closed,
+}
+
+impl EntryStatus {
+    /// Once offered, an entry follows its order.
+    pub(super) fn of_offer(order: Status) -> EntryStatus {
+        match order {
+            Status::Held => EntryStatus::Offered,
+            Status::Confirmed => EntryStatus::Bought,
+            Status::Expired => EntryStatus::Lapsed,
+            Status::Cancelled => EntryStatus::Cancelled,
+        }
+    }
+
+    /// A buyer has at most one live entry in a sale.
+    pub fn is_live(self) -> bool {
+        matches!(self, EntryStatus::Waiting | EntryStatus::Offered)
+    }
+
+    /// A sale's end closes its entries at once, though a long list takes a while to store so.
+    pub fn at(self, now: Time, rules: &Rules) -> EntryStatus {
+        let is_closing = self == EntryStatus::Waiting && rules.has_ended(now);
+        if is_closing { EntryStatus::Closed } else { self }
+    }
+}
+
+impl fmt::Display for EntryStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// It has no version: whoever changes it also moves its sale's.
+#[derive(Clone, Debug, PartialEq, Serialize, sqlx::Type, ToSchema)]
+#[sqlx(type_name = "entry_row")]
+pub struct Entry {
+    pub id: EntryId,
+    pub status: EntryStatus,
+    pub sale: SaleName,
+    pub buyer: Buyer,
+    pub sku: Sku,
+    pub quantity: i64,
+    #[schema(required)]
+    pub reference: Option<Reference>,
+    /// Its offer, a hold. Null until it has had one.
+    #[schema(required)]
+    pub order_id: Option<OrderId>,
+    pub created_at: Time,
+    /// Counts a sale's entries as they arrive, from 1.
+    #[serde(skip)]
+    pub number: i64,
+    #[serde(skip)]
+    pub rank: Rank,
+    /// What `Waitlist::changes` came to with its last change.
+    #[serde(skip)]
+    pub changed: Option<i64>,
+}

@@ -1,0 +1,135 @@
+//! A sale's waitlist: its rules, what is stored of it beside its entries, and the work that it needs.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Draw, PublicValue, Rules, SaleName, Seed, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
+#[sqlx(type_name = "waitlist_rules")]
+pub struct WaitlistRules {
+    pub offer_seconds: i64,
+    #[schema(required)]
+    pub max_offers: Option<i64>,
+    pub wait_for_value: bool,
+}
+
+/// It is part of its sale's row, whose version therefore fences the list and all of its entries.
+#[derive(Clone, Debug, PartialEq, sqlx::Type)]
+#[sqlx(type_name = "waitlist_state")]
+pub struct Waitlist {
+    pub seed: Seed,
+    pub public_value: Option<PublicValue>,
+    pub drawn_at: Option<Time>,
+    /// All entries ever made, and those of them that were made before the opening.
+    pub joined: i64,
+    pub entrants: i64,
+    /// The entries that have these statuses now.
+    pub waiting: i64,
+    pub offered: i64,
+    /// How often an entry has changed, and how often that was to another SKU. By these the status
+    /// route tells how far it is behind.
+    pub changes: i64,
+    pub switches: i64,
+}
+
+impl Waitlist {
+    pub(super) fn new(seed: Seed) -> Waitlist {
+        let (public_value, drawn_at, [joined, entrants, waiting, offered, changes, switches]) =
+            Default::default();
+        Waitlist {
+            seed,
+            public_value,
+            drawn_at,
+            joined,
+            entrants,
+            waiting,
+            offered,
+            changes,
+            switches,
+        }
+    }
+
+    /// Once it has, the draw has its entries, and later ones follow them.
+    pub(super) fn has_opened(&self, rules: &Rules, now: Time) -> bool {
+        self.drawn_at.is_some() || self.public_value.is_some() || rules.starts_at <= Some(now)
+    }
+
+    /// Whether others must leave alone what its entries fit. A pause does not lift that.
+    pub(super) fn has_claims(&self, rules: &Rules, now: Time) -> bool {
+        self.waiting > 0 && self.has_opened(rules, now) && !rules.has_ended(now) && !rules.archived
+    }
+
+    /// How many more offers may be open.
+    pub fn room(&self, rules: &Rules) -> i64 {
+        let most = rules.waitlist.and_then(|rules| rules.max_offers);
+        most.map_or(i64::MAX, |most| (most - self.offered).max(0))
+    }
+
+    /// The step that may have something to do.
+    pub fn due(&self, rules: &Rules, now: Time) -> Option<Step> {
+        let lacks_value = rules.waits_for_value() && self.public_value.is_none();
+        let is_open = self.drawn_at.is_some() && rules.closed(now, false).is_none();
+        if self.drawn_at.is_none() && self.has_opened(rules, now) && !lacks_value {
+            Some(Step::Draw)
+        } else if self.waiting > 0 && rules.has_ended(now) {
+            Some(Step::Close)
+        } else {
+            (self.waiting > 0 && is_open && self.room(rules) > 0).then_some(Step::Offer)
+        }
+    }
+
+    pub fn draw(&self, sale: &SaleName, rules: &Rules) -> Draw {
+        let drawn = Some(self).filter(|list| list.drawn_at.is_some());
+        Draw {
+            sale: sale.clone(),
+            commitment: self.seed.commitment(),
+            wait_for_value: rules.waits_for_value(),
+            drawn_at: self.drawn_at,
+            seed: drawn.map(|list| list.seed.clone()),
+            public_value: drawn.map(|list| list.public_value.as_deref().unwrap_or("").into()),
+            entrants: drawn.map(|list| list.entrants),
+        }
+    }
+}
+
+/// Work on a list that nobody asks for. Each takes some entries, and does nothing unless it is due.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Draw,
+    Offer,
+    Close,
+}
+
+/// Some of a list's entries, at most as many as it says.
+///
+/// An entry *fits* if it is waiting, and if its SKU is in the sale, is not archived, and has the
+/// stock, and the sale's limits have the room. Those that fit come with their SKUs, the parts of
+/// those, and their buyers' totals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pick {
+    /// For each SKU and quantity, the first that fits.
+    Claims,
+    /// The first that fit, in order, as far as `max_offers` goes. For each SKU and quantity there are
+    /// no more than its stock could serve.
+    Turns(u16),
+    Unranked(u16),
+    Waiting(u16),
+}
+
+impl Step {
+    /// As many entries as a commit takes in some tens of milliseconds.
+    pub const fn size(self) -> u16 {
+        match self {
+            Step::Offer => 256,
+            Step::Draw | Step::Close => 1000,
+        }
+    }
+
+    pub(super) fn pick(self, most: u16) -> Pick {
+        match self {
+            Step::Draw => Pick::Unranked(most),
+            Step::Offer => Pick::Turns(most),
+            Step::Close => Pick::Waiting(most),
+        }
+    }
+}

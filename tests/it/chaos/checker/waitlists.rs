@@ -1,0 +1,125 @@
+//! Replays each raffle from the feed: nobody jumps its list, and it is served in the order of its draw.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{Breach::*, Checker, group};
+use crate::chaos::raffles::{FLOOR, MAX_OFFERS, PREFIX, TICKETS};
+
+/// A raffle, as far as its events have been read.
+#[derive(Default)]
+struct Raffle<'a> {
+    taken: i64,
+    is_open: bool,
+    /// The text that comes before an entry's id in what is hashed.
+    drawn_with: Option<String>,
+    /// Each with the units that it wants, and with its event's number if it came late.
+    waiting: HashMap<&'a str, (i64, Option<usize>)>,
+    offered: HashSet<&'a str>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn nobody_jumps_a_waitlist(&mut self) {
+        let events = Vec::from_iter(self.events().map(|(_, event)| event));
+        let offers = events.iter().filter(|event| event["type"] == "entry.offered");
+        let offers: HashMap<_, _> =
+            offers.map(|it| (text(it, "order_id"), text(it, "entry_id"))).collect();
+        for (sale, events) in group(events.iter().copied(), raffle_of) {
+            let mut raffle = Raffle::default();
+            for (number, event) in events.into_iter().enumerate() {
+                if event["type"] == "order.held" {
+                    match offers.get(text(event, "order_id")) {
+                        Some(entry) => {
+                            let in_turn = raffle.next_to_serve() == Some(entry);
+                            self.require(in_turn, Jumped, "an offer out of turn", event);
+                        }
+                        None => {
+                            let fitted = raffle.fitting().next();
+                            self.require(fitted.is_none(), Jumped, "a passer-by", (fitted, event));
+                        }
+                    }
+                }
+                let is_second_draw = event["type"] == "sale.drawn" && raffle.drawn_with.is_some();
+                self.require(!is_second_draw, Twice, "a second draw", event);
+                raffle.apply(event, number);
+                self.require(raffle.taken <= FLOOR, Unbalanced, "more than its floor", event);
+            }
+            self.require(
+                raffle.waiting.is_empty(),
+                Undersold,
+                "never served",
+                (sale, raffle.waiting),
+            );
+        }
+        let joined =
+            group(events, |it| it["entry_id"].as_str().filter(|_| it["type"] == "entry.joined"));
+        for id in &self.books.acknowledged_entries {
+            let is_kept = joined.contains_key(id.as_str()) && self.books.entries.contains(id);
+            self.require(is_kept, Lost, "an entry that is gone", id);
+        }
+    }
+}
+
+impl<'a> Raffle<'a> {
+    fn apply(&mut self, event: &'a Value, number: usize) {
+        let (entry, ordered) = (text(event, "entry_id"), units(text(&event["items"][0], "sku")));
+        match text(event, "type") {
+            "sale.updated" => self.is_open = true,
+            "sale.drawn" => {
+                self.drawn_with =
+                    Some(format!("{}:{}:", text(event, "seed"), text(event, "public_value")));
+            }
+            "order.held" => self.taken += ordered,
+            "order.cancelled" | "order.expired" | "order.returned" => self.taken -= ordered,
+            "entry.joined" => {
+                self.waiting
+                    .insert(entry, (units(text(event, "sku")), self.is_open.then_some(number)));
+            }
+            "entry.changed" => {
+                self.waiting.entry(entry).and_modify(|it| it.0 = units(text(event, "sku")));
+            }
+            "entry.offered" => {
+                self.waiting.remove(entry);
+                self.offered.insert(entry);
+            }
+            _ => {
+                self.waiting.remove(entry);
+                self.offered.remove(entry);
+            }
+        }
+    }
+
+    fn fitting(&self) -> impl Iterator<Item = (&'a str, Option<usize>)> {
+        let fit = self
+            .waiting
+            .iter()
+            .filter(|(_, (units, _))| self.is_open && self.taken + units <= FLOOR);
+        fit.map(|(entry, (_, late))| (*entry, *late))
+    }
+
+    fn next_to_serve(&self) -> Option<&'a str> {
+        let drawn_with =
+            self.drawn_with.as_ref().filter(|_| (self.offered.len() as i64) < MAX_OFFERS)?;
+        let place = |(entry, late): &(_, Option<usize>)| {
+            (*late, Sha256::digest(format!("{drawn_with}{entry}")))
+        };
+        self.fitting().min_by_key(place).map(|(entry, _)| entry)
+    }
+}
+
+/// The sale of the raffle that an event belongs to.
+pub(super) fn raffle_of(event: &Value) -> Option<&str> {
+    let name = event["sale"].as_str().or(event["items"][0]["sku"].as_str())?;
+    name.split('-').next().filter(|sale| sale.starts_with(PREFIX))
+}
+
+/// What one of a SKU takes of its floor.
+fn units(sku: &str) -> i64 {
+    TICKETS.iter().find(|(ticket, _)| sku.ends_with(ticket)).map_or(1, |(_, units)| *units)
+}
+
+fn text<'a>(object: &'a Value, field: &str) -> &'a str {
+    object[field].as_str().unwrap_or_default()
+}

@@ -1,0 +1,131 @@
+//! One short raffle after another, beside the shoppers and on SKUs of its own.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use futures_util::future::join_all;
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use serde_json::{Value, json};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use super::{client::Client, cluster::INSTANCES};
+
+/// Every name that a raffle uses starts with this, and holds its sale's.
+pub const PREFIX: &str = "raffle";
+/// Each ticket, and how much of its raffle's floor it takes.
+pub const TICKETS: [(&str, i64); 2] = [("single", 1), ("double", 2)];
+pub const FLOOR: i64 = 4;
+pub const MAX_OFFERS: i64 = 3;
+const EARLY_ENTRANTS: usize = 8;
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub struct Raffles {
+    client: Arc<Client>,
+    random: Mutex<StdRng>,
+    /// The entries that were answered with a 200 or a 201.
+    acknowledged: Mutex<Vec<String>>,
+}
+
+impl Raffles {
+    /// Gives the acknowledged entries. A raffle ends only once its list has been served.
+    pub async fn run(client: Arc<Client>, seed: u64, closing: CancellationToken) -> Vec<String> {
+        let random = Mutex::new(StdRng::seed_from_u64(seed));
+        let raffles = Raffles { client, random, acknowledged: Mutex::default() };
+        for number in (0..).take_while(|_| !closing.is_cancelled()) {
+            raffles.hold_one(&format!("{PREFIX}{number}"), number % 2 == 1).await;
+        }
+        raffles.acknowledged.into_inner().unwrap()
+    }
+
+    async fn hold_one(&self, sale: &str, wait_for_value: bool) {
+        let waitlist =
+            json!({"offer_seconds": 1, "max_offers": MAX_OFFERS, "wait_for_value": wait_for_value});
+        let rules =
+            json!({"sale": sale, "starts_at": "2200-01-01T00:00:00Z", "waitlist": waitlist});
+        self.insist("POST /sales", rules).await;
+        let floor = format!("{sale}-floor");
+        self.insist("POST /skus", json!({"sku": floor, "stock": FLOOR, "segments": 2})).await;
+        for (ticket, size) in TICKETS {
+            let uses = json!([{"sku": floor, "quantity": size}]);
+            let sku = json!({"sku": format!("{sale}-{ticket}"), "sale": sale, "uses": uses});
+            self.insist("POST /skus", sku).await;
+        }
+        let early = join_all((0..EARLY_ENTRANTS).map(|buyer| self.join(sale, buyer))).await;
+        self.insist(&format!("PATCH /sales/{sale}"), json!({"starts_at": null})).await;
+
+        let served = CancellationToken::new();
+        let list = async {
+            let late = self.join(sale, EARLY_ENTRANTS).await;
+            if wait_for_value {
+                self.insist(&format!("POST /sales/{sale}/draw"), json!({"public_value": sale}))
+                    .await;
+            }
+            join_all(early.iter().chain([&late]).map(|entry| self.take_turn(sale, entry))).await;
+            served.cancel();
+        };
+        tokio::join!(list, self.pass_by(&floor, &served), self.pass_by(&floor, &served));
+    }
+
+    async fn join(&self, sale: &str, buyer: usize) -> String {
+        let entry = json!({"buyer": buyer, "sku": self.ticket(sale), "reference": sale});
+        let entry = self.insist(&format!("POST /sales/{sale}/entries"), entry).await;
+        let id = entry["id"].as_str().unwrap_or_else(|| panic!("it cannot join: {entry}"));
+        self.acknowledged.lock().unwrap().push(id.into());
+        id.into()
+    }
+
+    /// Whatever it does with its offer, the units go back for the next.
+    async fn take_turn(&self, sale: &str, id: &str) {
+        let (entry, leave) = (format!("/entries/{id}"), format!("POST /entries/{id}/cancel"));
+        match self.below(8) {
+            0 => drop(self.insist(&leave, json!({})).await),
+            1 | 2 => drop(
+                self.insist(&format!("PATCH {entry}"), json!({"sku": self.ticket(sale)})).await,
+            ),
+            _ => {}
+        }
+        while self.insist(&format!("GET {entry}/status"), Value::Null).await["status"] == "waiting"
+        {
+            sleep(PAUSE).await;
+        }
+        let offer = self.insist(&format!("GET {entry}"), Value::Null).await["order_id"].take();
+        match (offer.as_str(), self.below(4)) {
+            (Some(order), 0 | 1) => {
+                self.insist(&format!("POST /orders/{order}/confirm"), json!({})).await;
+                self.insist(&format!("POST /orders/{order}/returns"), json!({})).await;
+            }
+            (Some(_), 2) => drop(self.insist(&leave, json!({})).await),
+            _ => {}
+        }
+    }
+
+    /// Tries for the floor itself, which is in no sale. What it gets, it lets lapse.
+    async fn pass_by(&self, floor: &str, served: &CancellationToken) {
+        let order = json!({"sku": floor, "hold_seconds": 1, "buyer": PREFIX, "reference": floor});
+        while !served.is_cancelled() {
+            self.client.send_unrecorded(self.below(INSTANCES), "POST /orders", &order).await;
+            sleep(PAUSE / 2).await;
+        }
+    }
+
+    /// Each of these is safe to repeat.
+    async fn insist(&self, route: &str, body: Value) -> Value {
+        loop {
+            match self.client.send_unrecorded(self.below(INSTANCES), route, &body).await {
+                Some(answer) => return answer,
+                None => sleep(PAUSE).await,
+            }
+        }
+    }
+
+    fn ticket(&self, sale: &str) -> String {
+        format!("{sale}-{}", TICKETS[self.below(TICKETS.len())].0)
+    }
+
+    fn below(&self, bound: usize) -> usize {
+        self.random.lock().unwrap().random_range(0..bound)
+    }
+}

@@ -7,7 +7,7 @@ SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
 FAULTS ?= 200
 
-.PHONY: run test oversell drop chaos simulate bench test-zookeeper test-console lint check-compose
+.PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: test-upgrade check-alerts $(TARGET)/release/flashstock
 
 run: $(BINARY)
@@ -16,7 +16,7 @@ run: $(BINARY)
 test:
 	$(SERVERS) ps curl jq -- cargo test --locked $(ARGS)
 
-oversell drop: $(BINARY)
+oversell drop raffle: $(BINARY)
 	$(K6) loadtest/$@.js
 
 chaos:

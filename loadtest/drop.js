@@ -3,12 +3,12 @@
 // match the stock and the audit must pass.
 //
 //   k6 run loadtest/drop.js      # reads BASE_URL, ADMIN_KEY and BUYERS
-import { check, fail, sleep } from "k6";
+import { sleep } from "k6";
 import exec from "k6/execution";
-import http from "k6/http";
 import { Counter } from "k6/metrics";
 
-const BASE_URL = __ENV.BASE_URL || "http://127.0.0.1:8080";
+import { act, expect, page, paidOrders, send } from "./shop.js";
+
 const BUYERS = Number(__ENV.BUYERS || 300);
 if (!Number.isInteger(BUYERS) || BUYERS < 60) {
   throw new Error("BUYERS must be a whole number, 60 or more");
@@ -43,26 +43,6 @@ export const options = {
     buyers_missed_out: ["count>0"],
   },
 };
-
-// A 409 is the service saying no, which most buyers in a drop will hear.
-http.setResponseCallback(http.expectedStatuses(200, 201, 409));
-
-function send(method, path, body, idempotencyKey) {
-  const headers = { "Content-Type": "application/json" };
-  if (__ENV.ADMIN_KEY) headers.Authorization = `Bearer ${__ENV.ADMIN_KEY}`;
-  if (idempotencyKey) headers["Idempotency-Key"] = idempotencyKey;
-  // One name for all, or k6 would keep a time series per order.
-  const params = { headers, tags: { name: method } };
-  const response = http.request(method, BASE_URL + path, body && JSON.stringify(body), params);
-  if (![200, 201, 409].includes(response.status)) {
-    fail(`${method} ${path}: ${response.status} ${response.body || response.error}`);
-  }
-  return response.json();
-}
-
-const act = (order, action, body) => send("POST", `/orders/${order.id}/${action}`, body);
-const page = (sale) => send("GET", `/sales/${sale}/stock`);
-const expect = (name, holds) => check(holds, { [name]: Boolean });
 
 export function setup() {
   const sale = `drop-${Date.now()}`;
@@ -133,16 +113,6 @@ export function restock({ skus }) {
     // Sent twice, as after a timeout. It must count once.
     [1, 2].forEach(() => send("POST", `/skus/${sku}/adjustments`, change, `${sku}-pallet`));
   }
-}
-
-function paidOrders(sale) {
-  const orders = [];
-  for (let after = ""; after !== null; ) {
-    const found = send("GET", `/orders?sale=${sale}&status=confirmed&limit=1000${after}`);
-    orders.push(...found.orders);
-    after = found.next && `&after=${encodeURIComponent(found.next)}`;
-  }
-  return orders;
 }
 
 export function teardown({ sale }) {

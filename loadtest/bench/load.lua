@@ -7,12 +7,13 @@
 --   batches  sends no key in a header, and tallies the answers in which no order failed
 --   pairs    confirms each hold that it gets, and tallies the confirms
 --   amends   amends the holds that FILE lists, in turn, to the SKU `other` and in the next pass to `hot`
+--   polls    gets the status of the entries that FILE lists, in turn
 
 local random, tohex = math.random, bit.tohex
 local headers = { ["Content-Type"] = "application/json" }
 -- BODY is cut up once: `makers` has a function for each index of `pieces` that is a placeholder.
 local pieces, makers = {}, {}
-local holds, mode, thread, sent = {}, nil, nil, 0
+local ids, mode, thread, sent = {}, nil, nil, 0
 tally = 0
 
 local function word()
@@ -30,7 +31,7 @@ local hooks = {
   end,
   pairs = function(status, _, body)
     if status == 201 then
-      holds[#holds + 1] = body:match('"id":"([^"]+)"')
+      ids[#ids + 1] = body:match('"id":"([^"]+)"')
     elseif status == 200 then
       tally = tally + 1
     end
@@ -55,13 +56,13 @@ function init(args)
   response = hooks[mode]
   if args[4] then
     for id in io.lines(args[4]) do
-      holds[#holds + 1] = id
+      ids[#ids + 1] = id
     end
   end
 end
 
 local function amendment()
-  local id, sku = holds[sent % #holds + 1], sent % (2 * #holds) < #holds and "other" or "hot"
+  local id, sku = ids[sent % #ids + 1], sent % (2 * #ids) < #ids and "other" or "hot"
   sent = sent + 1
   headers["Idempotency-Key"] = fresh.key()
   return wrk.format("POST", "/orders/" .. id .. "/amend", headers, '{"items":[{"sku":"' .. sku .. '"}]}')
@@ -70,9 +71,13 @@ end
 function request()
   if mode == "amends" then
     return amendment()
-  elseif holds[1] then
+  elseif mode == "polls" then
+    sent = sent + 1
+    headers["Idempotency-Key"] = fresh.key()
+    return wrk.format("GET", "/entries/" .. ids[sent % #ids + 1] .. "/status", headers)
+  elseif ids[1] then
     headers["Idempotency-Key"] = nil
-    return wrk.format("POST", "/orders/" .. table.remove(holds) .. "/confirm", headers, "{}")
+    return wrk.format("POST", "/orders/" .. table.remove(ids) .. "/confirm", headers, "{}")
   end
   headers["Idempotency-Key"] = mode ~= "batches" and fresh.key() or nil
   for index = 2, #pieces, 2 do

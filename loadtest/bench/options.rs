@@ -33,6 +33,9 @@ pub struct Options {
     /// The lines of the hold in `wide-hold`
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(i64).range(1..=2000))]
     pub wide_lines: i64,
+    /// The entries of `waitlist` and `public-value`
+    #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(i64).range(20_000..))]
+    pub entries: i64,
     /// The length of `soak`, which runs once
     #[arg(long, default_value_t = 600, value_parser = value_parser!(u64).range(10..))]
     pub soak_seconds: u64,

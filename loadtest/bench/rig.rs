@@ -123,6 +123,7 @@ impl Rig {
             lapsing_holds,
             history_orders,
             wide_lines,
+            entries,
             soak_seconds,
             ..
         } = self.options;
@@ -130,7 +131,8 @@ impl Rig {
             "{cores} cores ({cpu}), shared by the load, the service, Redis {redis} and Postgres \
              {postgres} with fsync on. Medians of {runs} runs of {seconds} s; {stored_orders} \
              orders in `stored`, {lapsing_holds} holds in `lapse`, {history_orders} orders in \
-             `long-history`, {wide_lines} lines in `wide-hold`, {soak_seconds} s of `soak`."
+             `long-history`, {wide_lines} lines in `wide-hold`, {entries} entries in `waitlist`, \
+             {soak_seconds} s of `soak`."
         );
         let ours =
             std::env::vars().map(|(name, _)| name).filter(|it| it.starts_with("FLASHSTOCK_"));

@@ -12,6 +12,7 @@ mod overload;
 mod pgbench;
 mod reads;
 mod stored;
+mod waitlist;
 
 use std::{fmt, time::Duration};
 
@@ -33,6 +34,7 @@ pub enum Row {
     Pairs,
     Floor,
     Amend,
+    Join,
     Limit,
     Spread,
     Carts,
@@ -58,6 +60,8 @@ pub enum Row {
     Lapse,
     Crowd,
     Overload,
+    Waitlist,
+    PublicValue,
     Stored,
     Migrate,
     Soak,
@@ -73,14 +77,16 @@ impl Row {
         all.filter(|row| ![Self::LockZookeeper, Self::Migrate, Self::Soak].contains(row)).collect()
     }
 
-    /// Whether it is measured in every run. The lock backends have no target, so a run of the
-    /// `whole` table saves time on them.
+    /// Whether it is measured in every run. The lock backends and `public-value` have no target, so a
+    /// run of the `whole` table saves time on them.
     pub fn repeats(self, whole: bool) -> bool {
         match self {
             Self::Migrate | Self::Soak => false,
-            Self::LockSentinel | Self::LockCluster | Self::LockRedlock | Self::LockPostgres => {
-                !whole
-            }
+            Self::LockSentinel
+            | Self::LockCluster
+            | Self::LockRedlock
+            | Self::LockPostgres
+            | Self::PublicValue => !whole,
             _ => true,
         }
     }
@@ -96,6 +102,7 @@ impl Row {
             Self::Stored | Self::Migrate => 900 + rig.options.stored_orders.unsigned_abs() / 5000,
             Self::Soak => 2 * rig.options.soak_seconds,
             Self::Lapse => 300,
+            Self::Waitlist | Self::PublicValue => 300 + rig.options.entries.unsigned_abs() / 2000,
             _ => 0,
         };
         let patience = Duration::from_secs(120 + 10 * rig.options.seconds + more);
@@ -112,6 +119,9 @@ impl Row {
             Self::Pairs => orders::hold_and_confirm(rig).await,
             Self::Floor => intentions::one_floor(rig).await,
             Self::Amend => intentions::amendments(rig).await,
+            Self::Join => waitlist::join(rig).await,
+            Self::Waitlist => waitlist::long_list(rig).await,
+            Self::PublicValue => waitlist::with_public_value(rig).await,
             Self::LockedSku => isolation::locked_sku(rig).await,
             Self::LongHistory => isolation::long_history(rig).await,
             Self::WideHold => isolation::wide_hold(rig).await,

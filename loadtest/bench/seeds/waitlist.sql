@@ -1,0 +1,16 @@
+-- :size entries in a raffle that has yet to open, with the seed `bench`. In the order of the draw,
+-- the first 55% want a size that never comes, or more of `nine` than ever comes at once.
+INSERT INTO sales (sale, per_buyer_limit, starts_at, paused, version, waitlist, waitlist_state)
+VALUES ('raffle', 4, '2200-01-01Z', false, 1, (3600, NULL, :waits), ('bench', NULL, NULL, :size, :size, :size, 0, 0, 0));
+INSERT INTO skus (sku, sale, segments, supplied) SELECT unnest('{eight,nine,ten}'::text[]), 'raffle', 1, 0;
+INSERT INTO adjustments (sku, delta, at) SELECT sku, 0, '2024-01-01Z' FROM skus;
+INSERT INTO stock (sku, segment, stock, held, sold, version) SELECT sku, 0, 0, 0, 0, 1 FROM skus;
+
+INSERT INTO entries (id, status, sale, buyer, sku, quantity, created_at, number, rank)
+SELECT id, 'waiting', 'raffle', 'buyer-' || n,
+       CASE WHEN n % 2 = 0 THEN 'nine' WHEN is_ahead THEN 'eight' ELSE 'ten' END,
+       CASE WHEN n % 2 = 0 AND is_ahead THEN 2 + n % 3 ELSE 1 END, now(), n,
+       encode(CASE WHEN :waits THEN '\x0100000000000000' || int8send(n) ELSE '\x00' || substr(ticket, 1, 15) END,
+              'hex')::uuid
+FROM (SELECT n::bigint, gen_random_uuid() AS id FROM generate_series(1, :size) n) made,
+     sha256(convert_to('bench::' || id, 'UTF8')) ticket, LATERAL (SELECT get_byte(ticket, 0) < 141) _ (is_ahead);

@@ -1,8 +1,10 @@
 //! The commands in the recipes run as they are printed, and print what the page says.
 
+use std::{env, path::Path};
+
 use tokio::process::Command;
 
-use crate::support::{TestApp, isolated};
+use crate::support::{BINARY, TestApp, isolated};
 
 const PRINTED_URL: &str = "http://127.0.0.1:8080";
 
@@ -33,10 +35,12 @@ async fn follow(page: &str) {
     let (script, transcript) = script_and_transcript(&page.replace(PRINTED_URL, app.url()));
     assert!(script.matches("curl").count() > 10);
 
+    let path =
+        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), env::var("PATH").unwrap());
     let mut shell = Command::from(isolated("bash"));
     let output = shell
         .args(["-euo", "pipefail", "-c", &script])
-        .env("no_proxy", "*")
+        .envs([("no_proxy", "*"), ("PATH", &path)])
         .output()
         .await
         .unwrap();
@@ -57,4 +61,9 @@ async fn the_drop() {
 #[tokio::test]
 async fn the_concert() {
     follow(include_str!("../../docs/concert.md")).await;
+}
+
+#[tokio::test]
+async fn the_raffle() {
+    follow(include_str!("../../docs/waitlist.md")).await;
 }

@@ -67,7 +67,7 @@ pub async fn run(Command::Verify(args): Command) -> anyhow::Result<ExitCode> {
     }
     match verify(&args, &pages) {
         Ok(report) => writeln!(stdout(), "{report}").map(|()| ExitCode::SUCCESS),
-        Err(cause) => writeln!(stderr(), "the draw is wrong: {cause}").map(|()| ExitCode::FAILURE),
+        Err(cause) => writeln!(stderr(), "the check failed: {cause}").map(|()| ExitCode::FAILURE),
     }
     .map_err(Into::into)
 }
@@ -98,6 +98,8 @@ fn verify(args: &Args, pages: &[Page]) -> anyhow::Result<String> {
         hash == *commitment,
         "the seed hashes to {hash}, and not to the commitment {commitment:?}"
     );
+    // A shop that could choose one after the fact would choose the winners.
+    ensure!(draw.wait_for_value || value.is_empty(), "it has a public value, but waited for none");
     if let Some(known) = &args.public_value {
         ensure!(known == value, "the public value is {value:?}, and not {known:?}");
     }
@@ -120,7 +122,7 @@ fn verify(args: &Args, pages: &[Page]) -> anyhow::Result<String> {
     report += &format!("\ncommitment: {commitment}\npublic value: {value:?}");
     if let Some(id) = args.entry {
         let place = entries.iter().position(|listed| **listed == id).with_context(|| {
-            format!("entry {id} is not in it, which is right only if it was made after the opening")
+            format!("entry {id} is not in the draw, which is right only if it was made after the opening")
         })?;
         report += &format!("\nentry {id} has place {} of {count}", place + 1);
     }

@@ -1,33 +1,11 @@
 //! A buyer's place on a sale's waitlist.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use super::{Buyer, OrderId, Rank, Reference, Rules, SaleName, Sku, Status, Time};
-
-/// All random, since whoever knows it may read the entry's status, and the draw hashes it.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, sqlx::Type,
-)]
-#[sqlx(transparent)]
-pub struct EntryId(pub Uuid);
-
-impl FromStr for EntryId {
-    type Err = uuid::Error;
-
-    fn from_str(text: &str) -> Result<EntryId, uuid::Error> {
-        text.parse().map(EntryId)
-    }
-}
-
-impl fmt::Display for EntryId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use super::{Buyer, EntryId, OrderId, Rank, Reference, Rules, SaleName, Sku, Status, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, ToSchema)]
 #[serde(rename_all = "lowercase")]

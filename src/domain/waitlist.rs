@@ -1,17 +1,6 @@
-//! A sale's waitlist: its rules, what is stored of it beside its entries, and the work that it needs.
-
-use serde::{Deserialize, Serialize};
+//! A sale's waitlist: what is stored of it beside its entries, and the work that it needs.
 
 use super::{Draw, PublicValue, Rules, SaleName, Seed, Time};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, utoipa::ToSchema)]
-#[sqlx(type_name = "waitlist_rules")]
-pub struct WaitlistRules {
-    pub offer_seconds: i64,
-    #[schema(required)]
-    pub max_offers: Option<i64>,
-    pub wait_for_value: bool,
-}
 
 /// It is part of its sale's row, whose version therefore fences the list and all of its entries.
 #[derive(Clone, Debug, PartialEq, sqlx::Type)]

@@ -18,10 +18,11 @@ enum Role {
 /// The contract's rule, which also binds any route added later.
 fn needed(method: &Method, path: &str) -> Role {
     let open = ["/stock/{sku}", "/sales/{sale}/stock", "/healthz", "/readyz", "/openapi.json"];
+    let for_entrants = ["/entries/{id}/status", "/sales/{sale}/draw"];
     match *method {
-        Method::GET if open.contains(&path) => Role::Anyone,
+        Method::GET if open.contains(&path) || for_entrants.contains(&path) => Role::Anyone,
         Method::GET => Role::Read,
-        _ if path.starts_with("/orders") => Role::Shop,
+        _ if path.starts_with("/orders") || path.contains("/entries") => Role::Shop,
         _ => Role::Admin,
     }
 }

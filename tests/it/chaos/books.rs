@@ -8,9 +8,9 @@ use time::OffsetDateTime;
 
 use super::raffles::PREFIX;
 
+/// Of the raffles, only the entries are read.
 #[derive(Clone, Deserialize)]
 pub struct Books {
-    /// Those of the raffles are left out.
     pub orders: Vec<Order>,
     pub skus: Vec<Sku>,
     pub adjustments: Vec<Adjustment>,
@@ -89,12 +89,12 @@ const EVERYTHING: &str = "
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
                 'sold', sum(sold), 'allocated', sum(allocated),
                 'lowest', min(least(stock, held, sold, allocated)))
-            FROM skus JOIN stock USING (sku) GROUP BY sku, supplied),
+            FROM skus JOIN stock USING (sku) WHERE NOT starts_with(sku, $1) GROUP BY sku, supplied),
         'allocations', ARRAY(
             SELECT json_build_object(
                 'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)
             FROM allocations),
-        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments))";
+        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments WHERE NOT starts_with(sku, $1)))";
 
 impl Order {
     pub fn is_amended(&self) -> bool {

@@ -44,7 +44,7 @@ async fn it_needs_no_key_and_tells_an_entrant_her_place() {
 
     let args = ["--entry", &order[1001], "--commitment", &commitment, "--public-value", "round 7"];
     assert_says(run(&args).await, 0, &format!("entry {} has place 1002 of 1003", order[1001]));
-    assert_says(run(&["--entry", &late]).await, 1, "is not in it");
+    assert_says(run(&["--entry", &late]).await, 1, "is not in the draw");
     assert_says(run(&["--commitment", "00ff"]).await, 1, "the commitment has changed");
     assert_says(run(&["--public-value", "round 8"]).await, 1, "the public value is");
     app.finish().await;
@@ -64,10 +64,14 @@ async fn it_names_what_a_dishonest_shop_changed() {
     );
 
     type Forgery = fn(&mut Value);
-    let forgeries: [(Forgery, &str); 7] = [
+    let forgeries: [(Forgery, &str); 8] = [
         (|draw| draw["seed"] = json!("another"), "the seed hashes to"),
         (|draw| draw["commitment"] = json!("00ff"), "not to the commitment"),
-        (|draw| draw["public_value"] = json!("7"), "the order is not the seed's"),
+        (|draw| draw["public_value"] = json!("7"), "but waited for none"),
+        (
+            |draw| (draw["public_value"], draw["wait_for_value"]) = (json!("7"), json!(true)),
+            "the order is not the seed's",
+        ),
         (|draw| draw["entries"].as_array_mut().unwrap().swap(0, 1), "does not belong in place 2"),
         (|draw| draw["entries"][5] = draw["entries"][4].clone(), "does not belong in place 6"),
         (|draw| drop(draw["entries"].as_array_mut().unwrap().remove(0)), "it lists 29 entries"),

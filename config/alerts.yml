@@ -50,6 +50,19 @@ groups:
         annotations:
           summary: Another transaction keeps rows locked, and their changes get a 503. The log names them.
 
+      - alert: FlashstockWebhookBehind
+        expr: max by (endpoint) (flashstock_webhook_lag_seconds) > 60
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: A webhook endpoint is failing or slow, so the shop hears of offers and lapses late.
+
+      - alert: FlashstockWebhookDisabled
+        expr: min by (endpoint) (flashstock_webhook_enabled) == 0
+        labels: { severity: warning }
+        annotations:
+          summary: A webhook endpoint answered 410, and gets nothing until it is sought.
+
       # A series begins with its first error, which increase() cannot see; hence each second half.
       - alert: FlashstockOutcomeUnknown
         expr: |

@@ -13,7 +13,7 @@ BEGIN
         END;
     END LOOP;
 END $$;
-CALL lock_politely('sales, skus, stock, orders');
+CALL lock_politely('sales, skus, stock, orders, adjustments');
 
 CREATE TYPE waitlist_rules AS (offer_seconds bigint, max_offers bigint, wait_for_value boolean);
 CREATE TYPE waitlist_state AS (
@@ -75,6 +75,8 @@ ALTER TABLE orders
     ADD presale boolean,
     ADD allocation text COLLATE "C",
     ADD entry_id uuid,
+    -- When it expired, if it has been reacquired or cancelled since.
+    ADD lapsed_at timestamptz,
     -- What a unit of each line counts against limits, if not 1.
     ADD counts_as integer[],
     -- The event that made an order stores no lines, which keeps a purchase cheap, so an amendment
@@ -82,6 +84,8 @@ ALTER TABLE orders
     ADD amended_at timestamptz,
     ADD first_skus text[] COLLATE "C",
     ADD first_quantities integer[];
+
+ALTER TABLE adjustments ADD actor text;
 
 -- Buyers are indexed by week first, so that a sale works on a few warm pages however many orders
 -- came before it. A lookup asks each week.
@@ -108,6 +112,19 @@ CREATE TABLE amended_index (
     id   uuid,
     PRIMARY KEY (kind, name, id)
 );
+
+-- The part of an id that all the orders of one commit share.
+CREATE FUNCTION order_moment(id uuid) RETURNS uuid LANGUAGE sql IMMUTABLE
+RETURN (left(id::text, 19) || '0000-000000000000')::uuid;
+
+-- What finds a commit's events by order: the id of each order that it changed, and one moment for all
+-- that it made. So a purchase costs no index entry of its own.
+CREATE FUNCTION event_orders(kinds event_kind[], order_ids uuid[], details jsonb[]) RETURNS uuid[]
+LANGUAGE sql IMMUTABLE RETURN (
+    SELECT array_remove(
+        array_agg(id) FILTER (WHERE NOT is_made) || order_moment((array_agg(id) FILTER (WHERE is_made))[1]), NULL)
+    FROM (SELECT id, kind IN ('order_held', 'order_confirmed') AND detail IS NULL AS is_made
+          FROM (SELECT unnest(order_ids), unnest(kinds), unnest(details)) one (id, kind, detail)) marked);
 
 ALTER TYPE event_kind ADD VALUE 'order_amended';
 ALTER TYPE event_kind ADD VALUE 'allocation_created';

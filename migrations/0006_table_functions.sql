@@ -22,6 +22,7 @@ CREATE TYPE order_record AS (
     version bigint, presale boolean, allocation text, counts_as integer[], amended_at timestamptz,
     first_skus text[], first_quantities integer[], entry_id uuid
 );
+CREATE TYPE adjustment_record AS (sku text, delta bigint, reason text, actor text);
 CREATE TYPE terms_row AS (
     sku text, parts text[], quantities integer[], capped boolean, counts_as integer, archived boolean,
     shown_in text[]
@@ -333,6 +334,7 @@ BEGIN
     UPDATE orders o SET
         status = r.status, confirmed_at = r.confirmed_at, expires_at = r.expires_at,
         reacquired = r.reacquired, returned = r.returned, version = new_version,
+        lapsed_at = CASE o.status WHEN 'expired' THEN o.expires_at ELSE o.lapsed_at END,
         amended_at = r.amended_at, skus = coalesce(r.skus, o.skus),
         quantities = coalesce(r.quantities, o.quantities),
         sales = CASE WHEN r.skus IS NULL THEN o.sales ELSE r.sales END,
@@ -353,10 +355,10 @@ BEGIN
     SELECT kind, name, unnest(ids) FROM unnest(index_rows) ON CONFLICT DO NOTHING;
 END $$;
 
-CREATE FUNCTION insert_adjustments(rows adjustment_row[], made_at timestamptz) RETURNS void
+CREATE FUNCTION insert_adjustments(rows adjustment_record[], made_at timestamptz) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN
-    INSERT INTO adjustments (sku, delta, reason, at) SELECT sku, delta, reason, made_at FROM unnest(rows);
+    INSERT INTO adjustments (sku, delta, reason, actor, at) SELECT *, made_at FROM unnest(rows);
 END $$;
 
 CREATE FUNCTION insert_receipts(rows receipt_row[]) RETURNS void LANGUAGE plpgsql STRICT AS $$

@@ -14,11 +14,13 @@ mod local;
 mod lock;
 mod read_timeouts;
 mod redis_link;
+mod refusals;
 mod scheduler;
 mod service;
 mod settings;
 mod store;
 mod telemetry;
+mod webhooks;
 
 pub use cli::run;
 
@@ -29,7 +31,7 @@ pub mod internals {
         cli::serve::serve,
         domain::LockKey,
         lock::{Lock, Owner},
-        settings::{LockKind, Settings},
+        settings::{LockKind, Settings, WebhookSettings},
         store::{Database, Kind as StoreErrorKind, Leases, Writer},
     };
     pub mod domain {

@@ -19,9 +19,11 @@ use crate::{
     jobs,
     lock::Lock,
     redis_link::RedisLink,
+    refusals::Refusals,
     settings::Settings,
     store::{Database, Store, Watch},
     telemetry,
+    webhooks::{Endpoint, Webhooks},
 };
 
 pub struct Service {
@@ -55,7 +57,7 @@ impl Service {
     /// With the write path on `runtime`, for a caller that must freeze or end it with the rest.
     pub async fn start_on(runtime: &Handle, settings: Settings) -> anyhow::Result<Service> {
         telemetry::install();
-        let access = Access::new(&settings)?;
+        let (access, endpoints) = (Access::new(&settings)?, Endpoint::all(&settings)?);
         let database = Database::new(&settings)?;
         let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
 
@@ -75,13 +77,24 @@ impl Service {
         }
         let cache = Arc::new(Cache::new(&settings, &prefix, redis, &store));
 
+        let webhooks = Arc::new(Box::pin(Webhooks::open(endpoints, &store, &settings)).await?);
+        let refusals = Arc::new(Refusals::new(&store));
+
         let (stop_batcher, stop_jobs) = (CancellationToken::new(), CancellationToken::new());
         let stop = stop_batcher.clone();
         let (batcher, writing) =
             Batcher::start(runtime, &settings, database, lock.clone(), cache.clone(), stop).await?;
         let batcher = Arc::new(batcher);
-        let jobs =
-            jobs::run(store.clone(), watch, batcher.clone(), lock.clone(), stop_jobs.clone());
+        let (mut jobs, stop) = (JoinSet::new(), || stop_jobs.clone());
+        jobs.spawn(jobs::run(
+            store.clone(),
+            watch,
+            batcher.clone(),
+            lock.clone(),
+            refusals.clone(),
+            stop(),
+        ));
+        jobs.spawn(webhooks.clone().run(stop()));
         Ok(Service {
             app: App::new(Parts {
                 settings,
@@ -90,10 +103,12 @@ impl Service {
                 batcher,
                 cache,
                 lock,
+                refusals,
+                webhooks,
                 draining: CancellationToken::new(),
             }),
             batcher: (writing, stop_batcher),
-            jobs: (JoinSet::from_iter([jobs]), stop_jobs),
+            jobs: (jobs, stop_jobs),
             thread: OwnThread(None),
         })
     }

@@ -52,6 +52,15 @@ pub struct Settings {
     #[serde(deserialize_with = "count")]
     pub large_answers_kb_per_second: u32,
 
+    pub webhook_url: String,
+    #[serde(deserialize_with = "secrets")]
+    pub webhook_secrets: Vec<String>,
+    pub webhooks: Vec<WebhookSettings>,
+    #[serde(rename = "webhook_timeout_ms", deserialize_with = "millis")]
+    pub webhook_timeout: Duration,
+    #[serde(deserialize_with = "count")]
+    pub webhook_body_kb: u32,
+
     #[serde(deserialize_with = "count")]
     pub max_connections: u32,
     #[serde(rename = "request_timeout_ms", deserialize_with = "millis")]
@@ -61,6 +70,16 @@ pub struct Settings {
 
     pub log: String,
     pub log_format: LogFormat,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WebhookSettings {
+    pub name: String,
+    pub url: String,
+    #[serde(deserialize_with = "secrets")]
+    pub secrets: Vec<String>,
+    pub types: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -118,7 +137,8 @@ impl Settings {
         // Only known names are read: Kubernetes adds FLASHSTOCK_PORT and the like by itself.
         for (name, default) in &known {
             let bare = name.to_uppercase();
-            let conventional = || name.ends_with("_url").then(|| env(&bare)).flatten();
+            let is_conventional = ["database_url", "redis_url"].contains(&name.as_str());
+            let conventional = || is_conventional.then(|| env(&bare)).flatten();
             let Some(value) = env(&format!("FLASHSTOCK_{bare}")).or_else(conventional) else {
                 continue;
             };
@@ -133,8 +153,18 @@ impl Settings {
         for name in known.keys().filter(|name| name.ends_with("_keys")) {
             ensure!(layers.get_array(name).is_ok(), "`{name}` must be a list, as in [\"KEY\"]");
         }
+        let is_table = |item: config::Value| item.into_table().is_ok();
+        ensure!(
+            layers.get_array("webhooks").is_ok_and(|items| items.into_iter().all(is_table)),
+            "`webhooks` are sections of a file, each headed [[webhooks]]"
+        );
         layers.try_deserialize().context("bad setting")
     }
+}
+
+/// The usual message would quote the value.
+fn secrets<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    Vec::deserialize(input).map_err(|_| D::Error::custom("must be a list, as in [\"whsec_...\"]"))
 }
 
 fn count<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {

@@ -58,6 +58,9 @@ fn describe() {
     describe_counter!("flashstock_read_timeouts_total", "Reads that ran out of time, by queue");
     describe_gauge!("flashstock_expiry_lag_seconds", "How overdue the oldest unswept hold is");
     describe_gauge!("flashstock_entries", "Entries on all waitlists, waiting or offered");
+    describe_counter!("flashstock_webhook_deliveries_total", "Tries, by endpoint and result");
+    describe_gauge!("flashstock_webhook_lag_seconds", "The age of an endpoint's next event");
+    describe_gauge!("flashstock_webhook_enabled", "0 from an endpoint's 410 until its next seek");
     describe_gauge!("flashstock_pool_connections", "Postgres connections, by pool and state");
     describe_counter!("flashstock_orders_total", "Orders committed");
     describe_counter!("flashstock_events_total", "Changes committed, by the type of their event");

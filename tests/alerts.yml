@@ -12,6 +12,10 @@ tests:
       - { series: 'flashstock_degraded{instance="well"}', values: 0+0x60 }
       - { series: 'flashstock_expiry_lag_seconds{instance="ill"}', values: 0+15x60 }
       - { series: 'flashstock_expiry_lag_seconds{instance="well"}', values: 1+0x60 }
+      - { series: 'flashstock_webhook_lag_seconds{instance="well", endpoint="dead"}', values: 0+15x60 }
+      - { series: 'flashstock_webhook_lag_seconds{instance="well", endpoint="sound"}', values: 1+0x60 }
+      - { series: 'flashstock_webhook_enabled{instance="well", endpoint="gone"}', values: 0+0x60 }
+      - { series: 'flashstock_webhook_enabled{instance="well", endpoint="sound"}', values: 1+0x60 }
       - { series: 'flashstock_locked_rows{instance="ill"}', values: 1+0x60 }
       - { series: 'flashstock_locked_rows{instance="well"}', values: 0+0x59 1 }
       - { series: 'flashstock_queue_depth{instance="ill", lane="purchases"}', values: 5000+0x60 }
@@ -46,7 +50,7 @@ tests:
       - { series: 'flashstock_http_request_seconds_bucket{instance="batching", route="/orders/batch", method="POST", le="2.5"}', values: 0+100x60 }
       - { series: 'flashstock_http_request_seconds_bucket{instance="batching", route="/orders/batch", method="POST", le="+Inf"}', values: 0+100x60 }
     promql_expr_test:
-      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+      - expr: count by (alertname, instance, endpoint) (ALERTS{alertstate="firing"})
         eval_time: 15m
         exp_samples:
           - { labels: '{alertname="FlashstockDown", instance="ill"}', value: 1 }
@@ -61,6 +65,8 @@ tests:
           - { labels: '{alertname="FlashstockSlowOrders", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockQueueFilling", instance="ill"}', value: 1 }
           - { labels: '{alertname="FlashstockFenceConflicts", instance="ill"}', value: 1 }
+          - { labels: '{alertname="FlashstockWebhookBehind", endpoint="dead"}', value: 1 }
+          - { labels: '{alertname="FlashstockWebhookDisabled", endpoint="gone"}', value: 1 }
           - { labels: '{alertname="FlashstockTurningAway", instance="batching"}', value: 1 }
           - { labels: '{alertname="FlashstockOutcomeUnknown", instance="batching"}', value: 1 }
           - { labels: '{alertname="FlashstockInternalErrors", instance="batching"}', value: 1 }

@@ -14,11 +14,12 @@ use nix::unistd::geteuid;
 use reqwest::StatusCode;
 use serde_json::json;
 
-use super::{init_logs, serve::serve, stop_signal};
+use super::{init_logs, printer, serve::serve, stop_signal};
 use crate::{
     http::{Access, listen},
     local::{Postgres, Redis, install_missing},
     settings::Settings,
+    webhooks::Endpoint,
 };
 
 #[derive(clap::Args)]
@@ -29,6 +30,9 @@ pub struct Args {
     /// Where the database is kept between runs; remove it to start afresh
     #[arg(long, value_name = "FOLDER", default_value = ".flashstock")]
     data_dir: PathBuf,
+    /// Print each webhook delivery, as an endpoint would get it
+    #[arg(long)]
+    print_webhooks: bool,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -36,6 +40,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     settings.listen = args.listen.unwrap_or(settings.listen);
     init_logs(&settings)?;
     Access::new(&settings)?;
+    Endpoint::all(&settings)?;
+    if args.print_webhooks {
+        settings.webhooks.push(printer::start().await?);
+    }
     let stop = stop_signal()?.shared();
     // Both come before the servers, so that a second `dev` fails at once and disturbs nothing.
     let listener = listen(settings.listen)?;

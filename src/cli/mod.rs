@@ -7,6 +7,7 @@ mod draw;
 mod import;
 mod lab;
 mod migrate;
+mod printer;
 mod process;
 pub(crate) mod serve;
 

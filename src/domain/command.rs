@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, Draw, Entry, EntryId,
-    HoldSeconds, Listing, Order, OrderId, Part, PublicValue, Quantity, Reason, Reference, Rules,
-    SaleName, Seed, Segments, Sku, Status, Step, Time, Units, WaitlistRules,
+    Actor, Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, Draw, Entry,
+    EntryId, HoldSeconds, Listing, Order, OrderId, Part, PublicValue, Quantity, Reason, Reference,
+    Rules, SaleName, Seed, Segments, Sku, Status, Step, Time, Units, WaitlistRules,
 };
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub enum Command {
     GiveValue(SaleName, PublicValue, u16),
     /// On at most so many entries.
     Advance(SaleName, Step, u16),
+    /// Its events and its adjustments record who asked for it.
+    Signed(Actor, Box<Command>),
 }
 
 /// Work that nobody asked for, and that must be done before some command can be answered.
@@ -183,6 +185,14 @@ pub enum Reply {
 }
 
 impl Command {
+    pub fn signed_by(self, actor: Actor) -> Command {
+        Command::Signed(actor, self.into())
+    }
+
+    pub fn unsigned(&self) -> &Command {
+        if let Command::Signed(_, command) = self { command } else { self }
+    }
+
     /// Whether it is one that a crowd sends.
     pub fn is_from_crowd(&self) -> bool {
         matches!(self, Command::Buy(_) | Command::Join(_))
@@ -190,7 +200,7 @@ impl Command {
 
     /// The order lines that it carries itself.
     pub fn lines(&self) -> usize {
-        match self {
+        match self.unsigned() {
             Command::Buy(Purchase { cart, .. })
             | Command::Allocate(_, cart)
             | Command::Order(_, Action::Amend { cart, .. })

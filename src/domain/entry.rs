@@ -55,7 +55,9 @@ pub struct Entry {
     pub id: EntryId,
     pub status: EntryStatus,
     pub sale: SaleName,
-    pub buyer: Buyer,
+    /// Null once erased, which a live entry never is.
+    #[schema(required)]
+    pub buyer: Option<Buyer>,
     pub sku: Sku,
     pub quantity: i64,
     #[schema(required)]
@@ -72,4 +74,11 @@ pub struct Entry {
     /// What `Waitlist::changes` came to with its last change.
     #[serde(skip)]
     pub changed: Option<i64>,
+}
+
+impl Entry {
+    /// What a buyer's one live entry is found by.
+    pub fn sale_and_buyer(&self) -> Option<(SaleName, Buyer)> {
+        Some((self.sale.clone(), self.buyer.clone()?))
+    }
 }

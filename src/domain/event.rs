@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    AllocationName, Buyer, Draw, Entry, EntryId, Order, OrderId, Part, Reason, Reference, Rules,
-    SaleName, Sku, Status, Time,
+    AllocationName, Buyer, Draw, Entry, EntryId, Order, OrderId, Part, PublicValue, Reason,
+    Reference, Rules, SaleName, Sku, Status, Time,
 };
 
 /// Declares each type of event once, for both `Event` and its bare `EventKind`.
@@ -26,6 +26,8 @@ macro_rules! events {
         }
 
         impl EventKind {
+            pub const ALL: &[EventKind] = &[$(EventKind::$kind),+];
+
             pub fn name(self) -> &'static str {
                 match self { $(EventKind::$kind => $name,)+ }
             }
@@ -113,7 +115,13 @@ events! {
     "entry.lapsed" EntryLapsed { #[serde(flatten)] entry: EventEntry }
     "entry.cancelled" EntryCancelled { #[serde(flatten)] entry: EventEntry }
     "entry.closed" EntryClosed { #[serde(flatten)] entry: EventEntry }
+    "sale.value_given" SaleValueGiven { sale: SaleName, public_value: PublicValue }
     "sale.drawn" SaleDrawn { #[serde(flatten)] draw: Draw }
+    "buyer.erased" BuyerErased {
+        /// How many lost their buyer and reference in this commit.
+        orders: i64,
+        entries: i64,
+    }
 }
 
 fn one() -> i64 {
@@ -160,7 +168,9 @@ impl From<&Order> for EventOrder {
 pub struct EventEntry {
     pub entry_id: EntryId,
     pub sale: SaleName,
-    pub buyer: Buyer,
+    /// Null once erased.
+    #[schema(required)]
+    pub buyer: Option<Buyer>,
     pub sku: Sku,
     pub quantity: i64,
     #[schema(required)]

@@ -41,6 +41,7 @@ impl Command {
     pub(super) fn reads(&self, known: &impl Known, mut read: impl FnMut(Read)) {
         let as_it_is_now = |sku| (sku, known.sale_of(sku));
         match self {
+            Command::Signed(_, command) => command.reads(known, read),
             Command::Buy(purchase) => {
                 purchase.key.into_iter().map(Read::KeyedOrder).for_each(&mut read);
                 purchase.allocation.iter().cloned().map(Read::Allocation).for_each(&mut read);
@@ -82,7 +83,7 @@ impl Command {
             Command::ChangeEntry(id, changes) => {
                 for Entry { sale, buyer, sku, .. } in follow(Read::Entry(*id), known, &mut read) {
                     let line = (changes.sku.as_ref().unwrap_or(sku), Some(sale));
-                    read_lines([line], Some(buyer), known, &mut read);
+                    read_lines([line], buyer.as_ref(), known, &mut read);
                 }
             }
             Command::Leave(id) => {
@@ -135,7 +136,7 @@ fn read_step(
     read(Read::Sale(sale.clone()));
     let entries = follow(Read::Entries(sale.clone(), step.pick(most)), known, &mut read);
     for Entry { buyer, sku, .. } in entries.into_iter().filter(|_| step == Step::Offer) {
-        read_lines([(sku, Some(sale))], Some(buyer), known, &mut read);
+        read_lines([(sku, Some(sale))], buyer.as_ref(), known, &mut read);
     }
 }
 

@@ -61,7 +61,7 @@ impl Hints {
             Read::Allocation(name) => known.allocation(name).map_or(0, |it| it.items.len()),
             _ => 0,
         });
-        let own_lines = match command {
+        let own_lines = match command.unsigned() {
             Command::Order(id, _) => known.order(*id).map_or(0, Order::width),
             _ => 0,
         };
@@ -76,7 +76,7 @@ impl Hints {
 
     /// `None` if the command will be refused, which needs no lock, or if there is no telling.
     fn needs(&self, command: &Command, known: &impl Known) -> Option<Vec<Need>> {
-        match command {
+        match command.unsigned() {
             Command::Buy(purchase) if purchase.allocation.is_none() => {
                 self.needs_to_buy(&purchase.cart, purchase.presale)
             }

@@ -5,9 +5,9 @@ use std::{
     fmt,
 };
 
-use super::{AllocationName, SaleName, SegmentSet, Sku};
+use super::{AllocationName, SaleName, SegmentSet, Sku, WebhookName};
 
-/// Names a versioned row, or the right to sweep. Every instance sorts these the same way, which is
+/// Names a versioned row, or the right to do a job. Every instance sorts these the same way, which is
 /// what keeps carts from deadlocking.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LockKey {
@@ -15,6 +15,7 @@ pub enum LockKey {
     Allocation(AllocationName),
     Stock(Sku, u8),
     Sweeper,
+    Webhook(WebhookName),
 }
 
 /// Users' text comes last, so that two never print alike.
@@ -25,6 +26,7 @@ impl fmt::Display for LockKey {
             LockKey::Allocation(name) => write!(f, "allocation:{name}"),
             LockKey::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
             LockKey::Sweeper => f.write_str("sweeper"),
+            LockKey::Webhook(name) => write!(f, "webhook:{name}"),
         }
     }
 }

@@ -9,6 +9,7 @@ mod draw;
 mod entry;
 mod entry_id;
 mod event;
+mod feed;
 mod footprint;
 mod hints;
 mod listing;
@@ -43,6 +44,7 @@ pub use draw::{Draw, Rank, Seed};
 pub use entry::{Entry, EntryStatus};
 pub use entry_id::EntryId;
 pub use event::{Event, EventEntry, EventItem, EventKind, EventOrder};
+pub use feed::{Cursor, FeedEvent};
 pub use footprint::Footprint;
 pub use hints::Hints;
 pub use listing::{Listing, SkuCounts, Stock};
@@ -58,7 +60,10 @@ pub use rules::{Rules, State, WaitlistRules};
 pub use sale::Sale;
 pub use segment_set::SegmentSet;
 pub use snapshot::{Found, Scope, Snapshot, TooWide};
-pub use text::{AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku};
+pub use text::{
+    Actor, AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku,
+    WebhookName,
+};
 pub use version::Version;
 pub use waitlist::{Pick, Step, Waitlist};
 pub use writes::{LedgerEntry, SaleUse, Witness, Writes};

@@ -154,7 +154,7 @@ impl Snapshot {
         let keyed = found.orders.iter().filter_map(|order| Some((order.key?, order.id)));
         let allocations = found.allocations.into_iter().map(|it| (it.allocation.clone(), it));
         let live = found.entries.iter().filter(|entry| entry.status.is_live());
-        let live = live.map(|entry| ((entry.sale.clone(), entry.buyer.clone()), entry.id));
+        let live = live.filter_map(|entry| Some((entry.sale_and_buyer()?, entry.id)));
         Snapshot {
             now,
             any_waitlist: found.sales.iter().any(|(_, sale)| sale.waitlist.is_some()),

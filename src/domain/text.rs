@@ -101,5 +101,7 @@ text!(SaleName, MAX_NAME_CHARS);
 text!(AllocationName, MAX_NAME_CHARS);
 text!(Buyer, MAX_NAME_CHARS);
 text!(Reference, MAX_NAME_CHARS);
+text!(Actor, MAX_NAME_CHARS);
+text!(WebhookName, MAX_NAME_CHARS);
 text!(Reason, MAX_REASON_CHARS);
 text!(PublicValue, MAX_REASON_CHARS);

@@ -13,7 +13,7 @@ impl Version {
     pub const NONE: Version = Version(0);
 
     /// Leaves room above, since an instance of the first release adds 1 to it.
-    pub(super) fn draw(random: &mut impl Rng) -> Version {
+    pub fn draw(random: &mut impl Rng) -> Version {
         Version(random.random_range(1..i64::MAX / 2))
     }
 }

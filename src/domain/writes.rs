@@ -1,10 +1,13 @@
 //! What one commit stores.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{
-    Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Reason, Row, Sale, SaleName,
-    Segment, Sku, Snapshot, Time, Version,
+    Actor, Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Reason, Row, Sale,
+    SaleName, Segment, Sku, Snapshot, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -29,6 +32,10 @@ pub struct Writes {
     pub ledger: Vec<LedgerEntry>,
     pub receipts: Vec<(Digest, Digest)>,
     pub events: Vec<Event>,
+    /// By an event's place among `events`.
+    pub actors: BTreeMap<usize, Actor>,
+    /// SKUs whose last unit an order has taken, for each sale that shows them.
+    pub sellouts: BTreeSet<(SaleName, Sku)>,
     /// Sales whose product page these writes outdate.
     pub pages: BTreeSet<SaleName>,
     /// Likewise for what the public may read of a waitlist.
@@ -62,11 +69,12 @@ pub struct Witness {
 }
 
 #[derive(Clone, Debug, sqlx::Type)]
-#[sqlx(type_name = "adjustment_row")]
+#[sqlx(type_name = "adjustment_record")]
 pub struct LedgerEntry {
     pub sku: Sku,
     pub delta: i64,
     pub reason: Option<Reason>,
+    pub actor: Option<Actor>,
 }
 
 impl Writes {
@@ -87,6 +95,8 @@ impl Writes {
             ledger: Vec::new(),
             receipts: Vec::new(),
             events: Vec::new(),
+            actors: BTreeMap::new(),
+            sellouts: BTreeSet::new(),
             pages: BTreeSet::new(),
             waitlists: BTreeSet::new(),
         }

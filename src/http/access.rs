@@ -2,13 +2,13 @@
 
 use std::net::IpAddr;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use axum::http::{HeaderMap, Uri, header};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::{Code, Problem};
-use crate::settings::Settings;
+use crate::{domain::Actor, settings::Settings};
 
 /// Each role includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -29,7 +29,29 @@ impl Role {
 }
 
 /// API keys are compared as digests, so not even their length shows in the time taken.
-pub struct Access(Vec<([u8; 32], Role)>);
+pub struct Access(Vec<ApiKey>);
+
+pub(super) struct ApiKey {
+    digest: [u8; 32],
+    pub role: Role,
+    pub actor: Actor,
+}
+
+impl ApiKey {
+    /// A key has no spaces, so none can be mistaken for one with a name.
+    fn new(role: Role, setting: &str) -> anyhow::Result<ApiKey> {
+        let (name, api_key) =
+            setting.rsplit_once(": ").map_or((None, setting), |(name, key)| (Some(name), key));
+        ensure!(
+            !api_key.is_empty() && api_key.bytes().all(|byte| byte.is_ascii_graphic()),
+            "a key must be printable ASCII, with no spaces; to name one, write `NAME: KEY`"
+        );
+        let digest = Sha256::digest(api_key);
+        let unnamed = format!("{}:{digest:.8x}", role.name());
+        let actor = name.map_or(&*unnamed, str::trim).parse().context("a key's name")?;
+        Ok(ApiKey { digest: digest.into(), role, actor })
+    }
+}
 
 impl Access {
     pub fn new(settings: &Settings) -> anyhow::Result<Access> {
@@ -38,26 +60,21 @@ impl Access {
             (Role::Shop, &settings.shop_keys),
             (Role::Admin, &settings.admin_keys),
         ];
-        let mut digests = Vec::new();
-        for (role, api_key) in
-            lists.iter().flat_map(|(role, list)| list.iter().map(|one| (*role, one)))
-        {
-            let usable = !api_key.is_empty() && api_key.bytes().all(|byte| byte.is_ascii_graphic());
-            ensure!(
-                usable,
-                "`{}_keys`: a key must be printable ASCII, with no spaces",
-                role.name()
-            );
-            digests.push((Sha256::digest(api_key).into(), role));
+        let mut api_keys = Vec::new();
+        for (role, list) in lists {
+            for setting in list {
+                let api_key = ApiKey::new(role, setting);
+                api_keys.push(api_key.with_context(|| format!("`{}_keys`", role.name()))?);
+            }
         }
         ensure!(
-            !digests.is_empty() || settings.listen.ip().is_loopback(),
+            !api_keys.is_empty() || settings.listen.ip().is_loopback(),
             "{} is not a loopback address, so the service needs keys: set FLASHSTOCK_ADMIN_KEYS, \
              and as needed FLASHSTOCK_SHOP_KEYS and FLASHSTOCK_READ_KEYS, to comma-separated \
              secrets (`openssl rand -hex 32` makes one)",
             settings.listen
         );
-        Ok(Access(digests))
+        Ok(Access(api_keys))
     }
 
     pub fn is_open(&self) -> bool {
@@ -69,22 +86,26 @@ impl Access {
             return check_origin(headers);
         }
         let name = needed.name();
-        let Some(api_key) = bearer(headers) else {
-            let detail = format!("send a key with the {name} role as `Authorization: Bearer KEY`");
-            return Err(Problem::new(Code::Unauthorized, detail));
-        };
-        let digest = Sha256::digest(api_key);
-        let ranks =
-            self.0.iter().map(|(known, role)| known.ct_eq(&digest).unwrap_u8() * *role as u8);
-        match ranks.max().unwrap_or(0) {
-            0 => {
+        match self.key_in(headers) {
+            None if bearer(headers).is_none() => {
+                let detail =
+                    format!("send a key with the {name} role as `Authorization: Bearer KEY`");
+                Err(Problem::new(Code::Unauthorized, detail))
+            }
+            None => {
                 Err(Problem::new(Code::Unauthorized, "the bearer key is not one of this service's"))
             }
-            rank if rank < needed as u8 => {
+            Some(api_key) if api_key.role < needed => {
                 Err(Problem::new(Code::Forbidden, format!("this needs a key with the {name} role")))
             }
-            _ => Ok(()),
+            Some(_) => Ok(()),
         }
+    }
+
+    /// One that is listed twice has its higher role, which comes later.
+    pub(super) fn key_in(&self, headers: &HeaderMap) -> Option<&ApiKey> {
+        let digest = Sha256::digest(bearer(headers)?);
+        self.0.iter().rfind(|known| known.digest.ct_eq(&digest).into())
     }
 }
 

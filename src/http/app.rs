@@ -5,7 +5,10 @@ use std::{ops::Deref, sync::Arc};
 use tokio_util::sync::CancellationToken;
 
 use super::{access::Access, pacer::Pacers};
-use crate::{batcher::Batcher, cache::Cache, lock::Lock, settings::Settings, store::Store};
+use crate::{
+    batcher::Batcher, cache::Cache, lock::Lock, refusals::Refusals, settings::Settings,
+    store::Store, webhooks::Webhooks,
+};
 
 #[derive(Clone)]
 pub struct App(Arc<(Parts, Pacers)>);
@@ -17,6 +20,8 @@ pub struct Parts {
     pub batcher: Arc<Batcher>,
     pub cache: Arc<Cache>,
     pub lock: Lock,
+    pub refusals: Arc<Refusals>,
+    pub webhooks: Arc<Webhooks>,
     pub draining: CancellationToken,
 }
 

@@ -37,6 +37,7 @@ codes! {
     404 UnknownOrder "unknown_order" "there is no such order",
     404 UnknownAllocation "unknown_allocation" "there is no such allocation",
     404 UnknownEntry "unknown_entry" "there is no such entry",
+    404 UnknownWebhook "unknown_webhook" "the settings have no such endpoint",
     404 NoWaitlist "no_waitlist" "the sale has no waitlist",
     404 NotFound "not_found" "there is no such route",
     405 MethodNotAllowed "method_not_allowed" "the route does not take this method",

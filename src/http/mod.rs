@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+mod caller;
 mod code;
 mod console;
 mod constraints;
@@ -18,6 +19,7 @@ mod server;
 pub use self::{
     access::Access,
     app::{App, Parts},
+    caller::Caller,
     code::Code,
     input::JsonBody,
     problem::Problem,

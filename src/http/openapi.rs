@@ -30,7 +30,13 @@ use super::{Code, Problem, access::Role, constraints, input::Limit, problem::MED
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "flashstock"),
-    components(schemas(Problem, Limit, crate::domain::EventKind, crate::domain::EntryStatus))
+    components(schemas(
+        Problem,
+        Limit,
+        crate::domain::EventKind,
+        crate::domain::EntryStatus,
+        crate::webhooks::Body
+    ))
 )]
 struct Base;
 
@@ -97,6 +103,7 @@ fn add_problems(operation: &mut Operation, codes: &[Code]) {
 pub fn router(document: &OpenApi) -> anyhow::Result<Router> {
     let mut document = serde_json::to_value(document)?;
     constraints::add(&mut document);
+    document["webhooks"] = webhooks();
     let json = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(document.to_string()));
     let index = || get(async || viewer("index.html"));
     Ok(Router::new()
@@ -109,6 +116,24 @@ pub fn router(document: &OpenApi) -> anyhow::Result<Router> {
                 viewer(&file.map(|Path(file)| file).unwrap_or_default())
             }),
         ))
+}
+
+/// What the service sends, which utoipa has no way to say.
+fn webhooks() -> Value {
+    let header = |name| json!({"name": name, "in": "header", "required": true, "schema": {"type": "string"}});
+    let body = json!({"schema": {"$ref": "#/components/schemas/WebhookBody"}});
+    json!({"events": {"post": {
+        "operationId": "receive_events",
+        "summary": "A delivery to a webhook endpoint",
+        "description": "Signed as Standard Webhooks (`v1`) has it. Deliveries come in order, at least once.",
+        "parameters": (["webhook-id", "webhook-timestamp", "webhook-signature"].map(header)),
+        "requestBody": {"required": true, "content": {"application/json": body}},
+        "responses": {
+            "2XX": {"description": "Taken"},
+            "410": {"description": "Disables the endpoint until its next seek"},
+            "default": {"description": "It is sent again"},
+        },
+    }}})
 }
 
 /// Swagger UI, from the binary. Its validator would send the document to another host.

@@ -70,6 +70,11 @@ impl Problem {
         self.code
     }
 
+    /// The SKU and the sale that it names.
+    pub fn subject(&self) -> (Option<&Sku>, Option<&SaleName>) {
+        (self.facts.sku.as_ref(), self.facts.sale.as_ref())
+    }
+
     pub fn invalid(detail: impl Into<String>) -> Problem {
         Problem::new(Code::InvalidRequest, detail)
     }

@@ -8,9 +8,9 @@ use utoipa::{
 
 use super::{Code, input::Limit};
 use crate::domain::{
-    AllocationName, Buyer, BuyerLimit, CountsAs, Delta, EntryId, HoldSeconds, IdempotencyKey,
-    MaxOffers, OrderId, PublicValue, Quantity, Reason, Reference, SaleName, Segments, Sku, Time,
-    Units,
+    Actor, AllocationName, Buyer, BuyerLimit, CountsAs, Cursor, Delta, EntryId, HoldSeconds,
+    IdempotencyKey, MaxOffers, OrderId, PublicValue, Quantity, Reason, Reference, SaleName,
+    Segments, Sku, Time, Units, WebhookName,
 };
 
 macro_rules! schemas {
@@ -29,11 +29,22 @@ schemas! {
     Sku => text(Sku::MAX_CHARS, "sneaker");
     SaleName => text(SaleName::MAX_CHARS, "drop");
     AllocationName => text(AllocationName::MAX_CHARS, "promoter");
+    WebhookName => text(WebhookName::MAX_CHARS, "default");
     Buyer => text(Buyer::MAX_CHARS, "u-17");
     Reference => text(Reference::MAX_CHARS, "cart-981");
     Reason => text(Reason::MAX_CHARS, "second delivery");
     PublicValue => text(PublicValue::MAX_CHARS, "round 5000000: 7d1f0c3a");
     IdempotencyKey => text(IdempotencyKey::MAX_CHARS, "checkout-981");
+    Actor => ObjectBuilder::new()
+        .schema_type(Type::String)
+        .description(Some("A key's name, or its role and a short digest. `anonymous` with no keys set."))
+        .examples(["admin:1a2b3c4d"]);
+    Cursor => ObjectBuilder::new()
+        .schema_type(SchemaType::from_iter([Type::String, Type::Integer]))
+        .description(Some("A `cursor` from the feed, or an event's `id`. 0 is the start."))
+        .pattern(Some("^[0-9]+(-[0-9a-f]+)?$"))
+        .minimum(Some(0))
+        .examples(["42"]);
     Quantity => whole(Quantity::MIN.get(), Quantity::MAX.get(), 1);
     Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
     Delta => whole(Delta::MIN.get(), Delta::MAX.get(), 50);

@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     batcher::Batcher,
     lock::Lock,
+    refusals::Refusals,
     store::{Store, Watch},
     telemetry,
 };
@@ -19,12 +20,13 @@ const WATCH_PERIOD: Duration = Duration::from_millis(200);
 const CHORE_PERIOD: Duration = Duration::from_secs(1);
 const TURNS_PER_PRUNE: u64 = 10;
 
-/// Ends after `stop`, once the sweeper has given up its key.
+/// Ends after `stop`, once the sweeper has given up its key and the last refusals are stored.
 pub async fn run(
     store: Arc<Store>,
     mut watch: Watch,
     batcher: Arc<Batcher>,
     lock: Lock,
+    refusals: Arc<Refusals>,
     stop: CancellationToken,
 ) {
     let watching = async {
@@ -44,11 +46,18 @@ pub async fn run(
             }
         }
     };
+    let counting = async {
+        while stop.run_until_cancelled(sleep(CHORE_PERIOD)).await.is_some() {
+            refusals.store().await;
+        }
+        refusals.store().await;
+    };
     // Unboxed, each is tens of kilobytes that a debug build copies along the stack.
     let sweeping = Box::pin(expiry::sweep(&store, &batcher, &lock, &stop));
     let tending = Box::pin(waitlists::tend(&store, &batcher));
     tokio::join!(
         sweeping,
+        Box::pin(counting),
         stop.run_until_cancelled(async { tokio::join!(watching, chores, tending) }),
     );
 }

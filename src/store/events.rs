@@ -1,68 +1,28 @@
-//! How events are stored, and reading the feed.
-//!
-//! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
-//! buyer, the reference, the presale, the allocation, and all that the order said when it was made. So
-//! the events that come in crowds store no lines, unless their order has been amended.
+//! Reading the feed.
 
-use std::collections::HashSet;
+use super::{
+    Error, Store,
+    connection::Query,
+    event_rows::{EventRow, event_rows},
+    pool::Pool,
+};
+use crate::domain::{Cursor, EventKind, FeedEvent, OrderId, Time};
 
-use serde_json::{Map, Value, json};
-use sqlx::types::Json;
+const AFTER: &str = event_rows!(
+    "SELECT * FROM events WHERE last_id > $1 AND last_id <= coalesce(
+         (SELECT min(last_id) FROM events WHERE last_id >= $1 + $2), $1 + $2)",
+    "WHERE id > $1 AND id <= $1 + $2 AND kind = ANY ($3)"
+);
 
-use super::{Error, Store, pool::Pool};
-use crate::domain::{Event, EventKind, OrderId, Time};
-
-const FROM_ORDER: [&str; 5] = ["order_id", "buyer", "reference", "presale", "allocation"];
-
-pub struct StoredEvent {
-    pub id: i64,
-    pub at: Time,
-    pub event: Event,
-}
-
-pub(super) fn details(event: &Event, amended: &HashSet<OrderId>) -> Option<Value> {
-    let has_first_lines = event.order().is_some_and(|order| !amended.contains(&order.order_id));
-    match event {
-        _ if event.makes_order() => return None,
-        Event::OrderExpired { .. } if has_first_lines => return None,
-        Event::OrderConfirmed { previous_status, .. } if has_first_lines => {
-            return Some(json!({"previous_status": previous_status}));
-        }
-        _ => {}
-    }
-    let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else {
-        unreachable!("an event is an object of plain data")
-    };
-    let from_order = event.order().into_iter().flat_map(|_| FROM_ORDER);
-    from_order.chain(["type"]).for_each(|name| drop(fields.remove(name)));
-    Some(fields.into())
-}
-
-/// A page ends early past 20,000 order lines, so that large carts cannot make it huge.
-const AFTER: &str = "
-SELECT id, kind, at, first_expiry, coalesce(details, '{}'), CASE WHEN order_id IS NULL THEN '{}' ELSE
-    jsonb_build_object('order_id', order_id, 'buyer', buyer, 'reference', reference,
-        'presale', presale IS TRUE, 'allocation', allocation,
-        'items', (SELECT jsonb_agg(line) FROM unnest(skus, quantities) line (sku, quantity)
-                  WHERE details -> 'items' IS NULL)) END
-FROM (
-    SELECT page.*, buyer, reference, presale, allocation,
-           created_at + hold_seconds * interval '1 s' AS first_expiry,
-           coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities,
-           sum(coalesce(jsonb_array_length(details -> 'items'), cardinality(coalesce(first_skus, skus)), 0)
-               + coalesce(jsonb_array_length(details -> 'previous_items'), 0)) OVER (
-               ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
-    FROM (
-        SELECT e.last_id - e.size + one.place AS id, one.kind, e.at, one.order_id, one.details
-        FROM (
-            SELECT * FROM events WHERE last_id > $1 AND last_id <= coalesce(
-                (SELECT min(last_id) FROM events WHERE last_id >= $1 + $2), $1 + $2)
-        ) e, unnest(e.kinds, e.order_ids, e.details) WITH ORDINALITY one (kind, order_id, details, place)
-    ) page LEFT JOIN orders o ON o.id = page.order_id
-    WHERE page.id > $1 AND page.id <= $1 + $2
-) counted WHERE coalesce(lines, 0) < 20000 ORDER BY id";
-
-type Fields = Json<Map<String, Value>>;
+/// OFFSET 0 keeps the planner from walking the whole feed in order.
+const OF_ORDER: &str = event_rows!(
+    "SELECT * FROM (
+         SELECT * FROM events
+         WHERE event_orders(kinds, order_ids, details) && ARRAY[$3, order_moment($3)] AND last_id IS NOT NULL
+         OFFSET 0
+     ) touching WHERE last_id > $1 AND $3 = ANY (order_ids) ORDER BY last_id LIMIT $2 + 1",
+    "WHERE id > $1 AND order_id = $3 ORDER BY id LIMIT $2"
+);
 
 impl Store {
     /// Numbers all that has committed, and returns the id of the newest event.
@@ -75,23 +35,40 @@ impl Store {
         number(&self.jobs).await.map(drop)
     }
 
-    pub async fn events(&self, after: i64, limit: usize) -> Result<Vec<StoredEvent>, Error> {
-        let query = sqlx::query_as(AFTER).bind(after).bind(limit as i64).persistent(false);
-        self.private.all(query).await?.into_iter().map(assemble).collect()
+    pub async fn events(&self, after: i64, limit: usize) -> Result<Vec<FeedEvent>, Error> {
+        among_next(&self.private, after, limit as i64, EventKind::ALL).await
+    }
+
+    /// Those that have been numbered.
+    pub async fn order_events(
+        &self,
+        id: OrderId,
+        after: i64,
+        limit: usize,
+    ) -> Result<Vec<FeedEvent>, Error> {
+        read(&self.private, sqlx::query_as(OF_ORDER).bind(after).bind(limit as i64).bind(id)).await
+    }
+
+    /// The place after the event that has this id now, which must have been given out.
+    pub async fn cursor(&self, id: i64) -> Result<Cursor, Error> {
+        let sql = "SELECT at FROM events WHERE last_id >= $1 AND $1 > 0 ORDER BY last_id LIMIT 1";
+        let at = self.private.optional(sqlx::query_as(sql).bind(id).persistent(false)).await?;
+        Ok(Cursor::new(id, at.map_or(Time::EPOCH, |(at,)| at)))
     }
 }
 
-fn assemble(
-    row: (i64, EventKind, Time, Option<Time>, Fields, Fields),
-) -> Result<StoredEvent, Error> {
-    let (id, kind, at, first_expiry, Json(details), Json(mut fields)) = row;
-    fields.extend([("type".into(), json!(kind)), ("expires_at".into(), json!(first_expiry))]);
-    fields.extend(details);
-    let event = serde_json::from_value(fields.into()).map_err(|cause| {
-        tracing::error!(%cause, id, "a stored event is damaged");
-        sqlx::Error::ColumnDecode { index: "details".into(), source: cause.into() }
-    })?;
-    Ok(StoredEvent { id, at, event })
+/// Those of the `span` events after `after` that are of one of `kinds`.
+pub(super) async fn among_next(
+    pool: &Pool,
+    after: i64,
+    span: i64,
+    kinds: &[EventKind],
+) -> Result<Vec<FeedEvent>, Error> {
+    read(pool, sqlx::query_as(AFTER).bind(after).bind(span).bind(kinds)).await
+}
+
+async fn read(pool: &Pool, query: Query<'_, EventRow>) -> Result<Vec<FeedEvent>, Error> {
+    pool.all(query.persistent(false)).await?.into_iter().map(FeedEvent::try_from).collect()
 }
 
 async fn number(pool: &Pool) -> Result<i64, Error> {

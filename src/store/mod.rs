@@ -1,11 +1,14 @@
 //! Postgres, and all of the service's SQL.
 
+mod adjustments;
 mod allocations;
 mod audit;
 mod clock;
 mod connection;
 mod entries;
+mod erasure;
 mod error;
+mod event_rows;
 mod events;
 mod leases;
 mod order_rows;
@@ -13,6 +16,8 @@ mod orders;
 mod overdue;
 mod pool;
 mod pools;
+mod refusals;
+mod report;
 mod rows;
 mod sale_rows;
 mod sales;
@@ -21,20 +26,24 @@ mod totals;
 mod url;
 mod waitlists;
 mod watch;
+mod webhooks;
 mod writer;
 
 pub use self::{
+    adjustments::PastAdjustment,
     audit::Audit,
     connection::Database,
     entries::{EntryFilter, Polled},
     error::{Error, Kind},
-    events::StoredEvent,
     leases::Leases,
     orders::OrderFilter,
     pools::Store,
+    refusals::{Refused, RefusedCounts},
+    report::{Report, ReportScope},
     skus::SkuFilter,
     totals::Totals,
     waitlists::Sample,
     watch::Watch,
+    webhooks::{Place, WebhookState},
     writer::Writer,
 };

@@ -9,8 +9,8 @@ use crate::{domain::Time, settings::Settings};
 /// Lets a proxy or a log of parameters tell the cache's queries from the rest.
 pub(super) const FILL: &str = "flashstock:fill";
 
-/// An audit reads every order.
-const AUDIT_TIMEOUT: Duration = Duration::from_secs(600);
+/// An audit reads every order, and a report every order of its sale.
+const LONG_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Store {
     pub(super) database: Database,
@@ -23,6 +23,8 @@ pub struct Store {
     /// The public reads that walk a waitlist.
     pub(super) waitlists: Pool,
     pub(super) audits: Pool,
+    pub(super) reports: Pool,
+    pub(super) webhooks: Pool,
     pub(super) jobs: Pool,
     pub(super) leases: Arc<Pool>,
     pub(super) clock: Clock,
@@ -37,7 +39,9 @@ impl Store {
             private: Pool::new("keyed", database, settings.read_connections, timeout),
             scans: Pool::new("scans", database, 2, timeout),
             waitlists: Pool::new("waitlists", database, 2, timeout),
-            audits: Pool::new("audit", database, 1, AUDIT_TIMEOUT),
+            audits: Pool::new("audit", database, 1, LONG_TIMEOUT),
+            reports: Pool::new("reports", database, 1, LONG_TIMEOUT),
+            webhooks: Pool::new("webhooks", database, 2, timeout),
             jobs: Pool::new("jobs", database, 2, timeout),
             leases: Pool::for_leases(database),
             database: database.clone(),
@@ -54,13 +58,15 @@ impl Store {
         self.database.is_up()
     }
 
-    pub(super) fn pools(&self) -> [&Pool; 7] {
+    pub(super) fn pools(&self) -> [&Pool; 9] {
         [
             &self.public,
             &self.private,
             &self.scans,
             &self.waitlists,
             &self.audits,
+            &self.reports,
+            &self.webhooks,
             &self.jobs,
             &self.leases,
         ]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::support::{TestApp, buy, until};
+use crate::support::{Receiver, TestApp, buy, until};
 
 const ALERTS: &str = include_str!("../../config/alerts.yml");
 const ON_CALL: &str = include_str!("../../docs/on-call.md");
@@ -14,7 +14,12 @@ fn metric_names(text: &str) -> BTreeSet<&str> {
     words.filter(|word| word.strip_prefix("flashstock_").is_some_and(|w| !w.is_empty())).collect()
 }
 
-async fn scrape_after_a_sale(app: &TestApp) -> String {
+async fn scrape_after_a_sale() -> (TestApp, String) {
+    let endpoint = Receiver::start().await.endpoint("shop");
+    let app = TestApp::builder()
+        .settings(move |_, it| it.webhooks = vec![endpoint.clone()])
+        .start()
+        .await;
     app.create_sku("sneaker", 1).await;
     app.order(buy("sneaker")).await;
     app.send(buy("sneaker")).await.refused(409, "insufficient_stock");
@@ -23,16 +28,18 @@ async fn scrape_after_a_sale(app: &TestApp) -> String {
     let scrape = async || app.get("/metrics").await.text;
     until("Postgres has been probed", async || {
         let text = scrape().await;
-        text.contains("\nflashstock_database_up") && text.contains("\nflashstock_pool_connections")
+        ["database_up", "pool_connections", "webhook_enabled"]
+            .iter()
+            .all(|name| text.contains(&format!("\nflashstock_{name}")))
     })
     .await;
-    scrape().await
+    let text = scrape().await;
+    (app, text)
 }
 
 #[tokio::test]
 async fn alerts_use_real_series_labels_and_error_codes() {
-    let app = TestApp::start().await;
-    let scrape = scrape_after_a_sale(&app).await;
+    let (app, scrape) = scrape_after_a_sale().await;
     let document = app.get("/openapi.json").await;
     let codes = document["components"]["schemas"]["Code"]["enum"].as_array().unwrap();
 
@@ -65,8 +72,7 @@ async fn alerts_use_real_series_labels_and_error_codes() {
 
 #[tokio::test]
 async fn the_on_call_page_lists_every_metric_and_alert() {
-    let app = TestApp::start().await;
-    let scrape = scrape_after_a_sale(&app).await;
+    let (app, scrape) = scrape_after_a_sale().await;
     let declared = scrape.lines().filter(|line| line.starts_with("# TYPE "));
     assert_eq!(metric_names(ON_CALL), declared.flat_map(metric_names).collect());
 

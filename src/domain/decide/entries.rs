@@ -34,6 +34,7 @@ impl Books {
             (false, true) => Rank::unranked(number),
             (false, false) => Rank::drawn(list.seed.ticket("", id)),
         };
+        let buyer = Some(buyer);
         self.check_wanted(&sale, &buyer, &sku, quantity.get())?;
         self.require(Vec::new())?;
 
@@ -100,7 +101,7 @@ impl Books {
     pub(super) fn check_wanted(
         &self,
         sale: &SaleName,
-        buyer: &Buyer,
+        buyer: &Option<Buyer>,
         sku: &Sku,
         quantity: i64,
     ) -> Result<(Item, UnitsBySale), Stop> {
@@ -109,7 +110,7 @@ impl Books {
             return Err(Refusal::NotInSale { sale: sale.clone(), sku: sku.clone() }.into());
         }
         let by_sale = units_by_sale(slice::from_ref(&item), |item| item.quantity);
-        self.check_limits(&by_sale, &UnitsBySale::new(), &Some(buyer.clone()))?;
+        self.check_limits(&by_sale, &UnitsBySale::new(), buyer)?;
         Ok((item, by_sale))
     }
 
@@ -171,9 +172,9 @@ impl Books {
         if [was, is].contains(&Some(EntryStatus::Waiting)) {
             self.unsettled.insert(entry.sale.clone());
         }
-        if was.is_none_or(EntryStatus::is_live) {
-            let live = self.state.live_entries.slot(&(entry.sale.clone(), entry.buyer.clone()));
-            *live = entry.status.is_live().then_some(entry.id);
+        if let Some(place) = entry.sale_and_buyer().filter(|_| was.is_none_or(EntryStatus::is_live))
+        {
+            *self.state.live_entries.slot(&place) = entry.status.is_live().then_some(entry.id);
         }
         self.writes.events.push(event(EventEntry::from(&entry)));
         self.store_entry(entry, old.is_none())

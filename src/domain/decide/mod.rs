@@ -29,7 +29,7 @@ mod windows;
 use std::time::Duration;
 
 use self::{books::Books, stop::Stop};
-use super::{Command, Footprint, HeldLocks, Hints, Plan, Reply, Snapshot, Verdict, Wait};
+use super::{Actor, Command, Footprint, HeldLocks, Hints, Plan, Reply, Snapshot, Verdict, Wait};
 
 /// All that a batch is decided on, but its commands.
 pub struct Round {
@@ -106,7 +106,17 @@ impl Books {
             Command::Leave(id) => self.leave(*id),
             Command::GiveValue(sale, value, most) => self.give_value(sale, value, *most),
             Command::Advance(sale, step, most) => self.advance(sale, *step, *most),
+            Command::Signed(actor, command) => self.apply_signed(actor, command),
         }
+    }
+
+    fn apply_signed(&mut self, actor: &Actor, command: &Command) -> Result<Reply, Stop> {
+        let (events, ledger) = (self.writes.events.len(), self.writes.ledger.len());
+        let reply = self.apply(command)?;
+        let made = events..self.writes.events.len();
+        self.writes.actors.extend(made.map(|place| (place, actor.clone())));
+        self.writes.ledger[ledger..].iter_mut().for_each(|it| it.actor = Some(actor.clone()));
+        Ok(reply)
     }
 
     fn stopped(&self, command: &Command, stop: Stop, hints: &Hints) -> Verdict {

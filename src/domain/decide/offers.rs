@@ -29,7 +29,7 @@ impl Books {
 
         let purchase = Purchase {
             cart: Cart::single(sku.clone(), Quantity(*quantity)),
-            buyer: Some(buyer.clone()),
+            buyer: buyer.clone(),
             reference: reference.clone(),
             hold: Some(HoldSeconds(terms.offer_seconds)),
             presale: false,

@@ -25,6 +25,8 @@ impl Books {
             let unranked = self.entries_for(sale, Step::Draw, most)?;
             self.require(vec![Need::sale(sale)])?;
             self.write_waitlist(sale).public_value = Some(value.clone());
+            let given = Event::SaleValueGiven { sale: sale.clone(), public_value: value.clone() };
+            self.writes.events.push(given);
             self.draw(sale, &unranked, most);
         }
         self.show_draw(sale)

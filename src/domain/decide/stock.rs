@@ -102,8 +102,20 @@ impl Books {
             {
                 item.remaining += change.allocated;
             }
+            // Units that are set aside have not been sold.
+            if change.stock < 0 && change.allocated == 0 {
+                self.note_if_sold_out(sku);
+            }
         }
         Ok(())
+    }
+
+    fn note_if_sold_out(&mut self, sku: &Sku) {
+        let product = self.existing(sku);
+        if product.counts().stock == 0 {
+            let sellouts = Vec::from_iter(product.sales().map(|sale| (sale.clone(), sku.clone())));
+            self.writes.sellouts.extend(sellouts);
+        }
     }
 
     /// For a change to an order that moves no units. It needs some lock all the same, and an instance

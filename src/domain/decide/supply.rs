@@ -69,7 +69,8 @@ impl Books {
     pub(super) fn write_ledger(&mut self, sku: &Sku, delta: i64, reason: &Option<Reason>) {
         self.product_mut(sku).supplied += delta;
         self.written_products.insert(sku.clone());
-        self.writes.ledger.push(LedgerEntry { sku: sku.clone(), delta, reason: reason.clone() });
+        let (sku, reason) = (sku.clone(), reason.clone());
+        self.writes.ledger.push(LedgerEntry { sku, delta, reason, actor: None });
     }
 }
 

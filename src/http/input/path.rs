@@ -12,7 +12,7 @@ use crate::{
     http::{Code, Problem},
 };
 
-/// A SKU, a sale or an allocation, percent-encoded.
+/// A name, such as a SKU's, percent-encoded.
 pub struct Named<T>(pub T);
 
 impl<T: FromStr<Err = BadText>, S: Send + Sync> FromRequestParts<S> for Named<T> {

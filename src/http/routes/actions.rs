@@ -11,7 +11,7 @@ use super::{
 use crate::{
     domain::{self, Action, Command, HoldSeconds, IdempotencyKey, Order, OrderId, Reason},
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{IdempotencyHeader, Object, OptionalBody, OrderPath},
     },
 };
@@ -66,11 +66,13 @@ pub struct Return {
 )]
 pub async fn confirm(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
     OptionalBody(body): OptionalBody<Confirmation>,
 ) -> Result<Response, Problem> {
     let reacquire = body.reacquire.unwrap_or(false);
-    reply::change(&app, Command::Order(id, Action::Confirm { reacquire })).await
+    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Confirm { reacquire })))
+        .await
 }
 
 /// Cancel a hold
@@ -83,11 +85,12 @@ pub async fn confirm(
 )]
 pub async fn cancel(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
     OptionalBody(body): OptionalBody<Cancellation>,
 ) -> Result<Response, Problem> {
     let is_final = body.r#final.unwrap_or(false);
-    reply::change(&app, Command::Order(id, Action::Cancel { is_final })).await
+    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Cancel { is_final }))).await
 }
 
 /// Change a hold's lines
@@ -101,12 +104,13 @@ pub async fn cancel(
 )]
 pub async fn amend(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
     IdempotencyHeader(key): IdempotencyHeader,
     OptionalBody(body): OptionalBody<Amendment>,
 ) -> Result<Response, Problem> {
     let (cart, key) = (orders::cart(body.items, "items")?, key.map(IdempotencyKey::for_amendment));
-    reply::change(&app, Command::Order(id, Action::Amend { cart, key })).await
+    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Amend { cart, key }))).await
 }
 
 /// Extend a hold
@@ -119,10 +123,12 @@ pub async fn amend(
 )]
 pub async fn extend(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
     OptionalBody(body): OptionalBody<Extension>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::Order(id, Action::Extend(body.hold_seconds))).await
+    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Extend(body.hold_seconds))))
+        .await
 }
 
 /// Return units of a confirmed order
@@ -136,6 +142,7 @@ pub async fn extend(
 )]
 pub async fn take_return(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
     IdempotencyHeader(key): IdempotencyHeader,
     OptionalBody(body): OptionalBody<Return>,
@@ -146,5 +153,6 @@ pub async fn take_return(
         reason: body.reason,
         key: key.map(IdempotencyKey::for_return),
     };
-    reply::change(&app, Command::Order(id, Action::Return(asked))).await
+    let sign = if asked.restock { Caller::sign_if_admin } else { Caller::sign };
+    reply::change(&app, sign(caller, Command::Order(id, Action::Return(asked)))).await
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     domain::{Allocation, AllocationName, Command, Refusal},
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, OptionalBody, Params},
     },
 };
@@ -57,9 +57,14 @@ pub struct AllocationPage {
 )]
 pub async fn create_allocation(
     State(app): State<App>,
+    caller: Caller,
     JsonBody(new): JsonBody<NewAllocation>,
 ) -> Result<Response, Problem> {
-    reply::create(&app, Command::Allocate(new.allocation, orders::cart(new.items, "items")?)).await
+    reply::create(
+        &app,
+        caller.sign(Command::Allocate(new.allocation, orders::cart(new.items, "items")?)),
+    )
+    .await
 }
 
 /// Put what is left on sale
@@ -72,10 +77,11 @@ pub async fn create_allocation(
 )]
 pub async fn release_allocation(
     State(app): State<App>,
+    caller: Caller,
     Named(name): Named<AllocationName>,
     _: OptionalBody<Release>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::Release(name)).await
+    reply::change(&app, caller.sign(Command::Release(name))).await
 }
 
 /// Get what is left of an allocation

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::orders::BatchedOrder;
+use super::{orders::BatchedOrder, reports::count_refusal};
 use crate::{
     batcher::Answer,
-    domain::{Order, Purchase, Reply},
+    domain::{Cart, Order, Purchase, Reply},
     http::{
         App, Problem,
         input::{JsonBody, parse_part},
@@ -70,12 +70,20 @@ pub async fn create_orders(
         Err(Problem::invalid(format!("`orders`: must have at most {MAX_ORDERS}, not {count}")))?;
     }
     let mut purchases = Vec::with_capacity(orders.len());
-    let check = |order: Box<RawValue>| purchase(&order).map(|valid| purchases.push(valid));
+    let check = |order: Box<RawValue>| {
+        let valid = purchase(&order)?;
+        let cart = valid.cart.clone();
+        purchases.push(valid);
+        Ok(cart)
+    };
     let checked = Vec::from_iter(orders.into_iter().map(check));
     let mut answers = app.batcher.submit_all(purchases).await?.into_iter();
 
-    let result = |checked: Result<(), Problem>| {
-        let answer = checked.and_then(|()| placed(answers.next().expect("one for each purchase")));
+    let result = |checked: Result<Cart, Problem>| {
+        let answer = checked.and_then(|cart| {
+            let answer = placed(answers.next().expect("one for each purchase"));
+            answer.inspect_err(|problem| count_refusal(&app, &cart, problem))
+        });
         answer.unwrap_or_else(failed)
     };
     let results = Vec::from_iter(checked.into_iter().map(result));

@@ -8,7 +8,7 @@ use super::reply;
 use crate::{
     domain::{Command, Draw, EntryId, PublicValue, Refusal, SaleName, Step},
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Params},
     },
 };
@@ -79,8 +79,10 @@ pub async fn get_draw(
 )]
 pub async fn give_value(
     State(app): State<App>,
+    caller: Caller,
     Named(sale): Named<SaleName>,
     JsonBody(DrawValue { public_value }): JsonBody<DrawValue>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::GiveValue(sale, public_value, Step::Draw.size())).await
+    reply::change(&app, caller.sign(Command::GiveValue(sale, public_value, Step::Draw.size())))
+        .await
 }

@@ -12,7 +12,7 @@ use crate::{
         Refusal, SaleName, Sku,
     },
     http::{
-        App, Code, Problem,
+        App, Caller, Code, Problem,
         input::{self, EntryPath, JsonBody, Limit, Named, OptionalBody, Params},
     },
     store::EntryFilter,
@@ -97,10 +97,15 @@ pub async fn join(
 )]
 pub async fn change_entry(
     State(app): State<App>,
+    caller: Caller,
     EntryPath(id): EntryPath,
     JsonBody(EntryPatch { sku, quantity }): JsonBody<EntryPatch>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::ChangeEntry(id, EntryChanges { sku, quantity })).await
+    reply::change(
+        &app,
+        caller.sign_if_admin(Command::ChangeEntry(id, EntryChanges { sku, quantity })),
+    )
+    .await
 }
 
 /// Leave a waitlist
@@ -113,10 +118,11 @@ pub async fn change_entry(
 )]
 pub async fn leave(
     State(app): State<App>,
+    caller: Caller,
     EntryPath(id): EntryPath,
     _: OptionalBody<Leaving>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::Leave(id)).await
+    reply::change(&app, caller.sign_if_admin(Command::Leave(id))).await
 }
 
 /// Get an entry

@@ -1,49 +1,55 @@
-//! The event feed.
+//! The event feed, and one order's part of it.
 
 use axum::{Json, extract::State};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    domain::{self, Time},
+    domain::{Cursor, FeedEvent, OrderId, Refusal},
     http::{
         App, Problem,
-        input::{self, Limit, Params},
+        input::{self, Limit, OrderPath, Params},
     },
-    store::StoredEvent,
 };
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Position {
-    /// The `next` of the page before. Without it the feed starts at the first event ever.
+    /// The `cursor` or the `next` of the page before. Without it the feed starts at the first event ever.
     #[serde(default, deserialize_with = "input::cursor")]
-    #[param(value_type = Option<String>, pattern = "^[0-9]*$")]
-    after: Option<u64>,
+    #[param(value_type = Option<String>, pattern = "^([0-9]+(-[0-9a-f]+)?)?$")]
+    after: Option<Cursor>,
     /// Instead of `after`: start this many events before the newest.
     last: Option<Limit>,
     limit: Option<Limit>,
 }
 
-#[derive(Serialize, ToSchema)]
-#[schema(examples(json!({
-    "id": "42", "type": "order.expired", "at": "2030-01-31T09:10:00Z", "buyer": "u-17", "reference": null,
-    "order_id": "01b9746c-6e80-7000-8f3a-5c1d2e4b6a79", "items": [{"sku": "sneaker", "quantity": 1}],
-})))]
-struct Event {
-    /// Also a cursor.
-    id: String,
-    at: Time,
-    #[serde(flatten)]
-    event: domain::Event,
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OrderPosition {
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>, pattern = r"^[0-9]{0,18}$")]
+    after: Option<i64>,
+    limit: Option<Limit>,
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct EventPage {
-    events: Vec<Event>,
-    /// Never null: at the end of the feed, ask again with it later.
+    events: Vec<FeedEvent>,
+    /// The id of the last event. Never null: at the end of the feed, ask again with it later.
     next: String,
+    /// The same place, and the one to store: it is refused for ever once a restore has lost its event.
+    cursor: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct OrderEventPage {
+    events: Vec<FeedEvent>,
+    #[schema(required)]
+    next: Option<String>,
 }
 
 /// Follow every change
@@ -60,15 +66,54 @@ pub async fn list_events(
     let newest = app.store.last_event_id().await?;
     let after = match (after, last) {
         (Some(_), Some(_)) => Err(Problem::invalid("`last` cannot be sent with `after`"))?,
-        (None, Some(Limit(last))) => (newest - last as i64).max(0),
-        // Waiting there in silence would skip events, as after a restore from an older backup.
-        (Some(after), None) if after > newest as u64 => {
-            Err(Problem::invalid(format!("`after` is past the newest event, which is {newest}")))?
+        (None, Some(Limit(last))) => {
+            Cursor { id: (newest as u64).saturating_sub(last as u64), micros: None }
         }
-        (after, None) => after.unwrap_or(0) as i64,
+        (after, None) => after.unwrap_or_default(),
     };
-    let events = app.store.events(after, limit.or(last).unwrap_or_default().0).await?;
-    let next = events.last().map_or(after, |event| event.id).to_string();
-    let present = |StoredEvent { id, at, event }| Event { id: id.to_string(), at, event };
-    Ok(Json(EventPage { events: events.into_iter().map(present).collect(), next }))
+    let start = checked(&app, after, newest).await?;
+    let events = app.store.events(start.id as i64, limit.or(last).unwrap_or_default().0).await?;
+    let end = events.last().map_or(start, |event| Cursor::new(event.id, event.at));
+    Ok(Json(EventPage { events, next: end.id.to_string(), cursor: end.to_string() }))
+}
+
+/// The whole cursor of that place. To go on from one that a restore has lost would skip events in silence.
+pub(super) async fn checked(app: &App, after: Cursor, newest: i64) -> Result<Cursor, Problem> {
+    let stored = match after.id <= newest as u64 {
+        true => Some(app.store.cursor(after.id as i64).await?),
+        false => None,
+    };
+    match (stored, after.micros) {
+        (Some(stored), micros) if micros.is_none() || stored == after => Ok(stored),
+        (_, None) => {
+            Err(Problem::invalid(format!("`after` is past the newest event, which is {newest}")))
+        }
+        _ => Err(Problem::invalid(
+            "`after` names an event that this database does not have: a restore from backup has lost \
+             it, or it is another database's. Go on from the last event that the backup had",
+        )),
+    }
+}
+
+/// List an order's events
+///
+/// Oldest first, as the feed has them. A page of a very large cart's may be shorter than `limit`.
+#[utoipa::path(
+    get, path = "/orders/{id}/events", tag = "orders", params(("id" = OrderId, Path), OrderPosition),
+    responses((status = 200, description = "A page of events", body = OrderEventPage)),
+)]
+pub async fn list_order_events(
+    State(app): State<App>,
+    OrderPath(id): OrderPath,
+    Params(OrderPosition { after, limit }): Params<OrderPosition>,
+) -> Result<Json<OrderEventPage>, Problem> {
+    app.store.order(id).await?.ok_or(Refusal::UnknownOrder(id))?;
+    app.store.last_event_id().await?;
+    let events =
+        app.store.order_events(id, after.unwrap_or(0), limit.unwrap_or_default().0).await?;
+    let mut next = None;
+    if let Some(last) = events.last() {
+        next = app.store.order_events(id, last.id, 1).await?.pop().map(|_| last.id.to_string());
+    }
+    Ok(Json(OrderEventPage { events, next }))
 }

@@ -28,11 +28,13 @@ pub async fn stream(
     app: App,
     filter: OrderFilter,
     limit: Option<Limit>,
+    bom: bool,
 ) -> Result<Response, Problem> {
     let mut export = Export { app, filter, left: limit.map_or(usize::MAX, |limit| limit.0) };
     // Until the first byte is sent, a failure can still be a problem. After it the connection is
     // cut, so that no client takes part of an export for the whole.
-    let first = [HEADER.as_bytes(), &export.page().await?].concat();
+    let mark = if bom { "\u{feff}" } else { "" };
+    let first = [mark.as_bytes(), HEADER.as_bytes(), &export.page().await?].concat();
     let rest = stream::try_unfold(export, |mut export| async move {
         if export.left == 0 {
             Ok(None)

@@ -35,6 +35,15 @@ pub struct Search {
     /// Created before this time.
     #[serde(default, deserialize_with = "input::time")]
     to: Option<Time>,
+    /// Paid at or after this time.
+    #[serde(default, deserialize_with = "input::time")]
+    confirmed_from: Option<Time>,
+    /// Paid before this time.
+    #[serde(default, deserialize_with = "input::time")]
+    confirmed_to: Option<Time>,
+    /// By the time of creation. `oldest` if left out.
+    #[param(inline)]
+    sort: Option<Sort>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, pattern = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})?$")]
@@ -43,6 +52,15 @@ pub struct Search {
     /// `csv` streams every match, a row per line. `Accept: text/csv` does the same.
     #[param(inline)]
     format: Option<Format>,
+    /// Starts a CSV with the byte order mark by which Excel knows UTF-8.
+    bom: Option<bool>,
+}
+
+#[derive(Deserialize, PartialEq, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sort {
+    Oldest,
+    Newest,
 }
 
 #[derive(Deserialize, PartialEq, ToSchema)]
@@ -73,7 +91,7 @@ pub async fn get_order(
 
 /// Find orders
 ///
-/// Oldest first. A page of very large carts may be shorter than `limit`: go on until `next` is null.
+/// Oldest first, unless `sort` says otherwise. A page of very large carts may be shorter than `limit`: go on until `next` is null.
 #[utoipa::path(
     get, path = "/orders", tag = "orders", params(Search),
     responses((status = 200, description = "The orders", content(
@@ -85,13 +103,30 @@ pub async fn list_orders(
     headers: HeaderMap,
     Params(search): Params<Search>,
 ) -> Result<Response, Problem> {
-    let Search { buyer, reference, sku, sale, status, from, to, after, limit, format } = search;
-    let filter = OrderFilter { buyer, reference, sku, sale, status, from, to, after };
+    let Search { buyer, reference, sku, sale, status, from, to, after, limit, format, .. } = search;
+    let (confirmed_from, confirmed_to) = (search.confirmed_from, search.confirmed_to);
+    let (newest_first, bom) = (search.sort == Some(Sort::Newest), search.bom.unwrap_or(false));
+    let filter = OrderFilter {
+        buyer,
+        reference,
+        sku,
+        sale,
+        status,
+        from,
+        to,
+        confirmed_from,
+        confirmed_to,
+        newest_first,
+        after,
+    };
     let accepts_csv = headers
         .get(header::ACCEPT)
         .is_some_and(|accept| accept.as_bytes().starts_with(b"text/csv"));
     if format.map_or(accepts_csv, |format| format == Format::Csv) {
-        return export::stream(app, filter, limit).await;
+        return export::stream(app, filter, limit, bom).await;
+    }
+    if bom {
+        return Err(Problem::invalid("`bom` is for a CSV: add `format=csv`"));
     }
     let (orders, next) = app.store.orders(&filter, limit.unwrap_or_default().0).await?;
     Ok(Json(OrderPage { orders, next }).into_response())

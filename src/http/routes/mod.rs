@@ -5,6 +5,7 @@ mod adjustments;
 mod allocations;
 mod batch;
 mod browsers;
+mod buyers;
 mod draws;
 mod entries;
 mod entry_status;
@@ -15,10 +16,12 @@ mod health;
 mod lookups;
 mod orders;
 mod reply;
+mod reports;
 mod sale_body;
 mod sales;
 mod skus;
 mod stock;
+mod webhooks;
 
 use axum::{Router, middleware::from_fn_with_state};
 use tower::{layer::layer_fn, service_fn};
@@ -41,7 +44,7 @@ use super::{
 /// `admin_routes` are served too, to admin keys only.
 pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
     let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) };
-    let table = table.orders().public()?.catalogue().waitlists().operations();
+    let table = table.orders().public()?.catalogue().waitlists().history().operations();
     let (api, document) = table.routes.split_for_parts();
     let docs =
         openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
@@ -84,7 +87,6 @@ impl Table<'_> {
             .guarded(Shop, routes!(actions::take_return), &returning)
             .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
             .list(routes!(lookups::list_orders), &[])
-            .guarded(Read, routes!(events::list_events), &[Unavailable])
     }
 
     fn public(self) -> anyhow::Result<Self> {
@@ -124,6 +126,16 @@ impl Table<'_> {
             .guarded(Read, routes!(entries::get_entry), &[UnknownEntry, Unavailable])
             .list(routes!(entries::list_entries), &[UnknownSale])
             .guarded(Admin, routes!(draws::give_value), &drawing)
+    }
+
+    fn history(self) -> Self {
+        self.guarded(Read, routes!(events::list_events), &[Unavailable])
+            .list(routes!(events::list_order_events), &[UnknownOrder])
+            .list(routes!(adjustments::list_adjustments), &[UnknownSku])
+            .list(routes!(reports::get_report), &[UnknownSale])
+            .guarded(Read, routes!(webhooks::list_webhooks), &[Unavailable])
+            .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook])
+            .guarded(Admin, routes!(buyers::erase_buyer), &[])
     }
 
     fn operations(self) -> Self {

@@ -4,7 +4,7 @@ use axum::{extract::State, response::Response};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::reply;
+use super::{reply, reports::count_refusal};
 use crate::{
     domain::{
         AllocationName, Buyer, Cart, Command, HoldSeconds, IdempotencyKey, Order, Purchase,
@@ -104,5 +104,8 @@ pub async fn create_order(
     IdempotencyHeader(key): IdempotencyHeader,
     JsonBody(order): JsonBody<NewOrder>,
 ) -> Result<Response, Problem> {
-    reply::create(&app, Command::Buy(order.purchase(key)?)).await
+    let purchase = order.purchase(key)?;
+    let cart = purchase.cart.clone();
+    let answer = reply::create(&app, Command::Buy(purchase)).await;
+    answer.inspect_err(|problem| count_refusal(&app, &cart, problem))
 }

@@ -12,7 +12,7 @@ use crate::{
         WaitlistRules,
     },
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, Params},
     },
 };
@@ -116,6 +116,7 @@ pub struct SalePage {
 )]
 pub async fn create_sale(
     State(app): State<App>,
+    caller: Caller,
     JsonBody(new): JsonBody<NewSale>,
 ) -> Result<Response, Problem> {
     let rules = RulesPatch {
@@ -128,7 +129,7 @@ pub async fn create_sale(
         archived: None,
         waitlist: Some(new.waitlist.map(with_seed)),
     };
-    reply::create(&app, Command::CreateSale(new.sale, rules)).await
+    reply::create(&app, caller.sign(Command::CreateSale(new.sale, rules))).await
 }
 
 /// Change a sale's rules
@@ -140,6 +141,7 @@ pub async fn create_sale(
 )]
 pub async fn update_sale(
     State(app): State<App>,
+    caller: Caller,
     Named(sale): Named<SaleName>,
     JsonBody(patch): JsonBody<SalePatch>,
 ) -> Result<Response, Problem> {
@@ -153,7 +155,7 @@ pub async fn update_sale(
         archived: patch.archived.map(Option::unwrap_or_default),
         waitlist: patch.waitlist.map(|new| new.map(with_seed)),
     };
-    reply::change(&app, Command::UpdateSale(sale, rules)).await
+    reply::change(&app, caller.sign(Command::UpdateSale(sale, rules))).await
 }
 
 /// Get a sale

@@ -14,7 +14,7 @@ use crate::{
         SkuTerms, Units,
     },
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, Params},
     },
     store::{SkuFilter, Totals},
@@ -86,6 +86,7 @@ pub struct SkuPage {
 )]
 pub async fn create_sku(
     State(app): State<App>,
+    caller: Caller,
     JsonBody(new): JsonBody<NewSku>,
 ) -> Result<Response, Problem> {
     let definition = Definition {
@@ -98,7 +99,7 @@ pub async fn create_sku(
     if definition.stock.is_none() && definition.uses.is_empty() {
         return Err(Problem::invalid("`stock` is required, unless the SKU `uses` others"));
     }
-    reply::create(&app, Command::CreateSku(new.sku, definition)).await
+    reply::create(&app, caller.sign(Command::CreateSku(new.sku, definition))).await
 }
 
 fn parts(uses: Vec<Object<Line>>) -> Result<Vec<Part>, Problem> {
@@ -123,10 +124,15 @@ fn parts(uses: Vec<Object<Line>>) -> Result<Vec<Part>, Problem> {
 )]
 pub async fn update_sku(
     State(app): State<App>,
+    caller: Caller,
     Named(sku): Named<Sku>,
     JsonBody(SkuPatch { sale, segments, archived }): JsonBody<SkuPatch>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, Command::UpdateSku(sku, SkuChanges { sale, segments, archived })).await
+    reply::change(
+        &app,
+        caller.sign(Command::UpdateSku(sku, SkuChanges { sale, segments, archived })),
+    )
+    .await
 }
 
 /// Get a SKU

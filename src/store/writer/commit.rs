@@ -9,7 +9,7 @@ use super::{Writer, unless_empty};
 use crate::{
     domain::{Entry, Event, Order, OrderId, Version, Writes},
     store::{
-        Error, events,
+        Error, event_rows,
         order_rows::{IndexRow, OrderChangeRow, OrderRow},
         rows::{AllocationRow, ReceiptRow, SkuRow, StockRow, TermsRow},
         sale_rows::SaleRow,
@@ -23,7 +23,8 @@ SELECT check_sales($4, $5), check_lease($2, $6), check_predecessor($7, $8, $9),
        write_sales($10, $3), write_allocations($11, $3), write_skus($12, $13),
        insert_stock($14, $3), update_stock($15, $3), update_orders($16, $3), index_amended($17),
        insert_orders($18, $19), insert_adjustments($20, $2), insert_receipts($21),
-       update_entries($25), insert_entries($26), insert_events($22, $23, $24, $2)";
+       update_entries($25), insert_entries($26), insert_sellouts($27, $28, $2),
+       insert_events($22, $23, $24, $2)";
 
 impl Writer {
     pub async fn commit(&mut self, writes: &Writes) -> Result<(), Error> {
@@ -42,6 +43,8 @@ impl Writer {
         let ever_amended = writes.changed_orders.iter().filter(|order| order.amendment.is_some());
         let ever_amended = HashSet::from_iter(ever_amended.map(|order| order.id));
         let all_events = || writes.events.iter();
+        let details =
+            |(place, event)| event_rows::details(event, writes.actors.get(&place), &ever_amended);
         let query = sqlx::query_as(COMMIT)
             .bind("flashstock:commit")
             .bind(writes.loaded_at)
@@ -66,9 +69,11 @@ impl Writer {
             .bind(unless_empty(writes.receipts.iter().map(receipt)))
             .bind(unless_empty(all_events().map(Event::kind)))
             .bind(Vec::from_iter(all_events().map(|event| Some(event.order()?.order_id))))
-            .bind(Vec::from_iter(all_events().map(|event| events::details(event, &ever_amended))))
+            .bind(Vec::from_iter(all_events().enumerate().map(details)))
             .bind(unless_empty(writes.changed_entries.iter().map(|it| Entry::clone(it))))
-            .bind(unless_empty(writes.new_entries.iter().map(|it| Entry::clone(it))));
+            .bind(unless_empty(writes.new_entries.iter().map(|it| Entry::clone(it))))
+            .bind(unless_empty(writes.sellouts.iter().map(|(sale, _)| sale)))
+            .bind(unless_empty(writes.sellouts.iter().map(|(_, sku)| sku)));
         self.connection.fetch::<()>(query).await
     }
 }

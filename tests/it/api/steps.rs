@@ -116,9 +116,18 @@ impl TestApp {
         pages
     }
 
+    pub(super) async fn feed(&self) -> Vec<Value> {
+        let mut events = Vec::new();
+        loop {
+            let page = self.get(&format!("/events?limit=1000&after={}", events.len())).await;
+            match &page.expect(200)["events"].as_array().unwrap()[..] {
+                [] => return events,
+                more => events.extend_from_slice(more),
+            }
+        }
+    }
+
     pub(super) async fn events(&self, kind: &str) -> Vec<Value> {
-        let feed = self.get("/events?limit=1000").await;
-        let events = feed.expect(200)["events"].as_array().unwrap();
-        events.iter().filter(|event| event["type"] == kind).cloned().collect()
+        self.feed().await.into_iter().filter(|event| event["type"] == kind).collect()
     }
 }

@@ -229,3 +229,16 @@ async fn with_no_server_and_no_installer_it_prints_the_command() {
     let error = desk.failure(command).await;
     assert!(error.contains("found no ") && error.contains(" install postgresql"), "{error}");
 }
+
+#[tokio::test]
+async fn it_prints_webhook_deliveries_if_asked() {
+    let desk = Desk::new();
+    let mut command = desk.command("127.0.0.1:0");
+    command.arg("--print-webhooks");
+
+    let mut process = desk.spawn(command);
+
+    process.wait_for_output(r#""type": "sku.created""#).await.unwrap();
+    assert!(process.output().contains("webhook-signature: v1,"), "{}", process.output());
+    assert!(process.terminate().await.unwrap().success());
+}

@@ -28,6 +28,9 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
     let app = TestApp::builder().instances(0).start().await;
     let folder = servers::scratch();
     let file = folder.path().join("shop.toml");
+    let endpoint = format!(
+        "[[webhooks]]\nname = \"shop\"\nurl = \"http://127.0.0.1:1/hush\"\nsecrets = [\"{SECRET}\"]\n"
+    );
     for (text, cause) in [
         ("lock_leese_ms = 5", "lock_leese_ms"),
         ("lock_lease_ms = 0", "lock_lease_ms"),
@@ -39,6 +42,19 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
         ("admin_keys = \"hush\"", "admin_keys"),
         ("admin_keys = [\"hush hush\"]", "admin_keys"),
         ("admin_keys = [\"hush", "line 1"),
+        ("admin_keys = [\": hush\"]", "`admin_keys`: a key's name"),
+        ("webhook_url = \"hush.example/hooks\"", "`webhook_url`"),
+        ("webhook_url = \"http://127.0.0.1:1/hush\"", "`webhook_secrets`"),
+        ("webhook_secrets = \"hush\"", "webhook_secrets"),
+        (&format!("webhook_secrets = [\"{SECRET}\"]"), "`webhook_url`"),
+        (&endpoint.replace("[[webhooks]]", "[webhooks]"), "[[webhooks]]"),
+        (&endpoint.replace("http:", "ftp:"), "`url` of `shop`"),
+        (&endpoint.replace(SECRET, "whsec_hush"), "`secrets` of `shop`: secret number 1"),
+        (&endpoint.replace(&format!("[\"{SECRET}\"]"), "\"hush\""), "secrets"),
+        (&endpoint.replace("secrets", "secret"), "secret"),
+        (&endpoint.replace("shop", "my shop"), "`name`"),
+        (&format!("{endpoint}types = [\"order.paid\"]"), "`types` of `shop`"),
+        (&endpoint.repeat(2), "number 2: `name`: another endpoint"),
     ] {
         fs::write(&file, text).unwrap();
         let mut serve = app.command(&["serve", "--listen", "127.0.0.1:0", "--config"]);
@@ -48,7 +64,10 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
 
         let said = String::from_utf8(output.stderr).unwrap();
         assert!(
-            !output.status.success() && said.contains(cause) && !said.contains("hush"),
+            !output.status.success()
+                && said.contains(cause)
+                && !said.contains("hush")
+                && !said.contains(SECRET),
             "{text}: {said}"
         );
     }

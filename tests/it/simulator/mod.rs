@@ -95,7 +95,8 @@ fn the_checker_uses_nothing_outside_its_folder() {
 
 #[tokio::test]
 async fn postgres_answers_as_its_model_does() {
-    let mut unmet = BTreeSet::from(["landed", "conflict", "rows locked", "offered", "ranked"]);
+    let mut unmet =
+        BTreeSet::from(["landed", "conflict", "rows locked", "offered", "ranked", "erased"]);
     for seed in 1..=30 {
         unmet = &unmet - &postgres::compare(Plan::new(seed)).await;
         if seed >= 3 && unmet.is_empty() {

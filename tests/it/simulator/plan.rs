@@ -78,6 +78,8 @@ pub struct Plan {
     /// The most that a healthy message takes, one way.
     pub latency: Micros,
     pub has_waitlists: bool,
+    /// How often a buyer is erased, in a world with no waitlist.
+    pub erasures: usize,
     pub moves: Vec<(Move, u32)>,
     pub move_count: usize,
     pub faults: Vec<Kind>,
@@ -93,6 +95,8 @@ impl Plan {
         if seed % 2 == 1 {
             plan.has_waitlists = true;
             plan.moves.extend(WAITLIST_MOVES);
+        } else if seed % 4 == 2 {
+            plan.erasures = 6;
         }
         plan
     }
@@ -115,6 +119,7 @@ impl Plan {
             timeout: one_of(random, &[120, 300]) * MS,
             latency: one_of(random, &[1, 2, 4]) * MS,
             has_waitlists: false,
+            erasures: 0,
             moves: MOVES
                 .iter()
                 .filter(|it| it.1 >= 30 || random.random_bool(0.8))

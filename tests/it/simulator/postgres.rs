@@ -66,6 +66,14 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
             Statement::Probe(rows, modelled) => {
                 assert_eq!(writer.locked(rows).await.unwrap(), modelled, "seed {seed}, at {now}");
             }
+            Statement::Erase(buyer, version) => {
+                let erase =
+                    sqlx::query_scalar("SELECT is_done FROM erase_some($1, 'operator', $2)");
+                let is_done: bool =
+                    erase.bind(buyer).bind(version).fetch_one(&mut clock).await.unwrap();
+                assert!(is_done, "seed {seed}, at {now}");
+                met.insert("erased");
+            }
             Statement::Lock(row) => {
                 let mut locker = connect().await;
                 let lock = format!("BEGIN; SELECT FROM {} FOR UPDATE", address(&row));

@@ -62,11 +62,12 @@ pub fn ask(command: &Command) -> Ask {
         Command::Leave(id) => Ask::Leave(name(id)),
         Command::GiveValue(..) => Ask::GiveValue,
         Command::Advance(..) => Ask::Step,
+        Command::Signed(_, command) => ask(command),
     }
 }
 
 pub fn key(command: &Command) -> Option<u64> {
-    let key: Digest = match command {
+    let key: Digest = match command.unsigned() {
         Command::Buy(purchase) => purchase.key?,
         Command::Order(_, Action::Amend { key, .. }) => (*key)?,
         Command::Order(_, Action::Return(asked)) => asked.key?,
@@ -202,7 +203,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         Event::EntryJoined { entry } => Change::Joined(Entry {
             id: name(entry.entry_id),
             sale: name(&entry.sale),
-            buyer: name(&entry.buyer),
+            buyer: label(&entry.buyer),
             line: (name(&entry.sku), entry.quantity),
             reference: label(&entry.reference),
             turn: Turn::Waiting,
@@ -216,6 +217,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         Event::EntryLapsed { entry } => Change::Turned(name(entry.entry_id), Turn::Lapsed),
         Event::EntryCancelled { entry } => Change::Turned(name(entry.entry_id), Turn::Cancelled),
         Event::EntryClosed { entry } => Change::Turned(name(entry.entry_id), Turn::Closed),
+        Event::SaleValueGiven { .. } | Event::BuyerErased { .. } => return None,
         Event::SaleDrawn { draw } => Change::Drawn {
             sale: name(&draw.sale),
             seed: serde_json::json!(draw.seed).as_str()?.into(),
@@ -234,7 +236,7 @@ fn order(order: &domain::Order) -> Order {
     };
     Order {
         id: name(order.id),
-        reference: label(&order.reference),
+        reference: order.reference.as_ref().map(name).unwrap_or_default(),
         buyer: order.buyer.as_ref().map(name),
         lines: order.items.iter().map(line).collect(),
         status: status(order.status, order.expires_at),
@@ -247,7 +249,7 @@ fn entry(entry: &domain::Entry) -> Entry {
     Entry {
         id: name(entry.id),
         sale: name(&entry.sale),
-        buyer: name(&entry.buyer),
+        buyer: label(&entry.buyer),
         line: (name(&entry.sku), entry.quantity),
         reference: label(&entry.reference),
         turn: turn(entry.status),

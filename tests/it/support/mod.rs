@@ -4,6 +4,7 @@ mod answer;
 mod app;
 mod client;
 mod instance;
+mod receiver;
 mod request;
 
 use std::{
@@ -15,6 +16,7 @@ use std::{
 pub use answer::{Answer, Answers};
 pub use app::{ADMIN_KEY, READ_KEY, SHOP_KEY, TestApp};
 pub use client::Client;
+pub use receiver::{Receiver, SECRET};
 pub use request::{Request, act, buy, encode, get, order, post};
 
 /// Long enough that only a hang reaches it, however loaded the machine is.

@@ -71,10 +71,21 @@ async fn every_releases_dump_migrates_balances_and_remembers_its_keys() {
         let feed = app.get("/events").await["events"].clone();
         assert_eq!(feed[4]["items"][0], json!({"sku": "运动鞋 42", "quantity": 3}));
 
+        let history = app.get(&format!("/orders/{}/events", anns.id())).await;
+        assert_eq!(history["events"], json!([feed[4], feed[5]]));
+        let ledger = app.get("/skus/007/adjustments").await["adjustments"].clone();
+        assert_eq!(
+            json!([ledger[0]["reason"], ledger[0]["actor"], ledger[1]["delta"]]),
+            json!(["delivery", null, 10])
+        );
+        assert_eq!(app.get("/sales/drop/report").await["skus"][0]["sold"], 2);
+
         let again = || buy("运动鞋 42").with("buyer", "ann");
         app.order(again()).await;
         app.send(again()).await.refused(409, "buyer_limit_reached");
         assert_eq!(app.counts("运动鞋 42").await, [17, 0, 3]);
+        app.post("/buyers/ann/erase", json!({})).await.expect(200);
+        assert!(!app.get("/events").await.text.contains("ann"));
         app.finish().await;
     }
 }

@@ -54,7 +54,9 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         Change::NewSku { .. } | Change::Sku(..) => true,
         Change::Became(_, status) => matches!(status, Status::HeldUntil(_) | Status::Confirmed),
         Change::Adjusted { delta, .. } => *delta < 0,
-        Change::Sale(..) | Change::Returned { .. } | Change::Released(_) => false,
+        Change::Sale(..) | Change::Returned { .. } | Change::Released(_) | Change::Erased(_) => {
+            false
+        }
         Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => false,
     };
     let landing = later.iter().take_while(|(_, commit)| commit.landed <= call.ended);

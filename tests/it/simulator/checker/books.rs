@@ -82,6 +82,12 @@ impl Books {
             }
             Change::Wants(id, line) => self.change_entry(id, |entry| entry.line = line.clone()),
             Change::Turned(id, turn) => self.change_entry(id, |entry| entry.turn = *turn),
+            Change::Erased(buyer) => {
+                for order in self.orders.values_mut().filter(|it| it.buyer.as_ref() == Some(buyer))
+                {
+                    (order.buyer, order.reference) = (None, Name::default());
+                }
+            }
             Change::Drawn { sale, seed, public_value } => {
                 self.draws.insert(sale.clone(), format!("{seed}:{public_value}:"));
             }

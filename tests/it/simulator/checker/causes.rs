@@ -39,7 +39,7 @@ fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
         Change::Joined(entry) => ("entry", &entry.reference),
         Change::Wants(id, _) => ("change", id),
         Change::Turned(id, Turn::Cancelled) if books.entry(id)?.offer.is_none() => ("cancel", id),
-        Change::Turned(..) | Change::Drawn { .. } => return None,
+        Change::Turned(..) | Change::Drawn { .. } | Change::Erased(_) => return None,
         Change::Made { purchase, .. } if purchase.entry.is_some() => return None,
         Change::Made { purchase, .. } => ("purchase", &purchase.reference),
         Change::Adjusted { reason, .. } => ("adjustment", reason),

@@ -108,7 +108,7 @@ fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
         Change::Released(name) => {
             books.allocations.contains_key(name) && !books.released.contains(name)
         }
-        Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } => true,
+        Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } | Change::Erased(_) => true,
         Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => true,
     }
 }

@@ -139,7 +139,7 @@ pub enum Why {
     Other,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Commit {
     pub decided: Micros,
     pub landed: Micros,
@@ -191,6 +191,8 @@ pub enum Change {
         seed: Name,
         public_value: Name,
     },
+    /// All of this buyer's orders lose their buyer and reference.
+    Erased(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -13,7 +13,8 @@ impl Store {
     pub fn load(&self, scope: Scope, now: Time) -> Snapshot {
         let picks = found(&scope.picks, |(sale, pick)| Some(self.pick(sale, *pick)));
         let mut entries = Vec::from_iter(self.entries.values().filter(|it| {
-            let is_asked = || scope.live_entries.contains(&(it.sale.clone(), it.buyer.clone()));
+            let is_asked =
+                || it.sale_and_buyer().is_some_and(|it| scope.live_entries.contains(&it));
             scope.entry_ids.contains(&it.id) || it.status.is_live() && is_asked()
         }));
         entries.extend(picks.iter().flat_map(|(_, picked)| picked));
@@ -22,7 +23,7 @@ impl Store {
         let fitting: Vec<&Entry> = fitting.flat_map(|(_, picked)| picked.clone()).collect();
         let mut totals = found(&scope.totals, |total| self.totals.get(total).copied());
         totals.extend(
-            fitting.iter().map(|it| ((it.sale.clone(), it.buyer.clone()), self.total_of(it))),
+            fitting.iter().filter_map(|it| Some((it.sale_and_buyer()?, self.total_of(it)))),
         );
 
         let wanted = fitting.iter().flat_map(|entry| self.bounds(&entry.sku)).map(|(sku, _)| sku);

@@ -56,6 +56,13 @@ impl Store {
         ]
     }
 
+    pub fn erase(&mut self, buyer: &Buyer, version: Version) {
+        for order in self.orders.values_mut().filter(|order| order.buyer.as_ref() == Some(buyer)) {
+            (order.buyer, order.reference, order.version) = (None, None, version);
+        }
+        self.totals.retain(|(_, whose), _| whose != buyer);
+    }
+
     pub fn lapsed(&self, now: Time) -> impl Iterator<Item = &Order> {
         self.orders
             .values()

@@ -75,6 +75,6 @@ impl Store {
     }
 
     pub(super) fn total_of(&self, entry: &Entry) -> i64 {
-        self.totals.get(&(entry.sale.clone(), entry.buyer.clone())).copied().unwrap_or(0)
+        entry.sale_and_buyer().and_then(|total| self.totals.get(&total)).copied().unwrap_or(0)
     }
 }

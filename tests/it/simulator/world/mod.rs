@@ -1,6 +1,7 @@
 //! One world: instances, models and shoppers on one thread, moved by a queue of timed events.
 
 mod driver;
+mod erasures;
 mod faults;
 mod jobs;
 mod servers;
@@ -9,7 +10,7 @@ mod shoppers;
 use std::{collections::BTreeMap, sync::Arc};
 
 use flashstock::internals::{
-    domain::{Row, SaleName, Scope, Snapshot, Time, Version, Writes},
+    domain::{Buyer, Row, SaleName, Scope, Snapshot, Time, Version, Writes},
     scheduler::{Fault, Input},
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
@@ -56,6 +57,7 @@ enum Event {
     Send(Sent),
     Sweep,
     Tend,
+    Erase,
     Serve(Box<Message>),
     /// For one life of an instance. Without an input, it is the scheduler's timer.
     Deliver {
@@ -73,6 +75,7 @@ pub enum Statement {
     Probe(Vec<Row>, Vec<Row>),
     Lock(Row),
     Unlock(Row),
+    Erase(Buyer, Version),
 }
 
 impl World {
@@ -116,6 +119,7 @@ impl World {
                 Event::Send(request) => self.send(request),
                 Event::Sweep => self.sweep(),
                 Event::Tend => self.tend(),
+                Event::Erase => self.erase(),
                 Event::Serve(message) => self.serve(*message),
                 Event::Deliver { life, input } => self.deliver(life, input),
                 Event::Fault => self.strike(),

@@ -1,7 +1,7 @@
 //! Sending requests, and the shoppers, who retry where that is safe.
 
 use flashstock::internals::{
-    domain::{Command, Reply, Status},
+    domain::{Action, Command, Reply, Status},
     scheduler::{Answer, Failure, Input, Lane, Request, Standing},
 };
 use rand::{Rng, seq::IndexedRandom};
@@ -29,12 +29,16 @@ impl World {
         let catalogue = self.generator.catalogue();
         self.begin(0, 0, catalogue);
         let mut at = OPENS;
-        for _ in 0..self.plan.move_count {
+        for number in 0..self.plan.move_count {
             at = match self.random.random_bool(0.2) {
                 true => self.random.random_range(OPENS..FAULTS_END),
                 false => at + self.up_to(2 * self.plan.latency),
             };
             self.at(at, Event::Move);
+            if number < self.plan.erasures {
+                let amid_a_round = at + self.up_to(6 * self.plan.latency);
+                self.at(amid_a_round, Event::Erase);
+            }
         }
         (0..MOVES_WHEN_CALM).for_each(|_| self.at(CALM, Event::Move));
         if self.plan.bug != Some(Bug::NoSweeper) {
@@ -55,7 +59,7 @@ impl World {
     /// A keyed request is sometimes sent twice at once.
     pub(super) fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
         let keyed = commands.iter().all(|command| record::key(command).is_some());
-        let commands = Vec::from_iter((self.intents..).zip(commands));
+        let commands = Vec::from_iter((self.intents..).zip(commands.into_iter().map(signed)));
         self.intents += commands.len();
         if keyed && self.random.random_bool(0.1) {
             let instance = self.any_instance();
@@ -147,5 +151,16 @@ impl World {
             Err(Failure::OutcomeUnknown(id)) => orders.extend(id),
             _ => {}
         }
+    }
+}
+
+/// Some of what the routes sign.
+fn signed(command: Command) -> Command {
+    match command {
+        Command::Adjust(_)
+        | Command::CreateSku(..)
+        | Command::Order(_, Action::Return(_))
+        | Command::Leave(_) => command.signed_by("operator".parse().unwrap()),
+        _ => command,
     }
 }

@@ -7,6 +7,7 @@ ALTER TYPE event_kind ADD VALUE 'entry_bought';
 ALTER TYPE event_kind ADD VALUE 'entry_lapsed';
 ALTER TYPE event_kind ADD VALUE 'entry_cancelled';
 ALTER TYPE event_kind ADD VALUE 'entry_closed';
+ALTER TYPE event_kind ADD VALUE 'sale_value_given';
 ALTER TYPE event_kind ADD VALUE 'sale_drawn';
 
 CREATE TYPE entry_status AS ENUM ('waiting', 'offered', 'bought', 'lapsed', 'cancelled', 'closed');
@@ -16,7 +17,8 @@ CREATE TABLE entries (
     id         uuid PRIMARY KEY,
     status     entry_status NOT NULL,
     sale       text COLLATE "C" NOT NULL,
-    buyer      text COLLATE "C" NOT NULL,
+    -- NULL once erased.
+    buyer      text COLLATE "C",
     sku        text COLLATE "C" NOT NULL,
     quantity   bigint NOT NULL CONSTRAINT quantity_is_positive CHECK (quantity > 0),
     reference  text COLLATE "C",
@@ -29,6 +31,7 @@ CREATE TABLE entries (
     rank       uuid NOT NULL,
     -- The list's count of changes at its own last one.
     changed    bigint,
+    CONSTRAINT live_entry_has_its_buyer CHECK (buyer IS NOT NULL OR status NOT IN ('waiting', 'offered')),
     CONSTRAINT offer_has_its_order CHECK (
         status = 'cancelled' OR (order_id IS NULL) = (status IN ('waiting', 'closed')))
 );
@@ -65,6 +68,17 @@ CREATE FUNCTION entry_as_row(e entries) RETURNS entry_row LANGUAGE sql IMMUTABLE
     )::entry_row
 $$;
 
+-- What can be bought now: the least over a SKU's own cap and its parts.
+CREATE FUNCTION stock_on_sale(wanted text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT min((SELECT sum(stock)::bigint FROM stock WHERE sku = part) / per_unit)
+        FROM (SELECT unnest(parts), unnest(quantities) FROM sku_terms WHERE sku = wanted
+              UNION ALL
+              SELECT wanted, 1 WHERE NOT EXISTS (SELECT FROM sku_terms WHERE sku = wanted AND NOT capped)
+        ) bounds (part, per_unit));
+END $$;
+
 -- For each SKU and quantity that the stock and the limits allow, the first entries: at most per_group,
 -- and no more than the stock could serve. It probes the index for each, so the entries that want
 -- something else cost nothing, however many they are.
@@ -80,11 +94,7 @@ BEGIN
         wanted := (SELECT sku FROM entries WHERE sale = s.sale AND status = 'waiting' AND sku > wanted
                    ORDER BY sku LIMIT 1);
         EXIT WHEN wanted IS NULL;
-        SELECT coalesce(counts_as, 1), (
-            SELECT min((SELECT sum(stock)::bigint FROM stock WHERE sku = part) / per_unit)
-            FROM (SELECT * FROM unnest(parts, quantities)
-                  UNION ALL SELECT wanted, 1 WHERE capped IS NOT FALSE) bounds (part, per_unit))
-        INTO weight, in_stock
+        SELECT coalesce(counts_as, 1), stock_on_sale(wanted) INTO weight, in_stock
         FROM skus k LEFT JOIN sku_terms USING (sku)
         WHERE sku = wanted AND k.sale = s.sale AND archived IS NOT TRUE;
         CONTINUE WHEN NOT FOUND;

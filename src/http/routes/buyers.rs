@@ -1,0 +1,93 @@
+//! Erasing a buyer.
+//!
+//! It moves no units, so it takes no lock and stays off the write path: Postgres does it in short
+//! commits. Only leaving a waitlist is a command, since that changes whose turn it is.
+
+use std::time::{Duration, Instant};
+
+use axum::{Json, extract::State};
+use serde::{Deserialize, Serialize};
+use tokio::time::sleep;
+use utoipa::ToSchema;
+
+use crate::{
+    batcher::Failure,
+    domain::{Actor, Buyer, Command, EventKind},
+    http::{
+        App, Caller, Code, Problem,
+        input::{Named, OptionalBody},
+    },
+    store::Kind,
+};
+
+const PAUSE: Duration = Duration::from_millis(50);
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Erasure {}
+
+/// What this request erased.
+#[derive(Default, Serialize, ToSchema)]
+pub struct Erased {
+    orders: i64,
+    entries: i64,
+}
+
+/// Erase a buyer
+///
+/// Their orders and entries lose `buyer` and `reference`, in the feed too, and their limits start again.
+/// They leave every waitlist, and an open offer is cancelled. It cannot be undone. After any answer but
+/// 200 some may be left: it is safe to repeat.
+#[utoipa::path(
+    post, path = "/buyers/{buyer}/erase", tag = "orders", params(("buyer" = Buyer, Path)),
+    request_body = Option<Erasure>,
+    responses((status = 200, description = "Nothing of the buyer is left", body = Erased)),
+)]
+pub async fn erase_buyer(
+    State(app): State<App>,
+    Caller { actor, .. }: Caller,
+    Named(buyer): Named<Buyer>,
+    _: OptionalBody<Erasure>,
+) -> Result<Json<Erased>, Problem> {
+    let (mut erased, mut progressed) = (Erased::default(), Instant::now());
+    let cut_short = |cause| {
+        Problem::new(
+            Code::OutcomeUnknown,
+            format!("{cause}, so some of the buyer may be left: ask again"),
+        )
+    };
+    while progressed.elapsed() < app.settings.command_deadline {
+        leave_waitlists(&app, &buyer, &actor)
+            .await
+            .map_err(|_| cut_short("the service is busy, or Postgres is away"))?;
+        match app.store.erase_some(&buyer, &actor).await {
+            Ok(part) => {
+                erased.orders += part.erased_orders;
+                erased.entries += part.erased_entries;
+                let erased_any = part.erased_orders + part.erased_entries > 0;
+                metrics::counter!("flashstock_events_total", "type" => EventKind::BuyerErased.name()).increment(erased_any.into());
+                if part.is_done {
+                    return Ok(Json(erased));
+                } else if erased_any {
+                    progressed = Instant::now();
+                    continue;
+                }
+            }
+            Err(error) if matches!(error.kind, Kind::Busy | Kind::Conflict) => {}
+            Err(_) => return Err(cut_short("Postgres failed")),
+        }
+        sleep(PAUSE).await;
+    }
+    Err(cut_short("one of their rows is locked, or a waitlist of theirs is still closing"))
+}
+
+async fn leave_waitlists(app: &App, buyer: &Buyer, actor: &Actor) -> Result<(), Problem> {
+    for id in app.store.live_entries(buyer).await? {
+        match app.batcher.submit(Command::Leave(id).signed_by(actor.clone())).await {
+            // An offer that has just been paid stays paid.
+            Ok(_) | Err(Failure::Refused(_)) => {}
+            Err(failure) => return Err(failure.into()),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! How events are stored.
+//!
+//! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
+//! presale, the allocation, and all that the order said when it was made. So the events that come in
+//! crowds store no lines, unless their order has been amended. No event stores a buyer or a reference:
+//! erasing those from the order or the entry erases them from the feed.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value, json};
+use sqlx::types::Json;
+
+use super::Error;
+use crate::domain::{
+    Actor, AllocationName, Buyer, Event, EventItem, EventKind, EventOrder, FeedEvent, OrderId,
+    Reference, Sku, Time,
+};
+
+const FROM_ORDER: [&str; 3] = ["order_id", "presale", "allocation"];
+
+pub(super) fn details(
+    event: &Event,
+    actor: Option<&Actor>,
+    amended: &HashSet<OrderId>,
+) -> Option<Value> {
+    let has_first_lines = event.order().is_some_and(|order| !amended.contains(&order.order_id));
+    let mut details = match event {
+        _ if event.makes_order() => None,
+        Event::OrderExpired { .. } if has_first_lines => None,
+        Event::OrderConfirmed { previous_status, .. } if has_first_lines => {
+            Some(json!({"previous_status": previous_status}))
+        }
+        _ => {
+            let mut fields = object(event);
+            let from_order = event.order().into_iter().flat_map(|_| FROM_ORDER);
+            from_order
+                .chain(["type", "buyer", "reference"])
+                .for_each(|name| drop(fields.remove(name)));
+            Some(fields.into())
+        }
+    };
+    if let Some(actor) = actor {
+        details.get_or_insert_default()["actor"] = json!(actor);
+    }
+    details
+}
+
+fn object(fields: &impl serde::Serialize) -> Map<String, Value> {
+    let Ok(Value::Object(fields)) = serde_json::to_value(fields) else {
+        unreachable!("an event is an object of plain data")
+    };
+    fields
+}
+
+/// An `EventRow` for each of some events, which `$rows` chooses from `one_by_one`. It ends early past
+/// 20,000 order lines, so that large carts cannot make a page huge.
+macro_rules! event_rows {
+    ($commits:literal, $rows:literal) => {
+        concat!(
+            "SELECT * FROM (
+                SELECT page.*, o.presale, o.allocation, o.first_expiry,
+                       coalesce(o.buyer, n.buyer) AS buyer, coalesce(o.reference, n.reference) AS reference,
+                       CASE WHEN details -> 'items' IS NULL THEN o.skus END AS skus,
+                       CASE WHEN details -> 'items' IS NULL THEN o.quantities END AS quantities,
+                       sum(coalesce(jsonb_array_length(details -> 'items'), cardinality(o.skus), 0)
+                           + coalesce(jsonb_array_length(details -> 'previous_items'), 0)) OVER (
+                           ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
+                FROM (
+                    SELECT * FROM (
+                        SELECT e.last_id - e.size + one.place AS id, one.kind, e.at, one.order_id, one.details
+                        FROM (", $commits, ") e,
+                             unnest(e.kinds, e.order_ids, e.details) WITH ORDINALITY one (kind, order_id, details, place)
+                    ) one_by_one ", $rows, "
+                ) page LEFT JOIN LATERAL (
+                    SELECT buyer, reference, presale, allocation,
+                           created_at + hold_seconds * interval '1 s' AS first_expiry,
+                           coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities
+                    FROM orders WHERE id = page.order_id OFFSET 0
+                ) o ON true LEFT JOIN LATERAL (
+                    SELECT buyer, reference FROM entries
+                    WHERE page.order_id IS NULL AND id = (details ->> 'entry_id')::uuid OFFSET 0
+                ) n ON true
+            ) counted WHERE coalesce(lines, 0) < 20000 ORDER BY id"
+        )
+    };
+}
+pub(super) use event_rows;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct EventRow {
+    id: i64,
+    kind: EventKind,
+    at: Time,
+    details: Option<Json<Map<String, Value>>>,
+    buyer: Option<Buyer>,
+    reference: Option<Reference>,
+    order_id: Option<OrderId>,
+    presale: Option<bool>,
+    allocation: Option<AllocationName>,
+    first_expiry: Option<Time>,
+    skus: Option<Vec<Sku>>,
+    quantities: Option<Vec<i32>>,
+}
+
+impl TryFrom<EventRow> for FeedEvent {
+    type Error = Error;
+
+    fn try_from(row: EventRow) -> Result<FeedEvent, Error> {
+        let EventRow { id, kind, at, details, buyer, reference, allocation, first_expiry, .. } =
+            row;
+        let plain = |event| Ok(FeedEvent { id, at, actor: None, event });
+        let mut fields = if let Some(order_id) = row.order_id {
+            let lines = row.skus.into_iter().flatten().zip(row.quantities.into_iter().flatten());
+            let items =
+                lines.map(|(sku, units)| EventItem { sku, quantity: units.into() }).collect();
+            let presale = row.presale.unwrap_or(false);
+            let order = EventOrder { order_id, items, buyer, reference, presale, allocation };
+            // Those that come in crowds are spared the way through JSON.
+            match (kind, &details, first_expiry) {
+                (EventKind::OrderHeld, None, Some(expires_at)) => {
+                    return plain(Event::OrderHeld { order, expires_at });
+                }
+                (EventKind::OrderConfirmed, None, _) => {
+                    return plain(Event::OrderConfirmed { order, previous_status: None });
+                }
+                _ => object(&order),
+            }
+        } else {
+            object(&json!({"buyer": buyer, "reference": reference}))
+        };
+        fields.extend([("type".into(), json!(kind)), ("expires_at".into(), json!(first_expiry))]);
+        fields.extend(details.into_iter().flat_map(|Json(details)| details));
+        let actor = serde_json::from_value(fields.remove("actor").unwrap_or_default());
+        let both = actor.and_then(|actor| Ok((actor, serde_json::from_value(fields.into())?)));
+        let (actor, event) = both.map_err(|cause| {
+            tracing::error!(%cause, id, "a stored event is damaged");
+            sqlx::Error::ColumnDecode { index: "details".into(), source: cause.into() }
+        })?;
+        Ok(FeedEvent { id, at, actor, event })
+    }
+}

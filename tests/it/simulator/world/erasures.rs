@@ -1,0 +1,25 @@
+//! Erasing a buyer, which changes their orders behind the back of every instance and lock.
+
+use flashstock::internals::domain::Version;
+
+use super::{Statement, World};
+use crate::simulator::checker::history::{Change, Commit};
+
+impl World {
+    /// The buyer of the newest hold, which is likely to be in some batch. A real erasure waits for
+    /// locked rows, so here none is made beside them.
+    pub(super) fn erase(&mut self) {
+        let buyer = self.generator.holds.last().and_then(|(_, buyer)| buyer.clone());
+        let Some(buyer) = buyer.filter(|_| self.store.locked.is_empty()) else { return };
+        let version = Version::draw(&mut self.random);
+        self.store.erase(&buyer, version);
+        let changes = vec![Change::Erased(buyer.to_string().into())];
+        self.history.commits.push(Commit {
+            decided: self.now,
+            landed: self.now,
+            changes,
+            ..Commit::default()
+        });
+        self.log(|| Statement::Erase(buyer, version));
+    }
+}

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sqlx::{Connection, PgConnection, types::Json};
 use time::OffsetDateTime;
 
-use super::raffles::PREFIX;
+use super::{endpoint::Arrival, raffles::PREFIX};
 
 /// Of the raffles, only the entries are read.
 #[derive(Clone, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Books {
     /// Not from the tables: the ids that the raffles were given.
     #[serde(skip)]
     pub acknowledged_entries: Vec<String>,
+    /// Nor are these.
+    #[serde(skip)]
+    pub deliveries: Vec<Arrival>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -115,10 +118,12 @@ impl Books {
     }
 }
 
-pub async fn wait_until_nothing_is_held(url: &str) -> sqlx::Result<()> {
+pub const HOLDS: &str = "SELECT FROM orders WHERE status = 'held' LIMIT 1";
+pub const ENDPOINTS_BEHIND: &str = "SELECT FROM webhooks WHERE after < number_events()";
+
+pub async fn wait_until_none(url: &str, rows: &'static str) -> sqlx::Result<()> {
     let mut connection = PgConnection::connect(url).await?;
-    let held = "SELECT FROM orders WHERE status = 'held' LIMIT 1";
-    while sqlx::query(held).fetch_optional(&mut connection).await?.is_some() {
+    while sqlx::query(rows).fetch_optional(&mut connection).await?.is_some() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     Ok(())

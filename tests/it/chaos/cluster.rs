@@ -12,7 +12,8 @@ use anyhow::{Context, ensure};
 use flashstock::internals::local::{Postgres, Process, Proxy, Redis, Scratch, free_port};
 use tokio::{sync::Mutex, time::sleep};
 
-use crate::starters::Replication;
+use super::endpoint::TIMEOUT;
+use crate::{starters::Replication, support::SECRET};
 
 pub const INSTANCES: usize = 2;
 /// Short, so that outlasting it takes little time.
@@ -42,12 +43,12 @@ pub struct Instance {
 
 struct Recipe {
     addr: SocketAddr,
-    variables: [(&'static str, String); 3],
+    variables: [(&'static str, String); 6],
     log: PathBuf,
 }
 
 impl Cluster {
-    pub async fn start(logs: &Path, with_standby: bool) -> anyhow::Result<Self> {
+    pub async fn start(logs: &Path, with_standby: bool, webhook_url: &str) -> anyhow::Result<Self> {
         let folder = Scratch::new()?;
         // The standby would otherwise leave a restarted primary waiting for five seconds.
         let settings = ["wal_retrieve_retry_interval=50ms"];
@@ -60,7 +61,7 @@ impl Cluster {
         let mut instances = Vec::new();
         for number in 0..INSTANCES {
             let log = logs.join(format!("instance-{number}.log"));
-            instances.push(Instance::start(&primary, &redis, log).await?);
+            instances.push(Instance::start(&primary, &redis, webhook_url, log).await?);
         }
         let database = Mutex::new(Database { primary, standby });
         Ok(Self { instances, database, redis: Mutex::new(redis), folder })
@@ -95,13 +96,21 @@ impl Cluster {
 }
 
 impl Instance {
-    async fn start(postgres: &Postgres, redis: &Redis, log: PathBuf) -> anyhow::Result<Self> {
+    async fn start(
+        postgres: &Postgres,
+        redis: &Redis,
+        webhook_url: &str,
+        log: PathBuf,
+    ) -> anyhow::Result<Self> {
         let (to_postgres, database_url) = Proxy::before(&postgres.url())?;
         let (to_redis, redis_url) = Proxy::before(&redis.url())?;
         let variables = [
             ("DATABASE_URL", database_url),
             ("REDIS_URL", redis_url),
             ("FLASHSTOCK_LOCK_LEASE_MS", LEASE.as_millis().to_string()),
+            ("FLASHSTOCK_WEBHOOK_URL", webhook_url.into()),
+            ("FLASHSTOCK_WEBHOOK_SECRETS", SECRET.into()),
+            ("FLASHSTOCK_WEBHOOK_TIMEOUT_MS", TIMEOUT.as_millis().to_string()),
         ];
         let addr = (Ipv4Addr::LOCALHOST, free_port()?).into();
         let recipe = Recipe { addr, variables, log };

@@ -10,7 +10,7 @@ use super::{
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 20] = [
+const FORGERIES: [(Breach, &str, Forgery); 24] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -62,6 +62,13 @@ const FORGERIES: [(Breach, &str, Forgery); 20] = [
         first_event(history, "entry.offered")["type"] = json!("sale.drawn")
     }),
     (Breach::Lost, "an entry that is gone", |_, books| books.entries.clear()),
+    (Breach::Undelivered, "too few", |_, books| books.deliveries.truncate(1)),
+    (Breach::Undelivered, "not the feed's next", |_, books| books.deliveries.reverse()),
+    (Breach::Undelivered, "a bad signature", |_, books| books.deliveries[0].is_signed = false),
+    (Breach::Undelivered, "another body", |_, books| {
+        let id = books.deliveries[0].id.clone();
+        books.deliveries.last_mut().unwrap().id = id;
+    }),
     (Breach::BadAnswer, "false refusal", |history, _| {
         history[0].outcome = problem(500, json!({ "code": "internal" }));
     }),

@@ -5,6 +5,7 @@ mod checker;
 mod client;
 mod closing;
 mod cluster;
+mod endpoint;
 mod faults;
 mod forgeries;
 mod history;
@@ -44,6 +45,7 @@ async fn the_promises_hold_through_one_fault_of_each_kind() {
         assert!(met, "no order of a batch met {code}");
     }
     assert!(record.books.orders.iter().any(|order| order.is_amended()), "no hold was amended");
+    assert!(record.books.deliveries.iter().any(|it| !it.was_taken), "no delivery failed");
     forgeries::each_is_caught(&record.history, &record.books);
 }
 

@@ -18,11 +18,12 @@ use tokio::{task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{
-    books::{Books, wait_until_nothing_is_held},
+    books::{Books, ENDPOINTS_BEHIND, HOLDS, wait_until_none},
     checker::{Breach, Finding, check},
     client::Client,
     closing::{follow_events, look_around, sell_the_rest},
     cluster::{Cluster, INSTANCES, PATIENCE, check_health},
+    endpoint::Endpoint,
     faults::{Fault, Kind},
     history::Call,
     raffles::Raffles,
@@ -53,7 +54,8 @@ impl Plan {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder)?;
         let fails_over = self.rounds.iter().flatten().any(|fault| fault.kind == Kind::FailOver);
-        let cluster = Cluster::start(&folder, fails_over).await?;
+        let endpoint = Endpoint::start(self.seed).await;
+        let cluster = Cluster::start(&folder, fails_over, &endpoint.url).await?;
         let client = Arc::new(Client::new(cluster.instances.iter().map(|i| i.addr).collect()));
         client.create_catalogue().await;
         let mut connection = PgConnection::connect(&url(&cluster).await).await?;
@@ -68,7 +70,7 @@ impl Plan {
         save(&folder.join("history.jsonl"), &history)?;
         save(&folder.join("faults.jsonl"), &faults)?;
         let books = match Books::read(&url(&cluster).await).await {
-            Ok(books) => Books { acknowledged_entries, ..books },
+            Ok(books) => Books { acknowledged_entries, deliveries: endpoint.arrivals(), ..books },
             Err(error) => return Err(stall.unwrap_or(error.into())),
         };
         Ok(Record { findings: check(&history, &books), history, books, stall, faults, folder })
@@ -117,12 +119,13 @@ impl Plan {
         let url = url(cluster).await;
         // A planted bug can leave units held for ever, which is not worth a long wait.
         let patience = if self.bug.is_empty() { PATIENCE } else { Duration::from_secs(4) };
-        timeout(patience, wait_until_nothing_is_held(&url))
-            .await
-            .context("a hold never expires")??;
+        timeout(patience, wait_until_none(&url, HOLDS)).await.context("a hold never expires")??;
         sell_the_rest(client).await?;
         closed.cancel();
         timeout(PATIENCE, feed).await.context("the event feed never ends")??;
+        timeout(PATIENCE, wait_until_none(&url, ENDPOINTS_BEHIND))
+            .await
+            .context("webhooks stall")??;
         look_around(client, patience).await?;
         for instance in &cluster.instances {
             check_health(&mut *instance.process.lock().await)?;
@@ -170,6 +173,9 @@ impl fmt::Display for Record {
         let orders = tally(self.books.orders.iter().map(|order| &order.status));
         writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
         writeln!(f, "{} entries in raffles", self.books.entries.len())?;
+        let Books { deliveries, .. } = &self.books;
+        let distinct = BTreeSet::from_iter(deliveries.iter().map(|it| &it.id)).len();
+        writeln!(f, "{distinct} webhook deliveries in {} tries", deliveries.len())?;
         let breaches = tally(self.findings.iter().map(|finding| finding.breach));
         writeln!(f, "{} breaches: {breaches:?}", self.findings.len())?;
         for breach in breaches.into_keys() {

@@ -1,6 +1,7 @@
 //! Holds a history against the database. It knows the contract and none of the service's code.
 
 mod answers;
+mod deliveries;
 mod rows;
 mod sums;
 mod undersold;
@@ -26,6 +27,8 @@ pub enum Breach {
     Undersold,
     /// An order that the event feed left out, repeated or made up.
     Feed,
+    /// The webhook endpoint did not get the feed, whole and in order.
+    Undelivered,
     /// A unit went to somebody else than the first entry that fitted it.
     Jumped,
     /// An answer that the contract does not allow.
@@ -60,6 +63,7 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
     };
     checker.every_answer_is_true();
     checker.the_feed_has_each_order_once();
+    checker.every_event_is_delivered_in_order();
     checker.every_row_was_asked_for();
     checker.the_books_balance();
     checker.every_allocation_is_accounted_for();

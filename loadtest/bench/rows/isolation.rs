@@ -92,6 +92,29 @@ pub async fn long_history(rig: &Rig) -> anyhow::Result<Figures> {
     Ok(figures)
 }
 
+/// The sale's report comes first, and then its one buyer is erased.
+pub async fn erasure(rig: &Rig) -> anyhow::Result<Figures> {
+    let orders = rig.options.history_orders;
+    let shop = seeded(rig, include_str!("../seeds/long_history.sql"), orders).await?;
+    let report_and_erase = async {
+        let started = Instant::now();
+        let report = json(shop.first().get("/sales/limited/report")).await?;
+        ensure!(report["sold"] == orders, "the report has {} sold", report["sold"]);
+        let reported = started.elapsed();
+        let erased = shop.post("/buyers/guest/erase", json!({})).await?;
+        ensure!(erased["orders"] == orders, "it erased {erased}");
+        let erasing = started.elapsed() - reported;
+        Ok(vec![("report", reported.as_secs_f64()), ("erasing", erasing.as_secs_f64())])
+    };
+
+    let figures = sell_during(&shop, 2 * PATIENCE, report_and_erase).await?;
+
+    let left = shop.count("SELECT count(*) FROM orders WHERE buyer = 'guest'").await?;
+    ensure!(left == 0, "{left} orders still name the buyer");
+    shop.finish().await?;
+    Ok(figures)
+}
+
 /// The hold takes one unit of each SKU, and every load of it reads all their segments.
 pub async fn wide_hold(rig: &Rig) -> anyhow::Result<Figures> {
     let lines = rig.options.wide_lines;

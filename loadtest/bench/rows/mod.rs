@@ -13,6 +13,7 @@ mod pgbench;
 mod reads;
 mod stored;
 mod waitlist;
+mod webhooks;
 
 use std::{fmt, time::Duration};
 
@@ -31,6 +32,8 @@ pub enum Row {
     Stock,
     Idle,
     Hot,
+    Webhook,
+    DeadWebhook,
     Pairs,
     Floor,
     Amend,
@@ -43,6 +46,7 @@ pub enum Row {
     FarCrowd,
     LockedSku,
     LongHistory,
+    Erasure,
     WideHold,
     PageOutside,
     PageInside,
@@ -116,6 +120,9 @@ impl Row {
             Self::OneConnection => orders::hot(rig, Duration::ZERO, 1).await,
             Self::Sql => pgbench::guarded_update(rig, Duration::ZERO).await,
             Self::Hot => orders::hot(rig, Duration::ZERO, CONNECTIONS).await,
+            Self::Webhook => webhooks::delivered(rig).await,
+            Self::DeadWebhook => webhooks::dead(rig).await,
+            Self::Erasure => isolation::erasure(rig).await,
             Self::Pairs => orders::hold_and_confirm(rig).await,
             Self::Floor => intentions::one_floor(rig).await,
             Self::Amend => intentions::amendments(rig).await,

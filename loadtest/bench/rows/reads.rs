@@ -1,6 +1,7 @@
 //! Requests that write nothing, which are most of a flash sale.
 
 use anyhow::ensure;
+use serde_json::json;
 
 use super::orders::with_hot_sku;
 use crate::{deployment::Setup, figures::Figures, rig::Rig, wrk::Load};
@@ -15,7 +16,9 @@ pub async fn get(rig: &Rig, path: &str) -> anyhow::Result<Figures> {
 pub async fn sold_out(rig: &Rig) -> anyhow::Result<Figures> {
     const SUPPLY: i64 = 100;
     let shop = rig.deploy(Setup::default()).await?;
-    shop.supply("hot", SUPPLY).await?;
+    // In a sale, so that its refusals are stored for the report.
+    shop.post("/sales", json!({"sale": "drop"})).await?;
+    shop.post("/skus", json!({"sku": "hot", "stock": SUPPLY, "sale": "drop"})).await?;
 
     let report = shop.buy_on_each(Load::buy("hot")).await?[0];
 

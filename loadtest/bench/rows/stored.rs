@@ -19,7 +19,7 @@ const SWEPT: usize = 1000;
 const TRIES: usize = 21;
 
 /// Each finds as much in either database.
-const LOOKUPS: [&str; 12] = [
+const LOOKUPS: [&str; 17] = [
     "/orders?buyer=d93591bdf7860e1e",
     "/orders?reference=cart-43210",
     "/orders?sku=s765",
@@ -30,6 +30,11 @@ const LOOKUPS: [&str; 12] = [
     "/orders?sku=s765&status=confirmed",
     "/orders?from=2024-01-01T10:00:00Z&limit=50",
     "/orders?limit=50",
+    "/orders?sale=sale-7&limit=50&sort=newest",
+    "/orders?confirmed_from=2024-01-01T10:00:00Z&confirmed_to=2024-01-01T11:00:00Z&sort=newest",
+    "/orders/018cc4e5-4910-7000-8000-00000000a8ca/events",
+    "/skus/s765/adjustments",
+    "/sales/sale-7/report",
     "/skus?sale=sale-7",
     "/skus?prefix=s76&limit=10",
 ];
@@ -97,10 +102,8 @@ async fn lookups_ms(shop: &Deployment<'_>) -> anyhow::Result<Vec<f64>> {
             let started = Instant::now();
             let page = json(shop.first().get(path)).await?;
             times.push(started.elapsed().as_secs_f64() * 1e3);
-            ensure!(
-                page["orders"][0].is_object() || page["skus"][0].is_object(),
-                "{path} is empty"
-            );
+            let lists = ["orders", "skus", "events", "adjustments"];
+            ensure!(lists.iter().any(|list| page[list][0].is_object()), "{path} is empty");
         }
         medians.extend(median(times));
     }

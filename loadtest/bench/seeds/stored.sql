@@ -1,7 +1,7 @@
 -- Fills a newly migrated database with :size keyed orders, one a second from the start of 2024.
 -- Whatever their number, a commit has 10 orders, a buyer 5, a SKU 50 and a sale 50 SKUs, so a lookup
 -- finds as much in a large database as in a small one. Keys and buyers are random, as the
--- load's are. The event feed starts empty.
+-- load's are. The feed has the event that made each order, and every commit has an adjustment.
 SET LOCAL maintenance_work_mem = '512MB';
 SET LOCAL work_mem = '128MB';
 
@@ -36,8 +36,15 @@ FROM commits,
      ) AS batch (ids),
      LATERAL (VALUES ('sku', sku), ('sale', sale)) AS names (kind, name);
 
+INSERT INTO events (last_id, at, size, kinds, order_ids, details)
+SELECT number * 10 + 10, to_timestamp(1704067200 + number * 10), 10, array_fill('order_confirmed'::event_kind, '{10}'),
+       ARRAY(SELECT pg_temp.order_id(n) FROM generate_series(number * 10, number * 10 + 9) AS n),
+       array_fill(NULL::jsonb, '{10}')
+FROM commits;
+
 INSERT INTO sales (sale, paused, version) SELECT DISTINCT sale, false, 1 FROM commits;
 INSERT INTO skus (sku, sale, segments, supplied) SELECT DISTINCT sku, sale, 1, 100 FROM commits;
 INSERT INTO adjustments (sku, delta, at) SELECT sku, supplied, '2024-01-01Z' FROM skus;
+INSERT INTO adjustments (sku, delta, at) SELECT sku, 0, '2024-01-01Z' FROM commits;
 INSERT INTO stock (sku, segment, stock, held, sold, version)
 SELECT skus[1], 0, 100 - count(*), 0, count(*), 1 FROM orders WHERE status = 'confirmed' GROUP BY 1;

@@ -10,6 +10,9 @@ use subtle::ConstantTimeEq;
 use super::{Code, Problem};
 use crate::{domain::Actor, settings::Settings};
 
+const AFTER_NAME: &str = ": ";
+const SHORTEST_AMONG_NAMES: usize = 20;
+
 /// Each role includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Role {
@@ -39,12 +42,19 @@ pub(super) struct ApiKey {
 
 impl ApiKey {
     /// A key has no spaces, so none can be mistaken for one with a name.
-    fn new(role: Role, setting: &str) -> anyhow::Result<ApiKey> {
-        let (name, api_key) =
-            setting.rsplit_once(": ").map_or((None, setting), |(name, key)| (Some(name), key));
+    fn new(role: Role, setting: &str, among_names: bool) -> anyhow::Result<ApiKey> {
+        let (name, api_key) = setting
+            .rsplit_once(AFTER_NAME)
+            .map_or((None, setting), |(name, key)| (Some(name), key));
         ensure!(
             !api_key.is_empty() && api_key.bytes().all(|byte| byte.is_ascii_graphic()),
             "a key must be printable ASCII, with no spaces; to name one, write `NAME: KEY`"
+        );
+        // A name before a comma, or one that has changed places with its key, must not become a key.
+        ensure!(
+            !among_names || api_key.len() >= SHORTEST_AMONG_NAMES,
+            "in a list with names, every key needs {SHORTEST_AMONG_NAMES} characters or more; write \
+             `NAME: KEY`, with no comma in the name"
         );
         let digest = Sha256::digest(api_key);
         let unnamed = format!("{}:{digest:.8x}", role.name());
@@ -62,8 +72,9 @@ impl Access {
         ];
         let mut api_keys = Vec::new();
         for (role, list) in lists {
+            let has_names = list.iter().any(|setting| setting.contains(AFTER_NAME));
             for setting in list {
-                let api_key = ApiKey::new(role, setting);
+                let api_key = ApiKey::new(role, setting, has_names);
                 api_keys.push(api_key.with_context(|| format!("`{}_keys`", role.name()))?);
             }
         }

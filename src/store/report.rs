@@ -12,7 +12,7 @@ use crate::domain::{SaleName, Sku, Time};
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Report {
     sale: SaleName,
-    /// All that were placed, whatever became of them.
+    /// All that ever had a line in it, whatever became of them.
     orders: i64,
     /// Holds that ran out, also if they were reacquired.
     lapses: i64,
@@ -42,6 +42,8 @@ pub struct SkuReport {
     refused: BTreeMap<String, i64>,
     /// The units that were asked for and refused as `insufficient_stock`. A retry counts again.
     unmet: i64,
+    /// The units that entries still wait for, or did at the sale's end.
+    waitlisted: i64,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

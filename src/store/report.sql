@@ -10,11 +10,12 @@ WITH placed AS MATERIALIZED (
                     WHEN lapsed_at IS NULL AND reacquired THEN created_at + hold_seconds * interval '1 s'
                     ELSE lapsed_at END AS lapsed_at
         FROM orders WHERE id = listed.id OFFSET 0
-    ) o WHERE $1 = ANY (sales)
+    ) o
 ),
 ordered AS (
     SELECT sku, sum(quantity - coalesce(returned, 0)) FILTER (WHERE status = 'confirmed') AS sold,
-           sum(quantity) FILTER (WHERE status = 'held') AS held, max(created_at) AS last_ordered_at
+           sum(quantity) FILTER (WHERE status = 'held') AS held,
+           min(created_at) AS first_ordered_at, max(created_at) AS last_ordered_at
     FROM (SELECT status, created_at, unnest(skus), unnest(sales), unnest(quantities), unnest(returned) FROM placed)
         line (status, created_at, sku, sale, quantity, returned)
     WHERE sale = $1 GROUP BY sku
@@ -23,6 +24,12 @@ refused AS (
     SELECT sku, json_object_agg(code, orders) AS codes,
            sum(units) FILTER (WHERE code = 'insufficient_stock') AS unmet
     FROM refusals_by_sku WHERE sale = $1 GROUP BY sku
+),
+unserved AS (
+    SELECT sku, sum(quantity) AS waitlisted FROM (
+        SELECT sku, quantity FROM entries WHERE sale = $1 AND status = 'waiting'
+        UNION ALL SELECT sku, quantity FROM entries WHERE sale = $1 AND status = 'closed'
+    ) never_offered GROUP BY sku
 ),
 page AS (
     SELECT sku FROM (SELECT sku FROM skus WHERE sale = $1 UNION SELECT sku FROM ordered UNION SELECT sku FROM refused) known
@@ -52,14 +59,15 @@ SELECT json_build_object(
     'skus', ARRAY(
         SELECT json_build_object(
             'sku', page.sku, 'sold', coalesce(sold, 0), 'held', coalesce(held, 0),
-            'refused', coalesce(codes, '{}'), 'unmet', coalesce(unmet, 0),
-            -- No commit sees a bundle fall short of a part that is not all gone, or two instances take
-            -- the last units of two segments at once.
+            'refused', coalesce(codes, '{}'), 'unmet', coalesce(unmet, 0), 'waitlisted', coalesce(waitlisted, 0),
             'sold_out_at', coalesce(
-                (SELECT min(at) FROM sellouts s WHERE s.sale = $1 AND s.sku = ANY (page.sku || parts)),
-                CASE WHEN k.sale = $1 AND stock_on_sale(page.sku) = 0 THEN last_ordered_at END))
+                -- A part may have run out, and been restocked, before its bundle was on sale.
+                (SELECT min(at) FROM sellouts s WHERE s.sale = $1 AND s.sku = ANY (page.sku || parts)
+                    AND (s.sku = page.sku OR coalesce(at >= first_ordered_at, is_gone))),
+                CASE WHEN is_gone THEN last_ordered_at END))
         FROM page JOIN skus k USING (sku) LEFT JOIN sku_terms USING (sku)
-             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku)
+             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku) LEFT JOIN unserved USING (sku),
+             LATERAL (SELECT k.sale = $1 AND stock_on_sale(page.sku) = 0 AS is_gone) now
         ORDER BY page.sku),
     'step_seconds', size,
     'timeline', ARRAY(

@@ -30,9 +30,9 @@ impl Endpoint {
                     .context("`webhook_secrets` (FLASHSTOCK_WEBHOOK_SECRETS)")?,
             });
         }
-        for (place, given) in (1..).zip(&settings.webhooks) {
+        for (place, given) in settings.webhooks.iter().enumerate() {
             let endpoint = Endpoint::new(given, &endpoints);
-            endpoints.push(endpoint.with_context(|| format!("[[webhooks]] number {place}"))?);
+            endpoints.push(endpoint.with_context(|| format!("`webhooks[{place}]`"))?);
         }
         Ok(endpoints)
     }
@@ -78,6 +78,7 @@ impl Endpoint {
 
 fn url(text: &str) -> anyhow::Result<Url> {
     const FORM: &str = "must be a URL that starts with https:// or http://";
+    ensure!(!text.is_empty(), "is not set");
     let url = Url::parse(text).context(FORM)?;
     ensure!(["https", "http"].contains(&url.scheme()), FORM);
     Ok(url)
@@ -85,8 +86,7 @@ fn url(text: &str) -> anyhow::Result<Url> {
 
 /// The key is the secret's decoded bytes, not its text.
 fn keys(secrets: &[String]) -> anyhow::Result<Vec<hmac::Key>> {
-    const FORM: &str =
-        "`whsec_` and 24 to 64 bytes in base64; `echo whsec_$(openssl rand -base64 32)` makes one";
+    const FORM: &str = "`whsec_` and 24 to 64 bytes in padded base64, on one line; `echo whsec_$(openssl rand -base64 32)` makes one";
     ensure!(!secrets.is_empty(), "needs a secret, which is {FORM}");
     let key = |(place, secret): (u32, &String)| {
         let bytes = BASE64_STANDARD.decode(secret.strip_prefix("whsec_").unwrap_or(secret));

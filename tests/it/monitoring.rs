@@ -46,7 +46,7 @@ async fn alerts_use_real_series_labels_and_error_codes() {
     let selectors: Vec<_> = ALERTS.split("flashstock_").skip(1).collect();
     assert!(selectors.len() > 10);
     for selector in selectors {
-        let (name, rest) = selector.split_at(selector.find([' ', '{', '[']).unwrap());
+        let (name, rest) = selector.split_at(selector.find([' ', '{', '[', ')']).unwrap());
         let labels = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
         let labels = labels.into_iter().flat_map(|(labels, _)| labels.split(", "));
         let mut series = scrape.lines().filter_map(|line| line.strip_prefix("flashstock_"));

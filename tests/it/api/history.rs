@@ -16,14 +16,15 @@ fn types_and_actors(events: &[Value]) -> Vec<String> {
 
 #[tokio::test]
 async fn every_admin_change_records_its_keys_name_or_its_role_and_digest() {
-    let keys = ["Zoë at the desk: key-of-zoe", "with:colon"].map(String::from);
+    let keys =
+        ["Zoë at the desk: the-key-that-is-zoes", "an-unnamed-key:with-colon"].map(String::from);
     let app = TestApp::builder()
         .keys()
         .settings(move |_, it| it.admin_keys.extend(keys.clone()))
         .start()
         .await;
-    let [zoe, unnamed, shop] =
-        ["key-of-zoe", "with:colon", SHOP_KEY].map(|key| app.with_bearer(key));
+    let [zoe, unnamed, shop] = ["the-key-that-is-zoes", "an-unnamed-key:with-colon", SHOP_KEY]
+        .map(|key| app.with_bearer(key));
     let waitlist = json!({"offer_seconds": 60, "wait_for_value": true});
     zoe.create_sale(json!({"sale": "drop", "waitlist": waitlist})).await;
     zoe.post("/sales/drop/draw", json!({"public_value": "7"})).await.expect(200);
@@ -40,7 +41,7 @@ async fn every_admin_change_records_its_keys_name_or_its_role_and_digest() {
 
     let digest = |role, key: &str| format!("{role}:{}", &format!("{:x}", Sha256::digest(key))[..8]);
     let (zoe, admin, shop) =
-        ("Zoë at the desk", digest("admin", "with:colon"), digest("shop", SHOP_KEY));
+        ("Zoë at the desk", digest("admin", "an-unnamed-key:with-colon"), digest("shop", SHOP_KEY));
     let expected = format!(
         "sale.created {zoe},sale.value_given {zoe},sale.drawn {zoe},sale.updated {zoe},sku.created {zoe},\
          sku.updated {zoe},allocation.created {zoe},allocation.released {zoe},stock.adjusted {admin},\
@@ -57,20 +58,23 @@ async fn every_admin_change_records_its_keys_name_or_its_role_and_digest() {
 
 #[tokio::test]
 async fn changes_that_share_a_commit_keep_their_own_actors() {
-    let keys = Vec::from_iter((0..30).map(|n| format!("{n}: key-{n}")));
+    let keys = Vec::from_iter((0..30).map(|n| format!("{n}: the-long-key-of-admin-{n}")));
     let app = TestApp::builder()
         .keys()
         .settings(move |_, it| it.admin_keys.extend(keys.clone()))
         .start()
         .await;
     app.create_sku("hat", 100).await;
-    let restock = |n| adjust("hat", json!({"delta": 1, "reason": n})).bearer(&format!("key-{n}"));
+    let restock = |n| {
+        adjust("hat", json!({"delta": 1, "reason": n}))
+            .bearer(&format!("the-long-key-of-admin-{n}"))
+    };
 
     app.race((0..30).flat_map(|n| [restock(n), buy("hat")]))
         .await
         .expect(&[("200", 30), ("201", 30)]);
 
-    app.with_bearer("0: key-0").get("/skus").await.refused(401, "unauthorized");
+    app.with_bearer("0: the-long-key-of-admin-0").get("/skus").await.refused(401, "unauthorized");
     let ledger = app.get("/skus/hat/adjustments?limit=30").await["adjustments"].clone();
     for list in [ledger, json!(app.events("stock.adjusted").await)] {
         assert_eq!(column(&list, "actor"), column(&list, "reason"));

@@ -62,9 +62,9 @@ async fn it_tells_what_sold_when_it_ran_out_and_who_was_turned_away_by_any_insta
         report["skus"],
         json!([
             {"sku": "nine", "sold": 2, "held": 1, "sold_out_at": app.made_at(&last).await,
-             "refused": {"insufficient_stock": 40}, "unmet": 80},
+             "refused": {"insufficient_stock": 40}, "unmet": 80, "waitlisted": 0},
             {"sku": "ten", "sold": 1, "held": 0, "sold_out_at": null,
-             "refused": {"buyer_limit_reached": 1, "buyer_required": 1}, "unmet": 0},
+             "refused": {"buyer_limit_reached": 1, "buyer_required": 1}, "unmet": 0, "waitlisted": 0},
         ])
     );
     let refused = json!({"insufficient_stock": 40, "buyer_limit_reached": 1, "buyer_required": 1});
@@ -95,7 +95,7 @@ async fn a_sku_that_goes_on_to_another_sale_is_in_both_with_its_own_counts() {
     for (sale, sold, sold_out_at) in
         [("spring", 1, app.made_at(&last).await), ("autumn", 4, Value::Null)]
     {
-        let hat = json!({"sku": "hat", "sold": sold, "held": 0, "sold_out_at": sold_out_at, "refused": {}, "unmet": 0});
+        let hat = json!({"sku": "hat", "sold": sold, "held": 0, "sold_out_at": sold_out_at, "refused": {}, "unmet": 0, "waitlisted": 0});
         assert_eq!(app.report(sale).await.fields(&["orders", "skus"]), json!([1, [hat]]));
     }
     app.finish().await;
@@ -121,6 +121,34 @@ async fn a_bundle_sells_out_with_its_cap_or_its_part_and_not_by_an_allocation() 
 
     let floor = app.made_at(&app.order(buy("floor").with("quantity", 2)).await).await;
     assert_eq!(sold_out_at().await, json!([early, floor, floor]));
+
+    app.send(adjust("floor", json!({"delta": 9}))).await.expect(200);
+    app.create_sku_with(json!({"sku": "vip", "sale": "gig", "uses": [{"sku": "floor"}]})).await;
+    assert_eq!(sold_out_at().await, json!([early, floor, null, null]));
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn it_counts_a_hold_that_was_amended_away_and_the_units_that_entries_never_got() {
+    let app = TestApp::start().await;
+    app.open_sale(json!({"sale": "drop", "waitlist": {"offer_seconds": 600}}), &["hat"], 1).await;
+    app.create_sku("sock", 1).await;
+    app.send(amend(&app.order(hold("hat")).await, &[("sock", 1)])).await.expect(200);
+    for (buyer, quantity) in [("ann", 2), ("bob", 3)] {
+        let entry = json!({"sku": "hat", "buyer": buyer, "quantity": quantity});
+        app.post("/sales/drop/entries", entry).await.expect(201);
+    }
+    let before_the_end = app.report("drop").await;
+
+    app.patch("/sales/drop", json!({"ends_at": from_now(-1)})).await.expect(200);
+    until("it is closed", async || app.events("entry.closed").await.len() == 2).await;
+
+    for report in [before_the_end, app.report("drop").await] {
+        assert_eq!(
+            json!([report["orders"], report["sold"], report["skus"][0]["waitlisted"]]),
+            json!([1, 0, 5])
+        );
+    }
     app.finish().await;
 }
 

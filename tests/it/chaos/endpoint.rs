@@ -38,7 +38,8 @@ impl Endpoint {
         let (url, arrivals) = (receiver.url.clone(), Arc::<Mutex<Vec<_>>>::default());
         let record = arrivals.clone();
         let task = tokio::spawn(async move {
-            while let Some(delivery) = receiver.arrivals.recv().await {
+            loop {
+                let delivery = receiver.unchecked().await;
                 let (was_taken, stalls) = (random.random_bool(0.85), random.random_bool(0.1));
                 let (id, events, is_signed) =
                     (delivery.id(), delivery.events(), delivery.is_signed_with(SECRET));

@@ -42,11 +42,16 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
         ("admin_keys = \"hush\"", "admin_keys"),
         ("admin_keys = [\"hush hush\"]", "admin_keys"),
         ("admin_keys = [\"hush", "line 1"),
-        ("admin_keys = [\": hush\"]", "`admin_keys`: a key's name"),
+        ("admin_keys = [\": hush-hush-hush-hush-hush\"]", "`admin_keys`: a key's name"),
+        ("admin_keys = [\"Smith\", \"Ann: hush-hush-hush-hush-hush\"]", "no comma"),
+        ("admin_keys = [\"hush-hush-hush-hush-hush: Ann\"]", "`NAME: KEY`"),
         ("webhook_url = \"hush.example/hooks\"", "`webhook_url`"),
         ("webhook_url = \"http://127.0.0.1:1/hush\"", "`webhook_secrets`"),
         ("webhook_secrets = \"hush\"", "webhook_secrets"),
-        (&format!("webhook_secrets = [\"{SECRET}\"]"), "`webhook_url`"),
+        (
+            &format!("webhook_secrets = [\"{SECRET}\"]"),
+            "`webhook_url` (FLASHSTOCK_WEBHOOK_URL): is not set",
+        ),
         (&endpoint.replace("[[webhooks]]", "[webhooks]"), "[[webhooks]]"),
         (&endpoint.replace("http:", "ftp:"), "`url` of `shop`"),
         (&endpoint.replace(SECRET, "whsec_hush"), "`secrets` of `shop`: secret number 1"),
@@ -54,7 +59,7 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
         (&endpoint.replace("secrets", "secret"), "secret"),
         (&endpoint.replace("shop", "my shop"), "`name`"),
         (&format!("{endpoint}types = [\"order.paid\"]"), "`types` of `shop`"),
-        (&endpoint.repeat(2), "number 2: `name`: another endpoint"),
+        (&endpoint.repeat(2), "`webhooks[1]`: `name`: another endpoint"),
     ] {
         fs::write(&file, text).unwrap();
         let mut serve = app.command(&["serve", "--listen", "127.0.0.1:0", "--config"]);

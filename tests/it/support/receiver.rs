@@ -22,7 +22,7 @@ pub const SECRET: &str = "whsec_aHVzaCwgYSBzZWNyZXQgZm9yIHRoZSB0ZXN0cyBvbmx5";
 
 pub struct Receiver {
     pub url: String,
-    pub arrivals: mpsc::UnboundedReceiver<Delivery>,
+    arrivals: mpsc::UnboundedReceiver<Delivery>,
     _server: AbortOnDropHandle<std::io::Result<()>>,
 }
 
@@ -59,9 +59,17 @@ impl Receiver {
         }
     }
 
+    pub fn has_nothing(&self) -> bool {
+        self.arrivals.is_empty()
+    }
+
+    pub async fn unchecked(&mut self) -> Delivery {
+        self.arrivals.recv().await.expect("the server runs")
+    }
+
     /// The next delivery, which the specification's own library has verified.
     pub async fn next(&mut self) -> Delivery {
-        let delivery = timeout(PATIENCE, self.arrivals.recv()).await.expect("a delivery").unwrap();
+        let delivery = timeout(PATIENCE, self.unchecked()).await.expect("a delivery");
         assert!(delivery.is_signed_with(SECRET), "{:?}", delivery.headers);
         delivery
     }

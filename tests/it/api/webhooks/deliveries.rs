@@ -81,7 +81,7 @@ async fn an_endpoint_gets_only_its_types_and_passes_the_rest() {
 
     let shown = app.webhook_with("shop", "after", json!("1005")).await;
     assert_eq!(shown["types"], json!(["stock.adjusted", "order.expired"]));
-    assert!(shop.arrivals.is_empty());
+    assert!(shop.has_nothing());
     app.finish().await;
 }
 

@@ -80,7 +80,7 @@ async fn a_410_disables_an_endpoint_until_it_is_sought() {
         other.take(1).await;
     }
 
-    assert!(gone.arrivals.is_empty());
+    assert!(gone.has_nothing());
     assert!(
         app.get("/metrics").await.text.contains("flashstock_webhook_enabled{endpoint=\"gone\"} 0")
     );

@@ -21,7 +21,7 @@ async fn only_one_sends() {
     for _ in 0..10 {
         let delivery = shop.next().await;
         app.stampede(10, buy("hat")).await.expect(&[("201", 10)]);
-        assert!(shop.arrivals.is_empty(), "a second delivery is under way");
+        assert!(shop.has_nothing(), "a second delivery is under way");
         events.extend(delivery.answer(()).events());
     }
 

@@ -109,10 +109,12 @@ pub(super) async fn configure(
     lock_timeout: Duration,
 ) -> sqlx::Result<()> {
     // The fence must see what committed while it waited, whatever the server's default.
+    // Joins here probe by keys that do not repeat, so memoizing them only costs.
     let standby: bool = sqlx::query_scalar(
         "SELECT pg_is_in_recovery(),
                 set_config('default_transaction_isolation', 'read committed', false),
                 set_config('jit', 'off', false),
+                set_config('enable_memoize', 'off', false),
                 set_config('statement_timeout', $1, false),
                 set_config('lock_timeout', $2, false)",
     )

@@ -23,7 +23,7 @@ const LAB = `/lab/${encodeURIComponent(STRATEGY)}`;
 
 const headers = { "Content-Type": "application/json" };
 // A list of keys, as the service takes it, will do too.
-if (__ENV.ADMIN_KEY) headers.Authorization = `Bearer ${__ENV.ADMIN_KEY.split(",")[0].trim()}`;
+if (__ENV.ADMIN_KEY) headers.Authorization = `Bearer ${__ENV.ADMIN_KEY.split(",")[0].split(": ").pop().trim()}`;
 
 const gauges = (side) => ({
   supplied: new Gauge(`${side}_supplied`),

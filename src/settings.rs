@@ -162,6 +162,11 @@ impl Settings {
     }
 }
 
+/// An item of a list of API keys. A key has no spaces, so none can be mistaken for one with a name.
+pub fn name_and_key(item: &str) -> (Option<&str>, &str) {
+    item.rsplit_once(": ").map_or((None, item), |(name, key)| (Some(name.trim()), key))
+}
+
 /// The usual message would quote the value.
 fn secrets<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     Vec::deserialize(input).map_err(|_| D::Error::custom("must be a list, as in [\"whsec_...\"]"))

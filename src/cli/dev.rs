@@ -18,7 +18,7 @@ use super::{init_logs, printer, serve::serve, stop_signal};
 use crate::{
     http::{Access, listen},
     local::{Postgres, Redis, install_missing},
-    settings::Settings,
+    settings::{Settings, name_and_key},
     webhooks::Endpoint,
 };
 
@@ -104,7 +104,7 @@ async fn welcome(settings: &Settings, folder: &Path) -> anyhow::Result<()> {
     let sneaker = json!({ "sku": "sneaker", "stock": 100 });
     let mut create = http.post(format!("http://{addr}/skus")).json(&sneaker);
     let mut key_header = "";
-    if let Some(key) = settings.admin_keys.first() {
+    if let Some((_, key)) = settings.admin_keys.first().map(|item| name_and_key(item)) {
         create = create.bearer_auth(key);
         key_header = " -H \"Authorization: Bearer $KEY\"";
     }

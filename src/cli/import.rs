@@ -13,6 +13,7 @@ use crate::{
     client::Client,
     domain::SaleName,
     import::{self, Existing, Item, StockList, Wanted},
+    settings::name_and_key,
 };
 
 #[derive(clap::Args)]
@@ -94,7 +95,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn api_key() -> Option<String> {
     let own = std::env::var("FLASHSTOCK_KEY").unwrap_or_default();
     let services = std::env::var("FLASHSTOCK_ADMIN_KEYS").unwrap_or_default();
-    let keys = std::iter::once(own.as_str()).chain(services.split(','));
+    let keys =
+        std::iter::once(own.as_str()).chain(services.split(',').map(|item| name_and_key(item).1));
     keys.map(str::trim).find(|key| !key.is_empty()).map(str::to_owned)
 }
 

@@ -8,9 +8,11 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::{Code, Problem};
-use crate::{domain::Actor, settings::Settings};
+use crate::{
+    domain::Actor,
+    settings::{Settings, name_and_key},
+};
 
-const AFTER_NAME: &str = ": ";
 const SHORTEST_AMONG_NAMES: usize = 20;
 
 /// Each role includes the one before.
@@ -41,11 +43,8 @@ pub(super) struct ApiKey {
 }
 
 impl ApiKey {
-    /// A key has no spaces, so none can be mistaken for one with a name.
     fn new(role: Role, setting: &str, among_names: bool) -> anyhow::Result<ApiKey> {
-        let (name, api_key) = setting
-            .rsplit_once(AFTER_NAME)
-            .map_or((None, setting), |(name, key)| (Some(name), key));
+        let (name, api_key) = name_and_key(setting);
         ensure!(
             !api_key.is_empty() && api_key.bytes().all(|byte| byte.is_ascii_graphic()),
             "a key must be printable ASCII, with no spaces; to name one, write `NAME: KEY`"
@@ -58,7 +57,7 @@ impl ApiKey {
         );
         let digest = Sha256::digest(api_key);
         let unnamed = format!("{}:{digest:.8x}", role.name());
-        let actor = name.map_or(&*unnamed, str::trim).parse().context("a key's name")?;
+        let actor = name.unwrap_or(&unnamed).parse().context("a key's name")?;
         Ok(ApiKey { digest: digest.into(), role, actor })
     }
 }
@@ -72,7 +71,7 @@ impl Access {
         ];
         let mut api_keys = Vec::new();
         for (role, list) in lists {
-            let has_names = list.iter().any(|setting| setting.contains(AFTER_NAME));
+            let has_names = list.iter().any(|setting| name_and_key(setting).0.is_some());
             for setting in list {
                 let api_key = ApiKey::new(role, setting, has_names);
                 api_keys.push(api_key.with_context(|| format!("`{}_keys`", role.name()))?);

@@ -83,6 +83,9 @@ async fn it_needs_an_admin_key_and_never_prints_one() {
     assert!(catalog(&app).await.is_empty());
 
     import(app.url(), LIST, &[]).key(ADMIN_KEY).run().await.prints("created 2 SKUs");
+    let mut beside_the_service = import(app.url(), LIST, &[]);
+    beside_the_service.command.env("FLASHSTOCK_ADMIN_KEYS", format!("Ann: {ADMIN_KEY}, other"));
+    beside_the_service.run().await.prints("2 already existed");
     app.finish().await;
 }
 

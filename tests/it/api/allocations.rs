@@ -121,20 +121,6 @@ async fn units_that_come_back_go_to_it_until_it_is_released() {
 }
 
 #[tokio::test]
-async fn a_release_races_its_guests_and_no_unit_is_lost() {
-    let app = TestApp::pair().await;
-    app.create_sku_with(json!({"sku": "seat", "stock": 30, "segments": 4})).await;
-    app.send(allocate("press", &[("seat", 30)])).await.expect(201);
-    let mut crowd = vec![guest(buy("seat")); 40];
-    crowd.insert(15, post("/allocations/press/release", json!({})));
-
-    let sold = app.race(crowd).await.created() as i64;
-
-    assert_eq!(app.counts("seat").await, [30 - sold, 0, sold]);
-    app.finish().await;
-}
-
-#[tokio::test]
 async fn they_are_listed_in_pages_whatever_their_names() {
     let app = TestApp::start().await;
     app.create_sku("seat", 9).await;

@@ -34,6 +34,22 @@ async fn a_stale_holder_does_not_take_a_buyer_past_the_limit_with_another_size()
 }
 
 #[tokio::test]
+async fn a_stale_guest_does_not_take_a_unit_that_a_release_has_put_on_sale() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku("seat", 3).await;
+    let press = json!({"allocation": "press", "items": [{"sku": "seat", "quantity": 3}]});
+    app.post("/allocations", press).await.expect(201);
+    let (gate, stale) = stall(&proxy, &app, buy("seat").with("allocation", "press")).await;
+
+    app.at(1).post("/allocations/press/release", json!({})).await.expect(200);
+    gate.release();
+
+    stale.await.unwrap().refused(409, "insufficient_stock");
+    assert_eq!(app.counts("seat").await, [3, 0, 0]);
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn no_order_commits_after_a_pause_has_been_answered() {
     let (app, proxy) = two_holders().await;
     app.open_sale(json!({"sale": "drop"}), &["sneaker"], 5).await;

@@ -51,9 +51,11 @@ CREATE TABLE sku_terms (
     CONSTRAINT something_bounds_it CHECK (capped OR parts <> '{}')
 );
 
--- Units that are left in allocations. They are not part of `held` here, though the API shows them so.
 ALTER TABLE stock
-    ADD allocated bigint NOT NULL DEFAULT 0 CONSTRAINT allocated_not_negative CHECK (allocated >= 0);
+    -- Units that are left in allocations. They are not part of `held` here, though the API shows them so.
+    ADD allocated bigint NOT NULL DEFAULT 0 CONSTRAINT allocated_not_negative CHECK (allocated >= 0),
+    -- How many of the units that are out do not exist, and are written off as they come back.
+    ADD shortfall bigint NOT NULL DEFAULT 0 CONSTRAINT shortfall_not_negative CHECK (shortfall >= 0);
 
 -- The three arrays run side by side, in the order of the SKUs.
 CREATE TABLE allocations (
@@ -85,7 +87,8 @@ ALTER TABLE orders
     ADD first_skus text[] COLLATE "C",
     ADD first_quantities integer[];
 
-ALTER TABLE adjustments ADD actor text;
+-- `deferred` is what a row adds to the SKU's shortfall, or takes from it.
+ALTER TABLE adjustments ADD actor text, ADD deferred bigint NOT NULL DEFAULT 0;
 
 -- Buyers are indexed by week first, so that a sale works on a few warm pages however many orders
 -- came before it. A lookup asks each week.

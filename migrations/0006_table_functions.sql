@@ -10,10 +10,12 @@ CREATE TYPE sale_record AS (
     archived boolean, waitlist waitlist_rules, waitlist_state waitlist_state
 );
 CREATE TYPE stock_record AS (
-    sku text, segment smallint, stock bigint, held bigint, sold bigint, allocated bigint, version bigint
+    sku text, segment smallint, stock bigint, held bigint, sold bigint, allocated bigint, shortfall bigint,
+    version bigint
 );
 CREATE TYPE stock_columns AS (
-    skus text[], stock bigint[], held bigint[], sold bigint[], allocated bigint[], versions bigint[]
+    skus text[], stock bigint[], held bigint[], sold bigint[], allocated bigint[], shortfall bigint[],
+    versions bigint[]
 );
 CREATE TYPE order_record AS (
     id uuid, created_at timestamptz, confirmed_at timestamptz, expires_at timestamptz,
@@ -22,7 +24,7 @@ CREATE TYPE order_record AS (
     version bigint, presale boolean, allocation text, counts_as integer[], amended_at timestamptz,
     first_skus text[], first_quantities integer[], entry_id uuid
 );
-CREATE TYPE adjustment_record AS (sku text, delta bigint, reason text, actor text);
+CREATE TYPE adjustment_record AS (sku text, delta bigint, deferred bigint, reason text, actor text);
 CREATE TYPE terms_row AS (
     sku text, parts text[], quantities integer[], capped boolean, counts_as integer, archived boolean,
     shown_in text[]
@@ -83,7 +85,7 @@ CREATE FUNCTION read_stock(names text[]) RETURNS stock_columns LANGUAGE plpgsql 
 BEGIN
     RETURN (
         SELECT (array_agg(sku), array_agg(stock), array_agg(held), array_agg(sold), array_agg(allocated),
-                array_agg(version))::stock_columns
+                array_agg(shortfall), array_agg(version))::stock_columns
         FROM (SELECT * FROM stock WHERE sku = ANY (names) ORDER BY sku, segment) segments
         HAVING count(*) > 0);
 END $$;
@@ -292,8 +294,8 @@ END $$;
 CREATE FUNCTION insert_stock(rows stock_record[], new_version bigint) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN
-    INSERT INTO stock (sku, segment, stock, held, sold, allocated, version)
-    SELECT sku, segment, stock, held, sold, allocated, new_version FROM unnest(rows);
+    INSERT INTO stock (sku, segment, stock, held, sold, allocated, shortfall, version)
+    SELECT sku, segment, stock, held, sold, allocated, shortfall, new_version FROM unnest(rows);
 END $$;
 
 CREATE FUNCTION update_stock(changes stock_record[], new_version bigint) RETURNS void
@@ -302,7 +304,8 @@ DECLARE
     written bigint;
 BEGIN
     UPDATE stock s SET
-        stock = r.stock, held = r.held, sold = r.sold, allocated = r.allocated, version = new_version
+        stock = r.stock, held = r.held, sold = r.sold, allocated = r.allocated, shortfall = r.shortfall,
+        version = new_version
     FROM unnest(changes) r
     WHERE s.ctid = (
         SELECT ctid FROM stock WHERE sku = r.sku AND segment = r.segment AND version = r.version
@@ -358,7 +361,7 @@ END $$;
 CREATE FUNCTION insert_adjustments(rows adjustment_record[], made_at timestamptz) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN
-    INSERT INTO adjustments (sku, delta, reason, actor, at) SELECT *, made_at FROM unnest(rows);
+    INSERT INTO adjustments (sku, delta, deferred, reason, actor, at) SELECT *, made_at FROM unnest(rows);
 END $$;
 
 CREATE FUNCTION insert_receipts(rows receipt_row[]) RETURNS void LANGUAGE plpgsql STRICT AS $$

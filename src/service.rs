@@ -105,6 +105,7 @@ impl Service {
                 lock,
                 refusals,
                 webhooks,
+                importing: Arc::default(),
                 draining: CancellationToken::new(),
             }),
             batcher: (writing, stop_batcher),

@@ -1,7 +1,6 @@
 //! One `flashstock serve` process.
 
 use std::{
-    fs,
     net::SocketAddr,
     process::Command,
     time::{Duration, Instant},
@@ -12,7 +11,7 @@ use flashstock::internals::local::{Process, free_port};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
-use crate::rig::{Rig, number};
+use crate::rig::{Rig, peak_mb, resident_mb};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -72,16 +71,11 @@ impl Instance {
     }
 
     pub fn resident_mb(&self) -> anyhow::Result<f64> {
-        self.megabytes("VmRSS")
+        resident_mb(&self.process)
     }
 
     pub fn peak_mb(&self) -> anyhow::Result<f64> {
-        self.megabytes("VmHWM")
-    }
-
-    fn megabytes(&self, name: &str) -> anyhow::Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.process.pid()))?;
-        Ok(number(&status, name)? * 1024.0 / 1e6)
+        peak_mb(&self.process)
     }
 
     pub async fn drain(mut self) -> anyhow::Result<()> {

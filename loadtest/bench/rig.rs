@@ -124,6 +124,7 @@ impl Rig {
             history_orders,
             wide_lines,
             entries,
+            import_rows,
             soak_seconds,
             ..
         } = self.options;
@@ -132,7 +133,7 @@ impl Rig {
              {postgres} with fsync on. Medians of {runs} runs of {seconds} s; {stored_orders} \
              orders in `stored`, {lapsing_holds} holds in `lapse`, {history_orders} orders in \
              `long-history`, {wide_lines} lines in `wide-hold`, {entries} entries in `waitlist`, \
-             {soak_seconds} s of `soak`."
+             {import_rows} rows in `import`, {soak_seconds} s of `soak`."
         );
         let ours =
             std::env::vars().map(|(name, _)| name).filter(|it| it.starts_with("FLASHSTOCK_"));
@@ -167,6 +168,19 @@ pub async fn output(mut process: Process) -> anyhow::Result<String> {
     }
     ensure!(process.wait().await?.success(), "{}", process.output().trim_end());
     Ok(process.output())
+}
+
+pub fn peak_mb(process: &Process) -> anyhow::Result<f64> {
+    megabytes(process, "VmHWM")
+}
+
+pub fn resident_mb(process: &Process) -> anyhow::Result<f64> {
+    megabytes(process, "VmRSS")
+}
+
+fn megabytes(process: &Process, name: &str) -> anyhow::Result<f64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.pid()))?;
+    Ok(number(&status, name)? * 1024.0 / 1e6)
 }
 
 /// The value of the first line like `name: value` or `name = value`.

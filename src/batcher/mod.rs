@@ -137,6 +137,14 @@ impl Batcher {
             .unwrap_or_else(|_| vec![LOST; count]))
     }
 
+    /// As `submit_all`, for an import's commands.
+    pub async fn submit_run(&self, commands: Vec<Command>) -> Result<Vec<Answer>, Failure> {
+        let (count, in_lane) =
+            (commands.len(), self.rooms[Lane::Others as usize].take(commands.len() as u32)?);
+        let answers = self.send(commands, Lane::Others, Places { in_lane, _in_share: None }, true);
+        Ok(answers.await.unwrap_or_else(|_| vec![LOST; count]))
+    }
+
     fn send(
         &self,
         commands: Vec<Command>,
@@ -167,6 +175,10 @@ impl Batcher {
     /// How many commands a job may queue at once and still leave room for the shop's own.
     pub fn job_share(&self) -> usize {
         (self.rooms[Lane::Others as usize].size as usize / 4).max(1)
+    }
+
+    pub fn has_buyers(&self) -> bool {
+        self.rooms[Lane::Purchases as usize].taken() > 0
     }
 
     /// The places taken in each lane.

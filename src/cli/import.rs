@@ -1,25 +1,35 @@
 //! `flashstock import`: checks a stock list, loads it and says what happened to each row.
 
 use std::{
-    io::{Write, stderr, stdout},
-    path::PathBuf,
+    fs::File,
+    io::{BufWriter, Read, Write, stderr, stdout},
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::import_report::{counted, print_bad_rows, print_notes, print_steps, summary};
 use crate::{
     client::Client,
-    domain::SaleName,
-    import::{self, Existing, Item, StockList, Wanted},
+    domain::{IdempotencyKey, Reason, SaleName},
+    import::{self, Limits, Plan, Remote, StockList, Terms, Update, Wanted},
     settings::name_and_key,
 };
 
+const LIMITS: Limits = Limits { file_mib: 256, unpacked_mib: 256, rows: usize::MAX };
+
 #[derive(clap::Args)]
-#[command(after_help = "If the service has keys, put an admin key in FLASHSTOCK_KEY.")]
+#[command(after_help = "\
+If an import is cut off, run it again. With --update add, each SKU is added to only once under an --id,
+which by default is a digest of the file's counts. So the same file adds nothing the second time: to add
+it again on purpose, give a new --id, such as the delivery note's number. To load the mended rest of a
+file that --skip-bad-rows has partly added, give the --id that it printed.
+
+If the service has keys, put an admin key in FLASHSTOCK_KEY.")]
 pub struct Args {
-    /// A CSV file with a SKU column and a stock column, such as a Shopify or WooCommerce export
+    /// A CSV or .xlsx file with a SKU column and a stock column, such as a shop's export
     file: PathBuf,
     /// The running service
     #[arg(long, env = "FLASHSTOCK_URL", hide_env_values = true)]
@@ -28,67 +38,111 @@ pub struct Args {
     /// Put the new SKUs in this sale, which must exist
     #[arg(long)]
     sale: Option<SaleName>,
+    /// What the count means for a SKU that exists; without this it is left alone
+    #[arg(long, value_name = "MEANING")]
+    update: Option<Update>,
+    /// Take a total that is lower than what is held and sold, and write the rest off as units come back
+    #[arg(long)]
+    defer: bool,
+    /// Names a delivery, for --update add; see below
+    #[arg(long, value_parser = IdempotencyKey::new)]
+    id: Option<IdempotencyKey>,
+    /// For the SKUs' histories
+    #[arg(long, default_value = "import")]
+    reason: Reason,
+    /// Load the other rows, and list the bad ones
+    #[arg(long)]
+    skip_bad_rows: bool,
+    /// A location to take the counts of; repeat it to add several up
+    #[arg(long, value_name = "NAME")]
+    location: Vec<String>,
     /// The header of the SKU column; repeat it to join several columns with "-"
     #[arg(long, value_name = "NAME")]
     sku_column: Vec<String>,
     /// The header of the stock column
     #[arg(long, value_name = "NAME")]
     stock_column: Option<String>,
-    /// Check the file and list what would be created, but write nothing
+    /// The sheet of a workbook that has more than one list
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Check the file and show each SKU before and after, but write nothing
     #[arg(long)]
     dry_run: bool,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let client = Client::new(&args.url, api_key().as_deref())?;
-    let wanted = Wanted { sku: args.sku_column, stock: args.stock_column };
-    let items = import::read_text(&args.file)
-        .and_then(|text| checked(StockList::parse(&text, &wanted)?))
-        .with_context(|| format!("nothing was imported from {}", args.file.display()))?;
-    let sale = args.sale.as_ref();
+    let Args { file, sale, update, defer, id, reason, skip_bad_rows, dry_run, .. } = args;
+    let terms = Terms { sale, update, defer, reason: Some(reason), id };
+    terms.check().map_err(anyhow::Error::msg)?;
+    let service = Remote(Client::new(&args.url, api_key().as_deref())?);
+    let wanted = Wanted {
+        sku: args.sku_column,
+        stock: args.stock_column,
+        locations: args.location,
+        sheet: args.sheet,
+    };
+    let nothing = || format!("nothing was imported from {}", file.display());
+    let list = read(&file, &wanted).with_context(nothing)?;
 
-    let existing = match client.reach().await {
-        Ok(()) => {
-            if let Some(sale) = sale {
-                import::require_sale(&client, sale).await?;
-            }
-            import::existing_skus(&client, &items).await?
-        }
-        Err(error) if args.dry_run => {
-            writeln!(stderr(), "{error}, so only the file was checked")?;
-            Default::default()
+    // A file's own mistakes can be told without the service.
+    let is_hopeless = list.items.is_empty() || !list.bad_rows.is_empty() && !skip_bad_rows;
+    let catalogue = match service.0.reach().await {
+        _ if is_hopeless => None,
+        Ok(()) => Some(&service),
+        Err(error) if dry_run => {
+            writeln!(stderr(), "{error}, so only the file was checked").map(|()| None)?
         }
         Err(error) => return Err(error),
     };
-    let (old, new): (Vec<_>, Vec<_>) = items.iter().partition(|i| existing.contains_key(&i.sku));
-    for item in &old {
-        report_existing(item, existing.get(&item.sku), sale)?;
+    if let Some((service, sale)) = catalogue.zip(terms.sale.as_ref()) {
+        service.require_sale(sale).await?;
     }
+    let mut plan = Plan::new(list, terms, catalogue).await?;
+    print_notes(&plan)?;
+    check(&plan, skip_bad_rows).with_context(nothing)?;
 
-    if args.dry_run {
-        for Item { line, sku, stock } in &new {
-            writeln!(stdout(), "line {line}: would create {:?} with stock {stock}", &**sku)?;
-        }
-        writeln!(stdout(), "dry run: would create {}", summary(&new, old.len()))?;
-        return Ok(ExitCode::SUCCESS);
+    let foreseen = plan.bad_rows().len();
+    let loaded = if dry_run { Ok(()) } else { load(&mut plan, &service).await };
+    let mut out = BufWriter::new(stdout());
+    print_steps(&mut out, &plan, dry_run)?;
+    let bad_rows = print_bad_rows(&plan)?;
+    writeln!(out, "{}", summary(&plan, dry_run, bad_rows))?;
+    out.flush()?;
+    loaded.context("the import stopped early; run it again to load the rest")?;
+    ensure!(
+        skip_bad_rows || bad_rows == foreseen,
+        "the stock changed meanwhile, so the rows above were refused; the rest is loaded"
+    );
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(path: &Path, wanted: &Wanted) -> anyhow::Result<StockList> {
+    let mut bytes = Vec::new();
+    let read = File::open(path)
+        .and_then(|file| file.take((LIMITS.file_mib << 20) + 1).read_to_end(&mut bytes));
+    read.context("cannot read the file")?;
+    import::read(bytes, wanted, LIMITS)
+}
+
+fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
+    if !skip_bad_rows || plan.steps.is_empty() {
+        let bad_rows = print_bad_rows(plan)?;
+        let or_skip =
+            if plan.steps.is_empty() { "" } else { ", or load the rest with --skip-bad-rows" };
+        ensure!(bad_rows == 0, "fix the {} above{or_skip}", counted(bad_rows as i128, "bad row"));
     }
+    ensure!(!plan.steps.is_empty(), "no row has both a SKU and its stock");
+    Ok(())
+}
 
+async fn load(plan: &mut Plan, service: &Remote) -> anyhow::Result<()> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} SKUs, {eta} left")?;
-    let bar = ProgressBar::new(new.len() as u64).with_style(style);
-    let (mut created, mut raced) = (Vec::new(), Vec::new());
-    let outcome = import::create_all(&client, &new, sale, |item, is_ours| {
-        if is_ours { &mut created } else { &mut raced }.push(item);
-        bar.inc(1);
-    })
-    .await;
+    let pending = plan.steps.iter().filter(|step| step.is_pending).count();
+    let bar = ProgressBar::new(pending as u64).with_style(style);
+    let loaded = plan.load(service, |done| bar.inc(done as u64)).await;
     bar.finish_and_clear();
-    for item in &raced {
-        report_existing(item, None, sale)?;
-    }
-    writeln!(stdout(), "created {}", summary(&created, old.len() + raced.len()))?;
-    outcome.context("the import stopped early; run it again to load the rest")?;
-    Ok(ExitCode::SUCCESS)
+    loaded
 }
 
 /// Never a flag, which other users of the machine could read. Beside the service, its own will do.
@@ -98,41 +152,4 @@ fn api_key() -> Option<String> {
     let keys =
         std::iter::once(own.as_str()).chain(services.split(',').map(|item| name_and_key(item).1));
     keys.map(str::trim).find(|key| !key.is_empty()).map(str::to_owned)
-}
-
-fn checked(list: StockList) -> anyhow::Result<Vec<Item>> {
-    for (line, remark) in list.notes.iter().chain(&list.mistakes) {
-        writeln!(stderr(), "line {line}: {remark}")?;
-    }
-    ensure!(
-        list.mistakes.is_empty(),
-        "fix the {} above",
-        counted(list.bad_rows as u128, "bad row")
-    );
-    ensure!(!list.items.is_empty(), "no row has both a SKU and its stock");
-    Ok(list.items)
-}
-
-fn report_existing(
-    item: &Item,
-    found: Option<&Existing>,
-    sale: Option<&SaleName>,
-) -> std::io::Result<()> {
-    let state = match found {
-        Some(found) if sale.is_some() && found.sale.as_ref() != sale => {
-            format!(" with stock {}, outside this sale", found.stock)
-        }
-        Some(found) => format!(" with stock {}", found.stock),
-        None => String::new(),
-    };
-    writeln!(stdout(), "line {}: {:?} already exists{state}; left alone", item.line, &*item.sku)
-}
-
-fn summary(new: &[&Item], existing: usize) -> String {
-    let units = counted(new.iter().map(|item| u128::from(item.stock)).sum(), "unit");
-    format!("{} with {units}; {existing} already existed", counted(new.len() as u128, "SKU"))
-}
-
-fn counted(count: u128, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

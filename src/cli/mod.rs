@@ -5,6 +5,7 @@ mod config_file;
 mod dev;
 mod draw;
 mod import;
+mod import_report;
 mod lab;
 mod migrate;
 mod printer;

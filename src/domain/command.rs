@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Actor, Allocation, AllocationName, Buyer, BuyerLimit, Cart, Delta, Digest, Draw, Entry,
+    Actor, Adjustments, Allocation, AllocationName, Buyer, BuyerLimit, Cart, Digest, Draw, Entry,
     EntryId, HoldSeconds, Listing, Order, OrderId, Part, PublicValue, Quantity, Reason, Reference,
     Rules, SaleName, Seed, Segments, Sku, Status, Step, Time, Units, WaitlistRules,
 };
@@ -14,7 +14,9 @@ pub enum Command {
     Order(OrderId, Action),
     CreateSku(Sku, Definition),
     UpdateSku(Sku, SkuChanges),
-    Adjust(Adjustment),
+    Adjust(Adjustments),
+    /// Makes the one SKU that it would adjust, if there is none. Either way it uses up the key.
+    CreateOrAdjust(Definition, Adjustments),
     CreateSale(SaleName, RulesPatch),
     UpdateSale(SaleName, RulesPatch),
     Allocate(AllocationName, Cart),
@@ -146,20 +148,6 @@ pub struct SkuChanges {
     pub archived: Option<bool>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Adjustment {
-    pub sku: Sku,
-    pub change: Change,
-    pub reason: Option<Reason>,
-    pub key: Option<Digest>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Change {
-    By(Delta),
-    To { stock: Units, expected: Units },
-}
-
 /// `None` leaves a rule alone, and `Some(None)` clears it.
 #[derive(Clone, Debug, Default)]
 pub struct RulesPatch {
@@ -177,7 +165,8 @@ pub struct RulesPatch {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     Order { order: Arc<Order>, replayed: bool },
-    Sku { listing: Box<Listing>, replayed: bool },
+    Sku(Box<Listing>),
+    Adjusted { listings: Vec<Listing>, replayed: bool },
     Sale(SaleName, Rules),
     Allocation(Allocation),
     Entry { entry: Arc<Entry>, replayed: bool },
@@ -207,6 +196,7 @@ impl Command {
             | Command::Order(_, Action::Return(Return { cart: Some(cart), .. })) => {
                 cart.lines().len()
             }
+            Command::Adjust(adjustments) => adjustments.each.len(),
             Command::GiveValue(.., most) | Command::Advance(.., most) => usize::from(*most),
             _ => 1,
         }
@@ -220,7 +210,7 @@ impl Reply {
     }
 
     pub fn is_replay(&self) -> bool {
-        use Reply::{Entry, Order, Sku};
-        matches!(self, Order { replayed, .. } | Sku { replayed, .. } | Entry { replayed, .. } if *replayed)
+        use Reply::{Adjusted, Entry, Order};
+        matches!(self, Order { replayed, .. } | Adjusted { replayed, .. } | Entry { replayed, .. } if *replayed)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-/// Each unit is in exactly one of the four.
+/// Each unit is in exactly one of the first four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Counts {
     pub stock: i64,
@@ -13,6 +13,9 @@ pub struct Counts {
     /// Left in allocations. The default is for what the first release cached.
     #[serde(default)]
     pub allocated: i64,
+    /// How many of those that are out do not exist. While there are any, there is no stock.
+    #[serde(default)]
+    pub shortfall: i64,
 }
 
 impl Counts {
@@ -29,16 +32,16 @@ impl Counts {
     }
 
     pub(super) fn times(self, factor: i64) -> Counts {
-        let [stock, held, sold, allocated] = self.each().map(|count| count * factor);
-        Counts { stock, held, sold, allocated }
+        let [stock, held, sold, allocated, shortfall] = self.each().map(|count| count * factor);
+        Counts { stock, held, sold, allocated, shortfall }
     }
 
     pub(super) fn has_negative(self) -> bool {
         self.each().iter().any(|count| *count < 0)
     }
 
-    fn each(self) -> [i64; 4] {
-        [self.stock, self.held, self.sold, self.allocated]
+    fn each(self) -> [i64; 5] {
+        [self.stock, self.held, self.sold, self.allocated, self.shortfall]
     }
 }
 
@@ -51,6 +54,7 @@ impl Add for Counts {
             held: self.held + other.held,
             sold: self.sold + other.sold,
             allocated: self.allocated + other.allocated,
+            shortfall: self.shortfall + other.shortfall,
         }
     }
 }

@@ -26,12 +26,21 @@ impl Digest {
     }
 }
 
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct IdempotencyKey(Arc<str>);
 
 impl<'de> Deserialize<'de> for IdempotencyKey {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let text = input.deserialize_any(text::TextOrInteger(Self::MAX_CHARS))?;
         Self::new(&text).map_err(serde::de::Error::custom)
+    }
+}
+
+impl std::ops::Deref for IdempotencyKey {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
     }
 }
 
@@ -63,5 +72,9 @@ impl IdempotencyKey {
 
     pub fn for_adjustment(self) -> Digest {
         Digest::of(["adjustment", &self.0])
+    }
+
+    pub fn for_imported(&self, sku: &str) -> Digest {
+        Digest::of(["import", &self.0, sku])
     }
 }

@@ -72,6 +72,10 @@ events! {
     "stock.adjusted" StockAdjusted {
         sku: Sku,
         delta: i64,
+        /// The SKU's, after this.
+        #[serde(default)]
+        #[schema(required)]
+        shortfall: i64,
         #[schema(required)]
         reason: Option<Reason>,
         /// Where written-off units came out of, if not the stock.

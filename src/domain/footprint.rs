@@ -4,8 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Action, Allocation, AllocationName, Buyer, Command, Entry, LockKey, Need, NewEntry, Order,
-    OrderId, Part, Pick, Read, Resource, Row, SaleName, SegmentSet, Sku, Status, Step,
+    Action, Adjustments, Allocation, AllocationName, Buyer, Command, Definition, Entry, LockKey,
+    Need, NewEntry, Order, OrderId, Part, Pick, Read, Resource, Row, SaleName, SegmentSet, Sku,
+    Status, Step,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -52,16 +53,16 @@ impl Command {
             Command::Order(id, action) => read_order(*id, action, known, read),
             Command::CreateSku(sku, definition) => {
                 read(Read::Sku(sku.clone()));
-                definition.uses.iter().for_each(|part| read(Read::Sku(part.sku.clone())));
-                definition.sale.iter().cloned().map(Read::Sale).for_each(read);
+                read_definition(definition, read);
             }
             Command::UpdateSku(sku, changes) => {
                 known.with_parts(sku).cloned().map(Read::Sku).for_each(&mut read);
                 changes.sale.iter().flatten().cloned().map(Read::Sale).for_each(read);
             }
-            Command::Adjust(adjustment) => {
-                known.with_parts(&adjustment.sku).cloned().map(Read::Sku).for_each(&mut read);
-                adjustment.key.into_iter().map(Read::Receipt).for_each(read);
+            Command::Adjust(adjustments) => read_adjusted(adjustments, known, read),
+            Command::CreateOrAdjust(definition, adjustments) => {
+                read_definition(definition, &mut read);
+                read_adjusted(adjustments, known, read);
             }
             Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
                 read(Read::Sale(sale.clone()));
@@ -103,6 +104,16 @@ fn follow(asked: Read, known: &impl Known, mut read: impl FnMut(Read)) -> Vec<&E
     let entries = known.entries(&asked);
     read(asked);
     entries
+}
+
+fn read_definition(definition: &Definition, mut read: impl FnMut(Read)) {
+    definition.uses.iter().for_each(|part| read(Read::Sku(part.sku.clone())));
+    definition.sale.iter().cloned().map(Read::Sale).for_each(read);
+}
+
+fn read_adjusted(adjustments: &Adjustments, known: &impl Known, mut read: impl FnMut(Read)) {
+    adjustments.key.into_iter().map(Read::Receipt).for_each(&mut read);
+    read_lines(adjustments.each.iter().map(|it| (&it.sku, None)), None, known, read);
 }
 
 fn read_order(id: OrderId, action: &Action, known: &impl Known, mut read: impl FnMut(Read)) {

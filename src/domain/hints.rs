@@ -95,6 +95,13 @@ impl Hints {
                 Some(needs)
             }
             Command::CreateSku(sku, _) => Some(vec![Need::Segment(sku.clone(), FIRST)]),
+            // They come in long runs, in which each wrong guess would cost all the rest a round.
+            Command::CreateOrAdjust(_, adjustments) => {
+                let sku = &adjustments.each[0].sku;
+                let SkuHint { segments, waitlists, .. } = self.sku(sku);
+                let each = (0..*segments).map(|n| Need::Segment(sku.clone(), SegmentSet::only(n)));
+                Some(each.chain(waitlists.iter().map(|(sale, _)| Need::sale(sale))).collect())
+            }
             Command::Join(entry) => Some(vec![Need::sale(&entry.sale)]),
             _ => None,
         }

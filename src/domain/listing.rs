@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Counts, Part, Rules, SaleName, Sku, SkuTerms, State, Time};
+use super::{Counts, Part, Rules, SaleName, Sku, SkuTerms, State, Supply, Time};
 
 /// All that a SKU's stock is worked out from, but its sale's rules. The cache keeps those apart, so
 /// that one delete changes them for every SKU.
@@ -52,9 +52,18 @@ pub struct Listing {
     pub own_stock: Option<i64>,
     /// How much of `held` is left in allocations.
     pub allocated: i64,
+    /// How many of `held` and `sold` do not exist. They are written off as units come back.
+    pub shortfall: i64,
     pub uses: Vec<Part>,
     pub counts_as: i64,
     pub archived: bool,
+}
+
+impl Listing {
+    /// `None` with no cap of its own.
+    pub fn supply(&self) -> Option<Supply> {
+        Some(Supply { stock: self.own_stock?, supplied: self.supplied?, shortfall: self.shortfall })
+    }
 }
 
 impl SkuCounts {
@@ -74,7 +83,9 @@ impl SkuCounts {
         let closed = self.terms.archived.then_some(State::Ended).or(rules.closed(now, false));
         let state = closed.unwrap_or_else(|| match stock {
             1.. => State::OnSale,
-            _ if self.least(|counts| counts.stock + counts.held) > 0 => State::AllHeld,
+            _ if self.least(|counts| counts.stock + counts.held - counts.shortfall) > 0 => {
+                State::AllHeld
+            }
             _ => State::SoldOut,
         });
         let Counts { held, sold, allocated, .. } = self.counts;
@@ -102,6 +113,7 @@ impl SkuCounts {
             segments,
             own_stock,
             allocated: self.counts.allocated,
+            shortfall: self.counts.shortfall,
             uses,
             counts_as,
             archived,

@@ -1,5 +1,6 @@
 //! The types and the business rules. Nothing here does I/O or reads a clock.
 
+mod adjustment;
 mod allocation;
 mod command;
 mod counts;
@@ -32,10 +33,11 @@ mod waitlist;
 mod writes;
 
 pub use self::time::Time;
+pub use adjustment::{Adjustment, Adjustments, Change, Supply};
 pub use allocation::{Allocation, AllocationItem};
 pub use command::{
-    Action, Adjustment, Change, Chore, Command, Definition, EntryChanges, NewEntry, Purchase,
-    Reply, Return, RulesPatch, SkuChanges,
+    Action, Chore, Command, Definition, EntryChanges, NewEntry, Purchase, Reply, Return,
+    RulesPatch, SkuChanges,
 };
 pub use counts::Counts;
 pub use decide::{Round, decide};

@@ -49,6 +49,10 @@ macro_rules! number {
             pub const MIN: Self = Self($min);
             pub const MAX: Self = Self($max);
 
+            pub fn new(number: i64) -> Option<Self> {
+                ($min..=$max).contains(&number).then_some(Self(number))
+            }
+
             pub const fn get(self) -> i64 {
                 self.0
             }

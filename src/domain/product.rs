@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, SaleName, SegmentSet, Sku, Version};
+use super::{Counts, SaleName, SegmentSet, Sku, Supply, Version};
 
 /// What one unit of a bundle takes of another SKU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -63,6 +63,11 @@ impl Product {
 
     pub(super) fn counts(&self) -> Counts {
         self.rows.iter().fold(Counts::default(), |sum, row| sum + row.counts)
+    }
+
+    pub(super) fn supply(&self) -> Supply {
+        let Counts { stock, shortfall, .. } = self.counts();
+        Supply { stock, supplied: self.supplied, shortfall }
     }
 
     pub(super) fn in_use(&self) -> SegmentSet {

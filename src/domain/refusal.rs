@@ -63,6 +63,10 @@ pub enum Refusal {
     NoOwnStock(Sku),
     #[error("`{sku}` has {stock} in stock, not the {expected} of `expected_stock`")]
     StockChanged { sku: Sku, stock: i64, expected: i64 },
+    #[error(
+        "`{sku}` was supplied with {has} in all, so {wanted} cannot be written off, even later"
+    )]
+    MoreThanSupplied { sku: Sku, has: i64, wanted: i64 },
     #[error("`delta` would take the stock of `{0}` past 1000000000000")]
     TooMuchStock(Sku),
     #[error("`ends_at` must be later than `starts_at`")]

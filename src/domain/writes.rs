@@ -73,6 +73,8 @@ pub struct Witness {
 pub struct LedgerEntry {
     pub sku: Sku,
     pub delta: i64,
+    /// What it adds to the shortfall.
+    pub deferred: i64,
     pub reason: Option<Reason>,
     pub actor: Option<Actor>,
 }

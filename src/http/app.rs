@@ -2,6 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
+use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::{access::Access, pacer::Pacers};
@@ -22,6 +23,8 @@ pub struct Parts {
     pub lock: Lock,
     pub refusals: Arc<Refusals>,
     pub webhooks: Arc<Webhooks>,
+    /// Held while a file is read and loaded, which bounds their memory.
+    pub importing: Arc<Mutex<()>>,
     pub draining: CancellationToken,
 }
 

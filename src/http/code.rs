@@ -60,7 +60,7 @@ codes! {
     409 EntryNotWaiting "entry_not_waiting" "only a waiting entry can be changed",
     409 ValueNotAwaited "value_not_awaited" "the draw waits for no public value, or has been given another",
     409 WaitlistInUse "waitlist_in_use" "the change would be unfair to the waitlist's entries, or repeat its draw",
-    413 TooLarge "too_large" "the body is larger than 1 MiB",
+    413 TooLarge "too_large" "the body is larger than 1 MiB, or an import's than 16",
     415 UnsupportedMediaType "unsupported_media_type" "the body must be sent as application/json",
     422 InvalidRequest "invalid_request" "a field, header or parameter is missing, unknown or out of range",
     422 BuyerRequired "buyer_required" "the sale has a limit per buyer, or this is an entry, so `buyer` is required",

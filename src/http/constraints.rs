@@ -8,10 +8,13 @@ pub fn add(document: &mut Value) {
         schemas[order]["oneOf"] =
             json!([form(&["sku"], &["items"]), form(&["items"], &["sku", "quantity"])]);
     }
-    schemas["NewAdjustment"]["oneOf"] = json!([
-        form(&["delta"], &["stock", "expected_stock"]),
-        form(&["stock", "expected_stock"], &["delta"]),
-    ]);
+    for adjustment in ["NewAdjustment", "SkuAdjustment"] {
+        schemas[adjustment]["oneOf"] = json!([
+            form(&["delta"], &["supplied", "stock", "expected_stock"]),
+            form(&["stock", "expected_stock"], &["delta", "supplied"]),
+            form(&["supplied"], &["delta", "stock", "expected_stock"]),
+        ]);
+    }
 
     // In a form of its own, as a top-level choice would cost a generated client its fields.
     schemas["NewSku"]["if"] = json!({"properties": {"stock": {"type": "null"}}});

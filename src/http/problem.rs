@@ -165,6 +165,7 @@ impl From<Refusal> for Problem {
             Refusal::PartHasParts(sku)
             | Refusal::NoOwnStock(sku)
             | Refusal::NotInSale { sku, .. } => (Code::InvalidRequest, of_sku(sku)),
+            Refusal::MoreThanSupplied { sku, .. } => (Code::InsufficientStock, of_sku(sku)),
             Refusal::StockChanged { sku, stock, .. } => {
                 (Code::StockChanged, Facts { stock: Some(stock), ..of_sku(sku) })
             }

@@ -3,7 +3,7 @@
 use super::rows::shown;
 use crate::domain::{Sku, Units};
 
-const MAX_STOCK: u64 = Units::MAX.get() as u64;
+const MAX_STOCK: i64 = Units::MAX.get();
 const SPREADSHEET_ERRORS: &[&str] =
     &["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 
@@ -30,7 +30,8 @@ pub fn sku(text: &str) -> Result<Sku, String> {
     text.parse().map_err(|why| format!("SKU {} {why}", shown(text)))
 }
 
-pub fn stock(cell: &str) -> Result<u64, String> {
+/// It may be negative.
+pub fn stock(cell: &str) -> Result<i64, String> {
     let refuse = |why: &str| Err(format!("stock {} {why}", shown(cell)));
     let text: String = marked_as_text(cell).unwrap_or(cell).chars().map(narrow_digit).collect();
     let text = text.as_str();
@@ -55,9 +56,7 @@ pub fn stock(cell: &str) -> Result<u64, String> {
         });
     };
     match digits.parse() {
-        Ok(1..) if text.starts_with(['-', '\u{2212}']) => {
-            refuse("is negative; write 0 if there is none to sell")
-        }
+        Ok(units @ ..=MAX_STOCK) if text.starts_with(['-', '\u{2212}']) => Ok(-units),
         Ok(units @ ..=MAX_STOCK) => Ok(units),
         _ => refuse(&format!("is over the limit of {MAX_STOCK}")),
     }

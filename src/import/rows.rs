@@ -1,33 +1,33 @@
 //! A file as rows of trimmed cells, each with the line that an editor would show it on.
 
-use std::{fs::File, io::Read, path::Path};
+use std::io::Read;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::ensure;
 use unicode_normalization::UnicodeNormalization;
 
-const MAX_FILE_MIB: u64 = 256;
-
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let limit = MAX_FILE_MIB << 20;
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .context("cannot read the file")?;
-    ensure!(bytes.len() as u64 <= limit, "the file is over {MAX_FILE_MIB} MiB; split it");
-    String::from_utf8(bytes).map_err(|error| {
-        let line = 1 + line_ends(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        anyhow!("line {line} is not UTF-8 text; in a spreadsheet, save the list as \"CSV UTF-8\"")
-    })
-}
+/// A cell costs far more memory than its delimiter, so a file's size alone is no bound.
+const MAX_CELLS: usize = 1 << 14;
+const MAX_ROW_MIB: u64 = 4;
 
 pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
     /// A quote was opened and not closed, so the rows after this one ended up inside its cell.
     pub runaway_quote: bool,
+    /// It was not read to its end, and is the last that is read.
+    is_too_long: bool,
 }
 
 impl Row {
+    pub fn check_length(&self) -> anyhow::Result<()> {
+        ensure!(
+            !self.is_too_long,
+            "line {} has over {MAX_CELLS} cells or {MAX_ROW_MIB} MiB; is a quote (\") left open?",
+            self.line
+        );
+        Ok(())
+    }
+
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -35,6 +35,17 @@ impl Row {
     pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
+
+    /// Its cells as headers.
+    pub fn names(&self) -> Vec<String> {
+        self.cells.iter().map(|cell| plain(cell)).collect()
+    }
+}
+
+/// A name's letters and digits. One that asks a question, as "In stock?" does, heads a yes or no.
+pub fn plain(name: &str) -> String {
+    let letters = name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
+    letters.chain(name.ends_with('?').then_some('?')).collect()
 }
 
 /// The rows that hold anything.
@@ -43,29 +54,36 @@ pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    let mut record = csv::StringRecord::new();
+        .from_reader(text.as_bytes().take(0));
+    let mut record = csv::ByteRecord::new();
     // The reader's own line count lags after CRLF and blank lines, and ignores a lone CR.
     let (mut line, mut counted_to, mut end) = (1, 0, 0);
     std::iter::from_fn(move || {
-        let more = reader.read_record(&mut record);
-        more.expect("ragged rows are allowed, and the text is UTF-8 in memory").then(|| {
-            let start = std::mem::replace(&mut end, reader.position().byte() as usize);
+        reader.get_mut().set_limit(MAX_ROW_MIB << 20);
+        let more = reader.read_byte_record(&mut record).expect("ragged rows are allowed");
+        let is_cut_short = reader.get_ref().limit() == 0;
+        (more || is_cut_short).then(|| {
+            let start = std::mem::replace(
+                &mut end,
+                text.floor_char_boundary(reader.position().byte() as usize),
+            );
             let raw = text[start..end].trim_start_matches(['\r', '\n']);
             line += line_ends(&text.as_bytes()[counted_to..end - raw.len()]);
             counted_to = end - raw.len();
+            let cells = || record.iter().take(MAX_CELLS).map(String::from_utf8_lossy);
             Row {
                 line,
-                // macOS may save "é" as two characters, which no typed order would match.
-                cells: record.iter().map(|cell| trim(cell).nfc().collect()).collect(),
-                runaway_quote: record.iter().any(|cell| ran_away(cell, raw)),
+                cells: cells().map(|cell| trim(&cell)).collect(),
+                runaway_quote: cells().any(|cell| ran_away(&cell, raw)),
+                is_too_long: is_cut_short || record.len() > MAX_CELLS,
             }
         })
     })
-    .filter(|row| row.filled().next().is_some())
+    .scan(false, |is_over, row| (!std::mem::replace(is_over, row.is_too_long)).then_some(row))
+    .filter(|row| row.is_too_long || row.filled().next().is_some())
 }
 
-fn line_ends(bytes: &[u8]) -> usize {
+pub fn line_ends(bytes: &[u8]) -> usize {
     let ends_line = |&(at, &byte): &(usize, &u8)| {
         byte == b'\n' || byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')
     };

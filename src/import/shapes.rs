@@ -2,15 +2,25 @@
 
 use super::{
     cells,
-    columns::{Columns, plain},
-    rows::Row,
+    columns::Columns,
+    platforms::{Mark, Test},
+    rows::{Row, plain},
 };
 
 const TOTAL_LABELS: &[&str] = &["total", "totals", "subtotal", "grandtotal", "sum"];
 
 impl Columns {
-    pub fn sku_cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
-        self.sku.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty())
+    /// The filled cells that make the row's SKU, each with its column.
+    pub fn sku_cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
+        let other = self.sku_else.as_ref().filter(|_| ["", "N/A"].contains(&row.cell(self.sku[0])));
+        let columns = other.map_or(&self.sku[..], std::slice::from_ref);
+        // "Default Title" is Shopify's option value for a product that has no options.
+        let cells = columns.iter().map(|&column| (column, row.cell(column)));
+        cells.filter(|(_, cell)| !["", "Default Title"].contains(cell))
+    }
+
+    pub fn has_count(&self, row: &Row) -> bool {
+        self.stock.iter().any(|&column| !row.cell(column).is_empty())
     }
 
     /// A stray quote or delimiter puts other text in the two columns, or hides whole rows.
@@ -20,7 +30,7 @@ impl Columns {
         }
         let width = self.header.cells.len();
         let extra = row.cells.get(width..).filter(|extra| !extra.is_empty())?;
-        let (stock, next) = (row.cell(self.stock), row.cell(self.stock + 1));
+        let (stock, next) = (row.cell(self.stock[0]), row.cell(self.stock[0] + 1));
         let split_number =
             cells::is_first_group(stock) && next.len() == 3 && cells::is_digits(next);
         if split_number && self.delimiter == b',' {
@@ -40,34 +50,81 @@ impl Columns {
     pub fn is_decoration(&self, row: &Row) -> bool {
         let Columns { header, sku, stock, .. } = self;
         // Those rows repeat the product's handle, which may be serving as the SKU.
-        let no_sku = |&at: &usize| {
-            row.cell(at).is_empty()
-                || self.shopify_tracker.is_some() && plain(header.cell(at)).ends_with("handle")
-        };
-        row.cell(*stock).is_empty() && sku.iter().all(no_sku)
+        let is_handle =
+            |(at, _)| self.platform.is_some() && plain(header.cell(at)).ends_with("handle");
+        !self.has_count(row) && self.sku_cells(row).all(is_handle)
             || is_comment(row)
             || row.filled().all(|cell| cell.len() > 1 && cell.chars().all(|c| "-=_`".contains(c)))
-            || [sku[0], *stock].iter().all(|&at| row.cell(at).eq_ignore_ascii_case(header.cell(at)))
+            || [sku[0], stock[0]]
+                .iter()
+                .all(|&at| row.cell(at).eq_ignore_ascii_case(header.cell(at)))
     }
 
     pub fn is_total(&self, row: &Row) -> bool {
-        let label = self.sku_cells(row).next().or_else(|| row.filled().next());
+        let label =
+            self.sku_cells(row).next().map(|(_, cell)| cell).or_else(|| row.filled().next());
         label.is_some_and(|label| TOTAL_LABELS.contains(&plain(label).as_str()))
     }
+}
 
-    /// Why a shop's export rightly has no count for this row.
-    pub fn uncounted(&self, row: &Row, stock: &str) -> Option<&'static str> {
-        if stock.is_empty() && (self.woocommerce || self.untracked_by_shopify(row)) {
-            Some("the shop keeps no count of it (a parent product, or untracked stock)")
-        } else if self.woocommerce && stock.eq_ignore_ascii_case("parent") {
-            Some("it shares its parent product's stock")
-        } else {
-            stock.eq_ignore_ascii_case("not stocked").then_some("it is not stocked")
-        }
+/// A column, and the values that pass.
+type FoundTest = (usize, &'static [String]);
+
+/// A platform's rules, with their columns found in one file.
+#[derive(Default)]
+pub struct Marker {
+    rules: Vec<(Vec<FoundTest>, Mark)>,
+    carried: Option<Carried>,
+}
+
+/// A column that only a product's first row fills in.
+struct Carried {
+    column: usize,
+    value: String,
+    product_column: usize,
+    product: String,
+}
+
+impl Marker {
+    pub fn new(columns: &Columns) -> Marker {
+        let Some(platform) = columns.platform else { return Marker::default() };
+        let find = |test: &'static Test| {
+            let column =
+                test.column.as_ref().map_or(Some(columns.stock[0]), |names| columns.named(names));
+            Some((column?, &test.is[..]))
+        };
+        let rules = platform.rows.iter().filter_map(|rule| {
+            let tests = [&rule.test].into_iter().chain(&rule.and).map(find);
+            Some((tests.collect::<Option<_>>()?, rule.mark))
+        });
+        let carried = columns.named(&platform.carried).zip(columns.named(&platform.product));
+        let carried = carried.map(|(column, product_column)| Carried {
+            column,
+            value: String::new(),
+            product_column,
+            product: String::new(),
+        });
+        Marker { rules: rules.collect(), carried }
     }
 
-    pub fn untracked_by_shopify(&self, row: &Row) -> bool {
-        self.shopify_tracker.is_some_and(|column| row.cell(column).is_empty())
+    /// For each row in turn.
+    pub fn marks(&mut self, row: &Row) -> Vec<Mark> {
+        if let Some(Carried { column, value, product_column, product }) = &mut self.carried
+            && (!row.cell(*column).is_empty() || row.cell(*product_column) != product)
+        {
+            (*value, *product) = (row.cell(*column).into(), row.cell(*product_column).into());
+        }
+        let holds = |&(column, values): &FoundTest| {
+            let carried = self.carried.as_ref().filter(|it| it.column == column);
+            let cell = carried.map_or(row.cell(column), |it| &it.value);
+            let first_item = cell.split_once(", ").map_or(cell, |(first, _)| first);
+            values.iter().any(|value| value.eq_ignore_ascii_case(first_item))
+        };
+        self.rules
+            .iter()
+            .filter(|(tests, _)| tests.iter().all(holds))
+            .map(|(_, mark)| *mark)
+            .collect()
     }
 }
 

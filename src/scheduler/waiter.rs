@@ -1,6 +1,6 @@
 //! A request, from its arrival until its last command is answered.
 
-use super::messages::{Answer, Failure, Moment, Standing};
+use super::messages::{Answer, Failure, Lane, Moment, Standing};
 use crate::domain::{Chore, Command, Footprint, Hints, Need, Verdict, Wait};
 
 pub(super) enum Origin<R> {
@@ -68,7 +68,8 @@ impl<R> Waiter<R> {
 
     pub fn is_slow(&self, wide_lines: usize) -> bool {
         let slow = |footprint: &Footprint| footprint.lines > wide_lines || footprint.searches();
-        self.suspect || self.pending.iter().any(|pending| slow(&pending.footprint))
+        let is_import = self.standing.lane == Lane::Others && self.answers.len() > wide_lines;
+        self.suspect || is_import || self.pending.iter().any(|pending| slow(&pending.footprint))
     }
 
     /// Offers each pending command, in order, to `answer`. One that gets none stays pending.

@@ -53,6 +53,16 @@ FROM books LEFT JOIN sku_terms USING (sku), LATERAL (VALUES
 WHERE finding.wrong
 
 UNION ALL
+SELECT 'shortfall', format('`%s`: the shortfall is %s beside a stock of %s, and its adjustments defer %s',
+                           sku, sum(shortfall), sum(stock), sum(deferred)),
+       sku, NULL, NULL, NULL, NULL
+FROM (
+    SELECT sku, stock, shortfall, 0 FROM stock
+    UNION ALL SELECT sku, 0, 0, deferred FROM adjustments WHERE deferred <> 0
+) sources (sku, stock, shortfall, deferred)
+GROUP BY sku HAVING sum(shortfall) <> sum(deferred) OR sum(shortfall) > 0 AND sum(stock) > 0
+
+UNION ALL
 SELECT 'parts', format('`%s` uses `%s`, which does not exist or has parts itself', sku, part),
        sku, NULL, NULL, NULL, NULL
 FROM parts p

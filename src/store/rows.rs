@@ -108,12 +108,13 @@ pub(super) struct StockRow {
     held: i64,
     sold: i64,
     allocated: i64,
+    shortfall: i64,
     version: Version,
 }
 
 impl StockRow {
     pub fn new((sku, segment, row): &(Sku, u8, Segment)) -> StockRow {
-        let Segment { counts: Counts { stock, held, sold, allocated }, version } = *row;
+        let Segment { counts: Counts { stock, held, sold, allocated, shortfall }, version } = *row;
         StockRow {
             sku: sku.clone(),
             segment: (*segment).into(),
@@ -121,6 +122,7 @@ impl StockRow {
             held,
             sold,
             allocated,
+            shortfall,
             version,
         }
     }
@@ -135,15 +137,21 @@ pub(super) struct StockColumns {
     held: Vec<i64>,
     sold: Vec<i64>,
     allocated: Vec<i64>,
+    shortfall: Vec<i64>,
     versions: Vec<Version>,
 }
 
 impl StockColumns {
     pub fn rows(self) -> impl Iterator<Item = (Sku, Segment)> {
-        let StockColumns { skus, stock, held, sold, allocated, versions } = self;
+        let StockColumns { skus, stock, held, sold, allocated, shortfall, versions } = self;
         skus.into_iter().enumerate().map(move |(n, sku)| {
-            let counts =
-                Counts { stock: stock[n], held: held[n], sold: sold[n], allocated: allocated[n] };
+            let counts = Counts {
+                stock: stock[n],
+                held: held[n],
+                sold: sold[n],
+                allocated: allocated[n],
+                shortfall: shortfall[n],
+            };
             (sku, Segment { counts, version: versions[n] })
         })
     }

@@ -10,7 +10,8 @@ macro_rules! sums {
     ($sku:literal) => {
         concat!(
             "(SELECT sum(stock)::bigint AS stock, sum(held)::bigint AS held, sum(sold)::bigint AS sold,
-                     sum(allocated)::bigint AS allocated FROM stock WHERE sku = ",
+                     sum(allocated)::bigint AS allocated, sum(shortfall)::bigint AS shortfall
+              FROM stock WHERE sku = ",
             $sku,
             ")"
         )

@@ -2,6 +2,7 @@
 
 mod batch;
 mod bystanders;
+mod import;
 mod intentions;
 mod isolation;
 mod lapse;
@@ -50,6 +51,8 @@ pub enum Row {
     WideHold,
     PageOutside,
     PageInside,
+    Upload,
+    Import,
     Bulk,
     Batch,
     TwoInstances,
@@ -134,6 +137,8 @@ impl Row {
             Self::WideHold => isolation::wide_hold(rig).await,
             Self::PageOutside => isolation::sale_page(rig, false).await,
             Self::PageInside => isolation::sale_page(rig, true).await,
+            Self::Upload => import::beside_a_sale(rig).await,
+            Self::Import => import::by_command(rig).await,
             Self::Bulk => pgbench::bulk_insert(rig).await,
             Self::Batch => batch::batches(rig).await,
             Self::Limit => orders::limit(rig).await,

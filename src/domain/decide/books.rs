@@ -25,6 +25,8 @@ pub(super) struct Books {
     pub redefined: BTreeSet<Sku>,
     /// The waitlists that the command in hand must pass, if it writes anything.
     pub passed: Vec<SaleName>,
+    /// SKUs with a shortfall, to which the command in hand has given units back.
+    pub to_settle: Vec<Sku>,
     /// Waitlists on which other entries may fit now than did at the load.
     pub unsettled: BTreeSet<SaleName>,
     /// Each with whether it is new.
@@ -50,6 +52,7 @@ impl Books {
             freed: BTreeMap::new(),
             redefined: BTreeSet::new(),
             passed: Vec::new(),
+            to_settle: Vec::new(),
             unsettled: BTreeSet::new(),
             written_entries: BTreeMap::new(),
             written_products: BTreeSet::new(),

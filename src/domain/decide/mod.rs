@@ -81,6 +81,8 @@ impl Books {
         let changes_before = self.writes.changes();
         self.passed = self.waitlists_passed_by(command);
         let outcome = self.apply(command);
+        // After the command's own events, and before the next command can see the units.
+        std::mem::take(&mut self.to_settle).iter().for_each(|sku| self.settle(sku));
         let wrote = self.writes.changes() > changes_before;
         assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
         if wrote && !matches!(command, Command::Buy(_)) {
@@ -95,7 +97,8 @@ impl Books {
             Command::Order(id, action) => self.act(*id, action),
             Command::CreateSku(sku, definition) => self.create_sku(sku, definition),
             Command::UpdateSku(sku, changes) => self.update_sku(sku, changes),
-            Command::Adjust(adjustment) => self.adjust(adjustment),
+            Command::Adjust(adjustments) => self.adjust(adjustments),
+            Command::CreateOrAdjust(new, adjustments) => self.create_or_adjust(new, adjustments),
             Command::CreateSale(sale, patch) => self.create_sale(sale, patch),
             Command::UpdateSale(sale, patch) => self.update_sale(sale, patch),
             Command::Allocate(name, cart) => self.allocate(name, cart),

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::domain::{
     Cart, Counts, Digest, Event, EventItem, EventOrder, Item, Order, Reason, Refusal, Return,
+    Supply,
 };
 
 impl Books {
@@ -61,7 +62,11 @@ impl Books {
     /// Takes the units that `returned` has just brought back out of the supply.
     fn write_off(&mut self, returned: &Transfer, reason: &Option<Reason>) {
         for Move { sku, change, .. } in &returned.moves {
-            self.even_out(sku, Counts { sold: 0, ..change.times(-1) });
+            // A damaged unit was a real one, so it settles nothing. But no more can be missing than is left.
+            let Supply { supplied, shortfall, .. } = self.existing(sku).supply();
+            let shortfall = (supplied + change.sold - shortfall).clamp(-shortfall, 0);
+            let lost = Counts { sold: 0, shortfall, ..change.times(-1) };
+            self.even_out(sku, lost);
             if let Some(name) = &returned.allocation
                 && let Some(item) = self.write_allocation(name).item_mut(sku)
             {
@@ -70,7 +75,7 @@ impl Books {
             }
             if self.existing(sku).terms.capped {
                 let allocation = returned.allocation.clone().filter(|_| change.allocated > 0);
-                self.write_adjustment(sku, change.sold, reason, allocation);
+                self.write_adjustment(sku, lost, reason, allocation);
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{books::Books, stop::Stop};
 use crate::domain::{
-    Counts, Definition, Event, Need, Part, Product, Refusal, Reply, SaleName, SegmentSet, Sku,
-    SkuChanges, SkuTerms, Units,
+    Counts, Definition, Event, Listing, Need, Part, Product, Refusal, Reply, SaleName, SegmentSet,
+    Sku, SkuChanges, SkuTerms, Units,
 };
 
 impl Books {
@@ -30,12 +30,15 @@ impl Books {
         let product =
             Product { sale: sale.clone(), terms, supplied: 0, segments, rows: Vec::new() };
         self.state.products.put(sku.clone(), product);
-        self.write_product(sku, Counts { stock: stock.unwrap_or(0), ..Counts::default() });
-        stock.into_iter().for_each(|stock| self.write_ledger(sku, stock, &None));
+        let opening = Counts { stock: stock.unwrap_or(0), ..Counts::default() };
+        self.write_product(sku, opening);
+        if stock.is_some() {
+            self.write_ledger(sku, opening, &None);
+        }
         let created =
             Event::SkuCreated { sku: sku.clone(), stock, sale, segments, uses, counts_as };
         self.writes.events.push(created);
-        Ok(self.listing(sku, false))
+        Ok(Reply::Sku(self.listing(sku).into()))
     }
 
     pub(super) fn update_sku(&mut self, sku: &Sku, changes: &SkuChanges) -> Result<Reply, Stop> {
@@ -59,7 +62,7 @@ impl Books {
                 archived,
             });
         }
-        Ok(self.listing(sku, false))
+        Ok(Reply::Sku(self.listing(sku).into()))
     }
 
     /// Tells the parts of a bundle that a sale's page will show it. It takes `needs` too.
@@ -92,11 +95,10 @@ impl Books {
         self.redefined.insert(sku.clone());
     }
 
-    pub(super) fn listing(&self, sku: &Sku, replayed: bool) -> Reply {
+    pub(super) fn listing(&self, sku: &Sku) -> Listing {
         let Product { sale, supplied, segments, .. } = self.existing(sku);
         let (rules, now) = (self.rules(sale), self.state.now);
-        let listing = self.sku_counts(sku).listing(&rules, now, *supplied, (*segments).into());
-        Reply::Sku { listing: listing.into(), replayed }
+        self.sku_counts(sku).listing(&rules, now, *supplied, (*segments).into())
     }
 
     fn check_sale(&self, sale: &Option<SaleName>) -> Result<(), Refusal> {

@@ -72,7 +72,7 @@ impl Books {
     }
 
     /// Makes every move or none. It takes `needs` and, for each SKU, one segment that can bear the
-    /// change alone, or else all of them.
+    /// change alone, or else all of them. To settle a shortfall takes all of them too.
     pub(super) fn move_units(
         &mut self,
         transfer: &Transfer,
@@ -80,14 +80,19 @@ impl Books {
     ) -> Result<(), Stop> {
         needs.extend(transfer.allocation.iter().map(Need::allocation));
         for Move { sku, change, .. } in &transfer.moves {
-            match self.existing(sku).able_to(*change) {
-                SegmentSet::NONE => needs.extend(self.every_segment(sku)),
-                choices => needs.push(Need::Segment(sku.clone(), choices)),
+            let choices = self.existing(sku).able_to(*change);
+            if choices.is_empty() || self.settles(sku, *change) {
+                needs.extend(self.every_segment(sku));
+            } else {
+                needs.push(Need::Segment(sku.clone(), choices));
             }
         }
         self.require(needs)?;
         for Move { sku, change, .. } in &transfer.moves {
             self.note_freed(|| Resource::Units(sku.clone()), change.stock.max(change.allocated));
+            if self.settles(sku, *change) {
+                self.to_settle.push(sku.clone());
+            }
             let held = self.held.segments(sku);
             let product = self.product_mut(sku);
             if let Some(segment) = (product.able_to(*change) & held).pick(0) {
@@ -108,6 +113,10 @@ impl Books {
             }
         }
         Ok(())
+    }
+
+    fn settles(&self, sku: &Sku, change: Counts) -> bool {
+        change.stock > 0 && self.existing(sku).counts().shortfall > 0
     }
 
     fn note_if_sold_out(&mut self, sku: &Sku) {

@@ -1,4 +1,4 @@
-//! JSON bodies, bounded in size, in time, and in what all of them together may hold in memory.
+//! Bodies, mostly JSON, bounded in size, in time, and in what all of them together may hold in memory.
 
 use std::{fmt, marker::PhantomData, time::Duration};
 
@@ -16,7 +16,7 @@ use tokio::{sync::Semaphore, time::timeout};
 
 use crate::http::{Code, Problem};
 
-const MAX_BYTES: usize = 1 << 20;
+const MAX_MIB: u64 = 1;
 /// An ordinary order is smaller, so a flood of large bodies cannot shut it out.
 pub const FREE_BYTES: usize = 4096;
 static SHARED_BYTES: Semaphore = Semaphore::const_new(64 << 20);
@@ -47,31 +47,8 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for OptionalBody<T> {
 }
 
 async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<T, Problem> {
-    let BodyTimeout(limit) = *request.extensions().get().expect("the server adds it");
     let json = is_json(request.headers());
-    if request.body().size_hint().lower() > MAX_BYTES as u64 {
-        return Err(Code::TooLarge.into());
-    }
-    let malformed = |detail: &str| Problem::new(Code::MalformedRequest, detail);
-    let mut chunks = request.into_body().into_data_stream();
-    let (mut bytes, mut shares) = (Vec::new(), Vec::new());
-    let collect = async {
-        while let Some(chunk) = chunks.next().await {
-            let chunk = chunk.map_err(|_| malformed("the body was cut short"))?;
-            if bytes.len() + chunk.len() > MAX_BYTES {
-                return Err(Code::TooLarge.into());
-            }
-            let before = bytes.capacity();
-            bytes.extend_from_slice(&chunk);
-            if bytes.capacity() > before.max(FREE_BYTES) {
-                let share = SHARED_BYTES.try_acquire_many((bytes.capacity() - before) as u32);
-                shares.push(share.map_err(|_| Code::Overloaded)?);
-            }
-        }
-        Ok::<_, Problem>(())
-    };
-    timeout(limit, collect).await.map_err(|_| malformed("the body did not arrive in time"))??;
-
+    let bytes = bytes_of(request, MAX_MIB).await?;
     if bytes.trim_ascii().is_empty() {
         parse(if_empty)
     } else if json {
@@ -82,6 +59,33 @@ async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<
             "send the body as `Content-Type: application/json`",
         ))
     }
+}
+
+pub async fn bytes_of(request: Request, max_mib: u64) -> Result<Vec<u8>, Problem> {
+    let BodyTimeout(limit) = *request.extensions().get().expect("the server adds it");
+    let check = |bytes: u64| match bytes > max_mib << 20 {
+        true => Err(Problem::new(Code::TooLarge, format!("the body is larger than {max_mib} MiB"))),
+        false => Ok(()),
+    };
+    check(request.body().size_hint().lower())?;
+    let malformed = |detail: &str| Problem::new(Code::MalformedRequest, detail);
+    let mut chunks = request.into_body().into_data_stream();
+    let (mut bytes, mut shares) = (Vec::new(), Vec::new());
+    let collect = async {
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk.map_err(|_| malformed("the body was cut short"))?;
+            check((bytes.len() + chunk.len()) as u64)?;
+            let before = bytes.capacity();
+            bytes.extend_from_slice(&chunk);
+            if bytes.capacity() > before.max(FREE_BYTES) {
+                let share = SHARED_BYTES.try_acquire_many((bytes.capacity() - before) as u32);
+                shares.push(share.map_err(|_| Code::Overloaded)?);
+            }
+        }
+        Ok::<_, Problem>(())
+    };
+    timeout(limit, collect).await.map_err(|_| malformed("the body did not arrive in time"))??;
+    Ok(bytes)
 }
 
 fn is_json(headers: &HeaderMap) -> bool {

@@ -4,7 +4,7 @@ use std::{error::Error, str::FromStr};
 
 use axum::{
     extract::{FromRequestParts, Query},
-    http::request::Parts,
+    http::{Uri, request::Parts},
 };
 use serde::{
     Deserialize, Deserializer,
@@ -15,13 +15,19 @@ use crate::{domain::Time, http::Problem};
 
 pub struct Params<T>(pub T);
 
+impl<T: DeserializeOwned> Params<T> {
+    pub fn of(uri: &Uri) -> Result<T, Problem> {
+        Query::try_from_uri(uri).map(|Query(params)| params).map_err(|error| {
+            Problem::invalid(format!("in the query: {}", error.source().unwrap_or(&error)))
+        })
+    }
+}
+
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        Query::try_from_uri(&parts.uri).map(|Query(params)| Params(params)).map_err(|error| {
-            Problem::invalid(format!("in the query: {}", error.source().unwrap_or(&error)))
-        })
+        Params::of(&parts.uri).map(Params)
     }
 }
 

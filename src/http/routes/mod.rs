@@ -13,6 +13,8 @@ mod events;
 mod export;
 mod fallback;
 mod health;
+mod import_items;
+mod imports;
 mod lookups;
 mod orders;
 mod reply;
@@ -102,6 +104,10 @@ impl Table<'_> {
         self.guarded(Admin, routes!(skus::create_sku), &[UnknownSku, UnknownSale, SkuExists])
             .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
             .guarded(Admin, routes!(adjustments::adjust_stock), &adjusting)
+            .guarded(Admin, routes!(adjustments::adjust_many), &adjusting)
+            .guarded(Admin, routes!(imports::import_file), &[UnknownSale])
+            .guarded(Admin, routes!(import_items::load_items), &[UnknownSale])
+            .guarded(Admin, routes!(import_items::find_added), &[])
             .list(routes!(skus::list_skus), &[])
             .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
             .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])

@@ -9,11 +9,17 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::sale_body::Sale;
 use crate::{
-    domain::{Command, Reply},
+    domain::{Command, Listing, Reply},
     http::{App, Problem},
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct Adjusted {
+    /// In the order of the adjustments.
+    skus: Vec<Listing>,
+}
 
 pub async fn change(app: &App, command: Command) -> Result<Response, Problem> {
     Ok(respond(app.batcher.submit(command).await?))
@@ -23,7 +29,7 @@ pub async fn create(app: &App, command: Command) -> Result<Response, Problem> {
     let reply = app.batcher.submit(command).await?;
     let location = match &reply {
         Reply::Order { order, .. } => format!("/orders/{}", order.id),
-        Reply::Sku { listing, .. } => {
+        Reply::Sku(listing) => {
             format!("/skus/{}", utf8_percent_encode(&listing.sku, RESERVED))
         }
         Reply::Sale(sale, _) => format!("/sales/{}", utf8_percent_encode(sale, RESERVED)),
@@ -32,20 +38,27 @@ pub async fn create(app: &App, command: Command) -> Result<Response, Problem> {
         }
         Reply::Entry { entry, replayed: false } => format!("/entries/{}", entry.id),
         // The buyer was on the list already, perhaps by another request than this one.
-        Reply::Entry { .. } | Reply::Draw(_) => return Ok(respond(reply)),
+        Reply::Entry { .. } | Reply::Draw(_) | Reply::Adjusted { .. } => return Ok(respond(reply)),
     };
     Ok((StatusCode::CREATED, [(header::LOCATION, location)], respond(reply)).into_response())
 }
 
 fn respond(reply: Reply) -> Response {
-    let (mut response, replayed) = match reply {
+    let (response, replayed) = match reply {
         Reply::Order { order, replayed } => (Json(order).into_response(), replayed),
-        Reply::Sku { listing, replayed } => (Json(listing).into_response(), replayed),
+        Reply::Sku(listing) => (Json(listing).into_response(), false),
+        Reply::Adjusted { listings, replayed } => {
+            (Json(Adjusted { skus: listings }).into_response(), replayed)
+        }
         Reply::Sale(sale, rules) => (Json(Sale::new(sale, rules)).into_response(), false),
         Reply::Allocation(allocation) => (Json(allocation).into_response(), false),
         Reply::Entry { entry, .. } => (Json(entry).into_response(), false),
         Reply::Draw(draw) => (Json(draw).into_response(), false),
     };
+    marked(response, replayed)
+}
+
+pub fn marked(mut response: Response, replayed: bool) -> Response {
     if replayed {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
     }

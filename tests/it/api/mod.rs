@@ -2,6 +2,7 @@
 
 mod access;
 mod actions;
+mod adjustments;
 mod allocations;
 mod amendments;
 mod archiving;
@@ -31,6 +32,7 @@ mod restocks;
 mod restores;
 mod returns;
 mod segments;
+mod shortfalls;
 mod stampede;
 mod steps;
 mod waitlists;

@@ -25,7 +25,7 @@ async fn a_second_run_never_brings_sold_units_back() {
 async fn two_runs_at_once_create_each_sku_once() {
     let app = TestApp::start().await;
     let (proxy, url) = Proxy::before(app.url()).unwrap();
-    let mut gate = proxy.hold_request(b"POST /skus");
+    let mut gate = proxy.hold_request(b"POST /imports/items");
     let list = "sku,stock\ncap,5\n";
     let slow = tokio::spawn(import(&url, list, &[]).run());
     gate.reached().await;
@@ -41,7 +41,7 @@ async fn two_runs_at_once_create_each_sku_once() {
 async fn a_lost_answer_is_retried_and_counted_once() {
     let app = TestApp::start().await;
     let (proxy, url) = Proxy::before(app.url()).unwrap();
-    let mut lost = proxy.drop_reply(b"POST /skus");
+    let mut lost = proxy.drop_reply(b"POST /imports/items");
     import(&url, LIST, &[]).run().await.prints("created 2 SKUs with 8 units; 0 already");
     lost.reached().await;
     assert_catalog(&app, &[("cap", 5), ("tee", 3)]).await;

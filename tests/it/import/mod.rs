@@ -2,7 +2,12 @@
 
 mod loading;
 mod mistakes;
+mod notes;
+mod over_http;
+mod platforms;
 mod spellings;
+mod updates;
+mod workbooks;
 
 use std::io::Write;
 
@@ -32,6 +37,10 @@ fn import(url: &str, list: impl AsRef<[u8]>, flags: &[&str]) -> Import {
     Import { command, _file: file }
 }
 
+async fn dry_run(app: &TestApp, list: impl AsRef<[u8]>, flags: &[&str]) -> Report {
+    import(app.url(), list, &[flags, &["--dry-run"]].concat()).run().await
+}
+
 impl Import {
     fn key(mut self, key: &str) -> Self {
         self.command.env("FLASHSTOCK_KEY", key);
@@ -50,6 +59,21 @@ impl Report {
     #[track_caller]
     fn prints(&self, text: &str) -> &Self {
         assert!(self.succeeded && self.out.contains(text), "no {text:?} in {self:#?}");
+        self
+    }
+
+    #[track_caller]
+    fn notes(&self, text: &str) -> &Self {
+        assert!(self.succeeded && self.err.contains(text), "no {text:?} in {self:#?}");
+        self
+    }
+
+    /// What a dry run would create, as in `CAP 0, MUG 5`.
+    #[track_caller]
+    fn would_create(&self, expected: &str) -> &Self {
+        let skus = self.out.lines().filter_map(|line| line.split_once(": would create \""));
+        let skus = Vec::from_iter(skus.map(|(_, rest)| rest.replace("\" with stock", "")));
+        assert!(self.succeeded && skus.join(", ") == expected, "not {expected:?} in {self:#?}");
         self
     }
 

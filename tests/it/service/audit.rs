@@ -22,6 +22,12 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         ("UPDATE stock SET stock = stock + N, held = held - N", "held"),
         ("UPDATE skus SET supplied = supplied + N", "supplied"),
         ("UPDATE adjustments SET delta = delta + N", "balance supplied"),
+        ("UPDATE adjustments SET deferred = deferred + N", "shortfall"),
+        // The ledger agrees, but the stock should have settled it.
+        (
+            "UPDATE adjustments SET deferred = deferred + N; UPDATE stock SET shortfall = shortfall + N",
+            "shortfall",
+        ),
         ("UPDATE sales SET per_buyer_limit = per_buyer_limit - N", "limit"),
         ("UPDATE sales SET per_order_limit = per_order_limit - N", "order_limit"),
         ("UPDATE orders SET presale = N < 0 WHERE buyer = 'ann'", "presale"),

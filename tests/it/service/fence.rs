@@ -236,3 +236,19 @@ async fn a_purchase_in_the_batch_that_sets_a_limit_counts_what_was_sold_meanwhil
     small.await.unwrap().refused(409, "buyer_limit_reached");
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_unit_that_is_on_its_way_back_settles_a_shortfall_made_meanwhile() {
+    let (app, proxy) = two_holders().await;
+    app.create_sku_with(json!({"sku": "sneaker", "stock": 4, "segments": 4})).await;
+    let id = app.order(hold("sneaker")).await;
+    let (gate, stale) = stall(&proxy, &app, act(&id, "cancel")).await;
+
+    let none_left = json!({"supplied": 0, "defer": true});
+    assert_eq!(app.at(1).post("/skus/sneaker/adjustments", none_left).await["shortfall"], 1);
+    gate.release();
+
+    stale.await.unwrap().expect(200);
+    assert_eq!(app.counts("sneaker").await, [0, 0, 0]);
+    app.finish().await;
+}

@@ -17,6 +17,8 @@ pub enum Bug {
     /// A commit waits for a locked row for as long as it may, and does not name it.
     RowsAwaited,
     NoSweeper,
+    /// No load shows a shortfall, so units that come back go on sale.
+    ShortfallUnseen,
     /// No load shows that an entry fits the units that a purchase wants.
     NoClaims,
     /// The store compares no versions of sales.

@@ -77,6 +77,11 @@ fn a_lapsed_hold_that_counts_undersells() {
 }
 
 #[test]
+fn a_shortfall_that_is_not_seen_sells_missing_units() {
+    find(Bug::ShortfallUnseen, Breach::Oversold, Plan::plain);
+}
+
+#[test]
 fn a_retry_without_its_key_doubles_the_order() {
     find(Bug::KeyDropped, Breach::Doubled, Plan::plain);
 }

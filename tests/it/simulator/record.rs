@@ -35,13 +35,11 @@ pub fn ask(command: &Command) -> Ask {
                 Action::Expire => Act::Expire,
             },
         ),
-        Command::Adjust(adjustment) => Ask::Adjust {
-            sku: name(&adjustment.sku),
-            reason: label(&adjustment.reason),
-            delta: match adjustment.change {
-                domain::Change::By(delta) => delta.get(),
-                domain::Change::To { stock, expected } => stock.get() - expected.get(),
-            },
+        // The generator imports only SKUs that exist.
+        Command::Adjust(asked) | Command::CreateOrAdjust(_, asked) => Ask::Adjust {
+            reason: label(&asked.each[0].reason),
+            counts: asked.each.iter().map(|it| (name(&it.sku), count(it.change))).collect(),
+            defer: asked.each[0].defer,
         },
         Command::CreateSku(sku, definition) => Ask::SetSku(name(sku), parts(&definition.uses)),
         Command::UpdateSku(sku, _) => Ask::SetSku(name(sku), Vec::new()),
@@ -71,7 +69,7 @@ pub fn key(command: &Command) -> Option<u64> {
         Command::Buy(purchase) => purchase.key?,
         Command::Order(_, Action::Amend { key, .. }) => (*key)?,
         Command::Order(_, Action::Return(asked)) => asked.key?,
-        Command::Adjust(adjustment) => adjustment.key?,
+        Command::Adjust(asked) | Command::CreateOrAdjust(_, asked) => asked.key?,
         _ => return None,
     };
     Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(key))
@@ -82,7 +80,8 @@ pub fn outcome(answer: &Answer) -> Outcome {
         Ok(Reply::Order { order: it, replayed }) => {
             Outcome::Order { order: order(it), replayed: *replayed }
         }
-        Ok(Reply::Sku { listing, .. }) => {
+        Ok(Reply::Adjusted { .. }) => Outcome::Adjusted,
+        Ok(Reply::Sku(listing)) => {
             let listed =
                 Listed { sale: listing.sale.as_ref().map(name), archived: listing.archived };
             Outcome::Sku { sku: name(&listing.sku), listed }
@@ -107,6 +106,7 @@ pub fn outcome(answer: &Answer) -> Outcome {
 fn why(refusal: &Refusal) -> Why {
     match refusal {
         Refusal::InsufficientStock { shortage, .. } => Why::Stock(name(&shortage.sku)),
+        Refusal::MoreThanSupplied { sku, .. } => Why::MoreThanSupplied(name(sku)),
         Refusal::UnknownAllocation(allocation) => Why::UnknownAllocation(name(allocation)),
         Refusal::Archived(sku) => Why::Archived(name(sku)),
         Refusal::OrderLimitExceeded { sale, limit, .. } => Why::OrderLimit(name(sale), *limit),
@@ -132,7 +132,7 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
     let counts = |sku: &domain::Sku| {
         let product = &store.products[sku];
         let sum = product.rows.iter().fold(domain::Counts::default(), |sum, row| sum + row.counts);
-        (name(sku), [sum.stock, sum.held, sum.sold, sum.allocated, product.supplied])
+        (name(sku), [sum.stock, sum.held, sum.sold, sum.allocated, product.supplied, sum.shortfall])
     };
     let left =
         |it: &Allocation| (name(&it.allocation), remaining(&store.allocations[&it.allocation]));
@@ -141,11 +141,34 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
     Commit {
         decided: writes.loaded_at.micros(),
         landed: now,
-        changes: writes.events.iter().filter_map(|event| change(event, store)).collect(),
+        changes: by_request(writes.events.iter().filter_map(|event| change(event, store))),
         counts: writes.outdated().skus.iter().map(counts).collect(),
         orders: orders.filter_map(|written| store.orders.get(&written.id)).map(order).collect(),
         allocations: writes.allocations.iter().map(left).collect(),
         entries: entries.map(|written| entry(&store.entries[&written.id])).collect(),
+    }
+}
+
+/// Joins the adjustments of one request.
+fn by_request(changes: impl Iterator<Item = Change>) -> Vec<Change> {
+    let mut changes = Vec::from_iter(changes);
+    changes.dedup_by(|next, first| match (next, first) {
+        (Change::Adjusted { reason, lines }, Change::Adjusted { reason: same, lines: all })
+            if reason == same =>
+        {
+            all.append(lines);
+            true
+        }
+        _ => false,
+    });
+    changes
+}
+
+fn count(change: domain::Change) -> Count {
+    match change {
+        domain::Change::By(delta) => Count::More(delta.get()),
+        domain::Change::To { stock, .. } => Count::InStock(stock.get()),
+        domain::Change::Supplied(total) => Count::Supplied(total.get()),
     }
 }
 
@@ -175,8 +198,13 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         }
         // The checker works out for itself what a write-off takes from the supply.
         Event::StockAdjusted { reason, .. } if reason.as_deref() == Some(DAMAGED) => return None,
-        Event::StockAdjusted { sku, delta, reason, .. } => {
-            Change::Adjusted { sku: name(sku), reason: label(reason), delta: *delta }
+        Event::StockAdjusted { sku, delta, reason, .. }
+            if reason.as_deref() == Some("shortfall") =>
+        {
+            Change::Settled(name(sku), -delta)
+        }
+        Event::StockAdjusted { sku, delta, shortfall, reason, .. } => {
+            Change::Adjusted { reason: label(reason), lines: vec![(name(sku), *delta, *shortfall)] }
         }
         Event::OrderHeld { order, expires_at } => {
             made(order, Status::HeldUntil(expires_at.micros()))

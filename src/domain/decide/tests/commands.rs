@@ -102,16 +102,21 @@ fn purchase() -> impl Strategy<Value = Purchase> {
 fn administration() -> impl Strategy<Value = Command> {
     let segments = || (1..=i64::from(MAX_SEGMENTS)).prop_map(Segments);
     let change = prop_oneof![
-        8 => (-4..9i64).prop_map(|delta| Change::By(Delta(delta))),
+        10 => (-9..9i64).prop_map(|delta| Change::By(Delta(delta))),
         1 => Just(Change::By(Delta::MAX)),
-        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Units(from) }),
+        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Some(Units(from)) }),
+        1 => (0..6i64).prop_map(|to| Change::To { stock: Units(to), expected: None }),
+        3 => (0..14i64).prop_map(|total| Change::Supplied(Units(total))),
     ];
-    let adjustment = (name(&SKUS), change, key()).prop_map(|(sku, change, key)| Adjustment {
-        sku,
-        change,
-        reason: None,
-        key,
-    });
+    let adjustment = (name(&SKUS), change, any::<bool>())
+        .prop_map(|(sku, change, defer)| Adjustment { sku, change, defer, reason: None })
+        .boxed();
+    let adjustments = |most| {
+        (vec(adjustment.clone(), 1..=most), key()).prop_map(|(mut each, key)| {
+            each.dedup_by(|a, b| a.sku == b.sku);
+            Adjustments { each, key }
+        })
+    };
     let part = (name(&SKUS), 1..3i64).prop_map(|(sku, quantity)| Part { sku, quantity });
     let definition = (0..9i64, option::of(name(&SALES)), segments(), option::of(part), 0..3i64)
         .prop_map(|(stock, sale, segments, part, counts_as)| Definition {
@@ -120,11 +125,13 @@ fn administration() -> impl Strategy<Value = Command> {
             segments,
             uses: Vec::from_iter(part),
             counts_as,
-        });
+        })
+        .boxed();
     let changes = (option::of(option::of(name(&SALES))), option::of(segments()), archived())
         .prop_map(|(sale, segments, archived)| SkuChanges { sale, segments, archived });
     prop_oneof![
-        6 => adjustment.prop_map(Command::Adjust),
+        7 => adjustments(2).prop_map(Command::Adjust),
+        2 => (definition.clone(), adjustments(1)).prop_map(|(new, it)| Command::CreateOrAdjust(new, it)),
         3 => (name(&SKUS[4..]), definition).prop_map(|(sku, it)| Command::CreateSku(sku, it)),
         2 => (name(&SKUS), changes).prop_map(|(sku, changes)| Command::UpdateSku(sku, changes)),
         2 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules)),

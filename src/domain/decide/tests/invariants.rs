@@ -33,7 +33,9 @@ impl Tables {
                 .sum();
             let supplied = self.ledger.get(sku).copied();
             let stock = supplied.map_or(0, |supplied| supplied - held - sold - allocated);
-            assert_eq!(product.counts(), Counts { stock, held, sold, allocated });
+            let shortfall = self.deferred.get(sku).copied().unwrap_or(0);
+            assert_eq!(product.counts(), Counts { stock, held, sold, allocated, shortfall });
+            assert!(shortfall == 0 || stock == 0 && Some(shortfall) <= supplied);
             assert_eq!(product.terms.capped.then_some(product.supplied), supplied);
             for (segment, Segment { counts, .. }) in product.rows.iter().enumerate() {
                 assert!(!counts.has_negative());

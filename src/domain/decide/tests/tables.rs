@@ -18,6 +18,7 @@ pub struct Tables {
     receipts: HashMap<Digest, Digest>,
     orders_by_age: Vec<OrderId>,
     pub ledger: BTreeMap<Sku, i64>,
+    pub deferred: BTreeMap<Sku, i64>,
     pub events: Vec<EventKind>,
     loads: Cell<u64>,
 }
@@ -155,6 +156,7 @@ impl Tables {
         );
         for entry in &writes.ledger {
             *self.ledger.entry(entry.sku.clone()).or_default() += entry.delta;
+            *self.deferred.entry(entry.sku.clone()).or_default() += entry.deferred;
         }
         self.receipts.extend(writes.receipts.iter().copied());
         self.orders_by_age.extend(writes.new_orders.iter().map(|order| order.id));

@@ -7,8 +7,8 @@ use super::{
     Checker,
     books::{Books, counted, grows, kept, units_of},
     history::{
-        Act, Ask, Call, Change, Commit, Entry, Line, Lines, Micros, Name, Order, Outcome, Status,
-        Turn, Why,
+        Act, Ask, Call, Change, Commit, Count, Entry, Line, Lines, Micros, Name, Order, Outcome,
+        Status, Turn, Why,
     },
 };
 
@@ -46,17 +46,22 @@ impl Checker<'_> {
 
 /// Units count as taken once that is decided, if it lands before the refusal is given.
 fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> bool {
-    if !matches!(call.outcome, Outcome::Refused(Why::Stock(_) | Why::Limit(..))) {
+    if !matches!(
+        call.outcome,
+        Outcome::Refused(Why::Stock(_) | Why::Limit(..) | Why::MoreThanSupplied(_))
+    ) {
         return false;
     }
     let may_take = |change: &Change| match change {
         Change::Made { .. } | Change::Amended(..) | Change::Allocated(..) => true,
         Change::NewSku { .. } | Change::Sku(..) => true,
         Change::Became(_, status) => matches!(status, Status::HeldUntil(_) | Status::Confirmed),
-        Change::Adjusted { delta, .. } => *delta < 0,
-        Change::Sale(..) | Change::Returned { .. } | Change::Released(_) | Change::Erased(_) => {
-            false
-        }
+        Change::Adjusted { lines, .. } => lines.iter().any(|(_, delta, _)| *delta <= 0),
+        Change::Sale(..)
+        | Change::Returned { .. }
+        | Change::Released(_)
+        | Change::Erased(_)
+        | Change::Settled(..) => false,
         Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => false,
     };
     let landing = later.iter().take_while(|(_, commit)| commit.landed <= call.ended);
@@ -81,7 +86,10 @@ fn is_true(call: &Call, view: &View) -> bool {
         (Outcome::Order { order, replayed }, _) => {
             books.orders.get(&order.id) == Some(order) && is_what_was_asked(order, *replayed, call)
         }
-        (Outcome::Sku { .. }, Ask::Adjust { reason, .. }) => books.reasons.contains(reason),
+        (Outcome::Adjusted, Ask::Adjust { reason, counts, .. }) => {
+            books.reasons.contains(reason)
+                || matches!(&counts[..], [(sku, Count::Supplied(units))] if books.real(sku) == *units)
+        }
         (Outcome::Sku { sku, listed }, _) => books.listed.get(sku) == Some(listed),
         (Outcome::Sale(sale, rules), _) => books.rules.get(sale) == Some(rules),
         (Outcome::Allocation { name, remaining, is_open }, ask) => {
@@ -184,8 +192,9 @@ fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
             presale: asked.presale,
             allocation: asked.allocation.clone(),
         },
-        (Ask::Adjust { sku, delta, .. }, _) => {
-            Demand { lines: books.lines(&[(sku.clone(), -delta)], &None), ..Demand::default() }
+        (Ask::Adjust { counts, .. }, _) => {
+            let fewer = counts.iter().map(|(sku, count)| (sku.clone(), -books.more(sku, *count)));
+            Demand { lines: books.lines(&Vec::from_iter(fewer), &None), ..Demand::default() }
         }
         (Ask::Allocate(_, cart), _) => {
             Demand { lines: books.lines(cart, &None), ..Demand::default() }
@@ -227,6 +236,7 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
             is_released && adds
                 || books.available(sku, &allocation, from).is_some_and(|left| left < more)
         }
+        Why::MoreThanSupplied(sku) => books.real(sku) < books.units(&lines, sku),
         Why::UnknownAllocation(name) => !books.allocations.contains_key(name),
         Why::Archived(sku) => books.is_archived(sku),
         Why::Limit(sale, limit) => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{
-    Change, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms,
+    Change, Count, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms,
 };
 
 /// As a time at which to count: no hold has lapsed yet.
@@ -15,6 +15,7 @@ pub struct Books {
     pub listed: BTreeMap<Name, Listed>,
     /// Only SKUs with a cap of their own have a supply.
     supplied: BTreeMap<Name, i64>,
+    shortfalls: BTreeMap<Name, i64>,
     pub rules: BTreeMap<Name, Rules>,
     pub orders: BTreeMap<Name, Order>,
     /// What each has set aside, less write-offs.
@@ -38,9 +39,17 @@ impl Books {
             }
             Change::Sku(sku, listed) => drop(self.listed.insert(sku.clone(), listed.clone())),
             Change::Sale(sale, rules) => drop(self.rules.insert(sale.clone(), *rules)),
-            Change::Adjusted { sku, reason, delta } => {
-                self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied += delta);
+            Change::Adjusted { reason, lines } => {
+                for (sku, delta, shortfall) in lines {
+                    self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied += delta);
+                    self.shortfalls.insert(sku.clone(), *shortfall);
+                }
                 self.reasons.insert(reason.clone());
+            }
+            Change::Settled(sku, units) => {
+                for counts in [&mut self.supplied, &mut self.shortfalls] {
+                    counts.entry(sku.clone()).and_modify(|count| *count -= units);
+                }
             }
             Change::Made { id, purchase, status } => {
                 let order = Order {
@@ -109,6 +118,10 @@ impl Books {
         for sku in self.reached(lines) {
             let units = self.units(lines, &sku);
             self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied -= units);
+            let left = self.supplied.get(&sku).copied().unwrap_or(0);
+            self.shortfalls
+                .entry(sku.clone())
+                .and_modify(|shortfall| *shortfall = left.min(*shortfall));
             let items = allocation.as_ref().and_then(|name| self.allocations.get_mut(name));
             items.into_iter().flatten().filter(|it| it.0 == sku).for_each(|it| it.1 -= units);
         }
@@ -160,8 +173,8 @@ impl Books {
         lines.iter().map(|line| (line.quantity - line.returned) * each(line)).sum()
     }
 
-    /// Stock, held, sold, allocated and supplied. Holds that have lapsed by `now` count as given back.
-    pub fn counts(&self, sku: &Name, now: Micros) -> [i64; 5] {
+    /// Stock, held, sold, allocated, supplied and the shortfall. Holds that have lapsed by `now` count as given back.
+    pub fn counts(&self, sku: &Name, now: Micros) -> [i64; 6] {
         let (mut held, mut sold) = (0, 0);
         for order in self.live(now) {
             let count = if order.status == Status::Confirmed { &mut sold } else { &mut held };
@@ -170,13 +183,36 @@ impl Books {
         let allocated = self.allocations.keys().filter_map(|it| self.left_in(it, sku, now)).sum();
         let supplied = self.supplied.get(sku);
         let stock = supplied.map_or(0, |supplied| supplied - held - sold - allocated);
-        [stock, held, sold, allocated, supplied.copied().unwrap_or(0)]
+        [stock, held, sold, allocated, supplied.copied().unwrap_or(0), self.shortfall(sku)]
+    }
+
+    pub fn shortfall(&self, sku: &Name) -> i64 {
+        self.shortfalls.get(sku).copied().unwrap_or(0)
+    }
+
+    /// The units that there really are, in stock or out.
+    pub fn real(&self, sku: &Name) -> i64 {
+        self.supplied.get(sku).unwrap_or(&0) - self.shortfall(sku)
+    }
+
+    /// How many more real units `count` says that there are.
+    pub fn more(&self, sku: &Name, count: Count) -> i64 {
+        let stock = self.counts(sku, BEFORE_ANY_LAPSE)[0];
+        match count {
+            Count::More(units) => units,
+            Count::InStock(units) => units - stock + self.shortfall(sku) * units.signum(),
+            Count::Supplied(units) => units - self.real(sku),
+        }
     }
 
     /// What an order on `allocation` could take of `sku`. `None` if nothing bounds it.
     pub fn available(&self, sku: &Name, allocation: &Option<Name>, now: Micros) -> Option<i64> {
         let set_aside = allocation.as_ref().and_then(|name| self.left_in(name, sku, now));
-        set_aside.or_else(|| self.supplied.contains_key(sku).then(|| self.counts(sku, now)[0]))
+        let in_stock = || {
+            let stock = self.counts(sku, now)[0];
+            stock - self.shortfall(sku).min(stock.max(0))
+        };
+        set_aside.or_else(|| self.supplied.contains_key(sku).then(in_stock))
     }
 
     /// For each SKU that the allocation lists.

@@ -6,7 +6,7 @@ use super::{
     Breach::{Doubled, LandedAfterRefusal, Lost, OutOfOrder},
     Checker,
     books::Books,
-    history::{Act, Ask, Call, Change, Name, Outcome, Status, Turn},
+    history::{Act, Ask, Call, Change, Count, Name, Outcome, Status, Turn},
 };
 
 /// What both a call and its change can be known by.
@@ -39,7 +39,9 @@ fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
         Change::Joined(entry) => ("entry", &entry.reference),
         Change::Wants(id, _) => ("change", id),
         Change::Turned(id, Turn::Cancelled) if books.entry(id)?.offer.is_none() => ("cancel", id),
-        Change::Turned(..) | Change::Drawn { .. } | Change::Erased(_) => return None,
+        Change::Turned(..) | Change::Drawn { .. } | Change::Erased(_) | Change::Settled(..) => {
+            return None;
+        }
         Change::Made { purchase, .. } if purchase.entry.is_some() => return None,
         Change::Made { purchase, .. } => ("purchase", &purchase.reference),
         Change::Adjusted { reason, .. } => ("adjustment", reason),
@@ -59,7 +61,8 @@ fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
 
 /// Other commands succeed without a change if things are already as they ask.
 fn always_changes(ask: &Ask) -> bool {
-    matches!(ask, Ask::Buy(_) | Ask::Adjust { .. } | Ask::Allocate(..))
+    matches!(ask, Ask::Buy(_) | Ask::Allocate(..))
+        || matches!(ask, Ask::Adjust { counts, .. } if !matches!(counts[0].1, Count::Supplied(_)))
         || matches!(ask, Ask::Order(_, Act::Return { lines: Some(_), .. }))
 }
 

@@ -4,7 +4,7 @@ use super::{
     Breach::{Forbidden, OverLimit, Oversold, Unbalanced},
     Checker,
     books::{BEFORE_ANY_LAPSE, Books, counted, grows, kept},
-    history::{Change, Commit, Line, Micros, Name, Order, Status},
+    history::{Ask, Change, Commit, Count, Line, Micros, Name, Order, Status},
 };
 
 impl Checker<'_> {
@@ -16,6 +16,8 @@ impl Checker<'_> {
                 let allowed = is_allowed(change, &books, commit);
                 self.require(allowed, Forbidden, "not allowed then", (change, commit));
                 self.it_is_fair(change, &books, commit);
+                self.no_missing_unit_is_sold(change, &books, commit);
+                self.it_is_the_count_that_was_asked_for(change, &books);
                 let taker = taker(change, &books);
                 books.apply(change, commit.decided);
                 if let Some(id) = taker {
@@ -25,6 +27,12 @@ impl Checker<'_> {
             for (sku, stored) in &commit.counts {
                 let due = books.counts(sku, BEFORE_ANY_LAPSE);
                 self.require(due[0] >= 0, Oversold, "below zero", (sku, due, commit));
+                self.require(
+                    due[0].min(due[5]) <= 0,
+                    Oversold,
+                    "on sale, yet missing",
+                    (sku, due, commit),
+                );
                 self.require(due == *stored, Unbalanced, "the counts should be", (due, commit));
             }
             for stored in &commit.orders {
@@ -38,6 +46,42 @@ impl Checker<'_> {
             self.entries_follow_their_offers(&books, commit);
         }
         books
+    }
+
+    fn no_missing_unit_is_sold(&mut self, change: &Change, books: &Books, commit: &Commit) {
+        if let Change::Made { purchase, .. } = change
+            && purchase.allocation.is_none()
+        {
+            for sku in books.reached(&books.lines(&purchase.lines, &None)) {
+                self.require(
+                    books.shortfall(&sku) == 0,
+                    Oversold,
+                    "past a shortfall",
+                    (sku, commit),
+                );
+            }
+        }
+    }
+
+    /// On every SKU of the request, and deferring only what it may and must.
+    fn it_is_the_count_that_was_asked_for(&mut self, change: &Change, books: &Books) {
+        let Change::Adjusted { reason, lines } = change else { return };
+        let due = self.history.calls.iter().find_map(|call| {
+            let Ask::Adjust { reason: asked, counts, defer } = &call.ask else { return None };
+            let line = |(sku, count): &(Name, Count)| {
+                let (more, stock) =
+                    (books.more(sku, *count), books.counts(sku, BEFORE_ANY_LAPSE)[0]);
+                let deferred = (-more - stock).max(0) * i64::from(*defer);
+                (sku.clone(), more + deferred, books.shortfall(sku) + deferred)
+            };
+            (asked == reason).then(|| Vec::from_iter(counts.iter().map(line)))
+        });
+        self.require(
+            due.as_ref() == Some(lines),
+            Unbalanced,
+            "the adjustment should be",
+            (due, change),
+        );
     }
 
     fn there_was_room(&mut self, order: &Order, books: &Books, commit: &Commit) {
@@ -108,6 +152,7 @@ fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
         Change::Released(name) => {
             books.allocations.contains_key(name) && !books.released.contains(name)
         }
+        Change::Settled(sku, units) => *units <= books.shortfall(sku),
         Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } | Change::Erased(_) => true,
         Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => true,
     }

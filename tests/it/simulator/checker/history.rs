@@ -45,9 +45,9 @@ pub enum Ask {
     Buy(Purchase),
     Order(Name, Act),
     Adjust {
-        sku: Name,
         reason: Name,
-        delta: i64,
+        counts: Vec<(Name, Count)>,
+        defer: bool,
     },
     /// With the parts that a new SKU is to use.
     SetSku(Name, Lines),
@@ -66,6 +66,13 @@ pub enum Ask {
     GiveValue,
     /// The job's: a waitlist is to be drawn, make offers or close.
     Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Count {
+    More(i64),
+    InStock(i64),
+    Supplied(i64),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -99,6 +106,7 @@ pub enum Outcome {
         sku: Name,
         listed: Listed,
     },
+    Adjusted,
     Sale(Name, Rules),
     Allocation {
         name: Name,
@@ -122,6 +130,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Why {
     Stock(Name),
+    MoreThanSupplied(Name),
     UnknownAllocation(Name),
     Archived(Name),
     Limit(Name, i64),
@@ -145,8 +154,8 @@ pub struct Commit {
     pub landed: Micros,
     /// Its events, in order.
     pub changes: Vec<Change>,
-    /// What the store then had for each SKU that it wrote: stock, held, sold, allocated and supplied.
-    pub counts: Vec<(Name, [i64; 5])>,
+    /// What the store then had for each SKU that it wrote: stock, held, sold, allocated, supplied and the shortfall.
+    pub counts: Vec<(Name, [i64; 6])>,
     /// Likewise for each order, and what is left in each allocation.
     pub orders: Vec<Order>,
     pub allocations: Vec<(Name, Lines)>,
@@ -162,11 +171,13 @@ pub enum Change {
     },
     Sku(Name, Listed),
     Sale(Name, Rules),
+    /// Each SKU with the change in its supply, and its shortfall after that.
     Adjusted {
-        sku: Name,
         reason: Name,
-        delta: i64,
+        lines: Vec<(Name, i64, i64)>,
     },
+    /// So many units have been written off a shortfall.
+    Settled(Name, i64),
     Made {
         id: Name,
         purchase: Purchase,
@@ -303,10 +314,16 @@ impl Call {
 
 impl Outcome {
     pub fn is_success(&self) -> bool {
-        use Outcome::{Allocation, Draw, Entry, Order, Sale, Sku};
+        use Outcome::{Adjusted, Allocation, Draw, Entry, Order, Sale, Sku};
         matches!(
             self,
-            Order { .. } | Sku { .. } | Sale(..) | Allocation { .. } | Entry(_) | Draw { .. }
+            Order { .. }
+                | Sku { .. }
+                | Adjusted
+                | Sale(..)
+                | Allocation { .. }
+                | Entry(_)
+                | Draw { .. }
         )
     }
 

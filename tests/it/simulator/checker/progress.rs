@@ -100,7 +100,9 @@ impl Checker<'_> {
                 let buyer = books.orders.get(id).and_then(|order| order.buyer.clone());
                 ([self.all_lines(id), asked].concat(), buyer)
             }
-            Ask::Adjust { sku, .. } => (vec![(sku.clone(), 1)], None),
+            Ask::Adjust { counts, .. } => {
+                (counts.iter().map(|(sku, _)| (sku.clone(), 1)).collect(), None)
+            }
             Ask::SetSku(sku, uses) => ([vec![(sku.clone(), 1)], uses.clone()].concat(), None),
             Ask::Allocate(_, lines) => (lines.clone(), None),
             Ask::Release(name) => (books.allocations.get(name).cloned().unwrap_or_default(), None),

@@ -1,5 +1,6 @@
 //! What shoppers and operators ask for. There are few names and little stock, so that they collide.
 
+mod adjustments;
 mod waitlists;
 
 use std::{fmt::Debug, str::FromStr};
@@ -34,6 +35,8 @@ pub const MOVES: &[(Move, u32)] = &[
     (Generator::allocate, 2),
     (Generator::release, 1),
     (Generator::adjust, 10),
+    (Generator::recount, 4),
+    (Generator::adjust_two, 2),
     (Generator::create_sku, 1),
     (Generator::update_sku, 2),
     (Generator::create_sale, 1),
@@ -165,16 +168,6 @@ impl Generator {
 
     fn release(&mut self) -> Vec<Vec<Command>> {
         one(Command::Release(self.pick(&ALLOCATIONS)))
-    }
-
-    pub fn adjust(&mut self) -> Vec<Vec<Command>> {
-        let change = match self.chance(0.85) {
-            true => Change::By(self.number(-2, 6)),
-            false => Change::To { stock: self.number(0, 5), expected: self.number(0, 1) },
-        };
-        let (sku, reason) = (self.sku(), Some(self.label()));
-        let key = self.key().map(IdempotencyKey::for_adjustment);
-        one(Command::Adjust(Adjustment { sku, change, reason, key }))
     }
 
     fn create_sku(&mut self) -> Vec<Vec<Command>> {

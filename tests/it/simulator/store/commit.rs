@@ -54,9 +54,9 @@ impl Store {
             joined.cloned().try_for_each(|sale| self.wait_for(Row::Sale(sale)))?;
         }
         for (sku, n, Segment { counts, version }) in &writes.segments {
-            let Counts { stock, held, sold, allocated } = *counts;
+            let Counts { stock, held, sold, allocated, shortfall } = *counts;
             self.fence_and_skip_locked(Row::Stock(sku.clone(), *n), *version)?;
-            if stock.min(held).min(sold).min(allocated) < 0 {
+            if stock.min(held).min(sold).min(allocated).min(shortfall) < 0 {
                 return Err(Fault::Rejected("a count is negative".into()));
             }
         }

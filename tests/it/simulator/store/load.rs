@@ -57,6 +57,10 @@ impl Store {
                 found.sales.iter_mut().for_each(|(_, sale)| sale.sealed_at = sale.rules.ends_at);
             }
             Some(Bug::LapsedHoldsCount) => found.any_lapsed = false,
+            Some(Bug::ShortfallUnseen) => {
+                let rows = found.products.iter_mut().flat_map(|(_, product)| &mut product.rows);
+                rows.for_each(|row| row.counts.shortfall = 0);
+            }
             _ => {}
         }
         Snapshot::new(scope, now, found)

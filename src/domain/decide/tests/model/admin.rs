@@ -10,8 +10,15 @@ impl Model {
                 refuse_if(self.skus.contains_key(sku), "SkuExists")?;
                 let Definition { stock, sale, segments, uses, counts_as } = new.clone();
                 let (supplied, segments) = (stock.map(Units::get), segments.get());
-                let stocked =
-                    Stocked { supplied, sale, segments, uses, counts_as, archived: false };
+                let stocked = Stocked {
+                    supplied,
+                    shortfall: 0,
+                    sale,
+                    segments,
+                    uses,
+                    counts_as,
+                    archived: false,
+                };
                 self.store(sku, stocked, SkuCreated)
             }
             Command::UpdateSku(sku, changes) => {
@@ -38,7 +45,8 @@ impl Model {
                 self.events.extend(std::mem::take(open).then_some(AllocationReleased));
                 Ok(Seen::Allocation)
             }
-            Command::Adjust(adjustment) => self.adjust(adjustment),
+            Command::Adjust(asked) => self.adjust(None, asked),
+            Command::CreateOrAdjust(new, asked) => self.adjust(Some(new), asked),
             Command::CreateSale(sale, patch) => {
                 refuse_if(self.sales.contains_key(sale), "SaleExists")?;
                 self.set_rules(sale, Rules::default(), patch, SaleCreated)
@@ -67,38 +75,15 @@ impl Model {
         if self.skus.insert(sku.clone(), stocked.clone()) != Some(stocked) {
             self.events.push(event);
         }
-        Ok(self.list(sku, false))
+        Ok(self.list(sku))
     }
 
-    fn adjust(&mut self, Adjustment { sku, change, key, .. }: &Adjustment) -> Verdict {
-        let request = format!("{sku} {change:?}");
-        if self.is_repeat(*key, &request)? {
-            return Ok(self.list(sku, true));
-        }
-        let supplied = self.skus.get(sku).ok_or("UnknownSku")?.supplied.ok_or("NoOwnStock")?;
-        let before = self.counts_of(sku).stock;
-        let after = match *change {
-            Change::By(delta) => before + delta.get(),
-            Change::To { stock, expected } => {
-                refuse_if(expected.get() != before, "StockChanged")?;
-                stock.get()
-            }
-        };
-        refuse_if(self.free(sku, &None) < before - after, "InsufficientStock")?;
-        assert!(after >= 0, "a lapsed hold stands in the way");
-        refuse_if(after > before.max(1_000_000_000_000), "TooMuchStock")?;
-        self.skus.get_mut(sku).unwrap().supplied = Some(supplied + after - before);
-        self.receipts.extend(key.map(|key| (key, request)));
-        self.events.push(StockAdjusted);
-        Ok(self.list(sku, false))
-    }
-
-    fn list(&self, sku: &Sku, replayed: bool) -> Seen {
+    pub(super) fn list(&self, sku: &Sku) -> Seen {
         let Stocked { supplied, sale, segments, uses, .. } = &self.skus[sku];
-        let Counts { stock, held, sold, allocated } = self.counts_of(sku);
+        let Counts { stock, held, sold, allocated, shortfall } = self.counts_of(sku);
         let bounds = uses.iter().map(|part| self.counts_of(&part.sku).stock / part.quantity);
         let least = bounds.chain(supplied.and(Some(stock))).min().unwrap();
-        Seen::Sku([least, held + allocated, sold], sale.clone(), *segments, replayed)
+        Seen::Sku([least, held + allocated, sold, shortfall], sale.clone(), *segments)
     }
 
     fn set_rules(

@@ -29,7 +29,7 @@ impl Model {
         let allocated = self.allocations.keys().filter_map(left).sum();
         let stock =
             self.skus[sku].supplied.map_or(0, |supplied| supplied - held - sold - allocated);
-        Counts { stock, held, sold, allocated }
+        Counts { stock, held, sold, allocated, shortfall: self.skus[sku].shortfall }
     }
 
     /// `None` unless the allocation is open and lists the SKU.
@@ -47,8 +47,9 @@ impl Model {
         let lapsed = self.units(sku, |o| {
             self.has_lapsed(o) && source(&o.asked.allocation) == source(allocation)
         });
-        let in_stock = self.skus[sku].supplied.map(|_| self.counts_of(sku).stock);
-        self.left_in(allocation, sku).or(in_stock).map_or(i64::MAX, |left| left + lapsed)
+        let in_stock =
+            self.skus[sku].supplied.map(|_| self.counts_of(sku).stock - self.skus[sku].shortfall);
+        self.left_in(allocation, sku).or(in_stock).map_or(i64::MAX, |left| (left + lapsed).max(0))
     }
 
     /// What `items` come to on each SKU.

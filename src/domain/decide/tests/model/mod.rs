@@ -4,6 +4,7 @@ mod admin;
 mod admission;
 mod counts;
 mod orders;
+mod supply;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,8 +15,9 @@ use crate::domain::*;
 pub enum Seen {
     /// The lines are (SKU, quantity, returned), and the time is the hold's end.
     Order(OrderId, Status, Vec<(Sku, i64, i64)>, Option<Time>, bool),
-    /// Stock, held and sold as they are shown, and the sale and segments.
-    Sku([i64; 3], Option<SaleName>, i64, bool),
+    /// Stock, held, sold and the shortfall as they are shown, and the sale and segments.
+    Sku([i64; 4], Option<SaleName>, i64),
+    Adjusted(Vec<Seen>, bool),
     Sale(Rules),
     Allocation,
     Refused(String),
@@ -28,8 +30,9 @@ impl Seen {
                 let lines = order.items.iter().map(|i| (i.sku.clone(), i.quantity, i.returned));
                 Seen::Order(order.id, order.status, lines.collect(), order.expires_at, *replayed)
             }
-            Ok(Reply::Sku { listing: l, replayed }) => {
-                Seen::Sku([l.stock, l.held, l.sold], l.sale.clone(), l.segments.into(), *replayed)
+            Ok(Reply::Sku(listing)) => Seen::listed(listing),
+            Ok(Reply::Adjusted { listings, replayed }) => {
+                Seen::Adjusted(listings.iter().map(Seen::listed).collect(), *replayed)
             }
             Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
             Ok(Reply::Allocation(_)) => Seen::Allocation,
@@ -42,6 +45,10 @@ impl Seen {
         }
     }
 
+    fn listed(it: &Listing) -> Seen {
+        Seen::Sku([it.stock, it.held, it.sold, it.shortfall], it.sale.clone(), it.segments.into())
+    }
+
     pub fn order_id(&self) -> Option<OrderId> {
         if let Seen::Order(id, ..) = self { Some(*id) } else { None }
     }
@@ -52,6 +59,7 @@ type Verdict = Result<Seen, &'static str>;
 #[derive(Clone, PartialEq)]
 struct Stocked {
     supplied: Option<i64>,
+    shortfall: i64,
     sale: Option<SaleName>,
     segments: i64,
     uses: Vec<Part>,
@@ -95,6 +103,7 @@ impl Model {
             Command::Seal(sale) => Ok(Seen::Sale(self.sales[sale])),
             _ => self.administer(command),
         };
+        self.settle();
         verdict.unwrap_or_else(|refusal| Seen::Refused(refusal.into()))
     }
 

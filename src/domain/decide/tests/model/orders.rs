@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Model, Placed, Seen, Verdict, counts::kept, refuse_if};
+use super::{Model, Placed, Seen, Stocked, Verdict, counts::kept, refuse_if};
 use crate::domain::{
     EventKind::*,
     Status::{Cancelled, Confirmed, Expired, Held},
@@ -136,8 +136,11 @@ impl Model {
         self.events.extend((!returning.is_empty()).then_some(OrderReturned));
         let written_off = returning.iter().filter(|_| !asked.restock);
         for (sku, units) in self.reach(written_off.map(|(sku, units)| (sku, *units))) {
-            if let Some(supplied) = &mut self.skus.get_mut(&sku).unwrap().supplied {
+            if let Stocked { supplied: Some(supplied), shortfall, .. } =
+                self.skus.get_mut(&sku).unwrap()
+            {
                 *supplied -= units;
+                *shortfall = (*shortfall).min(*supplied);
                 self.events.push(StockAdjusted);
             }
             if let Some(set_aside) =

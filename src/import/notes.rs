@@ -1,0 +1,112 @@
+//! What is said of a row that was passed over or deserves a look, gathered by kind.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+const EXAMPLES: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ImportNoteKind)]
+pub enum Kind {
+    NoProduct,
+    Totals,
+    OtherLocation,
+    NotStocked,
+    Parent,
+    SharesCount,
+    Untracked,
+    NoSku,
+    BesideBadRow,
+    SharedCount,
+    UntrackedCount,
+    SwitchedOff,
+    Backordered,
+    Unpublished,
+    Number,
+    Respelt,
+    LookAlike,
+    MayNotBeTotal,
+}
+
+impl Kind {
+    /// Whether the row is passed over, and why it has a note.
+    fn meaning(self) -> (bool, &'static str) {
+        match self {
+            Kind::NoProduct => {
+                (true, "it has no SKU and no count, as an image, a comment or a header has none")
+            }
+            Kind::Totals => (true, "it is a row of totals"),
+            Kind::OtherLocation => (true, "its location was not chosen"),
+            Kind::NotStocked => (true, "it is not stocked there"),
+            Kind::Parent => (true, "it is a parent product, whose variants have the stock"),
+            Kind::SharesCount => (true, "it shares its parent product's stock"),
+            Kind::Untracked => (true, "the shop keeps no count of it"),
+            Kind::NoSku => (true, "it has no SKU, and no units to sell"),
+            Kind::BesideBadRow => (true, "another row of this SKU is bad"),
+            Kind::SharedCount => (
+                false,
+                "this parent product has the count that its variants share, so sell them under it",
+            ),
+            Kind::UntrackedCount => (false, "the shop does not track it, so check its count"),
+            Kind::SwitchedOff => (false, "read as 0, since the shop has it switched off"),
+            Kind::Backordered => (false, "read as 0, since the shop has sold more than it had"),
+            Kind::Unpublished => {
+                (false, "the shop has not published it, but here it can be bought")
+            }
+            Kind::Number => {
+                (false, "the sheet stores it as a number, so any leading zeros were lost")
+            }
+            Kind::Respelt => {
+                (false, "its accents are composed (Unicode NFC), so orders must spell it that way")
+            }
+            Kind::MayNotBeTotal => (
+                false,
+                "if the shop has taken what was sold here off this count, it is no total; use --update set",
+            ),
+            Kind::LookAlike => {
+                (false, "they differ only in case, spaces or accents, but are two SKUs")
+            }
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = ImportRemark)]
+pub struct Remark {
+    pub line: usize,
+    pub text: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = ImportNote)]
+pub struct Note {
+    kind: Kind,
+    /// Whether these rows were passed over, or else loaded.
+    skipped: bool,
+    pub rows: usize,
+    /// The first five.
+    pub examples: Vec<Remark>,
+}
+
+#[derive(Default)]
+pub struct Notes(BTreeMap<Kind, Note>);
+
+impl Notes {
+    pub fn add(&mut self, kind: Kind, line: usize, subject: &str) {
+        let (skipped, why) = kind.meaning();
+        let note =
+            self.0.entry(kind).or_insert(Note { kind, skipped, rows: 0, examples: Vec::new() });
+        note.rows += 1;
+        if note.rows <= EXAMPLES {
+            let text = format!("{}{subject}: {why}", if skipped { "skipped " } else { "" });
+            note.examples.push(Remark { line, text });
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<Note> {
+        std::mem::take(&mut self.0).into_values().collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! A CSV file, or one sheet of a workbook written out as one.
+
+pub struct Table {
+    pub text: String,
+    /// A sheet's cells cannot slip into the wrong column.
+    pub is_sheet: bool,
+    /// By line and column, in order: the cells that a workbook does not keep as text.
+    pub stored: Vec<((u32, u16), Stored)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stored {
+    /// A whole number, shown by its digits alone.
+    Digits,
+    /// The text may not be what the sheet shows, or what was typed.
+    Unclear(Unclear),
+}
+
+#[derive(Clone, Copy)]
+pub enum Unclear {
+    Date,
+    Fraction,
+    TooLong,
+    Formatted,
+}
+
+impl Table {
+    pub fn stored(&self, line: usize, column: usize) -> Option<Stored> {
+        let place = (line.try_into().ok()?, column.try_into().ok()?);
+        let found = self.stored.binary_search_by_key(&place, |(place, _)| *place);
+        found.ok().map(|at| self.stored[at].1)
+    }
+}
+
+impl Unclear {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Unclear::Date => "a date",
+            Unclear::Fraction => "a number with decimals, which may have lost zeros",
+            Unclear::TooLong => "a number of over 15 digits, of which only 15 are kept",
+            Unclear::Formatted => "a number with a format of its own",
+        }
+    }
+}

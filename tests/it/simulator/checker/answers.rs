@@ -21,18 +21,21 @@ struct View<'a> {
 
 impl Checker<'_> {
     pub(super) fn every_answer_was_true(&mut self) {
-        let mut unsent = self.history.calls.iter().filter(|c| c.outcome.is_verdict()).peekable();
+        let verdicts = self.history.calls.iter().filter(|call| call.outcome.is_verdict());
+        let mut unsent = Vec::from_iter(verdicts.map(|call| (self.true_from(call), call)));
+        unsent.sort_by_key(|(sent, _)| *sent);
+        let mut unsent = unsent.into_iter().peekable();
         let (mut books, mut unproven, mut since) = (Books::default(), Vec::new(), 0);
         for next in 0..=self.steps.len() {
             let step = self.steps.get(next).copied();
             let until = step.map_or(Micros::MAX, |(_, commit)| commit.landed);
-            unproven.extend(std::iter::from_fn(|| unsent.next_if(|call| call.sent <= until)));
-            unproven.retain(|call: &&Call| {
-                let (from, to) = (call.sent.max(since), call.ended.min(until));
+            unproven.extend(std::iter::from_fn(|| unsent.next_if(|(sent, _)| *sent <= until)));
+            unproven.retain(|&(sent, call): &(Micros, &Call)| {
+                let (from, to) = (sent.max(since), call.ended.min(until));
                 let view = View { books: &books, from, to };
                 !is_true(call, &view) && !is_true_in_flight(call, &view, &self.steps[next..])
             });
-            for call in unproven.extract_if(.., |call| call.ended < until) {
+            for (_, call) in unproven.extract_if(.., |(_, call)| call.ended < until) {
                 let breach = if call.outcome.is_success() { Lost } else { Undersold };
                 self.require(false, breach, "never true", call);
             }
@@ -41,6 +44,19 @@ impl Checker<'_> {
                 since = commit.decided;
             }
         }
+    }
+
+    /// A total that was so already leaves no event, so its replay rests on an earlier attempt's moment.
+    fn true_from(&self, call: &Call) -> Micros {
+        if !matches!(call.outcome, Outcome::Adjusted) || call.key.is_none() {
+            return call.sent;
+        }
+        let attempts = self
+            .history
+            .calls
+            .iter()
+            .filter(|it| it.key == call.key && it.outcome.may_have_written());
+        attempts.map(|attempt| attempt.sent).fold(call.sent, Micros::min)
     }
 }
 

@@ -110,6 +110,22 @@ async fn feed(client: &Client) -> Vec<Value> {
     }
 }
 
+/// The new answer may have more fields, and no other difference.
+fn assert_kept(old: &Value, new: &Value, path: &str) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (name, old) in old {
+                let path = format!("{path} {name}");
+                assert_kept(old, new.get(name).unwrap_or_else(|| panic!("no {path}")), &path);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
+        }
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs the first release's binary; `make test-upgrade` runs it"]
 async fn it_sells_beside_a_new_one() {
@@ -153,11 +169,11 @@ async fn it_sells_beside_a_new_one() {
         assert_eq!([old.counts(sku).await, app.counts(sku).await], [[STOCK - sold, 0, sold]; 2]);
     }
     for path in reads {
-        assert_eq!(old.get(path).await.expect(200).body, app.get(path).await.body, "{path}");
+        assert_kept(&old.get(path).await.expect(200).body, &app.get(path).await.body, path);
     }
     let (old_feed, new_feed) = (feed(&old).await, feed(&app).await);
     assert_eq!(old_feed.len(), new_feed.len());
-    old_feed.iter().zip(&new_feed).for_each(|(old, new)| assert_eq!(old, new));
+    old_feed.iter().zip(&new_feed).for_each(|(old, new)| assert_kept(old, new, "/events"));
     println!("{} events; side by side, old and new: {:#?}", new_feed.len(), shop.outcomes.take());
     old.audit().await;
     app.finish().await;

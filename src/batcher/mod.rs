@@ -126,23 +126,22 @@ impl Batcher {
 
     /// They are decided in order, and each succeeds or fails alone. Without room, all fail at once.
     pub async fn submit_all(&self, purchases: Vec<Purchase>) -> Result<Vec<Answer>, Failure> {
-        let (count, commands) =
-            (purchases.len(), Vec::from_iter(purchases.into_iter().map(Command::Buy)));
+        let commands = Vec::from_iter(purchases.into_iter().map(Command::Buy));
         let in_share = self.share.take(commands.iter().map(places).sum())?;
         let in_lane = self.rooms[Lane::Purchases as usize].take(in_share.num_permits() as u32)?;
         let places = Places { in_lane, _in_share: Some(in_share) };
-        Ok(self
-            .send(commands, Lane::Purchases, places, true)
-            .await
-            .unwrap_or_else(|_| vec![LOST; count]))
+        Ok(self.send_all(commands, Lane::Purchases, places).await)
     }
 
     /// As `submit_all`, for an import's commands.
     pub async fn submit_run(&self, commands: Vec<Command>) -> Result<Vec<Answer>, Failure> {
-        let (count, in_lane) =
-            (commands.len(), self.rooms[Lane::Others as usize].take(commands.len() as u32)?);
-        let answers = self.send(commands, Lane::Others, Places { in_lane, _in_share: None }, true);
-        Ok(answers.await.unwrap_or_else(|_| vec![LOST; count]))
+        let in_lane = self.rooms[Lane::Others as usize].take(commands.len() as u32)?;
+        Ok(self.send_all(commands, Lane::Others, Places { in_lane, _in_share: None }).await)
+    }
+
+    async fn send_all(&self, commands: Vec<Command>, lane: Lane, places: Places) -> Vec<Answer> {
+        let count = commands.len();
+        self.send(commands, lane, places, true).await.unwrap_or_else(|_| vec![LOST; count])
     }
 
     fn send(

@@ -56,6 +56,11 @@ impl IdempotencyKey {
         text::check(&text, Self::MAX_CHARS).map(|()| Self(text.into()))
     }
 
+    /// A key for what has been given none.
+    pub fn from_content<'a>(parts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self(format!("{:016x}", Digest::of(parts).0.as_u64_pair().0).into())
+    }
+
     // Each kind of request has keys of its own, so that a cart's id can key its return too.
 
     pub fn for_order(self) -> Digest {

@@ -5,10 +5,16 @@ use std::{ops::Deref, sync::Arc};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use super::{access::Access, pacer::Pacers};
+use super::{Problem, access::Access, pacer::Pacers};
 use crate::{
-    batcher::Batcher, cache::Cache, lock::Lock, refusals::Refusals, settings::Settings,
-    store::Store, webhooks::Webhooks,
+    batcher::Batcher,
+    cache::Cache,
+    domain::{Refusal, Rules, SaleName},
+    lock::Lock,
+    refusals::Refusals,
+    settings::Settings,
+    store::Store,
+    webhooks::Webhooks,
 };
 
 #[derive(Clone)]
@@ -29,6 +35,11 @@ pub struct Parts {
 }
 
 impl App {
+    /// From Postgres, for a request that names a sale.
+    pub(super) async fn rules_of(&self, sale: &SaleName) -> Result<Rules, Problem> {
+        Ok(self.store.sale(sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?)
+    }
+
     pub fn new(parts: Parts) -> App {
         let pacers = Pacers::new(&parts.settings, &parts.batcher);
         App(Arc::new((parts, pacers)))

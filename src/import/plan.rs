@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::{
@@ -245,8 +244,6 @@ fn foresee(sku: &str, before: Supply, update: Update, count: i64, defer: bool) -
 fn digest(items: &[Item]) -> IdempotencyKey {
     let mut counts = Vec::from_iter(items.iter().map(|item| (&item.sku, item.count)));
     counts.sort_unstable();
-    let hash = counts
-        .iter()
-        .fold(Sha256::new(), |hash, (sku, count)| hash.chain_update(format!("{sku}\0{count}\0")));
-    IdempotencyKey::new(&format!("{:.16x}", hash.finalize())).expect("hex digits")
+    let counts = Vec::from_iter(counts.into_iter().map(|(sku, count)| (sku, count.to_string())));
+    IdempotencyKey::from_content(counts.iter().flat_map(|(sku, count)| [&***sku, count]))
 }

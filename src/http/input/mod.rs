@@ -10,4 +10,4 @@ pub use body::{
 };
 pub use idempotency::IdempotencyHeader;
 pub use path::{EntryPath, Named, OrderPath};
-pub use query::{Limit, Params, cursor, time};
+pub use query::{Limit, NumberedPage, Params, cursor, time};

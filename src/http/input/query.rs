@@ -13,6 +13,18 @@ use serde::{
 
 use crate::{domain::Time, http::Problem};
 
+/// Which page of a history whose items are numbered.
+#[derive(Deserialize, utoipa::IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct NumberedPage {
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "cursor")]
+    #[param(value_type = Option<String>, pattern = r"^[0-9]{0,18}$")]
+    pub after: Option<i64>,
+    pub limit: Option<Limit>,
+}
+
 pub struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> Params<T> {

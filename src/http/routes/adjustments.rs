@@ -8,7 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
 use super::reply;
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     },
     http::{
         App, Caller, Problem,
-        input::{self, IdempotencyHeader, JsonBody, Limit, Named, Object, Params},
+        input::{IdempotencyHeader, JsonBody, Named, NumberedPage, Object, Params},
     },
     store::PastAdjustment,
 };
@@ -74,17 +74,6 @@ pub struct NewAdjustments {
     adjustments: Vec<Object<SkuAdjustment>>,
     /// For those that give none.
     reason: Option<Reason>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct Position {
-    /// The `next` of the page before.
-    #[serde(default, deserialize_with = "input::cursor")]
-    #[param(value_type = Option<String>, pattern = r"^[0-9]{0,18}$")]
-    after: Option<i64>,
-    limit: Option<Limit>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -154,13 +143,13 @@ pub async fn adjust_many(
 ///
 /// Newest first, write-offs by returns included, and its opening stock last. They add up to `supplied`.
 #[utoipa::path(
-    get, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), Position),
+    get, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), NumberedPage),
     responses((status = 200, description = "A page of adjustments", body = AdjustmentPage)),
 )]
 pub async fn list_adjustments(
     State(app): State<App>,
     Named(sku): Named<Sku>,
-    Params(Position { after, limit }): Params<Position>,
+    Params(NumberedPage { after, limit }): Params<NumberedPage>,
 ) -> Result<Json<AdjustmentPage>, Problem> {
     let limit = limit.unwrap_or_default();
     let mut adjustments =

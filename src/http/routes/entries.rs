@@ -152,7 +152,7 @@ pub async fn list_entries(
     Params(Search { status, buyer, after, limit }): Params<Search>,
 ) -> Result<Json<EntryPage>, Problem> {
     use EntryStatus::{Closed, Waiting};
-    let rules = app.store.sale(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    let rules = app.rules_of(&sale).await?;
     let (now, limit) = (app.store.now(), limit.unwrap_or_default());
     let statuses = match status {
         Some(Waiting) if rules.has_ended(now) => {

@@ -8,7 +8,7 @@ use crate::{
     domain::{Cursor, FeedEvent, OrderId, Refusal},
     http::{
         App, Problem,
-        input::{self, Limit, OrderPath, Params},
+        input::{self, Limit, NumberedPage, OrderPath, Params},
     },
 };
 
@@ -22,17 +22,6 @@ pub struct Position {
     after: Option<Cursor>,
     /// Instead of `after`: start this many events before the newest.
     last: Option<Limit>,
-    limit: Option<Limit>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct OrderPosition {
-    /// The `next` of the page before.
-    #[serde(default, deserialize_with = "input::cursor")]
-    #[param(value_type = Option<String>, pattern = r"^[0-9]{0,18}$")]
-    after: Option<i64>,
     limit: Option<Limit>,
 }
 
@@ -99,13 +88,13 @@ pub(super) async fn checked(app: &App, after: Cursor, newest: i64) -> Result<Cur
 ///
 /// Oldest first, as the feed has them. A page of a very large cart's may be shorter than `limit`.
 #[utoipa::path(
-    get, path = "/orders/{id}/events", tag = "orders", params(("id" = OrderId, Path), OrderPosition),
+    get, path = "/orders/{id}/events", tag = "orders", params(("id" = OrderId, Path), NumberedPage),
     responses((status = 200, description = "A page of events", body = OrderEventPage)),
 )]
 pub async fn list_order_events(
     State(app): State<App>,
     OrderPath(id): OrderPath,
-    Params(OrderPosition { after, limit }): Params<OrderPosition>,
+    Params(NumberedPage { after, limit }): Params<NumberedPage>,
 ) -> Result<Json<OrderEventPage>, Problem> {
     app.store.order(id).await?.ok_or(Refusal::UnknownOrder(id))?;
     app.store.last_event_id().await?;

@@ -110,7 +110,7 @@ impl ImportItems {
 
 pub(super) async fn check_sale(app: &App, terms: &Terms) -> Result<(), Problem> {
     if let Some(sale) = &terms.sale {
-        app.store.sale(sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+        app.rules_of(sale).await?;
     }
     Ok(())
 }

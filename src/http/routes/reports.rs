@@ -5,7 +5,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    domain::{Cart, Refusal, SaleName, Sku, Time},
+    domain::{Cart, SaleName, Sku, Time},
     http::{
         App, Code, Problem,
         input::{self, Limit, Named, Params},
@@ -43,7 +43,7 @@ pub async fn get_report(
     Named(sale): Named<SaleName>,
     Params(Scope { from, to, after, limit }): Params<Scope>,
 ) -> Result<Json<Report>, Problem> {
-    app.store.sale(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    app.rules_of(&sale).await?;
     app.refusals.store().await;
     let (after, limit) = (after.as_deref().unwrap_or_default(), limit.unwrap_or(Limit::MAX));
     let mut report =

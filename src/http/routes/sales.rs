@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{reply, sale_body::Sale};
 use crate::{
     domain::{
-        BuyerLimit, Command, HoldSeconds, MaxOffers, Refusal, RulesPatch, SaleName, Seed, Time,
+        BuyerLimit, Command, HoldSeconds, MaxOffers, RulesPatch, SaleName, Seed, Time,
         WaitlistRules,
     },
     http::{
@@ -167,7 +167,7 @@ pub async fn get_sale(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
 ) -> Result<Json<Sale>, Problem> {
-    let rules = app.store.sale(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    let rules = app.rules_of(&sale).await?;
     Ok(Json(Sale { sale, rules }))
 }
 

@@ -180,7 +180,7 @@ pub async fn get_totals(
     Params(scope): Params<Scope>,
 ) -> Result<Json<Totals>, Problem> {
     if let Some(sale) = &scope.sale {
-        app.store.sale(sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+        app.rules_of(sale).await?;
     }
     Ok(Json(app.store.totals(scope.sale.as_ref()).await?))
 }

@@ -3,12 +3,13 @@
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 # Name another binary to skip the release build, as CI does.
 BINARY ?= $(TARGET)/release/flashstock
+DEBUG := $(TARGET)/debug/flashstock
 SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
 FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
-.PHONY: test-upgrade check-alerts $(TARGET)/release/flashstock
+.PHONY: test-upgrade check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -43,7 +44,16 @@ test-upgrade:
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test
 
-lint: node_modules
+console: node_modules
+	scripts/with node -- npm run --silent build
+
+# The types that the console is checked against.
+target/openapi.d.ts: $(DEBUG) node_modules
+	mkdir -p target
+	$(SERVERS) curl -- scripts/throwaway $(DEBUG) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
+	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
+
+lint: target/openapi.d.ts
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
@@ -59,6 +69,9 @@ check-compose:
 
 $(TARGET)/release/flashstock:
 	cargo build --locked --release --bin flashstock
+
+$(DEBUG):
+	cargo build --locked --bin flashstock
 
 node_modules: package-lock.json
 	scripts/with node -- npm ci

@@ -6,7 +6,6 @@ use anyhow::{Context, ensure};
 use flashstock::internals::local::Proxy;
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use serde_json::{Value, json};
-use sqlx::AssertSqlSafe;
 
 use crate::{
     instance::{Instance, json},
@@ -69,7 +68,7 @@ impl Rig {
         })
     }
 
-    /// A database in this binary's schema, filled by `script` with `size` in place of `:size`.
+    /// A database in this binary's schema, filled by `script`.
     pub async fn seed(
         &self,
         lifetime: Lifetime,
@@ -78,12 +77,7 @@ impl Rig {
     ) -> anyhow::Result<Database> {
         let database = self.new_database(lifetime).await?;
         self.run("migrate", &database).await?;
-        let script = [include_str!("seeds/order_id.sql"), script].concat();
-        let script = AssertSqlSafe(script.replace(":size", &size.to_string()));
-        sqlx::raw_sql(script).execute(&database.pool).await.context("cannot seed the database")?;
-        for statement in ["VACUUM ANALYZE", "CHECKPOINT"] {
-            sqlx::raw_sql(statement).execute(&database.pool).await?;
-        }
+        database.fill(&[include_str!("seeds/order_id.sql"), script].concat(), size).await?;
         Ok(database)
     }
 

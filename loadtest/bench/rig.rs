@@ -146,6 +146,16 @@ impl Rig {
 }
 
 impl Database {
+    /// Runs `script` with `size` in place of `:size`.
+    pub async fn fill(&self, script: &str, size: i64) -> anyhow::Result<()> {
+        let script = AssertSqlSafe(script.replace(":size", &size.to_string()));
+        sqlx::raw_sql(script).execute(&self.pool).await.context("cannot seed the database")?;
+        for statement in ["VACUUM ANALYZE", "CHECKPOINT"] {
+            sqlx::raw_sql(statement).execute(&self.pool).await?;
+        }
+        Ok(())
+    }
+
     /// A URL with this delay each way, and the proxy that must outlive its use.
     pub fn at_distance(&self, each_way: Duration) -> anyhow::Result<(Option<Proxy>, String)> {
         if each_way.is_zero() {

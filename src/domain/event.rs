@@ -1,6 +1,7 @@
 //! The record of one change, as the feed and OpenAPI show it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::ToSchema;
 
 use super::{
@@ -8,9 +9,10 @@ use super::{
     Reference, Rules, SaleName, Sku, Status, Time,
 };
 
-/// Declares each type of event once, for both `Event` and its bare `EventKind`.
+/// Declares each type of event once, for both `Event` and its bare `EventKind`. utoipa sees a name
+/// only if it is passed as a `tt`.
 macro_rules! events {
-    ($($name:literal $kind:ident $fields:tt)+) => {
+    ($($name:tt $kind:ident $fields:tt)+) => {
         /// Its fields say what was true when it happened.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
         #[serde(tag = "type")]
@@ -66,9 +68,21 @@ events! {
         #[serde(default)]
         #[schema(required)]
         archived: bool,
+        /// The fields that are new. Empty in an event that release 0.1.0 stored.
+        #[serde(default)]
+        #[schema(required)]
+        changed: Vec<String>,
     }
     "sale.created" SaleCreated { sale: SaleName, #[serde(flatten)] rules: Rules }
-    "sale.updated" SaleUpdated { sale: SaleName, #[serde(flatten)] rules: Rules }
+    "sale.updated" SaleUpdated {
+        sale: SaleName,
+        #[serde(flatten)]
+        rules: Rules,
+        /// The rules that are new. Empty in an event that release 0.1.0 stored.
+        #[serde(default)]
+        #[schema(required)]
+        changed: Vec<String>,
+    }
     "stock.adjusted" StockAdjusted {
         sku: Sku,
         delta: i64,
@@ -126,6 +140,13 @@ events! {
         orders: i64,
         entries: i64,
     }
+}
+
+/// The names of the fields in which two values differ.
+pub(super) fn changed_fields<T: Serialize>(old: T, new: T) -> Vec<String> {
+    let (old, new) = (json!(old), json!(new));
+    let fields = new.as_object().into_iter().flatten();
+    fields.filter(|(name, value)| old[name] != **value).map(|(name, _)| name.clone()).collect()
 }
 
 fn one() -> i64 {

@@ -16,7 +16,8 @@ use crate::{
 const SHORTEST_AMONG_NAMES: usize = 20;
 
 /// Each role includes the one before.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, serde::Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     Read = 1,
     Shop,

@@ -1,11 +1,11 @@
 //! What the handlers work with.
 
-use std::{ops::Deref, sync::Arc};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use super::{Problem, access::Access, pacer::Pacers};
+use super::{Problem, access::Access, pacer::Pacers, recent::Recent};
 use crate::{
     batcher::Batcher,
     cache::Cache,
@@ -13,12 +13,19 @@ use crate::{
     lock::Lock,
     refusals::Refusals,
     settings::Settings,
-    store::Store,
+    store::{Report, ReportScope, Store, Totals},
     webhooks::Webhooks,
 };
 
 #[derive(Clone)]
-pub struct App(Arc<(Parts, Pacers)>);
+pub struct App(Arc<Inner>);
+
+struct Inner {
+    parts: Parts,
+    pacers: Pacers,
+    totals: Recent<Option<SaleName>, Option<Totals>>,
+    reports: Recent<ReportScope, Report>,
+}
 
 pub struct Parts {
     pub settings: Settings,
@@ -42,11 +49,21 @@ impl App {
 
     pub fn new(parts: Parts) -> App {
         let pacers = Pacers::new(&parts.settings, &parts.batcher);
-        App(Arc::new((parts, pacers)))
+        let totals = Recent::new(Duration::from_secs(15));
+        let reports = Recent::new(Duration::from_secs(600));
+        App(Arc::new(Inner { parts, pacers, totals, reports }))
     }
 
     pub(super) fn pacers(&self) -> &Pacers {
-        &self.0.1
+        &self.0.pacers
+    }
+
+    pub(super) fn totals(&self) -> &Recent<Option<SaleName>, Option<Totals>> {
+        &self.0.totals
+    }
+
+    pub(super) fn reports(&self) -> &Recent<ReportScope, Report> {
+        &self.0.reports
     }
 }
 
@@ -54,6 +71,6 @@ impl Deref for App {
     type Target = Parts;
 
     fn deref(&self) -> &Parts {
-        &self.0.0
+        &self.0.parts
     }
 }

@@ -12,7 +12,8 @@ static ANONYMOUS: LazyLock<Actor> = LazyLock::new(|| "anonymous".parse().expect(
 /// For a route behind a guard, which has refused every other key.
 pub struct Caller {
     pub actor: Actor,
-    has_admin_key: bool,
+    /// `None` if no keys are set.
+    pub(super) role: Option<Role>,
 }
 
 impl FromRequestParts<App> for Caller {
@@ -22,7 +23,7 @@ impl FromRequestParts<App> for Caller {
         let api_key = app.access.key_in(&parts.headers);
         Ok(Caller {
             actor: api_key.map_or(&*ANONYMOUS, |it| &it.actor).clone(),
-            has_admin_key: api_key.is_some_and(|it| it.role == Role::Admin),
+            role: api_key.map(|it| it.role),
         })
     }
 }
@@ -34,6 +35,6 @@ impl Caller {
 
     /// For what the shop does in crowds, and a support desk now and then.
     pub fn sign_if_admin(self, command: Command) -> Command {
-        if self.has_admin_key { self.sign(command) } else { command }
+        if self.role == Some(Role::Admin) { self.sign(command) } else { command }
     }
 }

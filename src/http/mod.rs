@@ -5,15 +5,14 @@ mod app;
 mod caller;
 mod code;
 mod console;
-mod constraints;
 mod guard;
 mod input;
 mod observe;
 mod openapi;
 mod pacer;
 mod problem;
+mod recent;
 mod routes;
-mod schemas;
 mod server;
 
 pub use self::{

@@ -64,6 +64,12 @@ const PLAN: &[(&str, &[Fault])] = &[
     ),
 ];
 
+/// The names of those that `flashstock lab` tries on it.
+pub fn faults_of(strategy: &str) -> Vec<&'static str> {
+    let planned = PLAN.iter().filter(|(name, _)| *name == strategy);
+    planned.flat_map(|(_, faults)| faults.iter().map(|fault| fault.name())).collect()
+}
+
 #[derive(Clone, Copy)]
 pub struct Experiment {
     strategy: &'static str,

@@ -1,6 +1,12 @@
 //! A crowd of buyers on fresh stock, with nothing stalled and nothing broken.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::Instant,
+};
 
 use anyhow::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -35,6 +41,7 @@ pub async fn textbook(
     strategy: &'static Strategy,
     units: i64,
     buyers: i64,
+    answered: &AtomicI64,
 ) -> anyhow::Result<Outcome> {
     let sku = fresh_sku()?;
     shop.supply(&strategy.item(&sku), units).await?;
@@ -42,7 +49,7 @@ pub async fn textbook(
         let request = Request::new(shop.clone(), strategy.item(&sku), Arc::default());
         strategy.run(Intent::Buy, &request).await
     };
-    let (turned_away, elapsed_ms) = buy_all(buyers, buy).await?;
+    let (turned_away, elapsed_ms) = buy_all(buyers, answered, buy).await?;
     let books = shop.books(&strategy.item(&sku)).await?.context("the SKU is gone")?;
     Ok(Outcome {
         strategy: strategy.name,
@@ -53,12 +60,18 @@ pub async fn textbook(
 }
 
 /// Starts a second service for the purpose, so that no order lands among the real ones.
-pub async fn real(mut settings: Settings, units: i64, buyers: i64) -> anyhow::Result<Outcome> {
+pub async fn real(
+    mut settings: Settings,
+    units: i64,
+    buyers: i64,
+    answered: &AtomicI64,
+) -> anyhow::Result<Outcome> {
     settings.database_url =
         schema::create_empty(&settings.database_url, "flashstock_lab_service").await?;
     let ((_host, real), sku) = (RealService::start(settings).await?, fresh_sku()?);
     real.supply(&sku, units).await?;
-    let (turned_away, elapsed_ms) = buy_all(buyers, || real.run(Intent::Buy, &sku)).await?;
+    let (turned_away, elapsed_ms) =
+        buy_all(buyers, answered, || real.run(Intent::Buy, &sku)).await?;
     let tally = Tally::of(real.books(&sku).await?, turned_away);
     Ok(Outcome { strategy: FLASHSTOCK, buyers, tally, elapsed_ms })
 }
@@ -68,12 +81,17 @@ fn fresh_sku() -> anyhow::Result<Sku> {
 }
 
 /// How many were turned away, and the milliseconds that it took.
-async fn buy_all<F>(buyers: i64, buy: impl Fn() -> F) -> anyhow::Result<(i64, u128)>
+async fn buy_all<F>(
+    buyers: i64,
+    answered: &AtomicI64,
+    buy: impl Fn() -> F,
+) -> anyhow::Result<(i64, u128)>
 where
     F: Future<Output = anyhow::Result<Answer>>,
 {
     let began = Instant::now();
     let answers = stream::iter(0..buyers).map(|_| buy()).buffer_unordered(AT_ONCE);
+    let answers = answers.inspect(|_| _ = answered.fetch_add(1, Ordering::Relaxed));
     let answers: Vec<_> = answers.try_collect().await?;
     let turned_away = answers.iter().map(|answer| i64::from(*answer != Answer::Sold)).sum();
     Ok((turned_away, began.elapsed().as_millis()))

@@ -3,6 +3,7 @@
 mod adjustments;
 mod allocations;
 mod audit;
+mod buyers;
 mod clock;
 mod connection;
 mod entries;
@@ -31,7 +32,9 @@ mod writer;
 
 pub use self::{
     adjustments::PastAdjustment,
+    allocations::AllocationFilter,
     audit::Audit,
+    buyers::BuyerTotal,
     connection::Database,
     entries::{EntryFilter, Polled},
     error::{Error, Kind},
@@ -40,6 +43,7 @@ pub use self::{
     pools::Store,
     refusals::{Refused, RefusedCounts},
     report::{Report, ReportScope},
+    sales::SaleFilter,
     skus::SkuFilter,
     totals::Totals,
     waitlists::Sample,

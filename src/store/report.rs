@@ -12,6 +12,8 @@ use crate::domain::{SaleName, Sku, Time};
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Report {
     sale: SaleName,
+    /// When this was counted.
+    as_of: Time,
     /// All that ever had a line in it, whatever became of them.
     orders: i64,
     /// Holds that ran out, also if they were reacquired.
@@ -20,10 +22,10 @@ pub struct Report {
     /// Purchases, by their problem's `code`.
     refused: BTreeMap<String, i64>,
     /// Those that are in the sale, or were ordered or refused in it.
-    pub skus: Vec<SkuReport>,
+    skus: Vec<SkuReport>,
     /// Where `skus` go on.
     #[schema(required)]
-    pub next: Option<Sku>,
+    next: Option<Sku>,
     /// The shortest that gives `timeline` at most 1,000 steps.
     step_seconds: i64,
     /// Steps in which nothing happened are left out.
@@ -31,8 +33,8 @@ pub struct Report {
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
-pub struct SkuReport {
-    pub sku: Sku,
+struct SkuReport {
+    sku: Sku,
     /// Confirmed in this sale, less returns. A bundle's units count here for it, and not for its parts.
     sold: i64,
     held: i64,
@@ -54,17 +56,26 @@ struct ReportStep {
     lapses: i64,
 }
 
-pub struct ReportScope<'a> {
-    pub sale: &'a SaleName,
-    pub after: &'a str,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ReportScope {
+    pub sale: SaleName,
+    pub after: Option<Sku>,
+    pub skus: usize,
     pub from: Option<Time>,
     pub to: Option<Time>,
 }
 
 impl Store {
-    pub async fn report(&self, scope: ReportScope<'_>, skus: usize) -> Result<Report, Error> {
-        let query = sqlx::query_as(include_str!("report.sql")).bind(scope.sale).bind(scope.after);
-        let query = query.bind(skus as i64).bind(scope.from).bind(scope.to);
-        self.reports.one(query.persistent(false)).await.map(|(Json(report),)| report)
+    pub async fn report(&self, scope: &ReportScope) -> Result<Report, Error> {
+        let after = scope.after.as_deref().unwrap_or_default();
+        let query = sqlx::query_as(include_str!("report.sql")).bind(&scope.sale).bind(after);
+        let query = query.bind(scope.skus as i64 + 1).bind(scope.from).bind(scope.to);
+        let (Json(mut report),): (Json<Report>,) =
+            self.reports.one(query.persistent(false)).await?;
+        if report.skus.len() > scope.skus {
+            report.skus.pop();
+            report.next = report.skus.last().map(|last| last.sku.clone());
+        }
+        Ok(report)
     }
 }

@@ -51,6 +51,7 @@ step AS (
 )
 SELECT json_build_object(
     'sale', $1,
+    'as_of', now(),
     'orders', (SELECT count(*) FROM placed),
     'lapses', (SELECT count(lapsed_at) FROM placed),
     'sold', (SELECT coalesce(sum(sold), 0) FROM ordered),

@@ -13,6 +13,13 @@ macro_rules! sales {
     };
 }
 
+pub struct SaleFilter<'a> {
+    pub archived: bool,
+    pub ended: Option<bool>,
+    pub contains: Option<&'a str>,
+    pub after: &'a str,
+}
+
 #[derive(sqlx::FromRow)]
 struct NamedRules {
     sale: SaleName,
@@ -27,13 +34,16 @@ impl Store {
 
     pub async fn sales(
         &self,
-        archived: bool,
-        after: &str,
+        SaleFilter { archived, ended, contains, after }: SaleFilter<'_>,
         limit: usize,
     ) -> Result<Vec<(SaleName, Rules)>, Error> {
-        let query =
-            sqlx::query_as(sales!("WHERE archived = $1 AND sale > $2 ORDER BY sale LIMIT $3"));
-        Ok(pairs(self.private.all(query.bind(archived).bind(after).bind(limit as i64)).await?))
+        let query = sqlx::query_as(sales!(
+            "WHERE archived = $1 AND sale > $2 AND ($4 IS NULL OR $4 = ((ends_at <= now()) IS TRUE))
+                 AND ($5 IS NULL OR strpos(lower(sale COLLATE \"default\"), lower($5)) > 0)
+             ORDER BY sale LIMIT $3"
+        ));
+        let query = query.bind(archived).bind(after).bind(limit as i64).bind(ended).bind(contains);
+        Ok(pairs(self.private.all(query).await?))
     }
 
     pub async fn public_rules(&self, sales: &[String]) -> Result<Vec<(SaleName, Rules)>, Error> {

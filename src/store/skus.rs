@@ -38,25 +38,34 @@ macro_rules! counts {
 }
 
 macro_rules! listings {
-    ($($rest:literal),+) => {
+    ($rest:literal) => {
         counts!(
             ", supplied, segments, per_buyer_limit, per_order_limit, presale_starts_at, starts_at, ends_at,
              paused IS TRUE AS paused, s.archived IS TRUE AS archived, waitlist",
-            concat!("LEFT JOIN sales s USING (sale) WHERE ", $($rest),+)
+            concat!("LEFT JOIN sales s USING (sale) WHERE ", $rest)
         )
     };
 }
 
-macro_rules! listing_page {
-    ($filter:literal) => {
-        listings!($filter, " AND k.sku > $1 AND k.sku BETWEEN $2 AND $3 ORDER BY k.sku LIMIT $4")
-    };
-}
+/// The page is chosen before its counts are added up.
+const PAGE: &str = listings!(
+    "k.sku = ANY (ARRAY(
+         SELECT sku FROM skus LEFT JOIN sku_terms USING (sku)
+         WHERE sku > $1 AND sku BETWEEN $2 AND $3 AND ($5::text IS NULL OR sale = $5)
+             AND CASE WHEN $6 THEN archived ELSE archived IS NOT TRUE END
+             AND ($7::text IS NULL OR strpos(lower(sku COLLATE \"default\"), lower($7)) > 0)
+             AND ($8::text IS NULL OR $8 = ANY (parts))
+         ORDER BY sku LIMIT $4))
+     ORDER BY k.sku"
+);
 
+#[derive(Default)]
 pub struct SkuFilter<'a> {
     pub sale: Option<&'a SaleName>,
     pub archived: bool,
     pub prefix: &'a str,
+    pub contains: Option<&'a str>,
+    pub uses: Option<&'a Sku>,
     pub after: &'a str,
 }
 
@@ -103,17 +112,14 @@ impl Store {
     }
 
     pub async fn skus(&self, filter: SkuFilter<'_>, limit: usize) -> Result<Vec<Listing>, Error> {
-        let sql = match (filter.sale, filter.archived) {
-            (None, false) => listing_page!("t.archived IS NOT TRUE"),
-            (None, true) => listing_page!("t.archived"),
-            (Some(_), false) => listing_page!("k.sale = $5 AND t.archived IS NOT TRUE"),
-            (Some(_), true) => listing_page!("k.sale = $5 AND t.archived"),
-        };
+        let SkuFilter { sale, archived, prefix, contains, uses, after } = filter;
         let last_with_prefix =
-            format!("{}{}", filter.prefix, char::MAX.to_string().repeat(Sku::MAX_CHARS));
-        let query =
-            sqlx::query_as(sql).bind(filter.after).bind(filter.prefix).bind(last_with_prefix);
-        let rows = self.private.all(query.bind(limit as i64).bind(filter.sale)).await?;
+            format!("{}{}", prefix, char::MAX.to_string().repeat(Sku::MAX_CHARS));
+        let query = sqlx::query_as(PAGE).bind(after).bind(prefix).bind(last_with_prefix);
+        let query = query.bind(limit as i64).bind(sale).bind(archived).bind(contains).bind(uses);
+        let pool = if contains.is_some() { &self.scans } else { &self.private };
+        // Planned for its own values, which drops the filters that are not set.
+        let rows = pool.all(query.persistent(false)).await?;
         Ok(rows.into_iter().map(|row| self.listing(row)).collect())
     }
 

@@ -34,13 +34,12 @@ async fn every_error_code_has_an_example_under_its_status() {
 async fn the_example_orders_are_accepted() {
     let app = TestApp::start().await;
     app.create_sku("sneaker", 10).await;
-    app.create_sku("sock", 10).await;
     let document = app.get("/openapi.json").await;
     let body = |path: &str| &document["paths"][path]["post"]["requestBody"];
     for (_, example) in members(&body("/orders")["content"]["application/json"]["examples"]) {
         app.post("/orders", example["value"].clone()).await.expect(201);
     }
-    assert_eq!(app.counts("sneaker").await, [6, 2, 2]);
+    assert_eq!(app.counts("sneaker").await, [4, 2, 4]);
 
     let confirm = body("/orders/{id}/confirm");
     assert_ne!(confirm["required"], true);

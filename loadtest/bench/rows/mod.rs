@@ -2,6 +2,7 @@
 
 mod batch;
 mod bystanders;
+mod consoles;
 mod import;
 mod intentions;
 mod isolation;
@@ -70,6 +71,7 @@ pub enum Row {
     Waitlist,
     PublicValue,
     Stored,
+    Consoles,
     Migrate,
     Soak,
 }
@@ -88,7 +90,7 @@ impl Row {
     /// run of the `whole` table saves time on them.
     pub fn repeats(self, whole: bool) -> bool {
         match self {
-            Self::Migrate | Self::Soak => false,
+            Self::Consoles | Self::Migrate | Self::Soak => false,
             Self::LockSentinel
             | Self::LockCluster
             | Self::LockRedlock
@@ -106,7 +108,9 @@ impl Row {
     /// Giving up on a row also ends its processes.
     pub async fn measure(self, rig: &Rig) -> anyhow::Result<Figures> {
         let more = match self {
-            Self::Stored | Self::Migrate => 900 + rig.options.stored_orders.unsigned_abs() / 5000,
+            Self::Stored | Self::Consoles | Self::Migrate => {
+                900 + rig.options.stored_orders.unsigned_abs() / 5000
+            }
             Self::Soak => 2 * rig.options.soak_seconds,
             Self::Lapse => 300,
             Self::Waitlist | Self::PublicValue => 300 + rig.options.entries.unsigned_abs() / 2000,
@@ -163,6 +167,7 @@ impl Row {
             Self::Crowd => overload::crowd(rig).await,
             Self::Overload => overload::tenfold(rig).await,
             Self::Stored => stored::large_database(rig).await,
+            Self::Consoles => consoles::ten_open(rig).await,
             Self::Migrate => migrate::beside_the_older(rig).await,
             Self::Soak => memory::resident(rig, rig.options.soak_seconds).await,
         }

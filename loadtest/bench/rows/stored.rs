@@ -40,9 +40,7 @@ const LOOKUPS: [&str; 17] = [
 ];
 
 pub async fn large_database(rig: &Rig) -> anyhow::Result<Figures> {
-    let seed_both =
-        async || anyhow::Ok([seed(rig, SMALL).await?, seed(rig, rig.options.stored_orders).await?]);
-    let [small, large] = rig.seeded.get_or_try_init(seed_both).await?.clone();
+    let [small, large] = databases(rig).await?;
     let deploy = |database| rig.deploy(Setup { database: Some(database), ..Setup::default() });
 
     let shop = deploy(small).await?;
@@ -70,6 +68,13 @@ pub async fn large_database(rig: &Rig) -> anyhow::Result<Figures> {
         ("sweep", sweep.as_secs_f64() * 1e3),
     ]);
     Ok(figures)
+}
+
+/// The small one and the large one.
+pub async fn databases(rig: &Rig) -> anyhow::Result<[Database; 2]> {
+    let seed_both =
+        async || anyhow::Ok([seed(rig, SMALL).await?, seed(rig, rig.options.stored_orders).await?]);
+    rig.seeded.get_or_try_init(seed_both).await.cloned()
 }
 
 async fn seed(rig: &Rig, orders: i64) -> anyhow::Result<Database> {

@@ -3,7 +3,7 @@
 use super::{books::Books, stop::Stop};
 use crate::domain::{
     BuyerLimit, Event, Need, Refusal, Reply, Rules, RulesPatch, Sale, SaleName, SaleUse, Seed,
-    Waitlist,
+    Waitlist, event::changed_fields,
 };
 
 impl Books {
@@ -33,8 +33,9 @@ impl Books {
             if let Some(list) = &stored.waitlist {
                 self.check_fair(list, &stored.rules, &rules)?;
             }
+            let changed = changed_fields(stored.rules, rules);
             self.write_rules(sale, rules, seed(patch))?;
-            self.writes.events.push(Event::SaleUpdated { sale: sale.clone(), rules });
+            self.writes.events.push(Event::SaleUpdated { sale: sale.clone(), rules, changed });
         }
         Ok(Reply::Sale(sale.clone(), rules))
     }

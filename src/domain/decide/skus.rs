@@ -1,9 +1,11 @@
 //! Making and changing SKUs.
 
+use serde_json::json;
+
 use super::{books::Books, stop::Stop};
 use crate::domain::{
     Counts, Definition, Event, Listing, Need, Part, Product, Refusal, Reply, SaleName, SegmentSet,
-    Sku, SkuChanges, SkuTerms, Units,
+    Sku, SkuChanges, SkuTerms, Units, event::changed_fields,
 };
 
 impl Books {
@@ -47,7 +49,11 @@ impl Books {
         let segments = changes.segments.map_or(before.segments, |segments| segments.get() as u8);
         let archived = changes.archived.unwrap_or(before.terms.archived);
         self.check_sale(&sale)?;
-        if (&sale, segments, archived) != (&before.sale, before.segments, before.terms.archived) {
+        let changed = changed_fields(
+            json!({"sale": before.sale, "segments": before.segments, "archived": before.terms.archived}),
+            json!({"sale": sale, "segments": segments, "archived": archived}),
+        );
+        if !changed.is_empty() {
             self.show_parts(&before.terms.uses, &sale, self.every_segment(sku).collect())?;
             self.write_segments(sku, before.in_use());
             self.writes.pages.extend(before.sale);
@@ -60,6 +66,7 @@ impl Books {
                 sale,
                 segments,
                 archived,
+                changed,
             });
         }
         Ok(Reply::Sku(self.listing(sku).into()))

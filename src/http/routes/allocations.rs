@@ -9,11 +9,12 @@ use super::{
     reply,
 };
 use crate::{
-    domain::{Allocation, AllocationName, Command, Refusal},
+    domain::{Allocation, AllocationName, Command, Refusal, SaleName, Sku},
     http::{
         App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, OptionalBody, Params},
     },
+    store::AllocationFilter,
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -33,7 +34,13 @@ pub struct Release {}
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct Position {
+pub struct Search {
+    /// Only those that list this SKU.
+    sku: Option<Sku>,
+    /// Only those that list a SKU which is now in this sale.
+    sale: Option<SaleName>,
+    /// Only those that have this anywhere in their name, in any letter case.
+    contains: Option<AllocationName>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -101,15 +108,17 @@ pub async fn get_allocation(
 ///
 /// In the byte order of their names, released ones too.
 #[utoipa::path(
-    get, path = "/allocations", tag = "allocations", params(Position),
+    get, path = "/allocations", tag = "allocations", params(Search),
     responses((status = 200, description = "A page of allocations", body = AllocationPage)),
 )]
 pub async fn list_allocations(
     State(app): State<App>,
-    Params(Position { after, limit }): Params<Position>,
+    Params(Search { sku, sale, contains, after, limit }): Params<Search>,
 ) -> Result<Json<AllocationPage>, Problem> {
     let (after, limit) = (after.as_deref().unwrap_or_default(), limit.unwrap_or_default());
-    let (allocations, more) = app.store.allocations(after, limit.0).await?;
+    let (sku, sale, contains) = (sku.as_ref(), sale.as_ref(), contains.as_deref());
+    let (allocations, more) =
+        app.store.allocations(AllocationFilter { sku, sale, contains, after }, limit.0).await?;
     let next = allocations.last().filter(|_| more).map(|last| last.allocation.clone());
     Ok(Json(AllocationPage { allocations, next }))
 }

@@ -1,6 +1,6 @@
-//! Erasing a buyer.
+//! Looking a buyer up, and erasing one.
 //!
-//! It moves no units, so it takes no lock and stays off the write path: Postgres does it in short
+//! Erasure moves no units, so it takes no lock and stays off the write path: Postgres does it in short
 //! commits. Only leaving a waitlist is a command, since that changes whose turn it is.
 
 use std::time::{Duration, Instant};
@@ -12,12 +12,12 @@ use utoipa::ToSchema;
 
 use crate::{
     batcher::Failure,
-    domain::{Actor, Buyer, Command, EventKind},
+    domain::{Actor, Buyer, Command, Entry, EventKind, Rules},
     http::{
         App, Caller, Code, Problem,
-        input::{Named, OptionalBody},
+        input::{Limit, Named, OptionalBody},
     },
-    store::Kind,
+    store::{BuyerTotal, Kind},
 };
 
 const PAUSE: Duration = Duration::from_millis(50);
@@ -31,6 +31,35 @@ pub struct Erasure {}
 pub struct Erased {
     orders: i64,
     entries: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct BuyerSummary {
+    buyer: Buyer,
+    /// The first 1,000 sales in which they have units, by name.
+    totals: Vec<BuyerTotal>,
+    /// Their newest 1,000, over all sales.
+    entries: Vec<Entry>,
+}
+
+/// Get a buyer's totals and entries
+///
+/// Both are empty for a buyer who is not known. `GET /orders?buyer=` lists their orders.
+#[utoipa::path(
+    get, path = "/buyers/{buyer}", tag = "orders", params(("buyer" = Buyer, Path)),
+    responses((status = 200, description = "The buyer", body = BuyerSummary)),
+)]
+pub async fn get_buyer(
+    State(app): State<App>,
+    Named(buyer): Named<Buyer>,
+) -> Result<Json<BuyerSummary>, Problem> {
+    let totals = app.store.buyer_totals(&buyer, Limit::MAX.0).await?;
+    let as_of_now = |(entry, ends_at): (Entry, _)| Entry {
+        status: entry.status.at(app.store.now(), &Rules { ends_at, ..Rules::default() }),
+        ..entry
+    };
+    let entries = app.store.buyer_entries(&buyer, Limit::MAX.0).await?;
+    Ok(Json(BuyerSummary { buyer, totals, entries: entries.into_iter().map(as_of_now).collect() }))
 }
 
 /// Erase a buyer

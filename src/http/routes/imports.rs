@@ -183,7 +183,7 @@ impl Catalogue for Local<'_> {
     type Error = Problem;
 
     async fn skus_after(&self, after: &str, archived: bool) -> Result<Vec<Existing>, Problem> {
-        let filter = SkuFilter { sale: None, archived, prefix: "", after };
+        let filter = SkuFilter { archived, after, ..SkuFilter::default() };
         let page = giving_way(self.app, self.app.store.skus(filter, MAX_ITEMS)).await?;
         Ok(page
             .into_iter()

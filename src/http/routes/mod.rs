@@ -16,6 +16,7 @@ mod health;
 mod import_items;
 mod imports;
 mod lookups;
+mod me;
 mod orders;
 mod reply;
 mod reports;
@@ -141,12 +142,14 @@ impl Table<'_> {
             .list(routes!(reports::get_report), &[UnknownSale])
             .guarded(Read, routes!(webhooks::list_webhooks), &[Unavailable])
             .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook])
+            .list(routes!(buyers::get_buyer), &[])
             .guarded(Admin, routes!(buyers::erase_buyer), &[])
     }
 
     fn operations(self) -> Self {
         self.guarded(Read, routes!(health::audit), &[Unavailable])
             .guarded(Read, routes!(health::metrics), &[])
+            .guarded(Read, routes!(me::get_me), &[])
             .open(routes!(health::healthz), &[])
             .open(routes!(health::readyz), &[Unavailable])
     }

@@ -92,7 +92,7 @@ pub fn cart(items: Vec<Object<Line>>, field: &str) -> Result<Cart, Problem> {
     request_body(content = NewOrder, examples(
         ("one unit" = (value = json!({"sku": "sneaker"}))),
         ("a hold" = (value = json!({"sku": "sneaker", "quantity": 2, "buyer": "u-17", "hold_seconds": 600}))),
-        ("a cart" = (value = json!({"items": [{"sku": "sneaker"}, {"sku": "sock", "quantity": 3}]}))),
+        ("a cart" = (value = json!({"items": [{"sku": "sneaker", "quantity": 3}], "reference": "cart-981"}))),
     )),
     responses((status = 201, description = "The order", body = Order, headers(
         ("Location" = String),

@@ -1,5 +1,7 @@
 //! A sale's report, and counting the refusals that it shows.
 
+use std::sync::Arc;
+
 use axum::{Json, extract::State};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -28,6 +30,9 @@ pub struct Scope {
     after: Option<Sku>,
     /// Of `skus`. Here it is 1,000 if left out.
     limit: Option<Limit>,
+    /// For a dashboard that polls: takes an answer that is shared with others, and is kept for 50 times
+    /// as long as it took, up to ten minutes.
+    recent: Option<bool>,
 }
 
 /// Report on a sale
@@ -41,15 +46,16 @@ pub struct Scope {
 pub async fn get_report(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
-    Params(Scope { from, to, after, limit }): Params<Scope>,
-) -> Result<Json<Report>, Problem> {
+    Params(Scope { from, to, after, limit, recent }): Params<Scope>,
+) -> Result<Json<Arc<Report>>, Problem> {
     app.rules_of(&sale).await?;
-    app.refusals.store().await;
-    let (after, limit) = (after.as_deref().unwrap_or_default(), limit.unwrap_or(Limit::MAX));
-    let mut report =
-        app.store.report(ReportScope { sale: &sale, after, from, to }, limit.0 + 1).await?;
-    report.next = limit.cut(&mut report.skus).map(|last| last.sku.clone());
-    Ok(Json(report))
+    let scope = ReportScope { sale, after, skus: limit.unwrap_or(Limit::MAX).0, from, to };
+    let (worker, question) = (app.clone(), scope.clone());
+    let work = async move {
+        worker.refusals.store().await;
+        worker.store.report(&scope).await
+    };
+    Ok(Json(app.reports().get(question, recent.unwrap_or(false), work).await?))
 }
 
 /// For a purchase that failed. Only a sale's own verdicts count, so no made-up name is kept.

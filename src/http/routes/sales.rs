@@ -15,6 +15,7 @@ use crate::{
         App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, Params},
     },
+    store::SaleFilter,
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -92,9 +93,13 @@ pub struct SalePatch {
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct Position {
+pub struct Search {
     /// Lists the archived sales instead.
     archived: Option<bool>,
+    /// Only those that are past their `ends_at`, or only the others.
+    ended: Option<bool>,
+    /// Only sales that have this anywhere in their name, in any letter case.
+    contains: Option<SaleName>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -175,16 +180,18 @@ pub async fn get_sale(
 ///
 /// In the byte order of their names.
 #[utoipa::path(
-    get, path = "/sales", tag = "sales", params(Position),
+    get, path = "/sales", tag = "sales", params(Search),
     responses((status = 200, description = "A page of sales", body = SalePage)),
 )]
 pub async fn list_sales(
     State(app): State<App>,
-    Params(Position { archived, after, limit }): Params<Position>,
+    Params(Search { archived, ended, contains, after, limit }): Params<Search>,
 ) -> Result<Json<SalePage>, Problem> {
     let limit = limit.unwrap_or_default();
     let after = after.as_deref().unwrap_or_default();
-    let found = app.store.sales(archived.unwrap_or(false), after, limit.0 + 1).await?;
+    let (archived, contains) = (archived.unwrap_or(false), contains.as_deref());
+    let found =
+        app.store.sales(SaleFilter { archived, ended, contains, after }, limit.0 + 1).await?;
     let mut sales = Vec::from_iter(found.into_iter().map(|(sale, rules)| Sale { sale, rules }));
     let next = limit.cut(&mut sales).map(|last| last.sale.clone());
     Ok(Json(SalePage { sales, next }))

@@ -14,7 +14,7 @@ use crate::{
         SkuTerms, Units,
     },
     http::{
-        App, Caller, Problem,
+        App, Caller, Code, Problem,
         input::{self, JsonBody, Limit, Named, Object, Params},
     },
     store::{SkuFilter, Totals},
@@ -58,6 +58,10 @@ pub struct Search {
     archived: Option<bool>,
     /// Only SKUs that start with this.
     prefix: Option<Sku>,
+    /// Only SKUs that have this anywhere in their name, in any letter case.
+    contains: Option<Sku>,
+    /// Only the bundles of this part.
+    uses: Option<Sku>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -70,6 +74,8 @@ pub struct Search {
 #[into_params(parameter_in = Query)]
 pub struct Scope {
     sale: Option<SaleName>,
+    /// For a dashboard that polls: takes an answer that is up to 15 s old, and is shared with others.
+    recent: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -162,6 +168,8 @@ pub async fn list_skus(
         sale: search.sale.as_ref(),
         archived: search.archived.unwrap_or(false),
         prefix: search.prefix.as_deref().unwrap_or_default(),
+        contains: search.contains.as_deref(),
+        uses: search.uses.as_ref(),
         after: search.after.as_deref().unwrap_or_default(),
     };
     let limit = search.limit.unwrap_or_default();
@@ -177,10 +185,12 @@ pub async fn list_skus(
 )]
 pub async fn get_totals(
     State(app): State<App>,
-    Params(scope): Params<Scope>,
+    Params(Scope { sale, recent }): Params<Scope>,
 ) -> Result<Json<Totals>, Problem> {
-    if let Some(sale) = &scope.sale {
-        app.rules_of(sale).await?;
-    }
-    Ok(Json(app.store.totals(scope.sale.as_ref()).await?))
+    let (store, scope) = (app.store.clone(), sale.clone());
+    let work = async move { store.totals(scope.as_ref()).await };
+    let totals = app.totals().get(sale.clone(), recent.unwrap_or(false), work).await?;
+    let unknown =
+        || sale.map_or(Code::Internal.into(), |sale| Problem::from(Refusal::UnknownSale(sale)));
+    Option::clone(&totals).map(Json).ok_or_else(unknown)
 }

@@ -4,7 +4,7 @@ mod shops;
 mod state;
 mod strategies;
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering};
 
 use axum::{
     Json, Router,
@@ -20,6 +20,7 @@ use self::{
     state::{Lab, failed, no_such_strategy},
 };
 use super::{
+    experiment::faults_of,
     stampede::{self, Outcome},
     strategy::{CACHE, FLASHSTOCK, FLASHSTOCK_SUMMARY, STOCK, Strategy},
 };
@@ -33,10 +34,11 @@ const MAX_STAMPEDE_BUYERS: i64 = 2000;
 
 /// Touches no server until a strategy is first used.
 pub fn router(settings: &Settings) -> Router {
-    let lab = Lab { shops: Shops::new(settings.clone()), stampede: Mutex::default() };
+    let lab =
+        Lab { shops: Shops::new(settings.clone()), stampede: Mutex::default(), answered: 0.into() };
     Router::new()
         .route("/lab/strategies", get(list))
-        .route("/lab/stampede", post(run_stampede))
+        .route("/lab/stampede", get(progress).post(run_stampede))
         .route("/lab/{strategy}/skus", post(strategies::supply))
         .route("/lab/{strategy}/skus/{sku}", get(strategies::books))
         .route("/lab/{strategy}/stock/{sku}", get(strategies::look))
@@ -45,11 +47,16 @@ pub fn router(settings: &Settings) -> Router {
 }
 
 async fn list() -> Json<Value> {
-    let entry = |name, kind, summary| json!({"strategy": name, "kind": kind, "summary": summary});
+    let entry = |name, kind, summary| json!({"strategy": name, "kind": kind, "summary": summary, "faults": faults_of(name)});
     let stock = STOCK.iter().map(|each| entry(each.name, "stock", each.summary));
     let cache = CACHE.iter().map(|each| entry(each.name, "cache", each.summary));
     let real = entry(FLASHSTOCK, "service", FLASHSTOCK_SUMMARY);
     Json(json!({"strategies": Vec::from_iter(stock.chain(cache).chain([real]))}))
+}
+
+async fn progress(State(lab): State<Arc<Lab>>) -> Json<Value> {
+    let running = lab.stampede.try_lock().is_err();
+    Json(json!({"running": running, "answered": lab.answered.load(Ordering::Relaxed)}))
 }
 
 #[derive(Deserialize)]
@@ -77,6 +84,7 @@ async fn run_stampede(
         return Err(Problem::invalid(format!("strategy: {}", no_such_strategy(&name))));
     }
     let _turn = lab.stampede.lock().await;
+    lab.answered.store(0, Ordering::Relaxed);
     let outcome = match strategy {
         Some(strategy) => {
             stampede::textbook(
@@ -84,10 +92,11 @@ async fn run_stampede(
                 strategy,
                 stock,
                 buyers,
+                &lab.answered,
             )
             .await
         }
-        None => stampede::real(lab.shops.settings.clone(), stock, buyers).await,
+        None => stampede::real(lab.shops.settings.clone(), stock, buyers, &lab.answered).await,
     };
     outcome.map(Json).map_err(failed)
 }

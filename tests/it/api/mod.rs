@@ -31,6 +31,7 @@ mod reports;
 mod restocks;
 mod restores;
 mod returns;
+mod searches;
 mod segments;
 mod shortfalls;
 mod stampede;

@@ -193,7 +193,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         Event::SkuUpdated { sku, sale, archived, .. } => {
             Change::Sku(name(sku), Listed { sale: sale.as_ref().map(name), archived: *archived })
         }
-        Event::SaleCreated { sale, rules: it } | Event::SaleUpdated { sale, rules: it } => {
+        Event::SaleCreated { sale, rules: it } | Event::SaleUpdated { sale, rules: it, .. } => {
             Change::Sale(name(sale), rules(it))
         }
         // The checker works out for itself what a write-off takes from the supply.

@@ -1,0 +1,85 @@
+// A refusal in the operator's words, and the fields that may be at fault.
+
+import { number, quoted } from "../format";
+import type { Failure } from "./client";
+import type { Problem } from "./types";
+
+export interface Explanation {
+  text: string;
+  /** The form puts the text beside the first of these that it has. */
+  fields: string[];
+}
+
+const LOST = "No answer came, so this may or may not have been done. It is safe to try again: it will not be done twice.";
+const SKU = ["sku", "items"];
+const UNITS = ["units", "quantity", "items"];
+
+export function explain({ problem }: Failure, onlyReads = false): Explanation {
+  const [text, fields = []] = problem ? inWords(problem) : [onlyReads ? "No answer came. Try again." : LOST];
+  return { text, fields };
+}
+
+function inWords(problem: Problem): [string, string[]?] {
+  const [sku, sale, allocation] = [problem.sku, problem.sale, problem.allocation].map((name) => quoted(name ?? ""));
+  const [stock, limit, remaining] = [problem.stock, problem.limit, problem.remaining].map((count) => number(count ?? 0));
+  switch (problem.code) {
+    case "outcome_unknown":
+      return [LOST];
+    case "overloaded":
+      return ["The service is too busy, and nothing was changed. Try again in a moment."];
+    case "unavailable":
+      return ["The service cannot use its database, and nothing was changed. Try again in a moment."];
+    case "unauthorized":
+      return ["The service does not know this key.", ["key"]];
+    case "unknown_sku":
+      return [`There is no SKU ${sku}, or it is archived.`, SKU];
+    case "unknown_sale":
+      return [`There is no sale ${sale}. Create it first, or choose another.`, ["sale"]];
+    case "unknown_allocation":
+      return [`There is no allocation ${allocation}.`, ["allocation"]];
+    case "sku_exists":
+      return [`There already is a SKU ${sku}. It may be archived.`, ["name"]];
+    case "sale_exists":
+      return [`There already is a sale ${sale}. It may be archived.`, ["name"]];
+    case "allocation_exists":
+      return [`There already is an allocation ${allocation}. A name cannot be used again.`, ["name"]];
+    case "buyer_required":
+      return [`${sale} has a limit per buyer, so this needs a buyer.`, ["buyer"]];
+    case "buyer_limit_reached":
+      return [`${sale} allows a buyer ${limit}, and this buyer has room for ${remaining}.`, UNITS];
+    case "order_limit_exceeded":
+      return [`${sale} allows ${limit} in one order.`, UNITS];
+    case "sale_not_started":
+      return [`${sale} has not opened yet.`];
+    case "sale_paused":
+      return [`${sale} is paused.`];
+    case "sale_ended":
+      return [`${sale} has ended.`];
+    case "waitlist_first":
+      return [`Somebody on the waitlist of ${sale} comes first for these units of ${sku}.`, SKU];
+    case "stock_changed":
+      return [`The stock has moved to ${stock} since you opened this. Check your count, and send it again.`, UNITS];
+    case "hold_expired":
+      return ["The hold has run out, and its units were given back."];
+    case "value_not_awaited":
+      return ["This draw has been given another value, or waits for none.", ["public_value"]];
+    case "insufficient_stock":
+    case "return_exceeds_order":
+      return [sentence(problem.detail), UNITS];
+    default:
+      return ofField(problem.detail);
+  }
+}
+
+/** A detail that starts with a field's name, such as `items[0].sku`, is said beside that field. */
+function ofField(detail: string): [string, string[]?] {
+  const [, field, separator, rest] = /^`([a-z_]+)[\w.[\]]*`(:?) (.*)$/s.exec(detail) ?? [];
+  if (!field || !rest) return [sentence(detail)];
+  return [sentence(separator ? rest : `This ${rest}`), [field === "uses" ? "items" : field]];
+}
+
+/** The API puts names between backticks. */
+export function sentence(detail: string): string {
+  const text = detail.replace(/`([^`]*)`/g, (_, name: string) => quoted(name));
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith(".") ? "" : "."}`;
+}

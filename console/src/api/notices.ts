@@ -1,0 +1,32 @@
+// The results of actions. Each belongs to its own request, and to the place where it was asked for.
+
+import { signal } from "@preact/signals";
+import { route } from "../route";
+import { apiKey } from "./client";
+
+export interface Notice {
+  id: string;
+  place: string;
+  text: string;
+  tone: "good" | "bad" | "plain";
+}
+
+export const notices = signal<readonly (Notice & { at: number })[]>([]);
+
+export function dismiss(id: string): void {
+  notices.value = notices.peek().filter((notice) => notice.id !== id);
+}
+
+/** A success replaces the one before it. A failure stays until it is dismissed, or is tried again. */
+export function notify(notice: Notice): void {
+  const stays = (old: Notice): boolean => old.id !== notice.id && !(old.tone === "good" && old.place === notice.place);
+  notices.value = [...notices.peek().filter(stays), { ...notice, at: Date.now() }];
+}
+
+// A success is left behind with its page, unless it has just led to the new one.
+route.subscribe(() => {
+  notices.value = notices.peek().filter(({ tone, at }) => tone !== "good" || Date.now() - at < 500);
+});
+apiKey.subscribe((key) => {
+  if (!key) notices.value = [];
+});

@@ -1,0 +1,149 @@
+// Whole tasks of a support desk.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  button,
+  card,
+  dialog,
+  download,
+  field,
+  follow,
+  holdBack,
+  open,
+  press,
+  search,
+  sees,
+  seesFault,
+  submit,
+} from "./browser.js";
+import { startService } from "./service.js";
+
+const { api, url } = await startService();
+await api("/skus", { sku: "HOODIE-NAVY-M", stock: 50 });
+await api("/skus", { sku: "HOODIE-NAVY-L", stock: 1 });
+
+const tail = ({ id }) => `…${id.slice(-8)}`;
+
+test("a hold gets another size and more time, is paid, and comes back damaged", async (t) => {
+  const { id } = await api("/orders", {
+    sku: "HOODIE-NAVY-M",
+    quantity: 2,
+    buyer: "cy",
+    reference: "cart 9&1",
+    hold_seconds: 600,
+  });
+  const page = await open(t, url);
+  await search(page, " cart 9&1 ");
+  await follow(card(page, "Orders with this reference"), tail({ id }));
+  await press(page, "Change items");
+  await submit(page, "Change the items", { SKU: "HOODIE-NAVY-L" });
+  await seesFault(page, "Units", "“HOODIE-NAVY-L” has 1 in stock");
+  await submit(page, "Change the items", { Units: "1" });
+  await press(page, "Give more time");
+  await submit(page, "Extend the hold", { "Minutes from now": "1440" });
+  await seesFault(page, "Minutes from now", "A hold lasts at most 24 hours");
+  await submit(page, "Extend the hold", { "Minutes from now": "90" });
+  await press(page, "Confirm");
+  await submit(page, "Confirm the order");
+  await press(page, "Take a return");
+  await submit(page, "Take the return", { "Write them off": true, Reason: "torn" });
+  for (const step of [
+    /held 2 × HOODIE-NAVY-M until .* CES?T/,
+    "changed from 2 × HOODIE-NAVY-M to 1 × HOODIE-NAVY-L",
+    "extended",
+    "confirmed",
+    "(torn)",
+  ]) {
+    await sees(card(page, "Timeline"), step);
+  }
+  assert.equal((await api("/skus/HOODIE-NAVY-L")).supplied, 0);
+});
+
+test("an order on screen expires there, and can be confirmed late or cancelled for good", async (t) => {
+  const [paid, abandoned] = await Promise.all([3, 1].map((hold_seconds) => api("/orders", { sku: "sneaker", hold_seconds })));
+  const page = await open(t, `${url}/#/orders/${paid.id}`);
+  await press(page, "Confirm late");
+  await submit(page, "Confirm the order");
+  await sees(page, "after the hold had run out");
+  await search(page, abandoned.id);
+  await follow(card(page, "The order with this id"), tail(abandoned));
+  await press(page, "Cancel");
+  await submit(page, "Cancel the order");
+  await sees(page, "The order is cancelled.");
+  await assert.rejects(api(`/orders/${abandoned.id}/confirm`, { reacquire: true }), /order_cancelled/);
+});
+
+test("a search gives all that a text names, labelled, and a slow one overwrites nothing", async (t) => {
+  const hers = await api("/orders", { sku: "sneaker", buyer: "1001" });
+  const his = await api("/orders", { sku: "sneaker", buyer: "bo", reference: "1001" });
+  await api("/sales", { sale: "Night 1001", waitlist: { offer_seconds: 60 } });
+  await api("/skus", { sku: "seat", stock: 0, sale: "Night 1001" });
+  await api("/sales/Night%201001/entries", { buyer: "1001", sku: "seat" });
+  const page = await open(t, url);
+  const release = await holdBack(page, (request) => request.url().includes("navy"));
+  await search(page, "navy");
+  await search(page, "1001");
+  await sees(card(page, "Orders of this buyer"), tail(hers));
+  release();
+  await sees(card(page, "Orders with this reference"), tail(his));
+  await sees(card(page, "Sales"), "Night 1001");
+  await sees(card(page, "Waitlist entries"), "number 1 or better");
+  assert.equal(await card(page, "SKUs").count(), 0);
+  await page.goBack();
+  await sees(card(page, "SKUs"), "HOODIE-NAVY-M");
+  await search(page, "nobody");
+  await sees(page, "Nothing is called “nobody”");
+  await search(page, "webhooks");
+  await follow(page, "Go to the system page");
+  await card(page, "Audit").waitFor();
+});
+
+test("a buyer's orders are paged from the newest, exported whole, and erased", async (t) => {
+  const orders = [];
+  for (let count = 0; count < 25; count++) orders.push(await api("/orders", { sku: "sneaker", buyer: "dee/7" }));
+  const page = await open(t, url);
+  await search(page, "dee/7");
+  await follow(page, "Show all");
+  await sees(card(page, "Orders").getByRole("row").nth(1), tail(orders.at(-1)));
+  await press(page, "Next");
+  await page.reload();
+  await sees(card(page, "Orders").getByRole("row").last(), tail(orders[0]));
+  await press(page, "Export");
+  assert.equal((await download(page, () => submit(page, "Export"))).split("\r\n").length, 27);
+
+  await press(page, "Erase");
+  await sees(dialog(page), "This cannot be undone.");
+  await submit(page, "Erase the buyer", { "Type the buyer's id": "dee" });
+  await seesFault(page, "Type the buyer's id", "Type “dee/7” to go on.");
+  await submit(page, "Erase the buyer", { "Type the buyer's id": "dee/7" });
+  await sees(page, "This took them off 25 orders");
+  await sees(page, "No orders.");
+});
+
+test("an address that names nothing says so, and shows nothing else's figures", async (t) => {
+  const page = await open(t, `${url}/#/sales/nope`);
+  await sees(page, "There is no sale “nope”.");
+  assert.equal(await page.locator(".figures").count(), 0);
+  for (const [address, text] of [
+    ["skus/%E0%A4%A", "There is no SKU"],
+    ["orders/17", "Search for it"],
+    ["skus/..", "one or two dots"],
+    ["what", "No such page"],
+  ]) {
+    await page.goto(`${url}/#/${address}`);
+    await sees(page, text);
+  }
+});
+
+test("a restock is made with the keyboard alone, which keeps its place", async (t) => {
+  const page = await open(t, `${url}/#/skus`);
+  await field(page, "Filter by name").fill("navy-m");
+  await page.getByRole("row", { name: "sneaker" }).waitFor({ state: "detached" });
+  const opener = button(page, "Change stock of HOODIE-NAVY-M");
+  await opener.waitFor();
+  for (const key of ["Tab", "Tab", "Tab", "Enter", "Tab", "7", "Enter"]) await page.keyboard.press(key);
+  await sees(page, "“HOODIE-NAVY-M” now has 57 in stock.");
+  await sees(page.getByRole("row"), "57");
+  await opener.and(page.locator(":focus")).waitFor();
+});

@@ -1,0 +1,129 @@
+// Every page at both widths, empty and busy: it passes axe, fits the screen, and leaves a screenshot.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { accessibilityFaults, card, DESK, download, follow, open, PHONE, photograph, press, sees } from "./browser.js";
+import { startService } from "./service.js";
+
+const { api, url } = await startService();
+
+const LOOKS = { desk: { viewport: DESK }, phone: { viewport: PHONE, colorScheme: "dark" } };
+
+/** Each page is an address, and optionally a button that opens a form on it. */
+async function inspect(t, name, pages) {
+  for (const [look, options] of Object.entries(LOOKS)) {
+    const page = await open(t, url, options);
+    for (const [title, [address, opener]] of Object.entries(pages)) {
+      await page.goto(`${url}/#/${address}`);
+      await page.reload();
+      await sees(page, "Healthy");
+      await page.waitForFunction(() => document.querySelector("h1") && !document.querySelector(".loading"));
+      if (opener) await press(page, opener);
+      await photograph(page, `${name} ${title} ${look}`, !opener);
+      assert.deepEqual(await accessibilityFaults(page), [], `${title} on a ${look}`);
+      const overflow = await page.evaluate(() =>
+        Math.max(...[...document.querySelectorAll("html, dialog, .card")].map((box) => box.scrollWidth - box.clientWidth)),
+      );
+      assert.equal(overflow, 0, `${title} on a ${look}`);
+    }
+  }
+}
+
+const salePages = (sale) =>
+  Object.fromEntries(
+    ["skus", "orders", "waitlist", "allocations", "report"].map((tab) => [`sale ${tab}`, [`sales/${sale}/${tab}`]]),
+  );
+
+test("with nothing in them", async (t) => {
+  await api("/sales", { sale: "over", ends_at: "2020-01-01T00:00:00Z" });
+  await inspect(t, "empty", {
+    overview: [""],
+    ...salePages("over"),
+    sku: ["skus/sneaker"],
+    orders: ["orders"],
+    buyer: ["buyers/nobody"],
+    search: ["search?q=nothing"],
+    import: ["import"],
+    system: ["system"],
+    stampede: ["stampede"],
+    "new sale": ["", "New sale"],
+    "new sku": ["skus", "New SKU"],
+  });
+});
+
+test("in the middle of a sale", async (t) => {
+  await api("/sales", {
+    sale: "gig",
+    per_buyer_limit: 4,
+    ends_at: "2099-01-01T00:00:00Z",
+    waitlist: { offer_seconds: 600, max_offers: 3 },
+  });
+  await api("/skus", { sku: "floor", stock: 60 });
+  await api("/skus", { sku: "early", stock: 30, uses: [{ sku: "floor" }], sale: "gig" });
+  await api("/skus", { sku: "family", uses: [{ sku: "floor", quantity: 4 }], counts_as: 4, sale: "gig" });
+  await api("/allocations", { allocation: "press", items: [{ sku: "early", quantity: 5 }] });
+  const held = await api("/orders", { sku: "early", quantity: 2, buyer: "fan-1", reference: "cart-981", hold_seconds: 600 });
+  await api(`/orders/${held.id}/amend`, { items: [{ sku: "early", quantity: 3 }] });
+  await api("/orders/batch", { orders: Array.from({ length: 40 }, (_, fan) => ({ sku: "early", buyer: `fan-${fan}` })) });
+  for (let fan = 0; fan < 20; fan++) await api("/sales/gig/entries", { buyer: `late-${fan}`, sku: fan % 4 ? "early" : "family" });
+  await api("/sales/gig/entries", { buyer: "fan-30", sku: "early" });
+  await inspect(t, "busy", {
+    overview: [""],
+    ...salePages("gig"),
+    skus: ["skus"],
+    sku: ["skus/floor"],
+    bundle: ["skus/early"],
+    order: [`orders/${held.id}`],
+    buyer: ["buyers/fan-1"],
+    allocation: ["allocations/press"],
+    search: ["search?q=fan-30"],
+    rules: ["sales/gig", "Edit the rules"],
+    stock: ["skus/floor", "Change stock"],
+    amend: [`orders/${held.id}`, "Change items"],
+    erase: ["buyers/fan-1", "Erase"],
+  });
+});
+
+test("names that look like HTML stay text, and the longest fit", async (t) => {
+  const [sku, sale, buyer] = ['<img src=x onerror="alert(1)">', "</a><script>alert(2)</script>?#%", "W".repeat(128)];
+  await api("/sales", { sale });
+  await api("/skus", { sku, stock: 1e12, sale });
+  await api("/orders", { sku, buyer, reference: "<i>dee</i>" });
+  await inspect(t, "odd", { overview: [""], sku: [`skus/${encodeURIComponent(sku)}`], buyer: [`buyers/${buyer}`] });
+  const page = await open(t, url);
+  await follow(card(page, "Sales"), sale);
+  await follow(page, sku);
+  await sees(page, "<i>dee</i>");
+  assert.equal(await page.locator("main :is(img, script, i)").count(), 0);
+
+  page.removeAllListeners("console");
+  await assert.rejects(
+    page.evaluate(() => (document.body.innerHTML = "<b>")),
+    /TrustedHTML/,
+  );
+});
+
+test("/docs has its introduction and roles, fits a phone, and its forms work as they are", async (t) => {
+  await api("/skus", { sku: "many", stock: 150 });
+  await api("/orders/batch", { orders: Array(150).fill({ sku: "many" }) });
+  const page = await open(t, `${url}/docs`, { viewport: PHONE, isMobile: true });
+  await sees(page, "The roles are read, shop and admin");
+  async function tryOut(method) {
+    const operation = page.locator(`.opblock-${method}:has([data-path="/orders"])`);
+    await operation.locator("[data-path]").click();
+    await press(operation, "Try it out");
+    return operation;
+  }
+  const buying = await tryOut("post");
+  await sees(buying, "Needs a key with the shop role.");
+  await press(buying, "Execute");
+  await sees(buying.locator(".live-responses-table"), "201");
+  await photograph(page, "docs phone", false);
+  assert.equal(await page.evaluate(() => innerWidth), PHONE.width);
+
+  const listing = await tryOut("get");
+  await listing.locator('[data-param-name="format"] select').selectOption("csv");
+  await press(listing, "Execute");
+  const file = await download(page, () => follow(listing, "Download file"));
+  assert.equal(file.match(/,many,/g).length, 150);
+});

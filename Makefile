@@ -4,11 +4,13 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 # Name another binary to skip the release build, as CI does.
 BINARY ?= $(TARGET)/release/flashstock
 DEBUG := $(TARGET)/debug/flashstock
+PYTHON := target/python/bin/python
 SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
 FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
+.PHONY: test-proxies test-clients fuzz check-kubernetes
 .PHONY: test-upgrade check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
@@ -33,6 +35,19 @@ bench:
 	cargo build --locked --release --bin flashstock --example bench
 	$(SERVERS) wrk -- $(TARGET)/release/examples/bench $(ARGS)
 
+test-proxies:
+	$(SERVERS) nginx pgbouncer -- cargo test --locked --test it hosting:: -- --ignored
+
+test-clients: target/openapi.d.ts $(PYTHON)
+	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) node -- scripts/throwaway $(DEBUG) tests/clients/run
+
+fuzz: $(BINARY) $(PYTHON)
+	$(SERVERS) -- scripts/throwaway $(BINARY) sh -c \
+		'cd target && python/bin/schemathesis --config-file ../tests/schemathesis.toml run $$BASE_URL/openapi.json $(ARGS)'
+
+check-kubernetes: $(PYTHON)
+	$(PYTHON) tests/kubernetes.py
+
 test-zookeeper:
 	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
 
@@ -53,10 +68,11 @@ target/openapi.d.ts: $(DEBUG) node_modules
 	$(SERVERS) curl -- scripts/throwaway $(DEBUG) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
 	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
 
-lint: target/openapi.d.ts
+lint: target/openapi.d.ts $(PYTHON)
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
-	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
+	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*) tests/clients/run
+	$(PYTHON) -m ruff check --no-cache tests && $(PYTHON) -m ruff format --no-cache --check tests
 	scripts/with luacheck -- luacheck --quiet src loadtest
 	scripts/with node -- npm run --silent lint
 
@@ -72,6 +88,11 @@ $(TARGET)/release/flashstock:
 
 $(DEBUG):
 	cargo build --locked --bin flashstock
+
+$(PYTHON): tests/requirements.txt
+	scripts/with python -- python3 -m venv --clear --copies target/python
+	$@ -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 node_modules: package-lock.json
 	scripts/with node -- npm ci

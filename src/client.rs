@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::{
     Method, RequestBuilder, StatusCode,
     header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER},
@@ -14,6 +15,11 @@ use url::Url;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const RETRY_FOR: Duration = Duration::from_secs(30);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_max_delay(LONGEST_PAUSE)
+    .without_max_times()
+    .with_jitter();
 
 pub struct Client {
     http: reqwest::Client,
@@ -75,7 +81,7 @@ impl Client {
     /// Only for requests that are safe to repeat.
     pub async fn send(&self, request: impl Fn() -> RequestBuilder) -> anyhow::Result<Answer> {
         let started = Instant::now();
-        let mut pause = Duration::from_millis(100);
+        let mut pauses = BACKOFF.build().take_while(|_| started.elapsed() < RETRY_FOR);
         let mut after_doubt = false;
         loop {
             let (failure, asked_pause) = match once(request()).await {
@@ -89,12 +95,10 @@ impl Client {
                     (error, None)
                 }
             };
-            if started.elapsed() > RETRY_FOR {
+            let Some(pause) = pauses.next() else {
                 return Err(failure.context(format!("gave up after {RETRY_FOR:?} of retries")));
-            }
-            let wait = asked_pause.unwrap_or_default().clamp(pause, LONGEST_PAUSE);
-            tokio::time::sleep(wait.mul_f64(rand::random_range(1.0..1.5))).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
+            };
+            tokio::time::sleep(pause.max(asked_pause.unwrap_or_default().min(LONGEST_PAUSE))).await;
         }
     }
 }

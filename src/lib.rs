@@ -9,8 +9,6 @@ mod domain;
 mod http;
 mod import;
 mod jobs;
-mod lab;
-mod local;
 mod lock;
 mod read_timeouts;
 mod redis_link;
@@ -21,6 +19,12 @@ mod settings;
 mod store;
 mod telemetry;
 mod webhooks;
+
+// For teaching and development. Only `cli` uses these.
+#[path = "../dev/lab/mod.rs"]
+mod lab;
+#[path = "../dev/local/mod.rs"]
+mod local;
 
 pub use cli::run;
 

@@ -1,9 +1,8 @@
 //! Reads that ran out of time in one queue. Each is counted, and a run of them is logged once.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 /// This long without a timeout ends a run.
 const QUIET: Duration = Duration::from_secs(60);
@@ -22,7 +21,7 @@ impl ReadTimeouts {
 
     pub fn record(&self) {
         self.total.increment(1);
-        let last = self.last.lock().unwrap_or_else(PoisonError::into_inner).replace(Instant::now());
+        let last = self.last.lock().replace(Instant::now());
         if last.is_none_or(|last| last.elapsed() > QUIET) {
             tracing::warn!(queue = self.queue, "reads are running out of time");
         }

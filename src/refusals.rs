@@ -4,11 +4,9 @@
 //! once a second. A count can be too low, by what an instance had not stored when it died, but never
 //! too high.
 
-use std::{
-    collections::HashMap,
-    mem,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::HashMap, mem, sync::Arc};
+
+use parking_lot::Mutex;
 
 use crate::store::{Kind, Refused, RefusedCounts, Store};
 
@@ -34,8 +32,7 @@ impl Refusals {
     }
 
     pub fn count(&self, refused: Refused, units: i64) {
-        let Counted { counts, named_skus } =
-            &mut *self.counted.lock().unwrap_or_else(PoisonError::into_inner);
+        let Counted { counts, named_skus } = &mut *self.counted.lock();
         if let Some(counts) = counts.get_mut(&refused) {
             counts.orders += 1;
             counts.units += units;
@@ -49,8 +46,7 @@ impl Refusals {
     pub async fn store(&self) {
         let mut unstored = self.unstored.lock().await;
         if self.add(&mut unstored).await {
-            let counted =
-                mem::take(&mut *self.counted.lock().unwrap_or_else(PoisonError::into_inner));
+            let counted = mem::take(&mut *self.counted.lock());
             unstored.extend(counted.counts);
             self.add(&mut unstored).await;
         }

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use axum::Router;
 use tokio::{
-    net::TcpListener,
     runtime::{self, Handle, Runtime},
     task::JoinSet,
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    batcher::Batcher,
+    batcher::{Batcher, Failure},
     cache::Cache,
-    http::{self, Access, App, Parts},
+    domain::{Command, Reply},
+    http::{self, Access, App, Parts, Server},
     jobs,
     lock::Lock,
     redis_link::RedisLink,
@@ -114,31 +114,39 @@ impl Service {
         })
     }
 
-    /// After `shutdown` it answers what it accepted, frees its locks and runs its second deletes.
+    /// For what must be done before the first request.
+    pub async fn submit(&self, command: Command) -> Result<Reply, Failure> {
+        self.app.batcher.submit(command).await
+    }
+
+    /// After `shutdown` and its delay, it answers what it accepted, frees its locks and runs its second deletes.
     pub async fn serve(
         self,
-        listener: TcpListener,
+        mut server: Server,
         admin_routes: Router,
         shutdown: impl Future<Output = ()>,
     ) -> anyhow::Result<()> {
         let Service { thread: _thread, app, batcher, jobs } = self;
         let ((mut batcher, stop_batcher), (mut jobs, stop_jobs)) = (batcher, jobs);
-        let router = http::router(&app, admin_routes)?;
-        let mut server = Box::pin(http::serve(listener, router, &app));
+        server.open(http::router(&app, admin_routes)?);
+        let leaving = async {
+            shutdown.await;
+            tracing::info!("draining");
+            app.draining.cancel();
+            sleep(app.settings.shutdown_delay).await;
+        };
         tokio::select! {
-            () = shutdown => {}
-            () = &mut server => bail!("the HTTP server stopped"),
+            () = leaving => {}
+            () = &mut server.running => bail!("the HTTP server stopped"),
             // Only a bug ends these. Exiting lets a supervisor start a sound instance.
             _ = batcher.join_next() => bail!("the write path stopped"),
             _ = jobs.join_next() => bail!("the background jobs stopped"),
         }
 
-        tracing::info!("draining");
-        app.draining.cancel();
         // A client that dawdles must not use up the time for the locks and the deletes.
         let deadline = app.settings.shutdown_deadline;
         let drain = async {
-            if timeout(deadline.mul_f32(0.8), server).await.is_err() {
+            if timeout(deadline.mul_f32(0.8), server.drain()).await.is_err() {
                 tracing::warn!("closing the connections that are still open");
             }
             stop_jobs.cancel();

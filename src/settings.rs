@@ -14,6 +14,7 @@ const DEFAULTS: &str = include_str!("../config/default.toml");
 pub struct Settings {
     pub listen: SocketAddr,
     pub database_url: String,
+    pub database_schema: String,
     pub redis_url: String,
     pub redis_prefix: String,
     #[serde(rename = "redis_timeout_ms", deserialize_with = "millis")]
@@ -65,6 +66,10 @@ pub struct Settings {
     pub max_connections: u32,
     #[serde(rename = "request_timeout_ms", deserialize_with = "millis")]
     pub request_timeout: Duration,
+    #[serde(rename = "idle_timeout_ms", deserialize_with = "millis_or_zero")]
+    pub idle_timeout: Duration,
+    #[serde(rename = "shutdown_delay_ms", deserialize_with = "millis_or_zero")]
+    pub shutdown_delay: Duration,
     #[serde(rename = "shutdown_deadline_ms", deserialize_with = "millis")]
     pub shutdown_deadline: Duration,
 
@@ -173,12 +178,20 @@ fn secrets<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error>
 }
 
 fn count<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
-    match u32::try_from(i64::deserialize(input)?) {
-        Ok(count @ 1..=100_000_000) => Ok(count),
-        _ => Err(D::Error::custom("must be from 1 to 100000000")),
-    }
+    at_least(1, input)
 }
 
 fn millis<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
-    count(input).map(|ms| Duration::from_millis(ms.into()))
+    at_least(1, input).map(|ms| Duration::from_millis(ms.into()))
+}
+
+fn millis_or_zero<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+    at_least(0, input).map(|ms| Duration::from_millis(ms.into()))
+}
+
+fn at_least<'de, D: Deserializer<'de>>(least: u32, input: D) -> Result<u32, D::Error> {
+    match u32::try_from(i64::deserialize(input)?) {
+        Ok(count) if (least..=100_000_000).contains(&count) => Ok(count),
+        _ => Err(D::Error::custom(format!("must be from {least} to 100000000"))),
+    }
 }

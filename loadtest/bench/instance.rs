@@ -35,7 +35,7 @@ impl Instance {
 
         // A degraded instance would be measured on the wrong lock.
         let started = Instant::now();
-        while json(instance.get("/readyz")).await?["status"] != "ok" {
+        while !json(instance.get("/readyz")).await.is_ok_and(|it| it["status"] == "ok") {
             ensure!(started.elapsed() < PATIENCE, "never ready:\n{}", instance.process.output());
             tokio::time::sleep(Duration::from_millis(20)).await;
         }

@@ -3,11 +3,10 @@
 //! Only an entry that has outlived a delay is copied, which no stale fill does. So a copy can miss
 //! only a commit that another instance made during its short life.
 
-use std::{collections::HashMap, sync::Mutex, time::Instant};
+use std::{collections::HashMap, time::Instant};
 
+use parking_lot::Mutex;
 use uuid::Uuid;
-
-use super::locked::locked;
 
 pub(super) struct Copies<V>(Mutex<HashMap<String, Slot<V>>>);
 
@@ -30,7 +29,7 @@ impl<V: Clone> Copies<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<V> {
-        let (now, mut slots) = (Instant::now(), locked(&self.0));
+        let (now, mut slots) = (Instant::now(), self.0.lock());
         let slot = slots.get_mut(name)?;
         slot.reads += 1;
         slot.copy.as_ref().filter(|(_, ends)| now < *ends).map(|(value, _)| value.clone())
@@ -40,12 +39,12 @@ impl<V: Clone> Copies<V> {
     pub fn claim<'a>(&'a self, name: &'a str) -> Option<Claim<'a, V>> {
         let id = Uuid::new_v4();
         let vacant = Slot { claim: id, copy: None, reads: 0 };
-        let ours = locked(&self.0).entry(name.into()).or_insert(vacant).claim == id;
+        let ours = self.0.lock().entry(name.into()).or_insert(vacant).claim == id;
         ours.then(|| Claim { copies: self, name, id })
     }
 
     pub fn forget(&self, name: &str) {
-        locked(&self.0).remove(name);
+        self.0.lock().remove(name);
     }
 }
 
@@ -60,13 +59,13 @@ impl<V> Claim<'_, V> {
     }
 
     fn with_slot<T>(&self, work: impl FnOnce(&mut Slot<V>) -> T) -> Option<T> {
-        locked(&self.copies.0).get_mut(self.name).filter(|slot| slot.claim == self.id).map(work)
+        self.copies.0.lock().get_mut(self.name).filter(|slot| slot.claim == self.id).map(work)
     }
 }
 
 impl<V> Drop for Claim<'_, V> {
     fn drop(&mut self) {
-        let mut slots = locked(&self.copies.0);
+        let mut slots = self.copies.0.lock();
         if slots.get(self.name).is_some_and(|slot| slot.claim == self.id) {
             slots.remove(self.name);
         }

@@ -1,14 +1,11 @@
 //! A miss: one read from Postgres and one write to Redis, for all who want the name meanwhile.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Instant,
-};
+use std::{collections::HashMap, sync::Arc, time::Instant};
+
+use parking_lot::Mutex;
 
 use super::{
     entries::{Entries, FillDeadline},
-    locked::locked,
     queries::Queries,
     values::{Cached, Readers, answer},
 };
@@ -32,10 +29,10 @@ impl<V: Cached> Fills<V> {
 
     /// Without a `deadline`, nothing is written to Redis.
     pub fn join(self: &Arc<Self>, name: &str, deadline: Option<FillDeadline>, readers: Readers<V>) {
-        let mut open = locked(&self.open);
+        let mut open = self.open.lock();
         // An older fill could hold a value that is staler than the bound.
         match open.get(name).filter(|fill| fill.started.elapsed() < self.entries.delay) {
-            Some(fill) => locked(&fill.readers).extend(readers),
+            Some(fill) => fill.readers.lock().extend(readers),
             None => {
                 let fill = Arc::new(Fill { started: Instant::now(), readers: Mutex::new(readers) });
                 open.insert(name.into(), fill.clone());
@@ -46,7 +43,7 @@ impl<V: Cached> Fills<V> {
 
     /// A fill that began before a commit takes no more readers, and keeps its value out of Redis.
     pub fn close(&self, name: &str) {
-        locked(&self.open).remove(name);
+        self.open.lock().remove(name);
     }
 
     async fn run(
@@ -57,17 +54,17 @@ impl<V: Cached> Fills<V> {
     ) {
         let is_this = |open: &Arc<Fill<V>>| Arc::ptr_eq(open, &fill);
         let found = self.queries.read(&name).await;
-        let still_open = locked(&self.open).get(&name).is_some_and(is_this);
+        let still_open = self.open.lock().get(&name).is_some_and(is_this);
         if let (Ok(value), Some(deadline), true) = (&found, deadline, still_open) {
             let bytes = serde_json::to_vec(value).expect("cached values are plain data");
             let entry = self.entries.name(V::KIND, &name);
             self.entries.fill(&entry, &bytes, value.is_some(), deadline).await;
         }
-        let mut open = locked(&self.open);
+        let mut open = self.open.lock();
         if open.get(&name).is_some_and(is_this) {
             open.remove(&name);
         }
         drop(open);
-        answer(std::mem::take(&mut *locked(&fill.readers)), &found);
+        answer(std::mem::take(&mut *fill.readers.lock()), &found);
     }
 }

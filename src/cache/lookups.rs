@@ -1,18 +1,14 @@
 //! Reading one kind of value: from a copy, or else from Redis, or else through a fill.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Instant,
-};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
+use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::sleep_until};
 
 use super::{
     copies::Copies,
     entries::{Entries, Lookup},
     fills::Fills,
-    locked::locked,
     queries::Queries,
     values::{Cached, Error, Found, Readers, answer},
 };
@@ -49,7 +45,7 @@ impl<V: Cached> Lookups<V> {
         }
         let (reader, found) = oneshot::channel();
         {
-            let mut waiting = locked(&self.waiting);
+            let mut waiting = self.waiting.lock();
             if let Some(readers) = waiting.get_mut(name) {
                 readers.push(reader);
             } else {
@@ -99,7 +95,7 @@ impl<V: Cached> Lookups<V> {
     async fn next_readers(&self, name: &str) -> Option<Readers<V>> {
         // Lets the requests that have already arrived join.
         tokio::task::yield_now().await;
-        let mut waiting = locked(&self.waiting);
+        let mut waiting = self.waiting.lock();
         let readers = std::mem::take(waiting.get_mut(name)?);
         if readers.is_empty() {
             waiting.remove(name);

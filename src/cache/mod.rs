@@ -7,7 +7,6 @@
 mod copies;
 mod entries;
 mod fills;
-mod locked;
 mod lookups;
 mod page;
 mod positions;

@@ -1,11 +1,9 @@
 //! A sale's SKUs as a product page shows them, rendered once for all their readers.
 
-use std::sync::Mutex;
-
 use axum::body::Bytes;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::locked::locked;
 use crate::domain::{Rules, SkuCounts, State, Time};
 
 pub(super) const MAX_PAGE_SKUS: usize = 2000;
@@ -31,7 +29,7 @@ impl Page {
     pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
         // The rules and the time touch every SKU alike: they close the sale, or leave it open.
         let state = rules.closed(now, false);
-        let mut rendered = locked(&self.rendered);
+        let mut rendered = self.rendered.lock();
         rendered.take_if(|(right_for, _)| *right_for != state);
         let (_, json) = rendered.get_or_insert_with(|| {
             let skus = Vec::from_iter(self.skus.iter().map(|row| row.stock(rules, now)));

@@ -6,13 +6,14 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use tokio::{sync::watch, time::timeout};
 
-use super::{locked::locked, values::PublicWaitlist};
+use super::values::PublicWaitlist;
 use crate::{
     domain::{Rank, SaleName, Sku},
     store::{Sample, Store},
@@ -64,7 +65,7 @@ impl Positions {
 
     /// Starts a survey if one is due, and says until when it is worth waiting for.
     fn latest(&self, sale: &SaleName) -> (watch::Receiver<Latest>, Instant) {
-        let (now, mut sales) = (Instant::now(), locked(&self.sales));
+        let (now, mut sales) = (Instant::now(), self.sales.lock());
         if !sales.contains_key(sale) {
             sales.retain(|_, latest| now < latest.borrow().due + UNUSED);
             let first = Latest { survey: None, due: now, under_way: false };

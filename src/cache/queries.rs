@@ -3,16 +3,14 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use tokio::{sync::oneshot, time::timeout};
 
-use super::{
-    locked::locked,
-    values::{Error, Found, Queried, Readers, answer},
-};
+use super::values::{Error, Found, Queried, Readers, answer};
 use crate::{read_timeouts::ReadTimeouts, settings::Settings, store::Store};
 
 pub(super) struct Queries<V> {
@@ -53,7 +51,7 @@ impl<V: Queried> Queries<V> {
     pub async fn read(self: &Arc<Self>, name: &str) -> Found<V> {
         let (reader, found) = oneshot::channel();
         {
-            let mut queue = locked(&self.queue);
+            let mut queue = self.queue.lock();
             if !queue.readers.contains_key(name) {
                 if queue.names.len() >= self.max_names {
                     return Err(Error::Overloaded);
@@ -86,7 +84,7 @@ impl<V: Queried> Queries<V> {
 
     /// `None` ends the task that asked.
     fn next_batch(&self) -> Option<(Vec<String>, Vec<Readers<V>>)> {
-        let queue = &mut *locked(&self.queue);
+        let queue = &mut *self.queue.lock();
         let (mut names, mut readers) = (Vec::new(), Vec::new());
         while names.len() < V::NAMES_PER_QUERY
             && let Some(name) = queue.names.pop_front()

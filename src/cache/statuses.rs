@@ -7,12 +7,13 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
+
 use super::{
-    locked::locked,
     lookups::{Lookups, reads},
     queries::Queries,
     values::{Error, PublicWaitlist},
@@ -70,7 +71,7 @@ impl Statuses {
         id: EntryId,
         waitlists: &Arc<Lookups<PublicWaitlist>>,
     ) -> Result<Option<(Polled, Arc<PublicWaitlist>)>, Error> {
-        let sale = locked(&self.kept).entries.get(&id).map(|slot| slot.wants.0.clone());
+        let sale = self.kept.lock().entries.get(&id).map(|slot| slot.wants.0.clone());
         if let Some(sale) = sale
             && let Some(list) = waitlists.get(&sale).await?
         {
@@ -78,20 +79,20 @@ impl Statuses {
                 // Unboxed, the query's kilobytes would be part of every poll's future.
                 Box::pin(self.catch_up(&list)).await?;
             }
-            if let Some(entry) = locked(&self.kept).get(id, &list) {
+            if let Some(entry) = self.kept.lock().get(id, &list) {
                 self.kept_reads.increment(1);
                 return Ok(Some((entry, list)));
             }
         }
         reads("miss").increment(1);
         let Some(entry) = self.queries.read(&id.to_string()).await? else { return Ok(None) };
-        locked(&self.kept).keep(&entry);
+        self.kept.lock().keep(&entry);
         Ok(waitlists.get(&entry.sale).await?.map(|list| (Polled::clone(&entry), list)))
     }
 
     /// The count that the slots show, if the list's is higher.
     fn behind(&self, list: &PublicWaitlist) -> Option<i64> {
-        locked(&self.kept).changes.get(&list.draw.sale).copied().filter(|seen| *seen < list.changes)
+        self.kept.lock().changes.get(&list.draw.sale).copied().filter(|seen| *seen < list.changes)
     }
 
     async fn catch_up(&self, list: &PublicWaitlist) -> Result<(), Error> {
@@ -99,7 +100,7 @@ impl Statuses {
         let (sale, Some(seen)) = (&list.draw.sale, self.behind(list)) else { return Ok(()) };
         let changed = self.store.changed_entries(sale, seen, MAX_CHANGES).await;
         let (ids, changes) = changed.map_err(Error::Store)?;
-        let kept = &mut *locked(&self.kept);
+        let kept = &mut *self.kept.lock();
         if ids.len() == MAX_CHANGES {
             *kept = Kept::new();
         } else if let Some(shown) = kept.changes.get_mut(sale).filter(|shown| **shown == seen) {

@@ -22,7 +22,7 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let settings = args.config.load()?;
     super::init_logs(&settings)?;
-    let database = Database::new(&settings)?;
+    let database = Database::new(&settings)?.for_reading();
     database.reach().await?;
     let audit = Store::new(&database, &settings).audit().await;
     let audit = audit.context("cannot read the books (has `flashstock migrate` been run?)")?;

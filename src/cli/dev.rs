@@ -11,14 +11,15 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use futures_util::FutureExt;
 use nix::unistd::geteuid;
-use reqwest::StatusCode;
-use serde_json::json;
 
-use super::{init_logs, printer, serve::serve, stop_signal};
+use super::{init_logs, printer, serve::serve_after, stop_signal};
 use crate::{
+    batcher::Failure,
+    domain::{Command, Definition, Segments, Units},
     http::{Access, listen},
     local::{Postgres, Redis, install_missing},
-    settings::{Settings, name_and_key},
+    service::Service,
+    settings::Settings,
     webhooks::Endpoint,
 };
 
@@ -58,10 +59,12 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     settings.redis_url = redis.url();
     settings.lab = true;
 
-    let served = tokio::select! {
-        served = serve(settings.clone(), listener, stop) => served,
-        Err(error) = welcome(&settings, &args.data_dir) => Err(error),
+    let prepare = async |service: &Service| {
+        stock_sneaker(service).await?;
+        welcome(&settings, &args.data_dir);
+        Ok(())
     };
+    let served = serve_after(settings.clone(), listener, stop, prepare).await;
     postgres.stop().await;
     served.map(|()| ExitCode::SUCCESS)
 }
@@ -94,27 +97,28 @@ async fn start_servers(folder: &Path) -> anyhow::Result<(Postgres, Redis)> {
     Ok((postgres, Redis::start(&folder.join("redis"), &[]).await?))
 }
 
-/// Stocks the first SKU, which also waits until the service answers, and says what to try.
-async fn welcome(settings: &Settings, folder: &Path) -> anyhow::Result<()> {
+async fn stock_sneaker(service: &Service) -> anyhow::Result<()> {
+    let stock = Units::new(100);
+    let plain =
+        Definition { stock, sale: None, segments: Segments::MIN, uses: Vec::new(), counts_as: 1 };
+    match service
+        .submit(Command::CreateSku("sneaker".parse()?, plain).signed_by("flashstock dev".parse()?))
+        .await
+    {
+        // SKUs are never deleted, so a later start is refused and adds nothing.
+        Ok(_) | Err(Failure::Refused(_)) => Ok(()),
+        Err(failure) => bail!("cannot create the SKU `sneaker`: {failure:?}"),
+    }
+}
+
+/// Says what to try.
+fn welcome(settings: &Settings, folder: &Path) {
     let mut addr = settings.listen;
     if addr.ip().is_unspecified() {
         addr.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    let http = reqwest::Client::builder().no_proxy().build()?;
-    let sneaker = json!({ "sku": "sneaker", "stock": 100 });
-    let mut create = http.post(format!("http://{addr}/skus")).json(&sneaker);
-    let mut key_header = "";
-    if let Some((_, key)) = settings.admin_keys.first().map(|item| name_and_key(item)) {
-        create = create.bearer_auth(key);
-        key_header = " -H \"Authorization: Bearer $KEY\"";
-    }
-    let answer = create.send().await.context("cannot create the SKU `sneaker`")?;
-    match answer.status() {
-        // SKUs are never deleted, so a later start meets the conflict and adds nothing.
-        StatusCode::CREATED | StatusCode::CONFLICT => {}
-        StatusCode::UNAUTHORIZED => bail!("with keys set, `dev` needs FLASHSTOCK_ADMIN_KEYS too"),
-        _ => bail!("cannot create the SKU `sneaker`: {}", answer.text().await?),
-    }
+    let needs_key = !(settings.admin_keys.is_empty() && settings.shop_keys.is_empty());
+    let key_header = if needs_key { " -H \"Authorization: Bearer $KEY\"" } else { "" };
     println!(
         "flashstock is on http://{addr} (the console; the API is at /docs). Ctrl-C stops it.\n\
          Its data is in {}, served at {}\n\n  \
@@ -123,5 +127,4 @@ async fn welcome(settings: &Settings, folder: &Path) -> anyhow::Result<()> {
         folder.display(),
         settings.database_url,
     );
-    Ok(())
 }

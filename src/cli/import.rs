@@ -7,14 +7,14 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::import_report::{counted, print_bad_rows, print_notes, print_steps, summary};
 use crate::{
     client::Client,
     domain::{IdempotencyKey, Reason, SaleName},
-    import::{self, Limits, Plan, Remote, StockList, Terms, Update, Wanted},
+    import::{self, Limits, Plan, Remote, StockList, Terms, Unfit, Update, Wanted},
     settings::name_and_key,
 };
 
@@ -125,14 +125,14 @@ fn read(path: &Path, wanted: &Wanted) -> anyhow::Result<StockList> {
 }
 
 fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
-    if !skip_bad_rows || plan.steps.is_empty() {
-        let bad_rows = print_bad_rows(plan)?;
+    let checked = plan.check(skip_bad_rows);
+    if let Err(Unfit::BadRows(_)) = checked {
+        let bad_rows = counted(print_bad_rows(plan)? as i128, "bad row");
         let or_skip =
             if plan.steps.is_empty() { "" } else { ", or load the rest with --skip-bad-rows" };
-        ensure!(bad_rows == 0, "fix the {} above{or_skip}", counted(bad_rows as i128, "bad row"));
+        bail!("fix the {bad_rows} above{or_skip}");
     }
-    ensure!(!plan.steps.is_empty(), "no row has both a SKU and its stock");
-    Ok(())
+    Ok(checked?)
 }
 
 async fn load(plan: &mut Plan, service: &Remote) -> anyhow::Result<()> {

@@ -1,13 +1,15 @@
 //! `flashstock serve`.
 
-use std::{net::SocketAddr, process::ExitCode};
+use std::{net::SocketAddr, pin::pin, process::ExitCode};
 
+use anyhow::bail;
 use axum::Router;
 use tokio::net::TcpListener;
 
 use super::config_file::ConfigFile;
 use crate::{
-    http, lab,
+    http::{self, Server},
+    lab,
     service::Service,
     settings::{LockKind, Settings},
 };
@@ -54,13 +56,28 @@ pub async fn serve(
     listener: TcpListener,
     shutdown: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
+    serve_after(settings, listener, shutdown, async |_| Ok(())).await
+}
+
+/// The instance is ready only once `prepare` has run.
+pub(super) async fn serve_after(
+    settings: Settings,
+    listener: TcpListener,
+    shutdown: impl Future<Output = ()>,
+    prepare: impl AsyncFnOnce(&Service) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let admin_routes = if settings.lab { lab::router(&settings) } else { Router::new() };
     let (address, lock) = (listener.local_addr()?, settings.lock);
-    let mut shutdown = std::pin::pin!(shutdown);
+    let (mut server, mut shutdown) = (Server::new(listener, &settings), pin!(shutdown));
+    let starting = async {
+        let service = Service::start(settings).await?;
+        prepare(&service).await.map(|()| service)
+    };
     let service = tokio::select! {
-        service = Service::start(settings) => service?,
+        service = starting => service?,
+        () = &mut server.running => bail!("the HTTP server stopped"),
         () = &mut shutdown => return Ok(()),
     };
     tracing::info!(%address, %lock, version = env!("CARGO_PKG_VERSION"), "listening");
-    service.serve(listener, admin_routes, shutdown).await
+    service.serve(server, admin_routes, shutdown).await
 }

@@ -6,6 +6,7 @@ mod caller;
 mod code;
 mod console;
 mod guard;
+mod head_timer;
 mod input;
 mod observe;
 mod openapi;
@@ -14,6 +15,7 @@ mod problem;
 mod recent;
 mod routes;
 mod server;
+mod starting;
 
 pub use self::{
     access::Access,
@@ -23,5 +25,5 @@ pub use self::{
     input::JsonBody,
     problem::Problem,
     routes::router,
-    server::{listen, serve},
+    server::{Server, listen},
 };

@@ -4,11 +4,7 @@
 //! They leave in groups, one a tick. A group's readers then share one read of the cache, so a page
 //! that every commit outdates is fetched once a tick and not once a commit.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use axum::{
     body::HttpBody,
@@ -16,6 +12,7 @@ use axum::{
     middleware::Next,
     response::Response,
 };
+use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Code, Problem};
@@ -54,13 +51,12 @@ impl Pacers {
 
     /// Comes before the page is read, so that the wait makes neither its counts nor its time stale.
     pub async fn wait_for_page(&self, sale: &SaleName) -> Result<(), Problem> {
-        let bytes =
-            self.page_bytes.lock().unwrap_or_else(PoisonError::into_inner).get(sale).copied();
+        let bytes = self.page_bytes.lock().get(sale).copied();
         self.pages.wait(bytes.unwrap_or(0)).await
     }
 
     pub fn note_page(&self, sale: SaleName, bytes: usize) {
-        let mut page_bytes = self.page_bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut page_bytes = self.page_bytes.lock();
         if bytes < LARGE_BYTES {
             page_bytes.remove(&sale);
         } else {
@@ -85,7 +81,7 @@ impl Pacer {
         }
         let writing = self.batcher.depths().iter().any(|(_, depth)| *depth > 0);
         let turn = {
-            let mut schedule = self.schedule.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut schedule = self.schedule.lock();
             schedule.book(self.origin.elapsed(), bytes, writing)
         };
         match turn {

@@ -9,22 +9,25 @@ use axum::{
     http::{HeaderValue, Request, header},
     response::Response,
 };
-use futures_util::TryFutureExt;
+use futures_util::{TryFutureExt, future::BoxFuture};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
+use socket2::SockRef;
 use tokio::{
     io::{AsyncWriteExt, copy, sink},
     net::{TcpListener, TcpSocket, TcpStream},
-    sync::{OwnedSemaphorePermit, Semaphore},
+    sync::{OwnedSemaphorePermit, Semaphore, watch},
     time::{self, Instant, sleep},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{io::InspectReader, sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
 use super::{
-    App,
+    head_timer::HeadTimer,
     input::{BodyTimeout, FREE_BYTES},
+    starting,
 };
+use crate::settings::Settings;
 
 /// A drop's buyers all connect in the same second. The kernel caps this at `somaxconn`.
 const BACKLOG: u32 = 65_535;
@@ -45,56 +48,92 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     bind().with_context(|| format!("cannot listen on {address} (--listen chooses another address)"))
 }
 
-/// Ends once `app` is draining and every accepted request has its answer.
-pub async fn serve(listener: TcpListener, router: Router, app: &App) {
-    let timeout = app.settings.request_timeout;
-    let room = Arc::new(Semaphore::new(app.settings.max_connections as usize));
-    let mut acceptor = Acceptor { listener, room, router, timeout, warned: None };
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(timeout).max_buf_size(BUFFER_BYTES);
+/// Accepts connections for as long as `running` is polled.
+pub struct Server {
+    /// Ends after `drain`, once every accepted request has its answer.
+    pub running: BoxFuture<'static, ()>,
+    routes: watch::Sender<Option<Router>>,
+    close: CancellationToken,
+}
 
-    let (early, late) = (TaskTracker::new(), TaskTracker::new());
-    app.draining.run_until_cancelled(acceptor.accept(&http, &early, &app.draining)).await;
-    early.close();
-    // While the rest drain, newcomers get one request each, so a health check can see the drain.
-    http.keep_alive(false).header_read_timeout(HEADER_TIMEOUT_IN_DRAIN);
-    let never = CancellationToken::new();
-    tokio::select! {
-        () = early.wait() => {}
-        () = acceptor.accept(&http, &late, &never) => {}
+impl Server {
+    /// Until `open` it serves only the probes.
+    pub fn new(listener: TcpListener, settings: &Settings) -> Server {
+        let ((routes, ready), close) = (watch::channel(None), CancellationToken::new());
+        let Settings { request_timeout, idle_timeout, max_connections, command_deadline, .. } =
+            *settings;
+        let acceptor = Acceptor {
+            listener,
+            room: Arc::new(Semaphore::new(max_connections as usize)),
+            starting: starting::router(ready.clone(), command_deadline),
+            ready,
+            terms: Terms {
+                idle: Some(if idle_timeout.is_zero() { request_timeout } else { idle_timeout }),
+                headers: request_timeout,
+                body: request_timeout,
+            },
+            warned: None,
+        };
+        Server { running: Box::pin(acceptor.run(close.clone())), routes, close }
     }
-    drop(acceptor);
-    late.close();
-    late.wait().await;
+
+    pub fn open(&self, router: Router) {
+        self.routes.send_replace(Some(router));
+    }
+
+    pub async fn drain(self) {
+        self.close.cancel();
+        self.running.await;
+    }
+}
+
+/// A connection's timeouts.
+#[derive(Clone, Copy)]
+struct Terms {
+    /// `None` closes it after one request.
+    idle: Option<Duration>,
+    headers: Duration,
+    body: Duration,
 }
 
 struct Acceptor {
     listener: TcpListener,
     room: Arc<Semaphore>,
-    router: Router,
-    timeout: Duration,
+    starting: Router,
+    ready: watch::Receiver<Option<Router>>,
+    terms: Terms,
     warned: Option<Instant>,
 }
 
 impl Acceptor {
-    async fn accept(
-        &mut self,
-        http: &http1::Builder,
-        tasks: &TaskTracker,
-        close: &CancellationToken,
-    ) {
+    async fn run(mut self, close: CancellationToken) {
+        let (early, late) = (TaskTracker::new(), TaskTracker::new());
+        close.run_until_cancelled(self.accept(&early, &close)).await;
+        early.close();
+        // While the rest drain, newcomers get one request each, so a health check can see the drain.
+        self.terms = Terms { idle: None, headers: HEADER_TIMEOUT_IN_DRAIN, ..self.terms };
+        let never = CancellationToken::new();
+        tokio::select! {
+            () = early.wait() => {}
+            () = self.accept(&late, &never) => {}
+        }
+        drop(self);
+        late.close();
+        late.wait().await;
+    }
+
+    async fn accept(&mut self, tasks: &TaskTracker, close: &CancellationToken) {
         while let Ok(place) = self.room.clone().acquire_owned().await {
             match self.listener.accept().await {
                 Ok((stream, _)) => {
                     self.tune(&stream);
+                    let router = self.ready.borrow().as_ref().unwrap_or(&self.starting).clone();
                     // Every poll of a connection locks its token, so each has one of its own.
-                    let (router, close) = (self.router.clone(), close.child_token());
                     tasks.spawn(serve_connection(
-                        http.clone(),
                         stream,
                         router,
-                        self.timeout,
-                        close,
+                        self.terms,
+                        close.child_token(),
                         place,
                     ));
                 }
@@ -115,23 +154,29 @@ impl Acceptor {
         _ = stream.set_nodelay(true);
         // Cuts off a client that stops reading its answer.
         #[cfg(target_os = "linux")]
-        let _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(self.timeout));
+        let _ = SockRef::from(stream).set_tcp_user_timeout(Some(self.terms.body));
     }
 }
 
 async fn serve_connection(
-    http: http1::Builder,
     mut stream: TcpStream,
     router: Router,
-    timeout: Duration,
+    terms: Terms,
     close: CancellationToken,
     _place: OwnedSemaphorePermit,
 ) {
     let open = metrics::gauge!("flashstock_connections");
     open.increment(1);
-    let service = service_fn(|request| answer(router.clone(), request, timeout));
+    let service = service_fn(|request| answer(router.clone(), request, terms.body));
+    let timer = HeadTimer::new(terms.idle.unwrap_or_default(), terms.headers);
+    let mut http = http1::Builder::new();
+    http.timer(timer.clone()).keep_alive(terms.idle.is_some()).max_buf_size(BUFFER_BYTES);
+    // Over HTTP/1.0, which nginx speaks unless told otherwise, a close is how a stream ends well. So
+    // until all has been sent, any close must be a reset, a crash's too.
+    _ = SockRef::from(&stream).set_linger(Some(Duration::ZERO));
     let ended = {
-        let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), service));
+        let io = InspectReader::new(&mut stream, |bytes| timer.note_read(bytes.len()));
+        let mut connection = pin!(http.serve_connection(TokioIo::new(io), service));
         tokio::select! {
             biased;
             ended = connection.as_mut() => ended,
@@ -141,13 +186,17 @@ async fn serve_connection(
             }
         }
     };
-    if let Err(error) = ended {
+    if let Err(error) = &ended {
         tracing::debug!(%error, "a connection ended early");
     }
-    // Closing on a refused body that is still arriving would reset the connection, and the client
-    // would never read why.
-    let discard = async { stream.shutdown().await.and(copy(&mut stream, &mut sink()).await) };
-    close.run_until_cancelled(time::timeout(LINGER, discard)).await;
+    // To hyper, the "user" is the answer's body.
+    if !ended.is_err_and(|error| error.is_user()) {
+        _ = SockRef::from(&stream).set_linger(None);
+        // Closing on a refused body that is still arriving would reset the connection, and the client
+        // would never read why.
+        let discard = async { stream.shutdown().await.and(copy(&mut stream, &mut sink()).await) };
+        close.run_until_cancelled(time::timeout(LINGER, discard)).await;
+    }
     open.decrement(1);
 }
 

@@ -24,7 +24,7 @@ pub use self::{
     file::{Limits, read},
     list::{Item, StockList},
     notes::{Note, Remark},
-    plan::{Catalogue, Existing, Plan, Step, Summary},
+    plan::{Catalogue, Existing, Plan, Step, Summary, Unfit},
     remote::Remote,
     terms::{Effect, MAX_ITEMS, Outcome, Terms, Update},
 };

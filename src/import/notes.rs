@@ -73,7 +73,7 @@ impl Kind {
     }
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Debug, Serialize, ToSchema)]
 #[schema(as = ImportRemark)]
 pub struct Remark {
     pub line: usize,

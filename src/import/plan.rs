@@ -53,6 +53,14 @@ pub struct Plan {
     unreadable: Vec<Remark>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("no row has both a SKU and its stock")]
+    Empty,
+    #[error("line {}: {}. Bad rows: {}", .0[0].line, .0[0].text, .0.len())]
+    BadRows(Vec<Remark>),
+}
+
 #[derive(Default, Serialize, ToSchema)]
 #[schema(as = ImportSummary)]
 pub struct Summary {
@@ -74,44 +82,7 @@ impl Plan {
         if terms.update == Some(Update::Add) {
             terms.id.get_or_insert_with(|| digest(&list.items));
         }
-        let mut looks = LookAlikes::default();
-        for (place, Item { line, sku, .. }) in list.items.iter().enumerate() {
-            if let Some(other) = looks.add(sku, place).map(|first| &list.items[first]) {
-                let pair = format!(
-                    "{} looks like {} on line {}",
-                    shown(sku),
-                    shown(&other.sku),
-                    other.line
-                );
-                list.notes.add(Kind::LookAlike, *line, &pair);
-            }
-        }
-        let places: HashMap<Sku, usize> =
-            list.items.iter().map(|item| item.sku.clone()).zip(0..).collect();
-        let (mut found, mut twins) = (Vec::from_iter(list.items.iter().map(|_| None)), Vec::new());
-        for (catalogue, archived) in catalogue.into_iter().flat_map(|it| [(it, false), (it, true)])
-        {
-            let mut page = catalogue.skus_after("", archived).await?;
-            while let Some(last) = page.last().map(|it| it.sku.clone()) {
-                for existing in page {
-                    match places.get(&existing.sku) {
-                        Some(place) => found[*place] = Some(existing),
-                        None => twins
-                            .extend(looks.find(&existing.sku).map(|place| (place, existing.sku))),
-                    }
-                }
-                page = catalogue.skus_after(&last, archived).await?;
-            }
-        }
-        for (place, stored) in twins.into_iter().filter(|(place, _)| found[*place].is_none()) {
-            let Item { line, sku, .. } = &list.items[place];
-            list.notes.add(
-                Kind::LookAlike,
-                *line,
-                &format!("{} looks like {}, which exists", shown(sku), shown(&stored)),
-            );
-        }
-
+        let found = look_up(&mut list, catalogue).await?;
         let mut steps = Vec::from_iter(
             list.items.into_iter().zip(found).map(|(item, before)| Step::new(item, before, &terms)),
         );
@@ -121,16 +92,7 @@ impl Plan {
             }
         }
         if let Some(catalogue) = catalogue.filter(|_| terms.id.is_some()) {
-            let mut updates = Vec::from_iter(steps.iter_mut().filter(|step| step.before.is_some()));
-            for part in updates.chunks_mut(MAX_ITEMS) {
-                let added =
-                    catalogue.added(&terms, part.iter().map(|step| &step.item).collect()).await?;
-                for (step, earlier) in part.iter_mut().zip(added) {
-                    if let Some(outcome) = earlier {
-                        (step.outcome, step.is_pending) = (outcome, false);
-                    }
-                }
-            }
+            pass_over_added(&mut steps, &terms, catalogue).await?;
         }
         Ok(Plan {
             platform: list.platform,
@@ -171,6 +133,16 @@ impl Plan {
         bad
     }
 
+    /// Why nothing may be loaded.
+    pub fn check(&self, skip_bad_rows: bool) -> Result<(), Unfit> {
+        let bad_rows = self.bad_rows();
+        match (bad_rows.is_empty(), self.steps.is_empty()) {
+            (true, true) => Err(Unfit::Empty),
+            (false, is_all) if is_all || !skip_bad_rows => Err(Unfit::BadRows(bad_rows)),
+            _ => Ok(()),
+        }
+    }
+
     /// Of what has been done, or `with_pending` of what would be.
     pub fn summary(&self, with_pending: bool) -> Summary {
         let mut summary = Summary::default();
@@ -190,6 +162,62 @@ impl Plan {
         }
         summary
     }
+}
+
+/// Each item's SKU as it is stored. Notes the names that look like another's, listed or stored.
+async fn look_up<C: Catalogue>(
+    StockList { items, notes, .. }: &mut StockList,
+    catalogue: Option<&C>,
+) -> Result<Vec<Option<Existing>>, C::Error> {
+    let mut looks = LookAlikes::default();
+    for (place, Item { line, sku, .. }) in items.iter().enumerate() {
+        if let Some(other) = looks.add(sku, place).map(|first| &items[first]) {
+            let (sku, like) = (shown(sku), shown(&other.sku));
+            notes.add(
+                Kind::LookAlike,
+                *line,
+                &format!("{sku} looks like {like} on line {}", other.line),
+            );
+        }
+    }
+    let places: HashMap<&Sku, usize> = items.iter().map(|item| &item.sku).zip(0..).collect();
+    let (mut found, mut alike) = (Vec::from_iter(items.iter().map(|_| None)), Vec::new());
+    for (catalogue, archived) in catalogue.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut page = catalogue.skus_after("", archived).await?;
+        while let Some(last) = page.last().map(|it| it.sku.clone()) {
+            for existing in page {
+                match places.get(&existing.sku) {
+                    Some(place) => found[*place] = Some(existing),
+                    None => alike.extend(looks.find(&existing.sku).map(|at| (at, existing.sku))),
+                }
+            }
+            page = catalogue.skus_after(&last, archived).await?;
+        }
+    }
+    for (place, stored) in alike.into_iter().filter(|(place, _)| found[*place].is_none()) {
+        let Item { line, sku, .. } = &items[place];
+        let (sku, like) = (shown(sku), shown(&stored));
+        notes.add(Kind::LookAlike, *line, &format!("{sku} looks like {like}, which exists"));
+    }
+    Ok(found)
+}
+
+/// Settles the steps whose SKU has had this delivery.
+async fn pass_over_added<C: Catalogue>(
+    steps: &mut [Step],
+    terms: &Terms,
+    catalogue: &C,
+) -> Result<(), C::Error> {
+    let mut updates = Vec::from_iter(steps.iter_mut().filter(|step| step.before.is_some()));
+    for part in updates.chunks_mut(MAX_ITEMS) {
+        let added = catalogue.added(terms, part.iter().map(|step| &step.item).collect()).await?;
+        for (step, earlier) in part.iter_mut().zip(added) {
+            if let Some(outcome) = earlier {
+                (step.outcome, step.is_pending) = (outcome, false);
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Step {

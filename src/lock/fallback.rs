@@ -1,12 +1,11 @@
 //! The Postgres lock, standing in while the configured one is down.
 
 use std::{
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
+
+use parking_lot::Mutex;
 
 use super::{Down, Owner, Terms, postgres::PostgresLock};
 use crate::{
@@ -44,13 +43,13 @@ impl Fallback {
             metrics::counter!("flashstock_lock_fallbacks_total").increment(1);
         }
         let granted = self.lock.take(owner, keys).await;
-        *self.last_used.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        *self.last_used.lock() = Some(Instant::now());
         granted
     }
 
     /// Costs a round trip only while a lease taken here may still be running.
     pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
-        let last_used = *self.last_used.lock().unwrap_or_else(PoisonError::into_inner);
+        let last_used = *self.last_used.lock();
         if last_used.is_some_and(|at| at.elapsed() < self.lease) {
             self.lock.release(owner, keys).await;
         }

@@ -1,10 +1,8 @@
 //! The lock on a Redis primary, which may have to wait for its replicas.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
@@ -29,7 +27,7 @@ impl RedisLock {
     }
 
     pub fn is_up(&self) -> bool {
-        let task = self.awaiting_replicas.lock().unwrap_or_else(PoisonError::into_inner);
+        let task = self.awaiting_replicas.lock();
         self.node.link.is_up() && task.as_ref().is_none_or(AbortOnDropHandle::is_finished)
     }
 
@@ -42,8 +40,7 @@ impl RedisLock {
             return Ok(reply.granted);
         }
         let task = await_replicas(self.node.clone(), self.replicas, owner, keys.to_vec());
-        *self.awaiting_replicas.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some(AbortOnDropHandle::new(tokio::spawn(task)));
+        *self.awaiting_replicas.lock() = Some(AbortOnDropHandle::new(tokio::spawn(task)));
         Err(Down)
     }
 

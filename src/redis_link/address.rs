@@ -47,7 +47,7 @@ impl Address {
         url.set_query(None);
         ensure!(url.fragment().is_none(), "write # in a Redis URL as %23");
 
-        let scheme = url.scheme().to_owned();
+        let scheme = url.scheme().replacen("valkey", "redis", 1);
         let (transport, form) = scheme.split_once('+').unwrap_or((&scheme, ""));
         let known = matches!(transport, "redis" | "rediss") && url.set_scheme(transport).is_ok();
         let form = match form {
@@ -55,7 +55,7 @@ impl Address {
             "cluster" if known => Form::Cluster,
             "sentinel" if known => take_sentinel(&mut url, &mut options)?,
             _ => bail!(
-                "a Redis URL starts with redis or rediss, then +sentinel, +cluster or neither"
+                "a Redis URL starts with redis, rediss, valkey or valkeys, then +sentinel, +cluster or neither"
             ),
         };
         let certificates = take_certificates(&mut options)?;

@@ -17,7 +17,7 @@ use tokio::runtime::Handle;
 pub(crate) use self::script::ScriptCall;
 use self::{
     address::{Address, Form},
-    topology::{Servers, Session, Topology},
+    topology::{Servers, Session, Topology, delete_each},
 };
 use crate::breaker::{Breaker, Down};
 
@@ -80,6 +80,12 @@ impl RedisLink {
         }
         let session = self.breaker.session().await?;
         let mut connection = session.cache.share(None);
+        if session.is_sharded {
+            return self
+                .breaker
+                .guard(&session, delete_each(keys).exec_async(&mut connection))
+                .await;
+        }
         self.breaker.guard(&session, redis::cmd("DEL").arg(keys).exec_async(&mut connection)).await
     }
 

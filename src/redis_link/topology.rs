@@ -4,7 +4,7 @@ use std::{future::poll_fn, pin::pin, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use deadpool_redis::PoolError;
-use redis::{ErrorKind, ServerErrorKind, Value, cluster::ClusterClient};
+use redis::{ErrorKind, Pipeline, ServerErrorKind, Value, cluster::ClusterClient};
 use tokio::runtime::Handle;
 
 use super::{
@@ -23,6 +23,8 @@ const PROBE_KEY: &str = "flashstock:probe";
 pub struct Session {
     pub cache: Connection<deadpool_redis::Connection>,
     pub lock: Connection<deadpool_redis::Connection>,
+    /// One address in front of shards, which refuses a command whose keys lie in several slots.
+    pub is_sharded: bool,
 }
 
 pub enum Topology {
@@ -115,6 +117,28 @@ impl Topology {
     }
 }
 
+/// Fails if the server sends us on to other nodes, which takes a client for a Cluster.
+async fn is_sharded(connection: &Connection<deadpool_redis::Connection>) -> anyhow::Result<bool> {
+    let keys = Vec::from_iter((0..32).map(|number| format!("{PROBE_KEY}:{number}")));
+    let connection = &mut connection.share(None);
+    let together = redis::cmd("DEL").arg(&keys).exec_async(connection).await;
+    if !together.is_err_and(|error| matches!(error.code(), Some("CROSSSLOT" | "MOVED"))) {
+        return Ok(false);
+    }
+    let one_by_one = delete_each(&keys).exec_async(connection).await;
+    ensure!(
+        !one_by_one.is_err_and(|error| error.to_string().to_uppercase().contains("MOVED")),
+        "it is one node of a Cluster, so its URL must start with redis+cluster:// or rediss+cluster://"
+    );
+    Ok(true)
+}
+
+pub fn delete_each(keys: &[String]) -> Pipeline {
+    let mut deletes = redis::pipe();
+    keys.iter().for_each(|key| _ = deletes.del(key));
+    deletes
+}
+
 pub struct Servers {
     pub topology: Topology,
     /// Runs the lock's connection.
@@ -133,7 +157,7 @@ impl Remote for Servers {
             checkout.as_mut().poll(context)
         });
         let (cache, lock) = tokio::try_join!(self.topology.checkout(), for_lock)?;
-        let session = Session { cache, lock };
+        let session = Session { is_sharded: is_sharded(&cache).await?, cache, lock };
         self.topology.probe(&session).await?;
         Ok(session)
     }

@@ -30,6 +30,13 @@ impl Error {
         sqlx::Error::Io(io::Error::new(io::ErrorKind::TimedOut, "no answer in time")).into()
     }
 
+    pub(super) fn is_read_only(&self) -> bool {
+        self.cause
+            .as_database_error()
+            .and_then(|error| error.code())
+            .is_some_and(|code| code == "25006")
+    }
+
     /// For a failure that came before the statement was sent.
     pub(super) fn unsent(self) -> Error {
         Error { kind: Kind::Unavailable, ..self }
@@ -55,6 +62,9 @@ fn classify(error: &PgDatabaseError) -> Kind {
     // A server that shuts down while it waits for its standby has already committed.
     if error.severity() != PgSeverity::Error || class(&["08", "57P", "40003"]) {
         Kind::Unanswered
+    } else if matches!(error.constraint(), Some("events_pkey" | "adjustments_pkey")) {
+        // A sequence gives these keys, so no rival can have taken one: the sequence has been reset.
+        Kind::Rejected
     } else if class(&["40", "23505"]) {
         // The fence, a deadlock, or one idempotency key raced on two SKUs.
         Kind::Conflict

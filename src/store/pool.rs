@@ -9,7 +9,7 @@ use sqlx::{Connection, PgPool, Postgres, pool::PoolConnection, postgres::PgPoolO
 
 use super::{
     Database, Error, Kind,
-    connection::{Query, Row, configure, within},
+    connection::{Query, Row, within},
 };
 use crate::read_timeouts::ReadTimeouts;
 
@@ -26,23 +26,35 @@ pub(super) struct Pool {
     timeouts: ReadTimeouts,
 }
 
+impl Database {
+    /// It connects only when first used. `timeout` is a statement's, and zero is none.
+    pub fn pool(&self, size: u32, timeout: Duration) -> PgPool {
+        let (when_new, when_reused) = (self.clone(), self.clone());
+        PgPoolOptions::new()
+            .max_connections(size)
+            .acquire_timeout(self.timeout)
+            .test_before_acquire(false)
+            .after_connect(move |connection, _| {
+                let database = when_new.clone();
+                Box::pin(async move { database.configure(connection, timeout, timeout).await })
+            })
+            .before_acquire(move |connection, past| {
+                let is_trusted = when_reused.trusts_connection_of(past.age);
+                Box::pin(async move {
+                    if is_trusted && past.idle_for > PING_AFTER {
+                        connection.ping().await?;
+                    }
+                    Ok(is_trusted)
+                })
+            })
+            .connect_lazy_with(self.options.clone())
+    }
+}
+
 impl Pool {
     /// `timeout` is a statement's. The wait for a connection is the database's timeout in every pool.
     pub fn new(name: &'static str, database: &Database, size: u32, timeout: Duration) -> Pool {
-        let inner = PgPoolOptions::new()
-            .max_connections(size)
-            .acquire_timeout(database.timeout)
-            .test_before_acquire(false)
-            .after_connect(move |connection, _| Box::pin(configure(connection, timeout, timeout)))
-            .before_acquire(|connection, past| {
-                Box::pin(async move {
-                    if past.idle_for > PING_AFTER {
-                        connection.ping().await?;
-                    }
-                    Ok(true)
-                })
-            })
-            .connect_lazy_with(database.options.clone());
+        let inner = database.pool(size, timeout);
         Pool { name, inner, database: database.clone(), timeout, timeouts: ReadTimeouts::new(name) }
     }
 

@@ -1,11 +1,14 @@
-//! Whether Postgres is there. An outage is logged here, once, and not by the requests that it fails.
+//! Whether Postgres is there and takes writes. An outage is logged here, once, and not by the requests that it fails.
 
 use std::{
     sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
-use super::{Error, Store, connection::Dedicated};
+use super::{
+    Error, Store,
+    connection::{Dedicated, read_only_server},
+};
 use crate::domain::Time;
 
 pub struct Watch {
@@ -21,8 +24,9 @@ impl Watch {
     pub async fn check(&mut self) -> Result<(), Error> {
         let reused = self.connection.is_connected();
         let mut result = self.read_clock().await;
-        // One cut connection is not an outage.
+        // One cut connection is not an outage, but it may be all that shows of a switchover.
         if result.is_err() && reused {
+            self.store.database.reconnect_all();
             result = self.read_clock().await;
         }
         let was_up = self.store.database.up.swap(result.is_ok(), Ordering::Relaxed);
@@ -38,7 +42,12 @@ impl Watch {
 
     async fn read_clock(&mut self) -> Result<(), Error> {
         let asked = Instant::now();
-        let (time,): (Time,) = self.connection.fetch(sqlx::query_as("SELECT now()")).await?;
+        let query =
+            sqlx::query_as("SELECT now(), current_setting('transaction_read_only')::boolean");
+        let (time, read_only): (Time, bool) = self.connection.fetch(query).await?;
+        if read_only {
+            return Err(read_only_server().into());
+        }
         self.store.clock.observe(asked, time);
         Ok(())
     }

@@ -23,8 +23,6 @@ const { api, url } = await startService();
 await api("/skus", { sku: "HOODIE-NAVY-M", stock: 50 });
 await api("/skus", { sku: "HOODIE-NAVY-L", stock: 1 });
 
-const tail = ({ id }) => `…${id.slice(-8)}`;
-
 test("a hold gets another size and more time, is paid, and comes back damaged", async (t) => {
   const { id } = await api("/orders", {
     sku: "HOODIE-NAVY-M",
@@ -35,7 +33,7 @@ test("a hold gets another size and more time, is paid, and comes back damaged", 
   });
   const page = await open(t, url);
   await search(page, " cart 9&1 ");
-  await follow(card(page, "Orders with this reference"), tail({ id }));
+  await follow(card(page, "Orders with this reference"), id);
   await press(page, "Change items");
   await submit(page, "Change the items", { SKU: "HOODIE-NAVY-L" });
   await seesFault(page, "Units", "“HOODIE-NAVY-L” has 1 in stock");
@@ -67,7 +65,7 @@ test("an order on screen expires there, and can be confirmed late or cancelled f
   await submit(page, "Confirm the order");
   await sees(page, "after the hold had run out");
   await search(page, abandoned.id);
-  await follow(card(page, "The order with this id"), tail(abandoned));
+  await follow(card(page, "The order with this id"), abandoned.id);
   await press(page, "Cancel");
   await submit(page, "Cancel the order");
   await sees(page, "The order is cancelled.");
@@ -84,9 +82,9 @@ test("a search gives all that a text names, labelled, and a slow one overwrites 
   const release = await holdBack(page, (request) => request.url().includes("navy"));
   await search(page, "navy");
   await search(page, "1001");
-  await sees(card(page, "Orders of this buyer"), tail(hers));
+  await sees(card(page, "Orders of this buyer"), hers.id);
   release();
-  await sees(card(page, "Orders with this reference"), tail(his));
+  await sees(card(page, "Orders with this reference"), his.id);
   await sees(card(page, "Sales"), "Night 1001");
   await sees(card(page, "Waitlist entries"), "number 1 or better");
   assert.equal(await card(page, "SKUs").count(), 0);
@@ -105,10 +103,10 @@ test("a buyer's orders are paged from the newest, exported whole, and erased", a
   const page = await open(t, url);
   await search(page, "dee/7");
   await follow(page, "Show all");
-  await sees(card(page, "Orders").getByRole("row").nth(1), tail(orders.at(-1)));
+  await sees(card(page, "Orders").getByRole("row").nth(1), orders.at(-1).id);
   await press(page, "Next");
   await page.reload();
-  await sees(card(page, "Orders").getByRole("row").last(), tail(orders[0]));
+  await sees(card(page, "Orders").getByRole("row").last(), orders[0].id);
   await press(page, "Export");
   assert.equal((await download(page, () => submit(page, "Export"))).split("\r\n").length, 27);
 

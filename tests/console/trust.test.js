@@ -2,7 +2,21 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, card, dialog, fill, follow, holdBack, loseAnswer, open, press, sees, seesFigure, submit } from "./browser.js";
+import {
+  button,
+  card,
+  dialog,
+  field,
+  fill,
+  follow,
+  holdBack,
+  loseAnswer,
+  open,
+  press,
+  sees,
+  seesFigure,
+  submit,
+} from "./browser.js";
 import { startService } from "./service.js";
 
 const { api, url, begin, freeze, thaw } = await startService();
@@ -40,11 +54,13 @@ test("a restock whose answer was lost is added once: changed, or sent again afte
   };
   await tryAndLose();
   await submit(page, "Change the stock", { Reason: "pallet" });
-  await sees(page, "The first try worked: “Add 5 to cap”.");
+  await sees(dialog(page), "The first try worked: “Add 5 to cap”. This one differs");
   assert.equal(await stockOf("cap"), 6);
+  await press(page, "Close");
 
   await tryAndLose();
   await page.reload();
+  await sees(page.getByRole("alert"), "Add 5 to cap: No answer came");
   await press(page, "Change stock");
   await sees(dialog(page), "An earlier try got no answer");
   await submit(page, "Change the stock", { Units: "5" });
@@ -61,14 +77,46 @@ test("an order, a return and a new SKU whose answers were lost are each made onc
     await submit(page, verb, fields);
     await sees(dialog(page), "may or may not have been done");
     await submit(page, verb);
-    await sees(page, /first try (seems to have )?worked/);
+    await sees(page, /first try worked/);
   }
   await twice("**/orders", "Place an order", "Place the order", { Units: "4" });
-  await card(page, "Orders").getByRole("link", { name: "…" }).click();
+  await card(page, "Orders").locator("a.id").click();
   await twice("**/returns", "Take a return", "Take the return", { pin: "1" });
   assert.equal(await stockOf("pin"), 6);
   await follow(page, "SKUs");
   await twice("**/skus", "New SKU", "Create the SKU", { Name: "badge", Stock: "2" });
+});
+
+test("a file that sets the stock is not sent again after a lost answer, nor loaded from an outdated preview", async (t) => {
+  await api("/skus", { sku: "mug", stock: 1 });
+  const page = await open(t, `${url}/#/import`);
+  await field(page, "File").setInputFiles({ name: "count.csv", mimeType: "text/csv", buffer: Buffer.from("sku,stock\nmug,9\n") });
+  const release = await holdBack(page, (request) => request.url().includes("/imports"));
+  await fill(page, { "Make it the total supplied": true });
+  await Promise.all([page.waitForRequest("**/imports?*"), press(page, "Preview")]);
+  await fill(page, { "Make it the stock": true });
+  release();
+  await sees(page, "The form was changed meanwhile");
+  assert.equal(await button(page, "Load 1 SKU").count(), 0);
+
+  await press(page, "Preview");
+  await button(page, "Load 1 SKU").waitFor();
+  await loseAnswer(page, "**/imports?*");
+  await press(page, "Load 1 SKU");
+  await sees(page, "some or all of the file may be loaded");
+  assert.equal(await button(page, "Load 1 SKU").count(), 0);
+  assert.equal(await stockOf("mug"), 9);
+});
+
+test("an amendment does not undo one that came while its form was open", async (t) => {
+  await api("/skus", { sku: "scarf", stock: 9 });
+  const { id } = await api("/orders", { sku: "scarf", hold_seconds: 600 });
+  const page = await open(t, `${url}/#/orders/${id}`);
+  await press(page, "Change the items");
+  await api(`/orders/${id}/amend`, { items: [{ sku: "scarf", quantity: 3 }] });
+  await submit(page, "Change the items", { Units: "2" });
+  await sees(dialog(page), "since you opened this");
+  assert.equal(await stockOf("scarf"), 6);
 });
 
 test("a slow answer belongs to its own request, and its failure stays until it is read", async (t) => {

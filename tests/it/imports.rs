@@ -14,8 +14,17 @@ type Sources = BTreeMap<String, String>;
 #[test]
 fn no_sibling_modules_import_each_other_in_a_circle() {
     let mut sources = Sources::new();
-    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), "crate", &mut sources);
+    for folder in ["src", "dev"] {
+        read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), "crate", &mut sources);
+    }
     assert!(sources.contains_key("crate::lock::redis"), "src was not read");
+    let is_apart = |name: &str| matches!(name, "lab" | "local");
+    for (module, text) in &sources {
+        let top = module.split("::").nth(1).unwrap_or("cli");
+        let uses =
+            paths_in(text).into_iter().any(|(path, _)| path.get(1).is_some_and(|it| is_apart(it)));
+        assert!(!uses || top == "cli" || is_apart(top), "{module} uses code of dev/");
+    }
     let found = circles(&sources);
     assert!(found.is_empty(), "these imports lie on a circle:\n{}", found.join("\n"));
 }

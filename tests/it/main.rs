@@ -3,6 +3,7 @@
 mod api;
 mod cache;
 mod chaos;
+mod hosting;
 mod import;
 mod imports;
 mod lab;

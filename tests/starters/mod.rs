@@ -6,6 +6,7 @@ mod sentinel;
 mod standby;
 mod zookeeper;
 
+pub use cluster::Cluster;
 pub use lock_servers::{LockServers, Topology};
 pub use sentinel::{SentinelGroup, start_sentinel};
 pub use standby::Replication;

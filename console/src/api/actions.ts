@@ -1,10 +1,13 @@
 // Making a change once, whatever becomes of its answer.
 //
-// An action's idempotency key is stored before it is sent, and kept until the service has said that it
-// took effect. So any later try, from another form or after a reload, lands once or not at all.
+// Most changes state a result, and are safe to repeat. The others carry an idempotency key, which is stored
+// before it is sent and kept until the service has said that it took effect. So of all the tries, from another
+// form or after a reload too, at most one lands.
 
 import { signal } from "@preact/signals";
-import { asFailure, Replay } from "./client";
+import { quoted } from "../format";
+import { asFailure, refusal, Replay } from "./client";
+import { LOST } from "./explain";
 import { refreshAfterChange } from "./live";
 import { dismiss, notify } from "./notices";
 
@@ -31,7 +34,7 @@ export interface Action {
 
 interface Doubt {
   key: string;
-  what: string;
+  tries: string[];
 }
 
 /** What is on its way, by id. */
@@ -48,7 +51,7 @@ export function settle(): void {
 
 const DOUBT = "flashstock-doubt:";
 
-/** An earlier try whose answer never came. */
+/** Earlier tries whose answers never came. */
 export const doubtOf = (id: string): Doubt | undefined =>
   (JSON.parse(sessionStorage.getItem(DOUBT + id) ?? "null") as Doubt | null) ?? undefined;
 
@@ -60,17 +63,21 @@ export async function perform(action: Action, place: string): Promise<void> {
   const { id, what, onlyReads, timeoutMs = TIMEOUT_MS } = action;
   const earlier = doubtOf(id);
   const key = earlier?.key ?? newKey();
-  if (!earlier && !onlyReads) sessionStorage.setItem(DOUBT + id, JSON.stringify({ key, what }));
+  const tries = [...new Set([...(earlier?.tries ?? []), what])];
+  if (!onlyReads) sessionStorage.setItem(DOUBT + id, JSON.stringify({ key, tries }));
   pending.value = new Map(pending.peek()).set(id, what);
   dismiss(id);
   try {
     const attempt = { signal: AbortSignal.timeout(timeoutMs), headers: { "Idempotency-Key": key } };
-    const text = await action.send(attempt).catch((error: unknown) => afterEarlierTry(error, earlier));
+    const text = await action.send(attempt).catch((error: unknown) => afterEarlierTry(error, action, earlier));
     sessionStorage.removeItem(DOUBT + id);
     notify({ id, place, text, tone: "good" });
   } catch (error) {
     const failure = asFailure(error);
-    if (!earlier && !failure.leavesDoubt) sessionStorage.removeItem(DOUBT + id);
+    if (!failure.leavesDoubt) {
+      if (earlier && doubtOf(id)) sessionStorage.setItem(DOUBT + id, JSON.stringify(earlier));
+      else sessionStorage.removeItem(DOUBT + id);
+    }
     throw failure;
   } finally {
     pending.value = new Map([...pending.peek()].filter(([other]) => other !== id));
@@ -79,13 +86,21 @@ export async function perform(action: Action, place: string): Promise<void> {
   }
 }
 
-function afterEarlierTry(error: unknown, earlier: Doubt | undefined): string {
+export const anyOf = ({ tries }: Doubt): string => tries.map(quoted).join(" or ");
+
+/** Only the very same request is a success. Anything else leaves its form open, to be thought over. */
+function afterEarlierTry(error: unknown, { id, what }: Action, earlier: Doubt | undefined): string {
+  if (error instanceof Replay) return `The first try worked: ${quoted(what)}. Nothing more was changed.`;
   const code = asFailure(error).problem?.code;
-  if (earlier && (error instanceof Replay || code === "idempotency_key_reused")) {
-    return `The first try worked: “${earlier.what}”. Nothing more was changed.`;
-  }
-  if (earlier && code?.endsWith("_exists")) {
-    return `It exists now, so the first try seems to have worked: “${earlier.what}”. Nothing more was changed.`;
-  }
-  throw error;
+  if (!earlier || !(code === "idempotency_key_reused" || code?.endsWith("_exists"))) throw error;
+  sessionStorage.removeItem(DOUBT + id);
+  throw refusal(
+    code === "idempotency_key_reused"
+      ? `The first try worked: ${anyOf(earlier)}. This one differs from it, and was not carried out. Send it again only if you want both.`
+      : "It exists now: either the first try worked, or it was there before. Close this, and check that it is as you meant.",
+  );
 }
+
+addEventListener("pagehide", () => {
+  for (const [id, what] of pending.peek()) if (doubtOf(id)) notify({ id, place: "", tone: "bad", text: `${what}: ${LOST}` });
+});

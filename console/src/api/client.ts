@@ -30,6 +30,9 @@ export class Failure extends Error {
   }
 }
 
+/** One of the console's own. */
+export const refusal = (detail: string): Failure => new Failure({ code: "invalid_request", status: 422, title: "", detail });
+
 /** The answer to a retry whose first try had been applied. */
 export class Replay extends Error {}
 
@@ -41,8 +44,7 @@ const client = createClient<Paths>({
   pathSerializer(path, names) {
     // The browser would drop the name, and so call another route.
     if (Object.values(names).some((name) => name === "." || name === "..")) {
-      const detail = "A browser cannot address a name that is only one or two dots.";
-      throw new Failure({ code: "invalid_request", status: 422, title: "", detail });
+      throw refusal("A browser cannot address a name that is only one or two dots.");
     }
     return defaultPathSerializer(path, names);
   },

@@ -10,7 +10,7 @@ export interface Explanation {
   fields: string[];
 }
 
-const LOST = "No answer came, so this may or may not have been done. It is safe to try again: it will not be done twice.";
+export const LOST = "No answer came, so this may or may not have been done. It is safe to try again: it will not be done twice.";
 const SKU = ["sku", "items"];
 const UNITS = ["units", "quantity", "items"];
 
@@ -22,6 +22,7 @@ export function explain({ problem }: Failure, onlyReads = false): Explanation {
 function inWords(problem: Problem): [string, string[]?] {
   const [sku, sale, allocation] = [problem.sku, problem.sale, problem.allocation].map((name) => quoted(name ?? ""));
   const [stock, limit, remaining] = [problem.stock, problem.limit, problem.remaining].map((count) => number(count ?? 0));
+  const spaces = /^\s|\s$/.test(problem.sku ?? problem.sale ?? "") ? " Mind the space beside the name." : "";
   switch (problem.code) {
     case "outcome_unknown":
       return [LOST];
@@ -32,9 +33,9 @@ function inWords(problem: Problem): [string, string[]?] {
     case "unauthorized":
       return ["The service does not know this key.", ["key"]];
     case "unknown_sku":
-      return [`There is no SKU ${sku}, or it is archived.`, SKU];
+      return [`There is no SKU ${sku}, or it is archived.${spaces}`, SKU];
     case "unknown_sale":
-      return [`There is no sale ${sale}. Create it first, or choose another.`, ["sale"]];
+      return [`There is no sale ${sale}. Create it first, or choose another.${spaces}`, ["sale"]];
     case "unknown_allocation":
       return [`There is no allocation ${allocation}.`, ["allocation"]];
     case "sku_exists":
@@ -60,7 +61,7 @@ function inWords(problem: Problem): [string, string[]?] {
     case "stock_changed":
       return [`The stock has moved to ${stock} since you opened this. Check your count, and send it again.`, UNITS];
     case "hold_expired":
-      return ["The hold has run out, and its units were given back."];
+      return ["The hold has run out, and its units were given back. Close this: “Confirm late” can take them again."];
     case "value_not_awaited":
       return ["This draw has been given another value, or waits for none.", ["public_value"]];
     case "insufficient_stock":

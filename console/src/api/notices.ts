@@ -11,7 +11,17 @@ export interface Notice {
   tone: "good" | "bad" | "plain";
 }
 
-export const notices = signal<readonly (Notice & { at: number })[]>([]);
+type Dated = Notice & { at: number };
+
+const STORED = "flashstock-failures";
+
+export const notices = signal<readonly Dated[]>(JSON.parse(sessionStorage.getItem(STORED) ?? "[]") as Dated[]);
+// A failure outlasts a reload.
+notices.subscribe((all) => {
+  const failures = all.filter(({ tone }) => tone === "bad");
+  if (failures.length > 0) sessionStorage.setItem(STORED, JSON.stringify(failures));
+  else sessionStorage.removeItem(STORED);
+});
 
 export function dismiss(id: string): void {
   notices.value = notices.peek().filter((notice) => notice.id !== id);
@@ -27,6 +37,12 @@ export function notify(notice: Notice): void {
 route.subscribe(() => {
   notices.value = notices.peek().filter(({ tone, at }) => tone !== "good" || Date.now() - at < 500);
 });
+// Forgetting the key forgets all that was done with it.
+let hadKey = false;
 apiKey.subscribe((key) => {
-  if (!key) notices.value = [];
+  if (hadKey && !key) {
+    notices.value = [];
+    sessionStorage.clear();
+  }
+  hadKey = key !== "";
 });

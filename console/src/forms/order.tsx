@@ -1,20 +1,26 @@
 // Placing an order, and all that can be done to one.
 
 import type { VNode } from "preact";
-import { ok, POST } from "../api/client";
+import { GET, ok, POST, refusal } from "../api/client";
 import type { Order } from "../api/types";
 import { counted, moment, units } from "../format";
 import { go, href } from "../route";
 import { Field, Lines, linesAsValues, More, NameField, NumberField, ReasonField, Tick } from "../ui/fields";
 import { Form } from "../ui/Form";
-import { Mistake } from "../ui/reader";
+import { type Line, Mistake } from "../ui/reader";
 
 interface Props {
   order: Order;
 }
 
 const at = ({ id }: Order): { params: { path: { id: string } } } => ({ params: { path: { id } } });
-const named = ({ id }: Order): string => `order …${id.slice(-8)}`;
+const named = ({ id }: Order): string => `order ${id}`;
+
+const listed = (lines: Line[]): string =>
+  lines
+    .map(({ sku, quantity }) => `${quantity} ${sku}`)
+    .sort()
+    .join("\n");
 
 export const PlaceOrder = ({
   sku,
@@ -26,6 +32,7 @@ export const PlaceOrder = ({
     title="Place an order"
     verb="Place the order"
     id="new-order"
+    keyed
     initial={{ "sku.0": sku, buyer, allocation }}
     plan={(read) => {
       const body = {
@@ -38,10 +45,10 @@ export const PlaceOrder = ({
       };
       let placed: Order | undefined;
       return {
-        what: `Order ${units(body.items)}`,
+        what: `Order ${units(body.items)} for ${body.buyer ?? "no named buyer"}`,
         async send(attempt) {
           placed = await ok(POST("/orders", { body, ...attempt }));
-          return `Placed ${named(placed)}, for ${units(placed.items)}.`;
+          return `Placed the order for ${units(placed.items)}.`;
         },
         afterwards() {
           if (placed) go(href("orders", placed.id));
@@ -134,13 +141,20 @@ export const Amend = ({ order }: Props): VNode => (
     title="Change the items"
     verb="Change the items"
     id={`amend:${order.id}`}
+    keyed
     initial={linesAsValues(order.items)}
     plan={(read) => {
       const body = { items: read.someLines() };
       return {
         what: `Change ${named(order)} to ${units(body.items)}`,
-        send: (attempt) =>
-          ok(POST("/orders/{id}/amend", { ...at(order), body, ...attempt })).then(({ items }) => `It now holds ${units(items)}.`),
+        async send(attempt) {
+          // An amendment replaces every line, so it would undo one that came meanwhile.
+          const { items } = await ok(GET("/orders/{id}", { ...at(order), signal: attempt.signal }));
+          if (![order.items, body.items].some((known) => listed(known) === listed(items))) {
+            throw refusal(`The order has changed to ${units(items)} since you opened this. Close it, and start again.`);
+          }
+          return `It now holds ${units((await ok(POST("/orders/{id}/amend", { ...at(order), body, ...attempt }))).items)}.`;
+        },
       };
     }}
   >
@@ -158,6 +172,7 @@ export function Return({ order }: Props): VNode {
       title="Take a return"
       verb="Take the return"
       id={`return:${order.id}`}
+      keyed
       initial={initial}
       warning="Any refund is for your shop to make."
       plan={(read) => {

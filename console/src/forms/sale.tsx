@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import type { Action, Attempt } from "../api/actions";
-import { ok, PATCH, POST } from "../api/client";
+import { GET, ok, PATCH, POST } from "../api/client";
 import type { Sale, Schemas } from "../api/types";
 import { serviceNow } from "../clock";
 import { localInput, quoted } from "../format";
@@ -12,14 +12,13 @@ import { Form } from "../ui/Form";
 import { Mistake, MOST_UNITS, type Reader, type Values } from "../ui/reader";
 
 type Rules = Required<Omit<Schemas["NewSale"], "sale" | "paused">>;
-const WAITLIST_FIELDS = ["waitlist", "offer_seconds", "max_offers", "wait_for_value"];
 
 const patch = (sale: string, body: Schemas["SalePatch"], { signal }: Attempt): Promise<Sale> =>
   ok(PATCH("/sales/{sale}", { params: { path: { sale } }, body, signal }));
 
 /** States the result and does not toggle, so a repeat changes nothing. */
 export const setOnSale = (sale: string, body: Schemas["SalePatch"], verb: string, done: string): Action => ({
-  id: `sale:${sale}`,
+  id: `sale:${sale}:${Object.keys(body).join()}`,
   what: `${verb} ${sale}`,
   send: (attempt) => patch(sale, body, attempt).then(() => `${quoted(sale)} ${done}.`),
 });
@@ -146,10 +145,24 @@ export function EditSale({ sale }: { sale: Sale }): VNode {
       id={`sale:${sale.sale}`}
       initial={initial}
       plan={(read) => {
-        const isChanged = ([name]: [string, unknown]): boolean =>
-          (name === "waitlist" ? WAITLIST_FIELDS : [name]).some(read.isChanged);
-        const changes = Object.fromEntries(Object.entries(readRules(read)).filter(isChanged));
-        return setOnSale(sale.sale, changes, "Change the rules of", "has its new rules");
+        const changed = (rules: object): object =>
+          Object.fromEntries(Object.entries(rules).filter(([name]) => read.isChanged(name)));
+        const rules = readRules(read);
+        const [changes, ofList] = [changed(rules), changed(rules.waitlist ?? {})];
+        if (Object.keys({ ...changes, ...ofList }).length === 0) throw new Mistake("", "Nothing is changed.");
+        return {
+          what: `Change the rules of ${sale.sale}`,
+          async send(attempt) {
+            const body: Schemas["SalePatch"] = changes;
+            // The service replaces a waitlist's rules as one.
+            if (waitlist && rules.waitlist && Object.keys(ofList).length > 0) {
+              const now = await ok(GET("/sales/{sale}", { params: { path: { sale: sale.sale } }, signal: attempt.signal }));
+              body.waitlist = { ...rules.waitlist, ...now.waitlist, ...ofList };
+            }
+            await patch(sale.sale, body, attempt);
+            return `${quoted(sale.sale)} has its new rules.`;
+          },
+        };
       }}
     >
       {(values) => <RuleFields values={values} unfolded={sale.presale_starts_at !== null || sale.per_order_limit !== null} />}

@@ -10,7 +10,7 @@ import { Form } from "../ui/Form";
 import { Mistake, MOST_UNITS } from "../ui/reader";
 
 export const setOnSku = (sku: string, body: Schemas["SkuPatch"], verb: string, done: string): Action => ({
-  id: `sku:${sku}`,
+  id: `sku:${sku}:${verb}`,
   what: `${verb} ${sku}`,
   send: ({ signal }) =>
     ok(PATCH("/skus/{sku}", { params: { path: { sku } }, body, signal })).then(() => `${quoted(sku)} ${done}.`),

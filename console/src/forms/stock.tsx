@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { asFailure, ok, POST } from "../api/client";
 import type { Listing, Schemas } from "../api/types";
-import { counted, number, quoted } from "../format";
+import { counted, number, quoted, units } from "../format";
 import { Choice, Lines, NumberField, ReasonField, Tick } from "../ui/fields";
 import { Form } from "../ui/Form";
 import { Mistake, MOST_UNITS, type Reader } from "../ui/reader";
@@ -26,16 +26,16 @@ const DeferField = (): VNode => (
 
 function readChange(read: Reader, sku: string, stock: number): [string, Schemas["NewAdjustment"]] {
   const way = read.text("way");
-  const units = read.count("units", way === "add" || way === "remove" ? 1 : 0, MOST_UNITS);
+  const count = read.count("units", way === "add" || way === "remove" ? 1 : 0, MOST_UNITS);
   switch (way) {
     case "add":
-      return [`Add ${number(units)} to ${sku}`, { delta: units }];
+      return [`Add ${number(count)} to ${sku}`, { delta: count }];
     case "remove":
-      return [`Take ${number(units)} off ${sku}`, { delta: -units }];
+      return [`Take ${number(count)} off ${sku}`, { delta: -count }];
     case "count":
-      return [`Set the stock of ${sku} to ${number(units)}`, { stock: units, expected_stock: stock }];
+      return [`Set the stock of ${sku} to ${number(count)}`, { stock: count, expected_stock: stock }];
     default:
-      return [`Set the total of ${sku} to ${number(units)}`, { supplied: units }];
+      return [`Set the total of ${sku} to ${number(count)}`, { supplied: count }];
   }
 }
 
@@ -48,6 +48,7 @@ export function ChangeStock({ listing }: { listing: Listing }): VNode {
       title={`Change the stock of ${sku}`}
       verb="Change the stock"
       id={`stock:${sku}`}
+      keyed
       initial={{ way: "add" }}
       plan={(read) => {
         const [what, change] = readChange(read, sku, seen.current);
@@ -89,6 +90,7 @@ export const ChangeSeveral = ({ sale }: { sale?: string }): VNode => (
     title="Change the stock of several SKUs"
     verb="Change the stock"
     id="stock-of-several"
+    keyed
     plan={(read) => {
       const lines = read.someLines(-MOST_UNITS, MOST_UNITS);
       const twice = lines.find(({ sku }, row) => lines.findIndex((line) => line.sku === sku) < row);
@@ -101,7 +103,7 @@ export const ChangeSeveral = ({ sale }: { sale?: string }): VNode => (
       const body = { adjustments, reason: read.text("reason") };
       const skus = counted(lines.length, "SKU");
       return {
-        what: `Change the stock of ${skus}`,
+        what: `Change the stock by ${units(lines)}`,
         send: (attempt) => ok(POST("/adjustments", { body, ...attempt })).then(() => `Changed the stock of ${skus}.`),
       };
     }}

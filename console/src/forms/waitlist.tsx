@@ -50,7 +50,7 @@ export const ChangeEntry = ({ entry }: { entry: Entry }): VNode => (
   <Form
     title={`What ${entry.buyer ?? "this entry"} waits for`}
     verb="Save"
-    id={`entry:${entry.id}`}
+    id={`change-entry:${entry.id}`}
     initial={{ sku: entry.sku, quantity: String(entry.quantity) }}
     plan={(read) => {
       const body = readWish(read);
@@ -71,7 +71,7 @@ export const RemoveEntry = ({ entry }: { entry: Entry }): VNode => (
   <Form
     title={`Take ${entry.buyer ?? "this entry"} off the waitlist`}
     verb="Take them off"
-    id={`entry:${entry.id}`}
+    id={`remove-entry:${entry.id}`}
     warning="They lose their place, and any offer that is open."
     plan={() => ({
       what: `Take an entry off the waitlist of ${entry.sale}`,

@@ -1,8 +1,8 @@
 // Loading a stock list: first a preview, then the very bytes and options that were previewed.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { type Failure, ok, POST } from "../api/client";
+import { useRef, useState } from "preact/hooks";
+import { asFailure, type Failure, ok, POST } from "../api/client";
 import { type Explanation, explain, sentence } from "../api/explain";
 import { may } from "../api/session";
 import type { Query, Schemas } from "../api/types";
@@ -94,6 +94,7 @@ const send = ({ file, query }: Upload, more: Query<"import_file">, signal: Abort
 
 export function ImportPage({ sale }: { sale?: string }): VNode {
   const [shown, setShown] = useState<{ outcome: Outcome; upload?: Upload }>();
+  const edits = useRef(0);
   if (!may("admin"))
     return (
       <Card kind="" title="Load a stock list">
@@ -109,16 +110,20 @@ export function ImportPage({ sale }: { sale?: string }): VNode {
           initial={{ sale, update: "none" }}
           explainAs={explainUpload}
           onInput={() => {
+            edits.current++;
             setShown(undefined);
           }}
           plan={async (read) => {
+            const asked = edits.current;
             const upload = await readUpload(read);
             return {
               what: `Preview ${upload.file.name}`,
               onlyReads: true,
               timeoutMs: TIMEOUT_MS,
               async send({ signal }) {
-                setShown({ upload, outcome: await send(upload, { preview: true }, signal) });
+                const outcome = await send(upload, { preview: true }, signal);
+                if (edits.current !== asked) return "The form was changed meanwhile, so preview it again.";
+                setShown({ upload, outcome });
                 return `Read ${quoted(upload.file.name)}. Nothing is loaded until you say so below.`;
               },
             };
@@ -175,6 +180,7 @@ export function ImportPage({ sale }: { sale?: string }): VNode {
           <Summary outcome={shown.outcome} isDone={!shown.upload} />
           {shown.upload && (
             <Load
+              key={shown.outcome}
               upload={shown.upload}
               preview={shown.outcome}
               onDone={(outcome) => {
@@ -190,7 +196,16 @@ export function ImportPage({ sale }: { sale?: string }): VNode {
 }
 
 function Load({ upload, preview, onDone }: { upload: Upload; preview: Outcome; onDone: (outcome: Outcome) => void }): VNode {
+  const [isInDoubt, setInDoubt] = useState(false);
   const changes = preview.created + preview.updated;
+  // To set the stock again would bring back what was sold since the first try.
+  if (isInDoubt && upload.query.update === "set")
+    return (
+      <p class="notice bad" role="alert">
+        No answer came, so some or all of the file may be loaded. Preview it again to see what still differs: units sold since
+        then would come back on sale.
+      </p>
+    );
   if (changes === 0) return <p class="notice plain">There is nothing to load: no row would change anything.</p>;
   return (
     <Form
@@ -206,7 +221,10 @@ function Load({ upload, preview, onDone }: { upload: Upload; preview: Outcome; o
           what: `Load ${upload.file.name}`,
           timeoutMs: TIMEOUT_MS,
           async send({ signal }) {
-            const outcome = await send(upload, { skip_bad_rows }, signal);
+            const outcome = await send(upload, { skip_bad_rows }, signal).catch((error: unknown) => {
+              setInDoubt(asFailure(error).leavesDoubt);
+              throw error;
+            });
             onDone(outcome);
             return `Loaded ${quoted(upload.file.name)}: ${number(outcome.created)} created, ${number(outcome.updated)} updated.`;
           },

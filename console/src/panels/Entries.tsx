@@ -6,9 +6,10 @@ import { useLive } from "../api/live";
 import type { Entry } from "../api/types";
 import { number, units } from "../format";
 import { ChangeEntry, RemoveEntry } from "../forms/waitlist";
+import { href } from "../route";
 import { FormButton } from "../ui/Button";
 import { Table } from "../ui/Table";
-import { Link, OrderLink, StatePill, Time } from "../ui/values";
+import { Link, StatePill, Time } from "../ui/values";
 
 interface Props {
   entries: Entry[];
@@ -37,7 +38,7 @@ export const EntryTable = ({ entries, empty, ofBuyer }: Props): VNode => (
       { title: "Wants", cell: (entry) => <bdi>{units([entry])}</bdi> },
       entries.some(({ order_id }) => order_id) && {
         title: "Offer",
-        cell: ({ order_id }) => order_id && <OrderLink id={order_id} />,
+        cell: ({ order_id }) => order_id && <a href={href("orders", order_id)}>Its order</a>,
       },
       { title: "Joined", cell: ({ created_at }) => <Time at={created_at} /> },
       { title: "Actions", kind: "buttons", cell: (entry) => <Actions entry={entry} /> },

@@ -3,7 +3,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { FeedEvent, Schemas } from "../api/types";
 import { counted, duration, moment, number, quoted, signed, units } from "../format";
-import { Link, OrderLink, Time } from "../ui/values";
+import { href } from "../route";
+import { Link, Time } from "../ui/values";
 
 const timeOr = (time: string | null, verb: string, none: string): string => (time ? `${verb} ${moment(time)}` : none);
 const limitOf = (limit: number | null, per: string): string =>
@@ -94,7 +95,16 @@ function subject(event: FeedEvent): ComponentChildren {
   if ("order_id" in event)
     return (
       <>
-        Order <OrderLink id={event.order_id} />:{" "}
+        <a href={href("orders", event.order_id)}>
+          {event.buyer ? (
+            <>
+              Order of <bdi>{event.buyer}</bdi>
+            </>
+          ) : (
+            "An order"
+          )}
+        </a>
+        :{" "}
       </>
     );
   if ("sku" in event)

@@ -2,7 +2,7 @@
 
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Action, doubtOf, pending, perform, settle, settling } from "../api/actions";
+import { type Action, anyOf, doubtOf, pending, perform, settle, settling } from "../api/actions";
 import { asFailure, type Failure } from "../api/client";
 import { type Explanation, explain } from "../api/explain";
 import { notify } from "../api/notices";
@@ -26,6 +26,8 @@ interface Props {
   verb: string;
   /** The action's id, unless `plan` gives one that depends on what was typed. */
   id: string;
+  /** Its request carries the idempotency key. */
+  keyed?: boolean;
   /** What cannot be undone. */
   warning?: string;
   initial?: Values;
@@ -42,7 +44,18 @@ type Planned = Omit<Action, "id"> & {
   afterwards?: () => void;
 };
 
-export function Form({ title, verb, id, warning, initial = {}, plan, explainAs = explain, onInput, children }: Props): VNode {
+export function Form({
+  title,
+  verb,
+  id,
+  keyed,
+  warning,
+  initial = {},
+  plan,
+  explainAs = explain,
+  onInput,
+  children,
+}: Props): VNode {
   const [place, close] = [useContext(Place), useContext(Close)];
   const [values, setValues] = useState(initial);
   const [fault, setFault] = useState<Fault>();
@@ -65,6 +78,7 @@ export function Form({ title, verb, id, warning, initial = {}, plan, explainAs =
     const field = element.current?.querySelector<HTMLElement>("[aria-invalid=true]");
     field?.closest("details")?.setAttribute("open", "");
     field?.focus();
+    element.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   }, [fault]);
 
   async function send(form: HTMLFormElement): Promise<void> {
@@ -91,7 +105,9 @@ export function Form({ title, verb, id, warning, initial = {}, plan, explainAs =
       const failure = asFailure(error);
       const { text, fields } = explainAs(failure, action.onlyReads);
       if (form.isConnected) setFault({ text, field: fieldAtFault(form, fields, failure.problem?.sku) });
-      else notify({ id: action.id, place, tone: "bad", text: `${action.what}: ${text}` });
+      // A doubt must not go with the dialog.
+      if (!form.isConnected || (close && failure.leavesDoubt && !action.onlyReads))
+        notify({ id: action.id, place, tone: "bad", text: `${action.what}: ${text}` });
     } finally {
       sent.current = undefined;
       setSending(false);
@@ -109,7 +125,7 @@ export function Form({ title, verb, id, warning, initial = {}, plan, explainAs =
       .finally(() => (submitting.current = false));
   }
 
-  const doubt = isSending || fault || pending.value.has(id) ? undefined : doubtOf(id);
+  const doubt = !keyed || isSending || fault || pending.value.has(id) ? undefined : doubtOf(id);
   return (
     <form
       ref={element}
@@ -131,7 +147,7 @@ export function Form({ title, verb, id, warning, initial = {}, plan, explainAs =
       )}
       {doubt && (
         <p class="notice warn">
-          An earlier try got no answer: {quoted(doubt.what)}. If it worked, you will be told so, and nothing more will be changed.
+          An earlier try got no answer: {anyOf(doubt)}. If it worked, you will be told so, and nothing more will be changed.
         </p>
       )}
       {warning && (

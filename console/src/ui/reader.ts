@@ -91,12 +91,14 @@ export class Reader {
     return time;
   }
 
-  /** Rows with no SKU are left out. */
+  /** A row that was not touched is left out. */
   lines(least = 1, most = MOST_IN_ORDER): Line[] {
     const rows = Object.keys(this.values).filter((name) => name.startsWith("sku."));
     return rows.flatMap((name) => {
       const sku = this.exact(name);
-      return sku ? [{ sku, quantity: this.count(name.replace("sku", "quantity"), least, most) }] : [];
+      const units = name.replace("sku", "quantity");
+      if (!sku && (this.text(units) ?? "1") !== "1") throw new Mistake(name, "Name the SKU, or remove this line.");
+      return sku ? [{ sku, quantity: this.count(units, least, most) }] : [];
     });
   }
 

@@ -27,10 +27,9 @@ export const Link = ({
     <span class="muted">None</span>
   );
 
-/** An id starts with its time, so it is the end that tells orders apart. */
 export const OrderLink = ({ id }: { id: string }): VNode => (
   <a class="id" href={href("orders", id)}>
-    …{id.slice(-8)}
+    {id}
   </a>
 );
 

@@ -39,7 +39,8 @@ pub async fn stream(
         if export.left == 0 {
             Ok(None)
         } else {
-            let page = export.page().await?;
+            let page = export.page().await;
+            let page = page.inspect_err(|error| tracing::warn!(%error, "an export was cut off"))?;
             // A late page is better than a cut export.
             _ = export.app.pacers().lists.wait(page.len()).await;
             Ok::<_, store::Error>(Some((page, export)))

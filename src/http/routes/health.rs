@@ -56,7 +56,7 @@ pub async fn healthz() -> impl IntoResponse {
 
 /// Should it get traffic
 ///
-/// 503 only without Postgres or while draining.
+/// 503 while the instance starts or stops, and while Postgres is away or takes no writes.
 #[utoipa::path(
     get, path = "/readyz", tag = "health",
     responses((status = 200, description = "Ready", body = Readiness)),
@@ -65,7 +65,7 @@ pub async fn readyz(State(app): State<App>) -> Result<Json<Readiness>, Problem> 
     if app.draining.is_cancelled() {
         Err(Problem::new(Code::Unavailable, "this instance is draining"))
     } else if !app.store.is_up() {
-        Err(Problem::new(Code::Unavailable, "Postgres cannot be reached"))
+        Err(Problem::new(Code::Unavailable, "Postgres cannot be reached, or takes no writes"))
     } else {
         Ok(Json(Readiness::of(&app)))
     }

@@ -19,7 +19,7 @@ use crate::{
     },
     import::{
         self, Catalogue, Existing, Item, Limits, MAX_ITEMS, Note, Outcome, Plan, Remark, Step,
-        Summary, Terms, Update, Wanted,
+        Summary, Terms, Unfit, Update, Wanted,
     },
     store::SkuFilter,
 };
@@ -117,7 +117,7 @@ pub async fn import_file(
     let service = Local { app: &app, actor: caller.actor };
     let mut plan = Plan::new(list, terms, Some(&service)).await?;
     if !preview {
-        check(&plan, skip_bad_rows)?;
+        plan.check(skip_bad_rows).map_err(refusal)?;
         plan.load(&service, drop).await?;
     }
     Ok(Json(report(plan)))
@@ -137,18 +137,11 @@ fn options(uri: &Uri) -> Result<(Options, [Vec<String>; 2]), Problem> {
     Ok((Params::of(&rest)?, lists))
 }
 
-fn check(plan: &Plan, skip_bad_rows: bool) -> Result<(), Problem> {
-    let bad_rows = plan.bad_rows();
-    match bad_rows.first() {
-        Some(Remark { line, text }) if !skip_bad_rows || plan.steps.is_empty() => {
-            Err(Problem::invalid(format!(
-                "nothing was imported: line {line}: {text}. Bad rows: {}; `preview=true` lists them",
-                bad_rows.len()
-            )))
-        }
-        _ if plan.steps.is_empty() => Err(Problem::invalid("no row has both a SKU and its stock")),
-        _ => Ok(()),
-    }
+fn refusal(unfit: Unfit) -> Problem {
+    Problem::invalid(match unfit {
+        Unfit::Empty => unfit.to_string(),
+        Unfit::BadRows(_) => format!("nothing was imported: {unfit}; `preview=true` lists them"),
+    })
 }
 
 fn report(plan: Plan) -> ImportReport {

@@ -6,6 +6,7 @@ use axum::{
     http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
+use mediatype::{MediaTypeList, ReadParams, names};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -119,15 +120,27 @@ pub async fn list_orders(
         newest_first,
         after,
     };
-    let accepts_csv = headers
-        .get(header::ACCEPT)
-        .is_some_and(|accept| accept.as_bytes().starts_with(b"text/csv"));
-    if format.map_or(accepts_csv, |format| format == Format::Csv) {
-        return export::stream(app, filter, limit, bom).await;
+    let vary = [(header::VARY, "Accept")];
+    if format.map_or_else(|| prefers_csv(&headers), |format| format == Format::Csv) {
+        return Ok((vary, export::stream(app, filter, limit, bom).await?).into_response());
     }
     if bom {
         return Err(Problem::invalid("`bom` is for a CSV: add `format=csv`"));
     }
     let (orders, next) = app.store.orders(&filter, limit.unwrap_or_default().0).await?;
-    Ok(Json(OrderPage { orders, next }).into_response())
+    Ok((vary, Json(OrderPage { orders, next })).into_response())
+}
+
+/// Only if `Accept` names it, and weighs no other type higher, or the same and earlier.
+fn prefers_csv(headers: &HeaderMap) -> bool {
+    let accept =
+        headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let served = MediaTypeList::new(accept).flatten().filter_map(|form| {
+        let weight =
+            form.get_param(names::Q).map_or(Ok(1.0), |q| q.as_str().parse::<f32>()).ok()?;
+        let is_csv = form.ty == names::TEXT && form.subty == names::CSV;
+        (weight > 0.0 && (is_csv || form.subty == names::JSON || form.subty == "*"))
+            .then_some((weight, is_csv))
+    });
+    served.min_by(|a, b| b.0.total_cmp(&a.0)).is_some_and(|(_, is_csv)| is_csv)
 }

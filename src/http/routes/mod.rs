@@ -12,7 +12,7 @@ mod entry_status;
 mod events;
 mod export;
 mod fallback;
-mod health;
+pub(super) mod health;
 mod import_items;
 mod imports;
 mod lookups;

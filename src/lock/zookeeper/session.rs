@@ -4,13 +4,10 @@
 //! number holds the key and the rest are its waiters. The client sends a request when it is made, not
 //! when it is awaited, and the server answers in order, so the requests for many keys are pipelined.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
-};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use futures_util::future::try_join_all;
+use parking_lot::{Mutex, MutexGuard};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use zookeeper_client::{Acls, Client, CreateMode, Error};
 
@@ -119,6 +116,6 @@ impl Session {
     }
 
     fn places(&self) -> MutexGuard<'_, HashMap<(Owner, LockKey), Place>> {
-        self.places.lock().unwrap_or_else(PoisonError::into_inner)
+        self.places.lock()
     }
 }

@@ -234,12 +234,12 @@ async fn with_no_server_and_no_installer_it_prints_the_command() {
 async fn it_prints_webhook_deliveries_if_asked() {
     let desk = Desk::new();
     let mut command = desk.command("127.0.0.1:0");
-    command.arg("--print-webhooks").env("FLASHSTOCK_ADMIN_KEYS", "Ann: the-long-key-of-ann-alone");
+    command.arg("--print-webhooks");
 
     let mut process = desk.spawn(command);
 
     process.wait_for_output(r#""type": "sku.created""#).await.unwrap();
-    for text in ["webhook-signature: v1,", r#""actor": "Ann""#] {
+    for text in ["webhook-signature: v1,", r#""actor": "flashstock dev""#] {
         assert!(process.output().contains(text), "{}", process.output());
     }
     assert!(process.terminate().await.unwrap().success());

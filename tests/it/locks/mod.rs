@@ -21,14 +21,12 @@ macro_rules! on_every_backend {
     };
 }
 
-mod certificates;
 mod conformance;
 mod failover;
 mod fallback;
 mod holders;
 mod leases;
 mod logs;
-mod postgres_tls;
 mod redis;
 mod redlock;
 mod rig;

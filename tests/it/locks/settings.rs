@@ -2,8 +2,9 @@
 
 use flashstock::internals::LockKind;
 
-use super::{certificates::Certificates, rig::Rig};
+use super::rig::Rig;
 use crate::servers::scratch;
+use crate::support::Certificates;
 
 const PASSWORD: &str = "hunter2";
 

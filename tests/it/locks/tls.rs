@@ -2,10 +2,8 @@
 
 use flashstock::internals::local::{Redis, Scratch, free_port};
 
-use super::{
-    certificates::Certificates,
-    rig::{Rig, keys},
-};
+use super::rig::{Rig, keys};
+use crate::support::Certificates;
 use crate::{
     servers::scratch,
     starters::start_sentinel,

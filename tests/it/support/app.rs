@@ -104,7 +104,8 @@ impl TestApp {
         let admin_key = settings.admin_keys.first().cloned();
         let instance = Instance::spawn(settings);
         let anonymous = Client::new(format!("http://{}", instance.address));
-        if let Err(error) = anonymous.try_send(get("/healthz")).await {
+        // Unlike the probes, this waits until the instance has started.
+        if let Err(error) = anonymous.try_send(get("/console/icon.svg")).await {
             instance.stop().await;
             panic!("the instance never answered: {error}");
         }

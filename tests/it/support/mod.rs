@@ -2,6 +2,7 @@
 
 mod answer;
 mod app;
+mod certificates;
 mod client;
 mod instance;
 mod receiver;
@@ -15,6 +16,7 @@ use std::{
 
 pub use answer::{Answer, Answers};
 pub use app::{ADMIN_KEY, READ_KEY, SHOP_KEY, TestApp};
+pub use certificates::Certificates;
 pub use client::Client;
 pub use receiver::{Receiver, SECRET};
 pub use request::{Request, act, buy, encode, get, order, post};

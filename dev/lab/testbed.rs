@@ -7,7 +7,6 @@ use anyhow::Context;
 use super::{
     instance::Instance,
     report::{Books, Staleness},
-    schema,
     strategy::{REDLOCK_NODES, Strategy},
     timeline::Timeline,
     tracer::{Answer, Call},
@@ -47,10 +46,6 @@ impl Testbed {
         lock: LockKind,
         lease: Duration,
     ) -> anyhow::Result<Self> {
-        let database_url = match strategy {
-            Some(_) => database_url.to_owned(),
-            None => schema::create_empty(database_url, &format!("flashstock_lab_{number}")).await?,
-        };
         let folder = Scratch::new()?;
         let is_redlock = lock == LockKind::Redlock;
         let count = if is_redlock { REDLOCK_NODES } else { 1 };
@@ -58,7 +53,8 @@ impl Testbed {
         let settings = Settings {
             redis_url: nodes[0].url(),
             lock_urls: if is_redlock { nodes.iter().map(Redis::url).collect() } else { Vec::new() },
-            database_url,
+            database_url: database_url.into(),
+            database_schema: format!("flashstock_lab_{number}"),
             lock,
             lock_lease: lease,
             command_deadline: 3 * lease,

@@ -17,7 +17,6 @@ use super::{
     real_service::RealService,
     report::Tally,
     request::Request,
-    schema,
     shop::Shop,
     strategy::{FLASHSTOCK, Strategy},
     tracer::{Answer, Intent},
@@ -66,8 +65,7 @@ pub async fn real(
     buyers: i64,
     answered: &AtomicI64,
 ) -> anyhow::Result<Outcome> {
-    settings.database_url =
-        schema::create_empty(&settings.database_url, "flashstock_lab_service").await?;
+    settings.database_schema = "flashstock_lab_service".into();
     let ((_host, real), sku) = (RealService::start(settings).await?, fresh_sku()?);
     real.supply(&sku, units).await?;
     let (turned_away, elapsed_ms) =

@@ -24,7 +24,7 @@ pub struct RealService {
 }
 
 impl RealService {
-    /// `settings.database_url` must already be confined to a schema of the lab's.
+    /// `settings.database_schema` must be one of the lab's.
     pub async fn start(settings: Settings) -> anyhow::Result<(Host, Self)> {
         let admin_key = Uuid::new_v4().to_string();
         let settings = Settings {
@@ -32,13 +32,18 @@ impl RealService {
             redis_prefix: format!("{}:lab", settings.redis_prefix),
             admin_keys: vec![admin_key.clone()],
             lab: false,
+            // The shop must not hear of these orders.
+            webhook_url: String::new(),
+            webhook_secrets: Vec::new(),
+            webhooks: Vec::new(),
             ..settings
         };
         let started = Host::start(async || {
             let listener = http::listen(settings.listen)?;
             let address = listener.local_addr()?;
+            let server = http::Server::new(listener, &settings);
             let service = Service::start_on(&Handle::current(), settings).await?;
-            tokio::spawn(service.serve(listener, axum::Router::new(), std::future::pending()));
+            tokio::spawn(service.serve(server, axum::Router::new(), std::future::pending()));
             Ok(address)
         });
         let (host, address) = started.await?;

@@ -2,12 +2,14 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Weak},
+    time::Duration,
 };
 
 use anyhow::Context;
+use parking_lot::Mutex;
 use redis::{FromRedisValue, Script};
-use sqlx::{PgPool, postgres::PgPoolOptions};
+use sqlx::PgPool;
 use uuid::Uuid;
 
 use super::{
@@ -23,6 +25,8 @@ use crate::{
 };
 
 const CONNECTIONS: u32 = 10;
+/// A textbook handler has no bound on its queue.
+const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(30);
 
 /// Carries one plain command, so that the lab reaches Redis wherever the service does.
 const COMMAND: &str = "return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))";
@@ -40,16 +44,20 @@ pub struct Shop {
 
 impl Shop {
     pub async fn open(settings: Settings) -> anyhow::Result<Arc<Self>> {
-        let url = schema::confine(&settings.database_url, schema::TEXTBOOK)?;
-        let pool = PgPoolOptions::new().max_connections(CONNECTIONS).test_before_acquire(false);
-        let db = pool.connect(&url).await.context("the lab cannot reach Postgres")?;
+        let database_timeout = settings.database_timeout.max(WAIT_FOR_CONNECTION);
+        let confined = Settings {
+            database_schema: schema::TEXTBOOK.into(),
+            database_timeout,
+            ..settings.clone()
+        };
+        let confined = Database::new(&confined)?;
+        let db = confined.pool(CONNECTIONS, Duration::ZERO);
         schema::create_textbook(&db).await.context("cannot create the lab's tables")?;
         let id: Uuid = sqlx::query_scalar("SELECT id FROM installation").fetch_one(&db).await?;
         let prefix = format!("{}:lab:{}", settings.redis_prefix, id.simple());
         let redis = (!settings.redis_url.is_empty())
             .then(|| RedisLink::open(&settings.redis_url, settings.redis_timeout))
             .transpose()?;
-        let confined = Database::new(&Settings { database_url: url, ..settings.clone() })?;
         let lock = Lock::open(&settings, &prefix, redis.clone(), Leases::new(&confined)).await?;
         let (command, stocked, mutexes) =
             (Script::new(COMMAND), Mutex::default(), Mutex::default());
@@ -82,7 +90,7 @@ impl Shop {
 
     /// This instance's mutex for an item. Waiters are served in order of arrival.
     pub fn mutex(&self, item: &str) -> Arc<tokio::sync::Mutex<()>> {
-        let mut mutexes = self.mutexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut mutexes = self.mutexes.lock();
         mutexes.get(item).and_then(Weak::upgrade).unwrap_or_else(|| {
             let mutex = Arc::default();
             mutexes.retain(|_, mutex| mutex.strong_count() > 0);
@@ -119,7 +127,7 @@ impl Shop {
 
     /// Remembers a yes, so that an order makes only its strategy's own round trips.
     pub async fn stocks(&self, item: &Item) -> anyhow::Result<bool> {
-        let stocked = || self.stocked.lock().unwrap_or_else(PoisonError::into_inner);
+        let stocked = || self.stocked.lock();
         if stocked().contains(&item.name) {
             return Ok(true);
         }

@@ -1,11 +1,8 @@
 //! Who did what when, during one experiment.
 
-use std::{
-    fmt,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
-};
+use std::{fmt, sync::Arc, time::Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -35,7 +32,7 @@ impl Timeline {
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock()
     }
 }
 

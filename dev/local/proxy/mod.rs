@@ -7,12 +7,13 @@ mod link;
 
 use std::{
     net::{SocketAddr, TcpListener, TcpStream},
-    sync::{Arc, Mutex},
+    sync::Arc,
     thread,
     time::Duration,
 };
 
 use anyhow::{Context, anyhow, ensure};
+use parking_lot::Mutex;
 use url::Url;
 
 pub use gate::Gate;

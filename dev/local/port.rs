@@ -4,10 +4,10 @@ use std::{
     collections::BTreeSet,
     net::{Ipv4Addr, SocketAddr, TcpStream},
     ops::Range,
-    sync::{Mutex, PoisonError},
 };
 
 use anyhow::Context;
+use parking_lot::Mutex;
 
 /// Below the range that kernels use for outgoing connections, so that none of those takes the
 /// port while its server restarts.
@@ -18,7 +18,7 @@ const CLUSTER_BUS: u16 = 10_000;
 /// A loopback port on which nothing listens, and which this process has not given out before.
 pub fn free_port() -> anyhow::Result<u16> {
     static GIVEN: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
-    let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut given = GIVEN.lock();
     // A trial bind would do harm: a child forked meanwhile keeps the socket until it execs.
     let free = |port| TcpStream::connect(loopback(port)).is_err();
     PORTS

@@ -1,0 +1,132 @@
+//! Bringing the schema up to date. If it already is, nothing is run, so a role that may only read and
+//! write rows can serve.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+use sqlx::{
+    AssertSqlSafe, Connection, PgConnection,
+    migrate::{Migration, Migrator},
+};
+use tokio::time::sleep;
+use uuid::Uuid;
+
+use super::{Database, setup};
+
+static MIGRATOR: Migrator = sqlx::migrate!();
+
+const OWN_SCHEMA: &str = "give flashstock a schema of its own with `database_schema`";
+
+impl Database {
+    /// Safe when several instances start at once. Returns the installation's id.
+    pub async fn migrate(&self) -> anyhow::Result<Uuid> {
+        let mut connection = self.reach().await?;
+        setup::check_server(&mut connection).await?;
+        if !pending(&mut connection).await?.is_empty() {
+            wait_for_turn(&mut connection).await?;
+            self.apply(&mut connection).await.map_err(|error| {
+                let is_denied = error.chain().any(|cause| {
+                    ["permission denied", "must be owner"]
+                        .iter()
+                        .any(|it| cause.to_string().contains(it))
+                });
+                let remedy = if is_denied {
+                    "; run `flashstock migrate` as a role that owns its schema"
+                } else {
+                    ""
+                };
+                error.context(format!("cannot migrate the database{remedy}"))
+            })?;
+        }
+        setup::check_sequences(&mut connection).await?;
+        let id =
+            sqlx::query_scalar("SELECT id FROM installation").fetch_one(&mut connection).await?;
+        _ = connection.close().await;
+        Ok(id)
+    }
+
+    async fn apply(&self, connection: &mut PgConnection) -> anyhow::Result<()> {
+        // IF NOT EXISTS would ask for the right to make one, even where it is there.
+        let missing = "SELECT format('CREATE SCHEMA %I', $1) WHERE $1 <> '' AND NOT EXISTS (
+                           SELECT FROM pg_namespace WHERE nspname = $1)";
+        let create = sqlx::query_scalar::<_, String>(missing).bind(&self.schema);
+        if let Some(create) = create.fetch_optional(&mut *connection).await? {
+            sqlx::raw_sql(AssertSqlSafe(create)).execute(&mut *connection).await?;
+        }
+        let pending = pending(connection).await?;
+        check_names_are_free(connection, &pending).await?;
+        let (started, is_upgrade) = (Instant::now(), pending.len() < MIGRATOR.iter().len());
+        for Migration { version, description, .. } in &pending {
+            if is_upgrade {
+                tracing::info!(version, %description, "migrating the database");
+            }
+            MIGRATOR.run_direct(Some(*version), connection, false).await?;
+        }
+        if is_upgrade && !pending.is_empty() {
+            tracing::info!(took = ?started.elapsed(), "the database is migrated");
+        }
+        Ok(())
+    }
+}
+
+async fn pending(connection: &mut PgConnection) -> anyhow::Result<Vec<&'static Migration>> {
+    let has_history = sqlx::query_scalar("SELECT to_regclass('_sqlx_migrations') IS NOT NULL");
+    let mut applied: Vec<(i64, Vec<u8>)> = Vec::new();
+    if has_history.fetch_one(&mut *connection).await? {
+        let history =
+            sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");
+        applied = history
+            .fetch_all(connection)
+            .await
+            .context("cannot read the database's history of migrations")?;
+    }
+    let mut known = MIGRATOR.iter();
+    for (place, (version, checksum)) in applied.iter().enumerate() {
+        match known.next() {
+            Some(ours) if ours.version == *version && ours.checksum == *checksum => {}
+            _ if place == 0 => {
+                bail!("the database holds another program's `_sqlx_migrations`: {OWN_SCHEMA}")
+            }
+            Some(_) => bail!("the database's migration {version} is not this release's"),
+            None => bail!(
+                "a newer flashstock has migrated the database, to version {version}: run that release"
+            ),
+        }
+    }
+    Ok(known.collect())
+}
+
+/// Building an index waits for every running statement, so nobody may wait in one for it.
+async fn wait_for_turn(connection: &mut PgConnection) -> sqlx::Result<()> {
+    let my_turn = "SELECT pg_try_advisory_lock(hashtext('flashstock:migrate'))";
+    let mut tries = 0;
+    while !sqlx::query_scalar::<_, bool>(my_turn).fetch_one(&mut *connection).await? {
+        if tries % 600 == 20 {
+            tracing::info!("waiting for another instance to migrate the database");
+        }
+        tries += 1;
+        sleep(Duration::from_millis(50)).await;
+    }
+    Ok(())
+}
+
+/// Before the first of them runs, so that a refusal leaves nothing behind. Every table has a type of its name.
+async fn check_names_are_free(
+    connection: &mut PgConnection,
+    pending: &[&Migration],
+) -> anyhow::Result<()> {
+    let lines = pending.iter().flat_map(|migration| migration.sql.as_str().lines());
+    let names = lines.filter_map(|line| {
+        let starts = ["CREATE TABLE ", "CREATE UNLOGGED TABLE ", "CREATE TYPE "];
+        starts.iter().find_map(|start| line.strip_prefix(start))?.split(' ').next()
+    });
+    let taken: Option<String> = sqlx::query_scalar(
+        "SELECT string_agg(typname, ', ' ORDER BY typname) FROM pg_type JOIN pg_namespace n ON n.oid = typnamespace
+         WHERE nspname = current_schema() AND typname = ANY ($1)",
+    )
+    .bind(Vec::from_iter(names))
+    .fetch_one(connection)
+    .await?;
+    ensure!(taken.is_none(), "it has its own {}: {OWN_SCHEMA}", taken.unwrap_or_default());
+    Ok(())
+}

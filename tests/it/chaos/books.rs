@@ -3,12 +3,17 @@
 use std::{collections::HashSet, time::Duration};
 
 use serde::Deserialize;
+use serde_json::Value;
 use sqlx::{Connection, PgConnection, types::Json};
 use time::OffsetDateTime;
 
-use super::{endpoint::Arrival, raffles::PREFIX};
+use super::{
+    clearances::{self, Told},
+    endpoint::Arrival,
+    raffles,
+};
 
-/// Of the raffles, only the entries are read.
+/// Of the raffles, only the entries are read, and of the clearances what each came to.
 #[derive(Clone, Deserialize)]
 pub struct Books {
     pub orders: Vec<Order>,
@@ -16,12 +21,16 @@ pub struct Books {
     pub adjustments: Vec<Adjustment>,
     pub allocations: Vec<Allocation>,
     pub entries: HashSet<String>,
+    /// By sale.
+    pub clearances: Value,
     /// Not from the tables: the ids that the raffles were given.
     #[serde(skip)]
     pub acknowledged_entries: Vec<String>,
     /// Nor are these.
     #[serde(skip)]
     pub deliveries: Vec<Arrival>,
+    #[serde(skip)]
+    pub told_in_clearances: Vec<Told>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -85,19 +94,37 @@ const EVERYTHING: &str = "
                 'lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
-            FROM orders WHERE NOT starts_with(skus[1], $1)),
+            FROM orders WHERE NOT skus[1] ^@ ANY ($1)),
         'entries', ARRAY(SELECT id FROM entries),
+        'clearances', (
+            SELECT json_object_agg(sale, json_build_object(
+                'skus', (
+                    SELECT json_object_agg(split_part(sku, '-', 2), (
+                        SELECT json_build_object(
+                            'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
+                            'sold', sum(sold), 'shortfall', sum(shortfall),
+                            'ledger', (SELECT sum(delta) FROM adjustments WHERE sku = skus.sku))
+                        FROM stock WHERE sku = skus.sku))
+                    FROM skus WHERE sale = sales.sale),
+                'orders', bought.orders,
+                'entries', ARRAY(SELECT status FROM entries WHERE sale = sales.sale)))
+            FROM sales LEFT JOIN (
+                SELECT split_part(skus[1], '-', 1) AS sale, json_agg(
+                    json_build_array(status, quantities[1], buyer IS NOT NULL)
+                    ORDER BY quantities[1] DESC) AS orders
+                FROM orders WHERE skus[1] ^@ ($1::text[])[2] GROUP BY 1) bought USING (sale)
+            WHERE sale ^@ ($1::text[])[2]),
         'skus', ARRAY(
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
                 'sold', sum(sold), 'allocated', sum(allocated),
                 'lowest', min(least(stock, held, sold, allocated)))
-            FROM skus JOIN stock USING (sku) WHERE NOT starts_with(sku, $1) GROUP BY sku, supplied),
+            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY ($1) GROUP BY sku, supplied),
         'allocations', ARRAY(
             SELECT json_build_object(
                 'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)
             FROM allocations),
-        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments WHERE NOT starts_with(sku, $1)))";
+        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments WHERE NOT sku ^@ ANY ($1)))";
 
 impl Order {
     pub fn is_amended(&self) -> bool {
@@ -112,8 +139,10 @@ impl Order {
 impl Books {
     pub async fn read(url: &str) -> sqlx::Result<Self> {
         let mut connection = PgConnection::connect(url).await?;
-        let Json(books) =
-            sqlx::query_scalar(EVERYTHING).bind(PREFIX).fetch_one(&mut connection).await?;
+        let Json(books) = sqlx::query_scalar(EVERYTHING)
+            .bind([raffles::PREFIX, clearances::PREFIX])
+            .fetch_one(&mut connection)
+            .await?;
         Ok(books)
     }
 }

@@ -80,19 +80,39 @@ impl Client {
         purchases.iter().enumerate().map(call).collect()
     }
 
-    /// For the raffles, which are judged by the feed. `route` is a method and a path. `None` calls for
-    /// a retry.
+    /// For the raffles and clearances, which are judged by what they leave. `route` is a method and a
+    /// path. `None` calls for a retry.
     pub async fn send_unrecorded(
         &self,
         instance: usize,
         route: &str,
+        key: Option<&str>,
         body: &Value,
     ) -> Option<Value> {
         let (method, path) = route.split_once(' ').unwrap();
         let http = self.http.request(method.parse().unwrap(), self.url(instance, path));
+        let http = key.into_iter().fold(http, |http, key| http.header(KEY, key));
         match self.exchange(if body.is_null() { http } else { http.json(body) }).await {
             Outcome::Answered { status: ..500, body, .. } => Some(body),
             _ => None,
+        }
+    }
+
+    /// Tries each instance in turn, so the request must be safe to repeat.
+    pub async fn insist_unrecorded(
+        &self,
+        first: usize,
+        route: &str,
+        key: Option<&str>,
+        body: &Value,
+    ) -> Value {
+        let mut instance = first;
+        loop {
+            if let Some(answer) = self.send_unrecorded(instance, route, key, body).await {
+                return answer;
+            }
+            instance = (instance + 1) % self.instances.len();
+            tokio::time::sleep(Duration::from_millis(50)).await;
         }
     }
 

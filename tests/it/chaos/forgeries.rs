@@ -10,7 +10,7 @@ use super::{
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 24] = [
+const FORGERIES: [(Breach, &str, Forgery); 27] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -62,6 +62,13 @@ const FORGERIES: [(Breach, &str, Forgery); 24] = [
         first_event(history, "entry.offered")["type"] = json!("sale.drawn")
     }),
     (Breach::Lost, "an entry that is gone", |_, books| books.entries.clear()),
+    (Breach::Unbalanced, "a clearance's counts", |_, books| {
+        books.clearances["clearance0"]["skus"]["vase"]["stock"] = json!(11);
+    }),
+    (Breach::Lost, "a clearance's orders", |_, books| {
+        books.clearances["clearance0"]["orders"][1][2] = json!(true);
+    }),
+    (Breach::BadAnswer, "a clearance was told", |_, books| books.told_in_clearances[0].winners = 2),
     (Breach::Undelivered, "too few", |_, books| books.deliveries.truncate(1)),
     (Breach::Undelivered, "not the feed's next", |_, books| books.deliveries.reverse()),
     (Breach::Undelivered, "a bad signature", |_, books| books.deliveries[0].is_signed = false),

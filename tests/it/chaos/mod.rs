@@ -2,6 +2,7 @@
 
 mod books;
 mod checker;
+mod clearances;
 mod client;
 mod closing;
 mod cluster;
@@ -45,6 +46,7 @@ async fn the_promises_hold_through_one_fault_of_each_kind() {
         assert!(met, "no order of a batch met {code}");
     }
     assert!(record.books.orders.iter().any(|order| order.is_amended()), "no hold was amended");
+    assert!(!record.books.told_in_clearances.is_empty(), "no clearance was held");
     assert!(record.books.deliveries.iter().any(|it| !it.was_taken), "no delivery failed");
     forgeries::each_is_caught(&record.history, &record.books);
 }

@@ -106,19 +106,13 @@ impl Raffles {
     async fn pass_by(&self, floor: &str, served: &CancellationToken) {
         let order = json!({"sku": floor, "hold_seconds": 1, "buyer": PREFIX, "reference": floor});
         while !served.is_cancelled() {
-            self.client.send_unrecorded(self.below(INSTANCES), "POST /orders", &order).await;
+            self.client.send_unrecorded(self.below(INSTANCES), "POST /orders", None, &order).await;
             sleep(PAUSE / 2).await;
         }
     }
 
-    /// Each of these is safe to repeat.
     async fn insist(&self, route: &str, body: Value) -> Value {
-        loop {
-            match self.client.send_unrecorded(self.below(INSTANCES), route, &body).await {
-                Some(answer) => return answer,
-                None => sleep(PAUSE).await,
-            }
-        }
+        self.client.insist_unrecorded(self.below(INSTANCES), route, None, &body).await
     }
 
     fn ticket(&self, sale: &str) -> String {

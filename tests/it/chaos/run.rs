@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::Context;
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::{join, join_all, try_join_all};
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
 use tokio::{task::JoinSet, time::timeout};
@@ -20,6 +20,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use super::{
     books::{Books, ENDPOINTS_BEHIND, HOLDS, wait_until_none},
     checker::{Breach, Finding, check},
+    clearances::{self, Told},
     client::Client,
     closing::{follow_events, look_around, sell_the_rest},
     cluster::{Cluster, INSTANCES, PATIENCE, check_health},
@@ -63,14 +64,19 @@ impl Plan {
             sqlx::raw_sql(*statement).execute(&mut connection).await?;
         }
 
-        let (mut faults, mut acknowledged_entries) = Default::default();
-        let stall =
-            self.trade(&cluster, &client, &mut faults, &mut acknowledged_entries).await.err();
+        let (mut faults, mut unrecorded) = Default::default();
+        let stall = self.trade(&cluster, &client, &mut faults, &mut unrecorded).await.err();
+        let (acknowledged_entries, told_in_clearances) = unrecorded;
         let history = client.take_history();
         save(&folder.join("history.jsonl"), &history)?;
         save(&folder.join("faults.jsonl"), &faults)?;
         let books = match Books::read(&url(&cluster).await).await {
-            Ok(books) => Books { acknowledged_entries, deliveries: endpoint.arrivals(), ..books },
+            Ok(books) => Books {
+                acknowledged_entries,
+                told_in_clearances,
+                deliveries: endpoint.arrivals(),
+                ..books
+            },
             Err(error) => return Err(stall.unwrap_or(error.into())),
         };
         Ok(Record { findings: check(&history, &books), history, books, stall, faults, folder })
@@ -81,7 +87,7 @@ impl Plan {
         cluster: &Cluster,
         client: &Arc<Client>,
         faults: &mut Vec<(Duration, Fault)>,
-        acknowledged_entries: &mut Vec<String>,
+        unrecorded: &mut (Vec<String>, Vec<Told>),
     ) -> anyhow::Result<()> {
         let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
         let feed =
@@ -90,11 +96,11 @@ impl Plan {
             .map(|number| Shopper::new(client.clone(), number, self.seed).shop(closing.clone()))
             .collect();
         // A planted bug could stall a list for ever.
-        let raffles = self.bug.is_empty().then(|| {
-            AbortOnDropHandle::new(tokio::spawn(Raffles::run(
-                client.clone(),
-                self.seed,
-                closing.clone(),
+        let side_sales = self.bug.is_empty().then(|| {
+            let raffles = Raffles::run(client.clone(), self.seed, closing.clone());
+            AbortOnDropHandle::new(tokio::spawn(join(
+                raffles,
+                clearances::run(client.clone(), closing.clone()),
             )))
         });
         let injected = async {
@@ -111,9 +117,9 @@ impl Plan {
         closing.cancel();
         shoppers.join_all().await;
         injected?;
-        if let Some(raffles) = raffles {
-            *acknowledged_entries =
-                timeout(PATIENCE, raffles).await.context("a waitlist stalls")??;
+        if let Some(side_sales) = side_sales {
+            *unrecorded =
+                timeout(PATIENCE, side_sales).await.context("a raffle or a clearance stalls")??;
         }
 
         let url = url(cluster).await;
@@ -172,7 +178,8 @@ impl fmt::Display for Record {
         writeln!(f, "of these, orders in batches: {:?}", tally(batched.map(Call::code)))?;
         let orders = tally(self.books.orders.iter().map(|order| &order.status));
         writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
-        writeln!(f, "{} entries in raffles", self.books.entries.len())?;
+        writeln!(f, "{} entries in raffles", self.books.acknowledged_entries.len())?;
+        writeln!(f, "{} clearances", self.books.told_in_clearances.len())?;
         let Books { deliveries, .. } = &self.books;
         let distinct = BTreeSet::from_iter(deliveries.iter().map(|it| &it.id)).len();
         writeln!(f, "{distinct} webhook deliveries in {} tries", deliveries.len())?;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
-use super::{Breach::*, Checker, group, waitlists::raffle_of};
+use super::{Breach::*, Checker, clearances::is_of_a_clearance, group, waitlists::raffle_of};
 use crate::chaos::{
     books::{Line, Order},
     history::{BUNDLE, Call, ORDER_LIMIT, Purchase, Request, is_limited},
@@ -98,6 +98,7 @@ impl Checker<'_> {
 
     pub(super) fn the_feed_has_each_order_once(&mut self) {
         let events = self.events().map(|(_, event)| event).filter(|it| raffle_of(it).is_none());
+        let events = events.filter(|it| !is_of_a_clearance(it));
         let mut events = group(events, |e| e["order_id"].as_str());
         for order in &self.books.orders {
             let events = events.remove(order.id.as_str()).unwrap_or_default();

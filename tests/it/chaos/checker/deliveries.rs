@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Breach::Undelivered, Checker, group};
+use super::{Breach::Undelivered, Checker, clearances::is_of_a_clearance, group};
+use crate::chaos::endpoint::Arrival;
 
 impl Checker<'_> {
     /// As a shop would, it ignores a delivery whose id it has taken before.
@@ -16,10 +17,11 @@ impl Checker<'_> {
             self.require(tries.iter().all(|it| it.is_signed), Undelivered, "a bad signature", id);
         }
         let mut seen = HashSet::new();
-        let taken = arrivals.iter().filter(|it| it.was_taken && seen.insert(&it.id));
+        let taken = arrivals.iter().filter(|it| it.was_taken && seen.insert(identity(it)));
         let taken: Vec<&Value> = taken.flat_map(|it| &it.events).collect();
         let feed = Vec::from_iter(self.events().map(|(_, event)| event));
-        let differs = feed.iter().zip(&taken).find(|(read, delivered)| read != delivered);
+        let differs =
+            feed.iter().zip(&taken).find(|(read, delivered)| erased(read) != erased(delivered));
         self.require(differs.is_none(), Undelivered, "not the feed's next event", differs);
         self.require(
             taken.len() >= feed.len(),
@@ -28,4 +30,22 @@ impl Checker<'_> {
             (taken.len(), feed.len()),
         );
     }
+}
+
+/// An erasure changes a body, and so its id. A shop then knows the delivery by its events.
+fn identity(arrival: &Arrival) -> String {
+    if arrival.events.iter().any(is_of_a_clearance) {
+        Value::from_iter(arrival.events.iter().map(|event| event["id"].clone())).to_string()
+    } else {
+        arrival.id.clone()
+    }
+}
+
+/// Only clearances erase buyers.
+fn erased(event: &Value) -> Value {
+    let mut event = event.clone();
+    if is_of_a_clearance(&event) {
+        event["buyer"].take();
+    }
+    event
 }

@@ -1,6 +1,7 @@
 //! Holds a history against the database. It knows the contract and none of the service's code.
 
 mod answers;
+mod clearances;
 mod deliveries;
 mod rows;
 mod sums;
@@ -70,6 +71,7 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
     checker.no_limit_is_passed();
     checker.no_refusal_had_stock();
     checker.nobody_jumps_a_waitlist();
+    checker.every_clearance_ends_alike();
     checker.findings
 }
 

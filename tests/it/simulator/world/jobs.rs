@@ -1,6 +1,6 @@
 //! Stands where `src/jobs` does. Any instance may act, and a second one only wastes work.
 
-use flashstock::internals::domain::{Action, Command, Step};
+use flashstock::internals::domain::{Action, Command, SaleName, Step};
 
 use super::{Event, World};
 use crate::simulator::{
@@ -24,15 +24,25 @@ impl World {
         for (name, sale) in self.store.sales.clone() {
             let due = sale.waitlist.and_then(|list| list.due(&sale.rules, self.time()));
             let Some(step) = due.filter(|_| self.plan.bug != Some(Bug::NoSteps)) else { continue };
+            let (instance, most) = (self.any_instance(), self.generator.step_size());
+            if self.is_taking_a_step(instance, &name) {
+                continue;
+            }
             if step == Step::Offer {
                 if self.offered_at.get(&name) == Some(&sale.version) {
                     continue;
                 }
                 self.asked_for_offers.insert(self.intents, (name.clone(), sale.version));
             }
-            let (instance, most) = (self.any_instance(), self.generator.step_size());
             self.begin(self.now, instance, vec![Command::Advance(name, step, most)]);
         }
+    }
+
+    /// The job awaits a list's step before it queues another.
+    fn is_taking_a_step(&self, instance: usize, sale: &SaleName) -> bool {
+        let own = self.open.values().filter(|sent| sent.instance == instance);
+        own.flat_map(|sent| &sent.commands)
+            .any(|(_, it)| matches!(it, Command::Advance(of, ..) if of == sale))
     }
 }
 

@@ -18,9 +18,9 @@ const MOVES_WHEN_CALM: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Sent {
-    instance: usize,
+    pub instance: usize,
     /// Each with its intent.
-    commands: Vec<(usize, Command)>,
+    pub commands: Vec<(usize, Command)>,
 }
 
 impl World {

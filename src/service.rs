@@ -73,7 +73,7 @@ impl Service {
         let open_lock = async move { Lock::open(&parts.0, &parts.1, parts.2, parts.3).await };
         let lock = runtime.spawn(open_lock).await??;
         if let Some(redis) = &redis {
-            redis.settle().await;
+            redis.await_first_try().await;
         }
         let cache = Arc::new(Cache::new(&settings, &prefix, redis, &store));
 

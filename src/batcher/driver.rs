@@ -10,14 +10,14 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{report::report, services::Services, ticket::Ticket};
+use super::{reply_to::ReplyTo, report::report, services::Services};
 use crate::{
     cache::Cache,
     scheduler::{Failure, Input, Output, Request, Scheduler},
 };
 
 pub(super) struct Driver {
-    pub scheduler: Scheduler<Ticket>,
+    pub scheduler: Scheduler<ReplyTo>,
     pub services: Services,
     pub cache: Arc<Cache>,
     /// The runtime of the handlers, where the cache is told and the answers are delivered.
@@ -28,7 +28,7 @@ pub(super) struct Driver {
 impl Driver {
     pub async fn run(
         self,
-        mut arrivals: UnboundedReceiver<Request<Ticket>>,
+        mut arrivals: UnboundedReceiver<Request<ReplyTo>>,
         stop: CancellationToken,
     ) {
         let Driver { mut scheduler, services, cache, callers, started } = self;

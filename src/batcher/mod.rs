@@ -4,9 +4,9 @@
 //! a caller that goes away cannot cut it short, and no answer leaves before its batch is committed.
 
 mod driver;
+mod reply_to;
 mod report;
 mod services;
-mod ticket;
 
 use std::{sync::Arc, time::Duration};
 
@@ -20,8 +20,8 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     driver::Driver,
+    reply_to::{Places, ReplyTo},
     services::Services,
-    ticket::{Places, Ticket},
 };
 pub use crate::scheduler::{Answer, Failure};
 use crate::{
@@ -37,7 +37,7 @@ const LINES_PER_PLACE: usize = 16;
 const WIDE_LINES: usize = 256;
 
 pub struct Batcher {
-    arrivals: mpsc::UnboundedSender<Request<Ticket>>,
+    arrivals: mpsc::UnboundedSender<Request<ReplyTo>>,
     /// By lane.
     rooms: [Room; 2],
     /// Requests of many orders may fill only half of their lane, so single buyers always have room.
@@ -153,11 +153,11 @@ impl Batcher {
     ) -> oneshot::Receiver<Vec<Answer>> {
         let deadline = self.started.elapsed() + self.deadline;
         // The head start lets a confirm pass a full queue of purchases, yet not starve them.
-        let rank = if lane == Lane::Others { deadline - self.deadline / 2 } else { deadline };
+        let turn = if lane == Lane::Others { deadline - self.deadline / 2 } else { deadline };
         let standing =
-            Standing { deadline, rank, lane, places: places.in_lane.num_permits() as u32, patient };
+            Standing { deadline, turn, lane, places: places.in_lane.num_permits() as u32, patient };
         let (caller, answers) = oneshot::channel();
-        let reply = Ticket { caller, places };
+        let reply = ReplyTo { caller, places };
         if let Err(mpsc::error::SendError(unsent)) =
             self.arrivals.send(Request { commands, reply, standing })
         {
@@ -166,7 +166,7 @@ impl Batcher {
         answers
     }
 
-    /// Ends once this instance has committed something that a waitlist may have to act on.
+    /// Ends once this instance has tried a commit that touches a waitlist, since even a failed one may have landed.
     pub async fn waitlist_written(&self) {
         self.waitlist_written.notified().await;
     }

@@ -12,7 +12,7 @@ use futures_util::future::join_all;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 
-use super::{report::count_changes, ticket::Ticket};
+use super::{reply_to::ReplyTo, report::count_changes};
 use crate::{
     domain::{LockKey, Row, Scope, Writes},
     lock::{Lock, Owner},
@@ -59,7 +59,7 @@ impl Services {
         track: TrackId,
         take: Vec<LockKey>,
         release: Vec<LockKey>,
-    ) -> Input<Ticket> {
+    ) -> Input<ReplyTo> {
         let (owner, mut grants) = (self.owners[track as usize], Vec::new());
         let releasing = async {
             for keys in release.chunks(KEYS_PER_CALL) {
@@ -75,7 +75,7 @@ impl Services {
         Input::Locked(track, grants)
     }
 
-    pub fn load(&self, track: TrackId, scope: Scope) -> impl Future<Output = Input<Ticket>> {
+    pub fn load(&self, track: TrackId, scope: Scope) -> impl Future<Output = Input<ReplyTo>> {
         let last = self.writers().loaded[track as usize].take();
         let mut writer = last.unwrap_or_else(|| self.spare());
         async move {
@@ -89,13 +89,13 @@ impl Services {
         &self,
         track: TrackId,
         writes: Arc<Writes>,
-    ) -> impl Future<Output = Input<Ticket>> {
+    ) -> impl Future<Output = Input<ReplyTo>> {
         let mut writer = self.writers().loaded[track as usize].take().expect("it has loaded");
         async move {
             let committed = writer.commit(&writes).await;
             self.log(&committed);
             committed.iter().for_each(|()| count_changes(&writes.events));
-            if writes.passes_waitlist() {
+            if writes.touches_waitlist() {
                 self.waitlist_written.notify_one();
             }
             let mut committed = committed.map_err(fault);
@@ -110,7 +110,7 @@ impl Services {
         }
     }
 
-    pub async fn probe(&self, rows: Vec<Row>) -> Input<Ticket> {
+    pub async fn probe(&self, rows: Vec<Row>) -> Input<ReplyTo> {
         let mut writer = self.spare();
         let locked = writer.locked(rows).await;
         self.writers().spare.push(writer);

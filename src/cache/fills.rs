@@ -5,13 +5,13 @@ use std::{collections::HashMap, sync::Arc, time::Instant};
 use parking_lot::Mutex;
 
 use super::{
-    entries::{Entries, FillDeadline},
+    in_redis::{FillDeadline, InRedis},
     queries::Queries,
     values::{Cached, Readers, answer},
 };
 
 pub(super) struct Fills<V> {
-    entries: Arc<Entries>,
+    in_redis: Arc<InRedis>,
     queries: Arc<Queries<V>>,
     /// The fill that a name's next reader may join.
     open: Mutex<HashMap<String, Arc<Fill<V>>>>,
@@ -23,15 +23,15 @@ struct Fill<V> {
 }
 
 impl<V: Cached> Fills<V> {
-    pub fn new(entries: &Arc<Entries>, queries: Arc<Queries<V>>) -> Arc<Self> {
-        Arc::new(Fills { entries: entries.clone(), queries, open: Mutex::default() })
+    pub fn new(in_redis: &Arc<InRedis>, queries: Arc<Queries<V>>) -> Arc<Self> {
+        Arc::new(Fills { in_redis: in_redis.clone(), queries, open: Mutex::default() })
     }
 
     /// Without a `deadline`, nothing is written to Redis.
     pub fn join(self: &Arc<Self>, name: &str, deadline: Option<FillDeadline>, readers: Readers<V>) {
         let mut open = self.open.lock();
         // An older fill could hold a value that is staler than the bound.
-        match open.get(name).filter(|fill| fill.started.elapsed() < self.entries.delay) {
+        match open.get(name).filter(|fill| fill.started.elapsed() < self.in_redis.delay) {
             Some(fill) => fill.readers.lock().extend(readers),
             None => {
                 let fill = Arc::new(Fill { started: Instant::now(), readers: Mutex::new(readers) });
@@ -57,8 +57,8 @@ impl<V: Cached> Fills<V> {
         let still_open = self.open.lock().get(&name).is_some_and(is_this);
         if let (Ok(value), Some(deadline), true) = (&found, deadline, still_open) {
             let bytes = serde_json::to_vec(value).expect("cached values are plain data");
-            let entry = self.entries.name(V::KIND, &name);
-            self.entries.fill(&entry, &bytes, value.is_some(), deadline).await;
+            let entry = self.in_redis.name(V::KIND, &name);
+            self.in_redis.fill(&entry, &bytes, value.is_some(), deadline).await;
         }
         let mut open = self.open.lock();
         if open.get(&name).is_some_and(is_this) {

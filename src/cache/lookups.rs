@@ -7,8 +7,8 @@ use tokio::{sync::oneshot, time::sleep_until};
 
 use super::{
     copies::Copies,
-    entries::{Entries, Lookup},
     fills::Fills,
+    in_redis::{InRedis, Lookup},
     queries::Queries,
     values::{Cached, Error, Found, Readers, answer},
 };
@@ -18,7 +18,7 @@ use crate::{settings::Settings, store::Store};
 const CROWD: usize = 4;
 
 pub(super) struct Lookups<V> {
-    entries: Arc<Entries>,
+    in_redis: Arc<InRedis>,
     /// A name has one call to Redis at a time, and these wait for its next. None joins a call that
     /// is already sent, so none misses a delete that came before it.
     waiting: Mutex<HashMap<String, Readers<V>>>,
@@ -28,11 +28,11 @@ pub(super) struct Lookups<V> {
 }
 
 impl<V: Cached> Lookups<V> {
-    pub fn new(settings: &Settings, entries: &Arc<Entries>, store: &Arc<Store>) -> Arc<Self> {
+    pub fn new(settings: &Settings, in_redis: &Arc<InRedis>, store: &Arc<Store>) -> Arc<Self> {
         Arc::new(Lookups {
-            entries: entries.clone(),
+            in_redis: in_redis.clone(),
             waiting: Mutex::default(),
-            fills: Fills::new(entries, Queries::new(settings, store)),
+            fills: Fills::new(in_redis, Queries::new(settings, store)),
             copies: Copies::new(),
             copies_read: reads("copy"),
         })
@@ -59,7 +59,7 @@ impl<V: Cached> Lookups<V> {
     /// Comes before the delete. Returns the name of the entry to delete.
     pub fn close_fill(&self, name: &str) -> String {
         self.fills.close(name);
-        self.entries.name(V::KIND, name)
+        self.in_redis.name(V::KIND, name)
     }
 
     /// Comes after the delete, since a lookup sent before it could still bring the old value.
@@ -68,11 +68,11 @@ impl<V: Cached> Lookups<V> {
     }
 
     async fn look_up(self: Arc<Self>, name: String) {
-        let (entry, mut parser) = (self.entries.name(V::KIND, &name), Parser(None));
+        let (entry, mut parser) = (self.in_redis.name(V::KIND, &name), Parser(None));
         while let Some(readers) = self.next_readers(&name).await {
-            let (result, hit, deadline) = match self.entries.get(&entry).await {
-                Lookup::Hit { bytes, settled } => match parser.parse(bytes) {
-                    Ok(value) => ("hit", Some((value, settled)), None),
+            let (result, hit, deadline) = match self.in_redis.get(&entry).await {
+                Lookup::Hit { bytes, may_copy } => match parser.parse(bytes) {
+                    Ok(value) => ("hit", Some((value, may_copy)), None),
                     // An entry that another release wrote in another shape is passed over.
                     Err(_) => ("bypass", None, None),
                 },
@@ -80,11 +80,11 @@ impl<V: Cached> Lookups<V> {
                 Lookup::NoRedis => ("bypass", None, None),
             };
             reads(result).increment(readers.len() as u64);
-            let Some((value, settled)) = hit else {
+            let Some((value, may_copy)) = hit else {
                 self.fills.join(&name, deadline, readers);
                 continue;
             };
-            if readers.len() >= CROWD && settled && value.is_some() {
+            if readers.len() >= CROWD && may_copy && value.is_some() {
                 tokio::spawn(self.clone().keep_copy(name.clone(), Parser(parser.0.clone())));
             }
             answer(readers, &Ok(value));
@@ -104,14 +104,14 @@ impl<V: Cached> Lookups<V> {
         Some(readers)
     }
 
-    /// Renews the copy before it ends, for as long as the crowd stays and the entry is settled.
+    /// Renews the copy before it ends, for as long as the crowd stays and the entry may be copied.
     async fn keep_copy(self: Arc<Self>, name: String, mut parser: Parser<V>) {
         let Some(claim) = self.copies.claim(&name) else { return };
-        let (entry, life) = (self.entries.name(V::KIND, &name), self.entries.copy_life());
+        let (entry, life) = (self.in_redis.name(V::KIND, &name), self.in_redis.copy_life());
         loop {
             let asked = Instant::now();
-            let found = self.entries.get(&entry).await;
-            let Lookup::Hit { bytes, settled: true } = found else { return };
+            let found = self.in_redis.get(&entry).await;
+            let Lookup::Hit { bytes, may_copy: true } = found else { return };
             let Ok(Some(value)) = parser.parse(bytes) else { return };
             claim.keep(value, asked + life);
             sleep_until((asked + life / 2).into()).await;

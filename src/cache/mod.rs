@@ -5,8 +5,8 @@
 //! old value lands before the second delete or not at all. The cache never authorises a sale.
 
 mod copies;
-mod entries;
 mod fills;
+mod in_redis;
 mod lookups;
 mod page;
 mod positions;
@@ -20,7 +20,7 @@ use futures_util::future::try_join_all;
 use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 
-use self::{entries::Entries, lookups::Lookups, positions::Positions, statuses::Statuses};
+use self::{in_redis::InRedis, lookups::Lookups, positions::Positions, statuses::Statuses};
 pub use self::{
     page::Page,
     values::{Error, PublicWaitlist},
@@ -33,7 +33,7 @@ use crate::{
 };
 
 pub struct Cache {
-    entries: Arc<Entries>,
+    in_redis: Arc<InRedis>,
     stock: Arc<Lookups<SkuCounts>>,
     rules: Arc<Lookups<Rules>>,
     pages: Arc<Lookups<Page>>,
@@ -50,15 +50,15 @@ impl Cache {
         redis: Option<RedisLink>,
         store: &Arc<Store>,
     ) -> Cache {
-        let entries = Arc::new(Entries::new(settings, prefix, redis));
+        let in_redis = Arc::new(InRedis::new(settings, prefix, redis));
         Cache {
-            stock: Lookups::new(settings, &entries, store),
-            rules: Lookups::new(settings, &entries, store),
-            pages: Lookups::new(settings, &entries, store),
-            waitlists: Lookups::new(settings, &entries, store),
+            stock: Lookups::new(settings, &in_redis, store),
+            rules: Lookups::new(settings, &in_redis, store),
+            pages: Lookups::new(settings, &in_redis, store),
+            waitlists: Lookups::new(settings, &in_redis, store),
             statuses: Statuses::new(settings, store),
-            positions: Positions::new(store, entries.delay),
-            entries,
+            positions: Positions::new(store, in_redis.delay),
+            in_redis,
             second_deletes: TaskTracker::new(),
         }
     }
@@ -109,7 +109,7 @@ impl Cache {
 
     /// `None` if there is no Redis to cache in.
     pub fn is_up(&self) -> Option<bool> {
-        self.entries.is_up()
+        self.in_redis.is_up()
     }
 
     /// Returns after the first delete. Any number of calls may run at once.
@@ -123,13 +123,13 @@ impl Cache {
         names.extend(pages.iter().map(|sale| self.pages.close_fill(sale)));
         names.extend(waitlists.iter().map(|sale| self.waitlists.close_fill(sale)));
 
-        let (entries, second, later) =
-            (self.entries.clone(), names.clone(), sleep(self.entries.delay));
+        let (in_redis, second, later) =
+            (self.in_redis.clone(), names.clone(), sleep(self.in_redis.delay));
         self.second_deletes.spawn(async move {
             later.await;
-            entries.delete(&second).await;
+            in_redis.delete(&second).await;
         });
-        self.entries.delete(&names).await;
+        self.in_redis.delete(&names).await;
         skus.iter().for_each(|sku| self.stock.forget_copy(sku));
         rules.iter().for_each(|sale| self.rules.forget_copy(sale));
         pages.iter().for_each(|sale| self.pages.forget_copy(sale));

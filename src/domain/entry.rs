@@ -14,6 +14,7 @@ pub enum EntryStatus {
     Waiting,
     Offered,
     Bought,
+    // Its offer's expiry is committed.
     Lapsed,
     Cancelled,
     Closed,

@@ -1,5 +1,5 @@
-//! What a command touches. It is said here and nowhere else: the load reads what this names, and
-//! `decide` refuses to run a command until all of it is loaded.
+//! What a command reads. The load reads what this names, and `decide` does not run a command until all
+//! of it is loaded. Its locks are guessed in `hints`, and demanded by its rule.
 
 use std::collections::BTreeSet;
 

@@ -114,7 +114,9 @@ impl Hints {
             needs.extend(hint.sale.iter().filter(|_| hint.limited).map(Need::sale));
             for sku in self.with_parts(line) {
                 let SkuHint { in_stock, waitlists, .. } = self.sku(sku);
-                if in_stock.is_empty() || waitlists.iter().any(|(_, has_claims)| *has_claims) {
+                if in_stock.is_empty()
+                    || waitlists.iter().any(|(_, may_have_claims)| *may_have_claims)
+                {
                     return None;
                 }
                 needs.push(Need::Segment(sku.clone(), *in_stock));
@@ -164,7 +166,9 @@ impl SkuHint {
         let running =
             books.waitlists_over(sku).filter(|(_, it)| it.has_running_waitlist(books.now));
         SkuHint {
-            waitlists: running.map(|(name, it)| (name.clone(), it.has_claims(books.now))).collect(),
+            waitlists: running
+                .map(|(name, it)| (name.clone(), it.may_have_claims(books.now)))
+                .collect(),
             sale: product.sale.clone(),
             uses: product.terms.uses.clone(),
             limited: rules.per_buyer_limit.is_some(),
@@ -194,7 +198,11 @@ impl Known for Hints {
     }
 
     fn claims_on(&self, sku: &Sku) -> impl Iterator<Item = &SaleName> {
-        self.sku(sku).waitlists.iter().filter(|(_, has_claims)| *has_claims).map(|(sale, _)| sale)
+        self.sku(sku)
+            .waitlists
+            .iter()
+            .filter(|(_, may_have_claims)| *may_have_claims)
+            .map(|(sale, _)| sale)
     }
 
     fn entries(&self, _: &Read) -> Vec<&Entry> {

@@ -6,7 +6,7 @@ use super::{Rules, Time, Version, Waitlist};
 pub struct Sale {
     pub rules: Rules,
     pub version: Version,
-    /// No purchase that was decided before this time can land any more.
+    /// No purchase that was decided before this time can land any more. A change of rules sets it too.
     pub sealed_at: Option<Time>,
     /// There if its rules have one.
     pub waitlist: Option<Waitlist>,
@@ -18,7 +18,7 @@ impl Sale {
         self.waitlist.is_some() && !self.rules.has_ended(now)
     }
 
-    pub(super) fn has_claims(&self, now: Time) -> bool {
-        self.waitlist.as_ref().is_some_and(|list| list.has_claims(&self.rules, now))
+    pub(super) fn may_have_claims(&self, now: Time) -> bool {
+        self.waitlist.as_ref().is_some_and(|list| list.may_have_claims(&self.rules, now))
     }
 }

@@ -221,7 +221,9 @@ impl Known for Snapshot {
     }
 
     fn claims_on(&self, sku: &Sku) -> impl Iterator<Item = &SaleName> {
-        self.waitlists_over(sku).filter(|(_, sale)| sale.has_claims(self.now)).map(|(name, _)| name)
+        self.waitlists_over(sku)
+            .filter(|(_, sale)| sale.may_have_claims(self.now))
+            .map(|(name, _)| name)
     }
 
     fn entries(&self, read: &Read) -> Vec<&Entry> {

@@ -44,7 +44,7 @@ impl Waitlist {
     }
 
     /// Whether others must leave alone what its entries fit. A pause does not lift that.
-    pub(super) fn has_claims(&self, rules: &Rules, now: Time) -> bool {
+    pub(super) fn may_have_claims(&self, rules: &Rules, now: Time) -> bool {
         self.waiting > 0 && self.has_opened(rules, now) && !rules.has_ended(now) && !rules.archived
     }
 

@@ -44,19 +44,19 @@ pub struct Writes {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SaleUse {
-    /// Its units move past no waitlist, so its rules must not have changed to have one.
+    /// It has no waitlist, and its units move, so its rules must not have changed to have one.
     Watched,
     /// A purchase rests on its rules, so its version must not have moved.
     Read,
     /// A purchase rests on its buyers' totals or its waitlist too, so its version moves.
-    Counted,
+    VersionMoved,
     /// The commit waits for the purchases that are landing, and fences the rest.
     Changed,
 }
 
 impl SaleUse {
     pub fn writes_row(self) -> bool {
-        self >= SaleUse::Counted
+        self >= SaleUse::VersionMoved
     }
 }
 
@@ -108,7 +108,7 @@ impl Writes {
         self.changes() == 0 && self.sales.is_empty()
     }
 
-    /// Grows with every command that has something to store.
+    /// Grows with every command that stores more than a sale's row or a rank.
     pub(super) fn changes(&self) -> usize {
         self.events.len() + self.receipts.len()
     }
@@ -117,7 +117,7 @@ impl Writes {
         self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed).map(|(sale, ..)| sale)
     }
 
-    pub fn passes_waitlist(&self) -> bool {
+    pub fn touches_waitlist(&self) -> bool {
         self.sales.iter().any(|(_, sale, used)| used.writes_row() && sale.waitlist.is_some())
     }
 
@@ -148,7 +148,7 @@ impl Writes {
         let plain = self.products.is_empty()
             && self.allocations.is_empty()
             && self.changed_sales().next().is_none()
-            && !self.passes_waitlist();
+            && !self.touches_waitlist();
         let (sku, segment, _) = self.segments.first().filter(|_| plain)?;
         Some(Witness { sku: sku.clone(), segment: *segment, version: self.version })
     }
@@ -162,7 +162,8 @@ impl Writes {
             return;
         }
         let version = self.version;
-        for (name, sale, _) in self.sales.iter().filter(|(.., used)| *used == SaleUse::Counted) {
+        for (name, sale, _) in self.sales.iter().filter(|(.., used)| *used == SaleUse::VersionMoved)
+        {
             snapshot.sales.put(name.clone(), Sale { version, ..sale.clone() });
         }
         for (sku, segment, row) in &self.segments {

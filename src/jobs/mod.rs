@@ -17,7 +17,7 @@ use crate::{
 };
 
 const WATCH_PERIOD: Duration = Duration::from_millis(200);
-const CHORE_PERIOD: Duration = Duration::from_secs(1);
+const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(1);
 const TURNS_PER_PRUNE: u64 = 10;
 
 /// Ends after `stop`, once the sweeper has given up its key and the last refusals are stored.
@@ -35,9 +35,9 @@ pub async fn run(
             _ = watch.check().await;
         }
     };
-    let chores = async {
+    let housekeeping = async {
         for turn in 0u64.. {
-            sleep(CHORE_PERIOD).await;
+            sleep(HOUSEKEEPING_PERIOD).await;
             telemetry::fold_samples();
             // A failure is an outage, which the watch reports.
             _ = store.number_events().await;
@@ -47,7 +47,7 @@ pub async fn run(
         }
     };
     let counting = async {
-        while stop.run_until_cancelled(sleep(CHORE_PERIOD)).await.is_some() {
+        while stop.run_until_cancelled(sleep(HOUSEKEEPING_PERIOD)).await.is_some() {
             refusals.store().await;
         }
         refusals.store().await;
@@ -58,6 +58,6 @@ pub async fn run(
     tokio::join!(
         sweeping,
         Box::pin(counting),
-        stop.run_until_cancelled(async { tokio::join!(watching, chores, tending) }),
+        stop.run_until_cancelled(async { tokio::join!(watching, housekeeping, tending) }),
     );
 }

@@ -2,6 +2,8 @@
 //!
 //! Every instance does it, and only queues commands, which do nothing unless they are due. A unit is
 //! safe from passers-by meanwhile, so a late look costs time and nothing else.
+//!
+//! `domain/decide/steps.rs` decides them. A step takes two rounds or more: the first finds which locks it needs.
 
 use std::{
     collections::{HashMap, HashSet},

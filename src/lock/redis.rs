@@ -22,7 +22,7 @@ pub struct RedisLock {
 
 impl RedisLock {
     pub async fn open(node: Node, replicas: u32) -> Self {
-        node.link.settle().await;
+        node.link.await_first_try().await;
         Self { node, replicas, awaiting_replicas: Mutex::default() }
     }
 

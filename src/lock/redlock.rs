@@ -39,7 +39,7 @@ impl Redlock {
             ensure!(servers.insert(server.to_owned()), "lock_urls lists {server} twice");
             nodes.push(Node::new(link, prefix, terms)?);
         }
-        join_all(nodes.iter().map(|node| node.link.settle())).await;
+        join_all(nodes.iter().map(|node| node.link.await_first_try())).await;
         Ok(Self { nodes, terms })
     }
 

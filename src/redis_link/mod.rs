@@ -52,7 +52,7 @@ impl RedisLink {
     }
 
     /// Returns once `is_up` is a finding and no longer a hope.
-    pub async fn settle(&self) {
+    pub async fn await_first_try(&self) {
         _ = self.breaker.session().await;
     }
 

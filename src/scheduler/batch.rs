@@ -45,12 +45,12 @@ impl<R> Batch<R> {
     pub fn share_out(
         self,
         verdicts: Vec<Verdict>,
-        settle: impl Fn(&mut Waiter<R>, &mut dyn Iterator<Item = Verdict>),
+        give: impl Fn(&mut Waiter<R>, &mut dyn Iterator<Item = Verdict>),
     ) -> impl Iterator<Item = Waiter<R>> {
         let mut verdicts = verdicts.into_iter();
         self.waiters.into_iter().map(move |mut waiter| {
             let mut own = verdicts.by_ref().take(waiter.in_batch);
-            settle(&mut waiter, &mut own);
+            give(&mut waiter, &mut own);
             waiter
         })
     }

@@ -40,7 +40,7 @@ pub struct Request<R> {
 pub struct Standing {
     pub deadline: Moment,
     /// The lower, the sooner it runs.
-    pub rank: Moment,
+    pub turn: Moment,
     pub lane: Lane,
     pub places: u32,
     /// If not, it is turned away rather than wait for a locked row or a stuck lock.

@@ -33,7 +33,7 @@ impl<R> Scheduler<R> {
         self.cx.loose.extend(due.map(|(_, waiter)| waiter));
         let crowded_out = self.parked.extract_if(.., |(_, waiter)| has_no_room(waiter));
         let mut turned_away = Vec::from_iter(crowded_out.map(|(_, waiter)| waiter));
-        let mut unseen = Vec::new();
+        let mut to_try_unlocked = Vec::new();
 
         for track in &mut self.tracks {
             let is_held_up = track.busy_since().is_some_and(|since| since + SLOW <= now);
@@ -47,7 +47,7 @@ impl<R> Scheduler<R> {
                     || stuck && waiter.must_write() && !waiter.standing.patient
                     || stalled && has_no_room(waiter)
             }));
-            unseen.extend(track.queue.extract(|waiter| {
+            to_try_unlocked.extend(track.queue.extract(|waiter| {
                 !waiter.must_write() && (is_held_up || lacks_lock(waiter, SLOW)) && waiter.writes()
             }));
             let stalled = track.locks.newly_stalled(STALL, now);
@@ -55,7 +55,7 @@ impl<R> Scheduler<R> {
                 self.cx.note(Note::LocksStalled(stalled));
             }
         }
-        unseen.into_iter().for_each(|waiter| self.try_without_locks(waiter));
+        to_try_unlocked.into_iter().for_each(|waiter| self.try_without_locks(waiter));
         turned_away.iter_mut().for_each(|waiter| waiter.fail(&Failure::Overloaded));
         self.cx.loose.extend(turned_away);
     }

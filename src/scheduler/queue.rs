@@ -1,4 +1,4 @@
-//! The waiters of one track, by rank.
+//! The waiters of one track, in the order of their turns.
 
 use super::waiter::{Pending, Waiter};
 use crate::domain::{HeldLocks, Need};
@@ -23,14 +23,14 @@ impl<R> Queue<R> {
 
     pub fn push(&mut self, waiter: Waiter<R>) {
         self.sorted &=
-            self.waiters.last().is_none_or(|last| last.standing.rank <= waiter.standing.rank);
+            self.waiters.last().is_none_or(|last| last.standing.turn <= waiter.standing.turn);
         self.waiters.push(waiter);
     }
 
     /// Each command's needs, oldest first. A crowd's, which are all alike, come once.
     pub fn needs(&mut self) -> impl Iterator<Item = &[Need]> {
         let mut previous: &[Need] = &[];
-        let all = self.by_rank().iter().flat_map(Waiter::needs);
+        let all = self.by_turn().iter().flat_map(Waiter::needs);
         all.filter(move |needs| {
             !needs.is_empty() && std::mem::replace(&mut previous, needs) != *needs
         })
@@ -38,7 +38,7 @@ impl<R> Queue<R> {
 
     /// Oldest first.
     pub fn extract(&mut self, chosen: impl FnMut(&mut Waiter<R>) -> bool) -> Vec<Waiter<R>> {
-        self.by_rank().extract_if(.., chosen).collect()
+        self.by_turn().extract_if(.., chosen).collect()
     }
 
     /// The oldest commands whose needs are held, until they reach `max_lines`. The first is taken
@@ -57,9 +57,9 @@ impl<R> Queue<R> {
         })
     }
 
-    fn by_rank(&mut self) -> &mut Vec<Waiter<R>> {
+    fn by_turn(&mut self) -> &mut Vec<Waiter<R>> {
         if !std::mem::replace(&mut self.sorted, true) {
-            self.waiters.sort_by_key(|waiter| waiter.standing.rank);
+            self.waiters.sort_by_key(|waiter| waiter.standing.turn);
         }
         &mut self.waiters
     }

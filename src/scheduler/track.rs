@@ -227,7 +227,8 @@ impl<R> Track<R> {
         }
         self.locks.end_batch(&batch.locks, cx.now);
         cx.outdated.add(writes.outdated());
-        cx.loose.extend(batch.share_out(verdicts, |waiter, own| waiter.settle_in_doubt(own)));
+        cx.loose
+            .extend(batch.share_out(verdicts, |waiter, own| waiter.take_verdicts_in_doubt(own)));
     }
 
     // A refusal may rest on a neighbour's purchase, so it has waited for the commit too.
@@ -236,7 +237,7 @@ impl<R> Track<R> {
         self.max_lines = cx.limits.batch_lines.min(self.max_lines * 2);
         self.locks.end_batch(&batch.locks, cx.now);
         cx.outdated.add(writes.outdated());
-        cx.loose.extend(batch.share_out(verdicts, |waiter, own| waiter.settle(own)));
+        cx.loose.extend(batch.share_out(verdicts, |waiter, own| waiter.take_verdicts(own)));
     }
 
     fn put_back(&mut self, batch: Batch<R>, cx: &mut Context<R>) {

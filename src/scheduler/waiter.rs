@@ -82,7 +82,7 @@ impl<R> Waiter<R> {
     }
 
     /// Takes the verdicts on its first commands, which have become true.
-    pub fn settle(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
+    pub fn take_verdicts(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
         let mut first_wait = None;
         self.answer_where(|pending| match verdicts.next()? {
             Verdict::Answer { answer, .. } => Some(answer.map_err(Failure::Refused)),
@@ -97,7 +97,7 @@ impl<R> Waiter<R> {
 
     /// Takes verdicts whose commit may or may not have landed. A command that is no part of that
     /// commit is decided again, on whatever turns out to be stored.
-    pub fn settle_in_doubt(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
+    pub fn take_verdicts_in_doubt(&mut self, mut verdicts: impl Iterator<Item = Verdict>) {
         self.answer_where(|_| match verdicts.next()? {
             Verdict::Answer { answer: Ok(reply), in_commit: true } => {
                 Some(Err(Failure::OutcomeUnknown(reply.order_id())))

@@ -26,7 +26,7 @@ const OF_ORDER: &str = event_rows!(
 
 impl Store {
     /// Numbers all that has committed, and returns the id of the newest event.
-    pub async fn last_event_id(&self) -> Result<i64, Error> {
+    pub async fn number_to_newest(&self) -> Result<i64, Error> {
         number(&self.private).await
     }
 

@@ -112,7 +112,7 @@ test("an amendment does not undo one that came while its form was open", async (
   await api("/skus", { sku: "scarf", stock: 9 });
   const { id } = await api("/orders", { sku: "scarf", hold_seconds: 600 });
   const page = await open(t, `${url}/#/orders/${id}`);
-  await press(page, "Change the items");
+  await press(page, "Change items");
   await api(`/orders/${id}/amend`, { items: [{ sku: "scarf", quantity: 3 }] });
   await submit(page, "Change the items", { Units: "2" });
   await sees(dialog(page), "since you opened this");

@@ -48,7 +48,7 @@ impl Books {
 
         replaced.into_iter().for_each(|(sale, units)| *by_sale.entry(sale).or_default() -= units);
         if receipt.is_some() {
-            self.await_own_commit(&transfer, &by_sale, &hold.buyer)?;
+            self.reload_if_batch_enables(&transfer, &by_sale, &hold.buyer)?;
         }
         self.move_units(&transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, &hold.buyer);

@@ -18,17 +18,17 @@ use crate::domain::{
 pub(super) struct Books {
     pub state: Snapshot,
     pub writes: Writes,
-    pub held: HeldLocks,
+    pub locks: HeldLocks,
     pub lease: Duration,
     pub freed: BTreeMap<Resource, i64>,
     /// SKUs that are new, or have new terms.
     pub redefined: BTreeSet<Sku>,
-    /// The waitlists that the command in hand must pass, if it writes anything.
-    pub passed: Vec<SaleName>,
+    /// The waitlists whose locks the command in hand needs, if it writes anything.
+    pub touched_waitlists: Vec<SaleName>,
     /// SKUs with a shortfall, to which the command in hand has given units back.
     pub to_settle: Vec<Sku>,
     /// Waitlists on which other entries may fit now than did at the load.
-    pub unsettled: BTreeSet<SaleName>,
+    pub stale_picks: BTreeSet<SaleName>,
     /// Each with whether it is new.
     pub written_entries: BTreeMap<EntryId, (Arc<Entry>, bool)>,
     pub written_products: BTreeSet<Sku>,
@@ -42,18 +42,18 @@ pub(super) struct Books {
 }
 
 impl Books {
-    pub fn open(state: Snapshot, held: HeldLocks, lease: Duration, seed: u64) -> Books {
+    pub fn open(state: Snapshot, locks: HeldLocks, lease: Duration, seed: u64) -> Books {
         let mut random = StdRng::seed_from_u64(seed);
         Books {
             writes: Writes::none(state.now, Version::draw(&mut random)),
             state,
-            held,
+            locks,
             lease,
             freed: BTreeMap::new(),
             redefined: BTreeSet::new(),
-            passed: Vec::new(),
+            touched_waitlists: Vec::new(),
             to_settle: Vec::new(),
-            unsettled: BTreeSet::new(),
+            stale_picks: BTreeSet::new(),
             written_entries: BTreeMap::new(),
             written_products: BTreeSet::new(),
             written_segments: BTreeMap::new(),
@@ -127,14 +127,23 @@ impl Books {
     }
 
     /// The last check before any write. It stops the command unless all of `needs` are held, and the
-    /// locks of the waitlists that it passes.
+    /// locks of the waitlists that it touches. Their sales' versions move, which also wakes the job
+    /// that makes offers.
     pub fn require(&mut self, mut needs: Vec<Need>) -> Result<(), Stop> {
-        needs.extend(self.passed.iter().map(Need::sale));
-        if !self.held.meets(&needs) {
+        needs.extend(self.touched_waitlists.iter().map(Need::sale));
+        if !self.locks.meets(&needs) {
             return Err(Stop::Needs(needs));
         }
-        self.passed.clone().iter().for_each(|sale| self.use_sale(sale, SaleUse::Counted));
+        self.touched_waitlists
+            .clone()
+            .iter()
+            .for_each(|sale| self.use_sale(sale, SaleUse::VersionMoved));
         Ok(())
+    }
+
+    /// For a command that needs no other lock.
+    pub fn require_waitlists(&mut self) -> Result<(), Stop> {
+        self.require(Vec::new())
     }
 
     /// A lapsed hold refuses nobody, so `refusal` stands only if `resource` has none.

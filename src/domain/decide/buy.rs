@@ -35,7 +35,7 @@ impl Books {
         self.check_stock(&transfer)?;
         self.check_waitlists(&transfer, allocation, purchase.key.is_some())?;
         if purchase.key.is_some() {
-            self.await_own_commit(&transfer, &by_sale, buyer)?;
+            self.reload_if_batch_enables(&transfer, &by_sale, buyer)?;
         }
         let order = self.place(purchase, items, &transfer, by_sale, None)?;
         Ok(Reply::Order { order, replayed: false })

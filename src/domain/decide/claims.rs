@@ -11,7 +11,7 @@ use crate::domain::{
 
 impl Books {
     /// The waitlists whose entries the command could change, or make fit.
-    pub(super) fn waitlists_passed_by(&self, command: &Command) -> Vec<SaleName> {
+    pub(super) fn waitlists_touched_by(&self, command: &Command) -> Vec<SaleName> {
         let (state, mut sales) = (&self.state, Vec::new());
         if state.any_waitlist {
             let is_running = |name: &&SaleName| {
@@ -33,7 +33,7 @@ impl Books {
     }
 
     /// After any change but a purchase, which can make no entry fit.
-    pub(super) fn unsettle_passed(&mut self) {
+    pub(super) fn note_stale_picks(&mut self) {
         let has_waiting = |sale: &&SaleName| {
             self.state
                 .sales
@@ -41,7 +41,7 @@ impl Books {
                 .and_then(|it| it.waitlist.as_ref())
                 .is_some_and(|it| it.waiting > 0)
         };
-        self.unsettled.extend(self.passed.iter().filter(has_waiting).cloned());
+        self.stale_picks.extend(self.touched_waitlists.iter().filter(has_waiting).cloned());
     }
 
     /// For a request that has the stock. The load has found the entries that fit.
@@ -54,10 +54,10 @@ impl Books {
         let takes = transfer.moves.iter().filter(|it| it.change.stock < 0 && allocation.is_none());
         for taken in takes {
             for (name, sale) in self.state.waitlists_over(&taken.sku) {
-                if self.unsettled.contains(name) {
+                if self.stale_picks.contains(name) {
                     return Err(Stop::RELOAD);
                 }
-                if !sale.has_claims(self.state.now) || !self.is_claimed(&taken.sku, name) {
+                if !sale.may_have_claims(self.state.now) || !self.is_claimed(&taken.sku, name) {
                     continue;
                 }
                 if self.has_written_sale(name) {

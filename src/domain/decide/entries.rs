@@ -36,7 +36,7 @@ impl Books {
         };
         let buyer = Some(buyer);
         self.check_wanted(&sale, &buyer, &sku, quantity.get())?;
-        self.require(Vec::new())?;
+        self.require_waitlists()?;
 
         let list = self.write_waitlist(&sale);
         (list.joined, list.entrants) = (number, list.entrants + i64::from(!is_late));
@@ -68,7 +68,7 @@ impl Books {
         let quantity = new.quantity.map_or(old.quantity, Quantity::get);
         if (&sku, quantity) != (&old.sku, old.quantity) {
             self.check_wanted(&old.sale, &old.buyer, &sku, quantity)?;
-            self.require(Vec::new())?;
+            self.require_waitlists()?;
             self.write_waitlist(&old.sale).switches += i64::from(sku != old.sku);
             let (previous_sku, previous_quantity) = (old.sku.clone(), old.quantity);
             let event = |entry| Event::EntryChanged { entry, previous_sku, previous_quantity };
@@ -83,7 +83,7 @@ impl Books {
         if let Some(offer) = entry.order_id {
             self.act(offer, &Action::Cancel { is_final: false })?;
         } else if entry.status.at(self.state.now, &self.sale(&entry.sale).rules).is_live() {
-            self.require(Vec::new())?;
+            self.require_waitlists()?;
             self.end_entry(&entry, EntryStatus::Cancelled);
         }
         self.show_entry(id)
@@ -120,7 +120,7 @@ impl Books {
     }
 
     pub(super) fn write_waitlist(&mut self, name: &SaleName) -> &mut Waitlist {
-        self.use_sale(name, SaleUse::Counted);
+        self.use_sale(name, SaleUse::VersionMoved);
         let list = self.state.sales.slot(name).as_mut().and_then(|sale| sale.waitlist.as_mut());
         list.expect("it is looked up before it is written, and one with entries stays")
     }
@@ -170,7 +170,7 @@ impl Books {
             self.writes.waitlists.insert(entry.sale.clone());
         }
         if [was, is].contains(&Some(EntryStatus::Waiting)) {
-            self.unsettled.insert(entry.sale.clone());
+            self.stale_picks.insert(entry.sale.clone());
         }
         if let Some(place) = entry.sale_and_buyer().filter(|_| was.is_none_or(EntryStatus::is_live))
         {

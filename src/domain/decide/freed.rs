@@ -21,7 +21,7 @@ impl Books {
     }
 
     /// For a request that every rule allows. The next round finds the change stored.
-    pub(super) fn await_own_commit(
+    pub(super) fn reload_if_batch_enables(
         &self,
         transfer: &Transfer,
         by_sale: &UnitsBySale,
@@ -53,7 +53,7 @@ impl Books {
     /// The stock of the segments that `change` would write: one, or else all.
     fn fenced_stock(&self, sku: &Sku, change: Counts) -> i64 {
         let product = self.existing(sku);
-        let segment = (product.able_to(change) & self.held.segments(sku)).pick(0);
+        let segment = (product.able_to(change) & self.locks.segments(sku)).pick(0);
         segment.map_or(product.counts(), |n| product.rows[usize::from(n)].counts).stock
     }
 }

@@ -82,7 +82,7 @@ impl Books {
         self.check_limits(&by_sale, &UnitsBySale::new(), &order.buyer)?;
         self.check_stock(&transfer)?;
         self.check_waitlists(&transfer, &order.allocation, true)?;
-        self.await_own_commit(&transfer, &by_sale, &order.buyer)?;
+        self.reload_if_batch_enables(&transfer, &by_sale, &order.buyer)?;
         self.move_units(&transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, &order.buyer);
         Ok(self.write_confirmed(order))

@@ -78,7 +78,7 @@ impl Books {
     pub(super) fn count_against(&mut self, by_sale: UnitsBySale, buyer: &Option<Buyer>) {
         for (sale, units) in &by_sale {
             let counted = *units > 0 && self.sale(sale).rules.per_buyer_limit.is_some();
-            self.use_sale(sale, if counted { SaleUse::Counted } else { SaleUse::Read });
+            self.use_sale(sale, if counted { SaleUse::VersionMoved } else { SaleUse::Read });
         }
         self.add_to_totals(by_sale, buyer);
     }

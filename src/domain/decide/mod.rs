@@ -79,14 +79,14 @@ impl Books {
             return (Err(Stop::RELOAD), false);
         }
         let changes_before = self.writes.changes();
-        self.passed = self.waitlists_passed_by(command);
+        self.touched_waitlists = self.waitlists_touched_by(command);
         let outcome = self.apply(command);
         // After the command's own events, and before the next command can see the units.
-        std::mem::take(&mut self.to_settle).iter().for_each(|sku| self.settle(sku));
+        std::mem::take(&mut self.to_settle).iter().for_each(|sku| self.settle_shortfall(sku));
         let wrote = self.writes.changes() > changes_before;
         assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
         if wrote && !matches!(command, Command::Buy(_)) {
-            self.unsettle_passed();
+            self.note_stale_picks();
         }
         (outcome, wrote)
     }

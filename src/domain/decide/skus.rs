@@ -96,7 +96,7 @@ impl Books {
     /// Writes the SKU's own row, and so every segment, with `change` added.
     fn write_product(&mut self, sku: &Sku, change: Counts) {
         // Nobody else can see a segment before the commit that brings it into use.
-        self.held.add_segments(sku, self.existing(sku).in_use());
+        self.locks.add_segments(sku, self.existing(sku).in_use());
         self.even_out(sku, change);
         self.written_products.insert(sku.clone());
         self.redefined.insert(sku.clone());

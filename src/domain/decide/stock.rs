@@ -93,7 +93,7 @@ impl Books {
             if self.settles(sku, *change) {
                 self.to_settle.push(sku.clone());
             }
-            let held = self.held.segments(sku);
+            let held = self.locks.segments(sku);
             let product = self.product_mut(sku);
             if let Some(segment) = (product.able_to(*change) & held).pick(0) {
                 let row = &mut product.rows[usize::from(segment)];

@@ -31,7 +31,7 @@ impl Books {
             self.note_freed(|| Resource::Units(sku.clone()), change.stock);
             self.write_adjustment(sku, *change, reason, None);
         }
-        changes.iter().for_each(|(adjustment, _)| self.settle(&adjustment.sku));
+        changes.iter().for_each(|(adjustment, _)| self.settle_shortfall(&adjustment.sku));
         self.write_receipt(receipt);
         Ok(self.adjusted(asked, false))
     }
@@ -88,7 +88,7 @@ impl Books {
             return Err(Refusal::TooMuchStock(sku.clone()).into());
         }
         if has_key {
-            self.await_own_commit(&transfer, &UnitsBySale::new(), &None)?;
+            self.reload_if_batch_enables(&transfer, &UnitsBySale::new(), &None)?;
         }
         Ok(Some(change))
     }
@@ -101,7 +101,7 @@ impl Books {
     }
 
     /// Writes off what has come into stock, as far as the shortfall goes. Every segment is held.
-    pub(super) fn settle(&mut self, sku: &Sku) {
+    pub(super) fn settle_shortfall(&mut self, sku: &Sku) {
         let Counts { stock, shortfall, .. } = self.existing(sku).counts();
         let units = stock.min(shortfall);
         if units > 0 {

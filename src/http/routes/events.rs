@@ -52,7 +52,7 @@ pub async fn list_events(
     State(app): State<App>,
     Params(Position { after, last, limit }): Params<Position>,
 ) -> Result<Json<EventPage>, Problem> {
-    let newest = app.store.last_event_id().await?;
+    let newest = app.store.number_to_newest().await?;
     let after = match (after, last) {
         (Some(_), Some(_)) => Err(Problem::invalid("`last` cannot be sent with `after`"))?,
         (None, Some(Limit(last))) => {
@@ -97,7 +97,7 @@ pub async fn list_order_events(
     Params(NumberedPage { after, limit }): Params<NumberedPage>,
 ) -> Result<Json<OrderEventPage>, Problem> {
     app.store.order(id).await?.ok_or(Refusal::UnknownOrder(id))?;
-    app.store.last_event_id().await?;
+    app.store.number_to_newest().await?;
     let events =
         app.store.order_events(id, after.unwrap_or(0), limit.unwrap_or_default().0).await?;
     let mut next = None;

@@ -47,6 +47,11 @@ pub struct Options {
     sheet: Option<String>,
 }
 
+/// Its content type is not read.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+struct File(());
+
 #[derive(Serialize, ToSchema)]
 pub struct ImportReport {
     /// Whose export it was read as.
@@ -88,7 +93,7 @@ struct ImportedSku {
         ("location" = Option<Vec<String>>, Query, description = "Several are added up"),
         ("sku_column" = Option<Vec<String>>, Query, description = "Several are joined with `-`"),
     ),
-    request_body(content((String = "text/csv"), (Vec<u8> = "application/octet-stream"))),
+    request_body(content((inline(File) = "application/octet-stream"))),
     responses((status = 200, description = "What was done, or would be", body = ImportReport)),
 )]
 pub async fn import_file(

@@ -42,7 +42,7 @@ pub struct Seek {
     responses((status = 200, description = "This instance's endpoints", body = WebhookList)),
 )]
 pub async fn list_webhooks(State(app): State<App>) -> Result<Json<WebhookList>, Problem> {
-    app.store.last_event_id().await?;
+    app.store.number_to_newest().await?;
     Ok(Json(WebhookList { webhooks: all(&app).await? }))
 }
 
@@ -62,7 +62,7 @@ pub async fn seek(
 ) -> Result<Json<Webhook>, Problem> {
     let unknown = || Problem::new(Code::UnknownWebhook, format!("there is no endpoint `{name}`"));
     app.webhooks.endpoint(&name).ok_or_else(unknown)?;
-    let after = events::checked(&app, after, app.store.last_event_id().await?).await?;
+    let after = events::checked(&app, after, app.store.number_to_newest().await?).await?;
     let moved = async {
         app.store.seek_webhook(&name, after.id as i64, &caller.actor).await?;
         all(&app).await

@@ -36,7 +36,7 @@ pub(super) struct Locks {
     asking: Option<Vec<LockKey>>,
     /// When there is next something to renew or release, at the earliest.
     upkeep_at: Moment,
-    /// Picks this track's segment. It stays put while it works, so instances settle apart.
+    /// Picks this track's segment. It stays put while it works, so instances keep apart.
     spin: u32,
     /// Picks a second segment to try, after a refusal.
     other_spin: Option<u32>,

@@ -1,4 +1,5 @@
-//! Writing a plan in one fenced statement.
+//! Writing a plan in one fenced statement, which calls a function of migrations 0006, 0011 or 0012 for
+//! each table. `load_batch` and `commit_batch` of 0002 serve only the first release, during an upgrade.
 
 use std::{
     collections::{BTreeMap, HashSet},

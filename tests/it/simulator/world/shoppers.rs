@@ -90,7 +90,7 @@ impl World {
         };
         let standing = Standing {
             deadline: moment(self.now + DEADLINE),
-            rank: moment(self.now + DEADLINE - head_start),
+            turn: moment(self.now + DEADLINE - head_start),
             lane,
             places: commands.len() as u32,
             patient: !is_job(&commands[0]),

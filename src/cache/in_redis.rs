@@ -29,10 +29,10 @@ static FILL: LazyLock<Script> = LazyLock::new(|| {
 });
 
 pub(super) enum Lookup {
-    /// `settled` if the entry is too old to be a stale fill, and will outlast a copy.
+    /// `may_copy` if the entry is too old to be a stale fill, and will outlast a copy.
     Hit {
         bytes: Vec<u8>,
-        settled: bool,
+        may_copy: bool,
     },
     Miss(FillDeadline),
     NoRedis,
@@ -41,16 +41,16 @@ pub(super) enum Lookup {
 #[derive(Clone, Copy)]
 pub(super) struct FillDeadline(i64);
 
-pub(super) struct Entries {
+pub(super) struct InRedis {
     redis: Option<RedisLink>,
     prefix: String,
     pub delay: Duration,
     ttl: Duration,
 }
 
-impl Entries {
-    pub fn new(settings: &Settings, prefix: &str, redis: Option<RedisLink>) -> Entries {
-        Entries {
+impl InRedis {
+    pub fn new(settings: &Settings, prefix: &str, redis: Option<RedisLink>) -> InRedis {
+        InRedis {
             redis,
             prefix: prefix.into(),
             delay: settings.cache_delay,
@@ -79,7 +79,7 @@ impl Entries {
             Ok((Some(bytes), left_ms)) => {
                 let left = Duration::from_millis(u64::try_from(left_ms).unwrap_or(0));
                 let (age, life) = (self.ttl.saturating_sub(left), self.copy_life());
-                Lookup::Hit { bytes, settled: age > self.delay + life && left > life }
+                Lookup::Hit { bytes, may_copy: age > self.delay + life && left > life }
             }
             Ok((None, deadline)) => Lookup::Miss(FillDeadline(deadline)),
             Err(_) => Lookup::NoRedis,
@@ -95,9 +95,9 @@ impl Entries {
             .await;
     }
 
-    pub async fn delete(&self, entries: &[String]) {
+    pub async fn delete(&self, names: &[String]) {
         if let Some(redis) = &self.redis {
-            _ = redis.delete(entries).await;
+            _ = redis.delete(names).await;
         }
     }
 }

@@ -4,7 +4,7 @@ use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
 use crate::scheduler::Answer;
 
-pub(super) struct Ticket {
+pub(super) struct ReplyTo {
     pub caller: oneshot::Sender<Vec<Answer>>,
     pub places: Places,
 }
@@ -15,7 +15,7 @@ pub(super) struct Places {
     pub _in_share: Option<OwnedSemaphorePermit>,
 }
 
-impl Ticket {
+impl ReplyTo {
     pub fn deliver(self, answers: Vec<Answer>) {
         // First, so that a caller who comes straight back finds the room.
         drop(self.places);

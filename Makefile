@@ -42,8 +42,7 @@ test-clients: target/openapi.d.ts $(PYTHON)
 	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) node -- scripts/throwaway $(DEBUG) tests/clients/run
 
 fuzz: $(BINARY) $(PYTHON)
-	$(SERVERS) -- scripts/throwaway $(BINARY) sh -c \
-		'cd target && python/bin/schemathesis --config-file ../tests/schemathesis.toml run $$BASE_URL/openapi.json $(ARGS)'
+	THROWAWAY_KEY=fuzz THROWAWAY_FLAG=--print-webhooks $(SERVERS) curl jq -- scripts/throwaway $(BINARY) tests/fuzz/run $(ARGS)
 
 check-kubernetes: $(PYTHON)
 	$(PYTHON) tests/kubernetes.py
@@ -54,7 +53,7 @@ test-zookeeper:
 # OLD_BINARY names a binary of the first release, which spares building it.
 test-upgrade:
 	old=$(or $(abspath $(OLD_BINARY)),$$(scripts/old-binary ebac182)) && OLD_BINARY=$$old $(SERVERS) -- \
-		cargo test --locked --test it upgrade::old_instance -- --ignored --nocapture
+		cargo test --locked --test it upgrade::old_ -- --ignored --nocapture
 
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test
@@ -71,7 +70,7 @@ target/openapi.d.ts: $(DEBUG) node_modules
 lint: target/openapi.d.ts $(PYTHON)
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
-	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*) tests/clients/run
+	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*) tests/*/run
 	$(PYTHON) -m ruff check --no-cache tests && $(PYTHON) -m ruff format --no-cache --check tests
 	scripts/with luacheck -- luacheck --quiet src loadtest
 	scripts/with node -- npm run --silent lint

@@ -2,6 +2,9 @@
 
 use serde_json::{Value, json};
 
+/// An empty one counts as left out.
+const PAGING: [&str; 3] = ["after", "last", "limit"];
+
 pub fn add(document: &mut Value) {
     let schemas = &mut document["components"]["schemas"];
     for order in ["NewOrder", "BatchedOrder"] {
@@ -23,8 +26,14 @@ pub fn add(document: &mut Value) {
     schemas["NewSku"]["then"] =
         json!({"required": ["uses"], "properties": {"uses": {"type": "array", "minItems": 1}}});
 
-    // The derive turns "the body may be left out" into "the body may be `null`".
     for item in document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut()) {
+        let parameters = item.pointer_mut("/get/parameters").and_then(Value::as_array_mut);
+        for parameter in parameters.into_iter().flatten() {
+            if PAGING.iter().any(|name| parameter["name"] == *name) {
+                parameter["allowEmptyValue"] = true.into();
+            }
+        }
+        // The derive turns "the body may be left out" into "the body may be `null`".
         if let Some(body) = item.pointer_mut("/post/requestBody/content/application~1json/schema")
             && let Some(choices) = body["oneOf"].as_array()
             && let Some(object) = choices.iter().find(|choice| choice["type"] != "null")

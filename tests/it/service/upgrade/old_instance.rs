@@ -8,8 +8,10 @@ use std::{
 use futures_util::future::join_all;
 use rand::random_range;
 use serde_json::{Value, json};
+use sqlx::{Connection, PgConnection};
 
-use crate::{service::rig::*, support::*};
+use super::first_release::{assert_kept, first_release};
+use crate::support::*;
 
 const SKUS: [&str; 2] = ["small", "large"];
 const STOCK: i64 = 1_000_000;
@@ -110,31 +112,12 @@ async fn feed(client: &Client) -> Vec<Value> {
     }
 }
 
-/// The new answer may have more fields, and no other difference.
-fn assert_kept(old: &Value, new: &Value, path: &str) {
-    match (old, new) {
-        (Value::Object(old), Value::Object(new)) => {
-            for (name, old) in old {
-                let path = format!("{path} {name}");
-                assert_kept(old, new.get(name).unwrap_or_else(|| panic!("no {path}")), &path);
-            }
-        }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
-        }
-        _ => assert_eq!(old, new, "{path}"),
-    }
-}
-
 #[tokio::test]
 #[ignore = "needs the first release's binary; `make test-upgrade` runs it"]
 async fn it_sells_beside_a_new_one() {
-    let binary = std::env::var("OLD_BINARY").expect("OLD_BINARY names the first release's binary");
     let empty = TestApp::builder().instances(0).start().await;
-    let served = Served::launch(&binary, "true", &empty, &[]).await;
+    let served = first_release(&empty).await;
     let old = served.client.clone();
-    let migrations = "SELECT count(*) FROM _sqlx_migrations";
-    assert_eq!(count(&empty, migrations).await, 3, "{binary} is not the first release");
     old.create_sale(json!({"sale": "drop", "per_buyer_limit": LIMIT})).await;
     for sku in SKUS {
         old.create_sku_with(json!({"sku": sku, "stock": STOCK, "sale": "drop", "segments": 4}))
@@ -177,4 +160,32 @@ async fn it_sells_beside_a_new_one() {
     println!("{} events; side by side, old and new: {:#?}", new_feed.len(), shop.outcomes.take());
     old.audit().await;
     app.finish().await;
+}
+
+#[tokio::test]
+#[ignore = "needs the first release's binary; `make test-upgrade` runs it"]
+async fn the_way_back_and_forward_again_is_as_the_manual_says() {
+    let manual =
+        include_str!("../../../../docs/deployment.md").split("### Going back").nth(1).unwrap();
+    let mut steps = manual.split("```sql\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let app = TestApp::start().await;
+    let mut database = PgConnection::connect(&app.database_url()).await.unwrap();
+    app.create_sale(json!({"sale": "drop", "per_buyer_limit": 2})).await;
+    app.create_sku_with(json!({"sku": "small", "stock": 9, "sale": "drop"})).await;
+    let purchase = buy("small").with("buyer", "ann");
+    let hold = app.order(purchase.clone().with("hold_seconds", 600)).await;
+
+    sqlx::raw_sql(steps.next().unwrap()).execute(&mut database).await.unwrap();
+    let old = first_release(&app).await;
+    old.client.send(act(&hold, "confirm")).await.expect(200);
+    old.client.order(purchase.clone()).await;
+    assert_eq!(feed(&old.client).await.len(), 5);
+    old.client.audit().await;
+    drop(old);
+
+    sqlx::raw_sql(steps.next().unwrap()).execute(&mut database).await.unwrap();
+    let again = TestApp::builder().database_url(app.database_url()).start().await;
+    again.send(purchase).await.refused(409, "buyer_limit_reached");
+    assert_eq!(again.counts("small").await, [7, 0, 2]);
+    again.finish().await;
 }

@@ -30,7 +30,9 @@ fn without_ids_and_times(text: &str) -> Vec<String> {
     text.lines().map(mask).collect()
 }
 
-async fn follow(page: &str) {
+async fn follow(heading: &str) {
+    let mut recipes = include_str!("../../docs/sales.md").split("\n## ");
+    let page = recipes.find(|recipe| recipe.starts_with(heading)).unwrap();
     let app = TestApp::start().await;
     let (script, transcript) = script_and_transcript(&page.replace(PRINTED_URL, app.url()));
     assert!(script.matches("curl").count() > 10);
@@ -55,15 +57,15 @@ async fn follow(page: &str) {
 
 #[tokio::test]
 async fn the_drop() {
-    follow(include_str!("../../docs/drop.md")).await;
+    follow("A drop").await;
 }
 
 #[tokio::test]
 async fn the_concert() {
-    follow(include_str!("../../docs/concert.md")).await;
+    follow("A concert").await;
 }
 
 #[tokio::test]
 async fn the_raffle() {
-    follow(include_str!("../../docs/waitlist.md")).await;
+    follow("A raffle").await;
 }

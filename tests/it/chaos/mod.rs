@@ -1,4 +1,4 @@
-//! Real instances trade while faults strike, and a checker judges the record. See docs/chaos.md.
+//! Real instances trade while faults strike, and a checker judges the record. See docs/faults.md.
 
 mod books;
 mod checker;

@@ -1,4 +1,4 @@
-//! The real scheduler and rules, against models and on a seeded clock. See docs/simulator.md.
+//! The real scheduler and rules, against models and on a seeded clock. See docs/faults.md.
 
 mod bugs;
 mod checker;

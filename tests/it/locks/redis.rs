@@ -51,11 +51,10 @@ async fn a_take_that_timed_out_does_not_block_the_others() {
     let party = rig.party().await;
     until("the script is loaded", async || party.takes(&keys(["a"])).await).await;
 
-    let reply = proxy.hold_reply(b"late");
+    let (reply, before) = (proxy.hold_reply(b"late"), calls(&server, "hmget").await);
     assert!(!party.takes(&key).await);
     reply.release();
-    until("the take is undone", async || calls(&server, "del").await == 1).await;
-    assert_eq!(rig.holder_at(&server, &key[0]).await, None);
+    rig.until_undone(&server, &key[0], before).await;
 }
 
 #[tokio::test]

@@ -84,14 +84,13 @@ async fn a_node_that_answers_too_late_is_released_too() {
         party.takes(&first).await && rig.holder_at(&nodes[0], &first[0]).await.is_some()
     })
     .await;
-    let deletes = calls(&nodes[0], "del").await;
+    let before = calls(&nodes[0], "hmget").await;
 
     nodes[0].freeze();
     assert!(party.takes(&key).await);
     party.release(&key).await;
     nodes[0].thaw();
-    until("the late grant is undone", async || calls(&nodes[0], "del").await > deletes).await;
-    assert_eq!(rig.holder_at(&nodes[0], &key[0]).await, None);
+    rig.until_undone(&nodes[0], &key[0], before).await;
 }
 
 // Other threads carry the calls while this one stalls.

@@ -13,6 +13,7 @@ use uuid::Uuid;
 use crate::{
     servers::{self, scratch},
     starters::{LockServers, Topology},
+    support::until,
 };
 
 /// Outlasts any test, so that a key which comes free was released and did not expire.
@@ -94,6 +95,15 @@ impl Rig {
 
     pub async fn holder_at(&self, server: &Redis, key: &LockKey) -> Option<String> {
         server.query(&["GET", &self.name(key)]).await.unwrap()
+    }
+
+    /// Waits for a take and its release. `before` counts `HMGET`s, which only the lock's script sends.
+    pub async fn until_undone(&self, server: &Redis, key: &LockKey, before: u64) {
+        until("the take is undone", async || {
+            calls(server, "hmget").await >= before + 2
+                && self.holder_at(server, key).await.is_none()
+        })
+        .await;
     }
 }
 

@@ -169,7 +169,7 @@ async fn the_way_back_and_forward_again_is_as_the_manual_says() {
         include_str!("../../../../docs/deployment.md").split("### Going back").nth(1).unwrap();
     let mut steps = manual.split("```sql\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let app = TestApp::start().await;
-    let mut database = PgConnection::connect(&app.database_url()).await.unwrap();
+    let mut database = PgConnection::connect(app.database_url()).await.unwrap();
     app.create_sale(json!({"sale": "drop", "per_buyer_limit": 2})).await;
     app.create_sku_with(json!({"sku": "small", "stock": 9, "sale": "drop"})).await;
     let purchase = buy("small").with("buyer", "ann");

@@ -24,7 +24,9 @@ use crate::{
 
 /// The machine drifts by more than the consoles cost, so runs with and without them take turns.
 const PAIRS: usize = 12;
-const IDLE: Duration = Duration::from_secs(20);
+/// Likewise while nothing is sold, since Postgres still tidies up after the sale at first.
+const IDLE_PAIRS: usize = 5;
+const IDLE: Duration = Duration::from_secs(10);
 
 /// Each request of a page, and the seconds between its polls, as `console/src` has them.
 type Page = Vec<(String, u64)>;
@@ -106,11 +108,15 @@ pub async fn ten_open(rig: &Rig) -> anyhow::Result<Figures> {
     eprintln!("with the consoles open, each pair kept {ratios:.2?}");
 
     sqlx::query("CHECKPOINT").execute(&shop.database.pool).await?;
-    let cost = watched(&shop, busy_share()).await? - busy_share().await?;
+    let mut costs = Vec::new();
+    for _ in 0..IDLE_PAIRS {
+        costs.push(watched(&shop, busy_share()).await? - busy_share().await?);
+    }
+    eprintln!("and with nothing sold they took {costs:.3?} of the processors");
     shop.finish().await?;
     Ok(vec![
         ("kept", 100.0 * median(ratios).context("no pairs")?),
-        ("processor", 100.0 * cost),
+        ("processor", 100.0 * median(costs).context("no pairs")?),
         ("page", slowest.as_secs_f64() * 1e3),
     ])
 }

@@ -47,11 +47,12 @@ macro_rules! listings {
     };
 }
 
-/// The page is chosen before its counts are added up.
+/// The page is chosen before its counts are added up. No prefix must mean no range: until it has
+/// statistics, as just after an import, Postgres takes any range to be narrow, and sorts all of it.
 const PAGE: &str = listings!(
     "k.sku = ANY (ARRAY(
          SELECT sku FROM skus LEFT JOIN sku_terms USING (sku)
-         WHERE sku > $1 AND sku BETWEEN $2 AND $3 AND ($5::text IS NULL OR sale = $5)
+         WHERE sku > $1 AND ($2 = '' OR sku BETWEEN $2 AND $3) AND ($5::text IS NULL OR sale = $5)
              AND CASE WHEN $6 THEN archived ELSE archived IS NOT TRUE END
              AND ($7::text IS NULL OR strpos(lower(sku COLLATE \"default\"), lower($7)) > 0)
              AND ($8::text IS NULL OR $8 = ANY (parts))

@@ -86,8 +86,9 @@ async fn main() -> anyhow::Result<ExitCode> {
     let rows = ours.table.with_yardsticks(&if whole { Row::usual() } else { named })?;
 
     // Runs are the outer loop, so that a noisy minute costs each row one sample, not one row all.
+    // What is measured once goes in the last, since `consoles` leaves the large database changed.
     for run in 1..=runs {
-        for (index, &row) in (0..).zip(&rows).filter(|(_, row)| run == 1 || row.repeats(whole)) {
+        for (index, &row) in (0..).zip(&rows).filter(|(_, row)| run == runs || row.repeats(whole)) {
             let mut subjects = vec![&mut ours];
             subjects.extend(other.as_mut().filter(|_| row.compares()));
             // Whoever goes second meets the first one's WAL and dirty pages.

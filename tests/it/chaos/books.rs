@@ -94,7 +94,7 @@ const EVERYTHING: &str = "
                 'lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
-            FROM orders WHERE NOT skus[1] ^@ ANY ($1)),
+            FROM orders WHERE NOT skus[1] ^@ ANY (ARRAY[$1, $2])),
         'entries', ARRAY(SELECT id FROM entries),
         'clearances', (
             SELECT json_object_agg(sale, json_build_object(
@@ -112,19 +112,20 @@ const EVERYTHING: &str = "
                 SELECT split_part(skus[1], '-', 1) AS sale, json_agg(
                     json_build_array(status, quantities[1], buyer IS NOT NULL)
                     ORDER BY quantities[1] DESC) AS orders
-                FROM orders WHERE skus[1] ^@ ($1::text[])[2] GROUP BY 1) bought USING (sale)
-            WHERE sale ^@ ($1::text[])[2]),
+                FROM orders WHERE skus[1] ^@ $2 GROUP BY 1) bought USING (sale)
+            WHERE sale ^@ $2),
         'skus', ARRAY(
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
                 'sold', sum(sold), 'allocated', sum(allocated),
                 'lowest', min(least(stock, held, sold, allocated)))
-            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY ($1) GROUP BY sku, supplied),
+            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY (ARRAY[$1, $2]) GROUP BY sku, supplied),
         'allocations', ARRAY(
             SELECT json_build_object(
                 'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)
             FROM allocations),
-        'adjustments', ARRAY(SELECT to_json(adjustments) FROM adjustments WHERE NOT sku ^@ ANY ($1)))";
+        'adjustments', ARRAY(
+            SELECT to_json(adjustments) FROM adjustments WHERE NOT sku ^@ ANY (ARRAY[$1, $2])))";
 
 impl Order {
     pub fn is_amended(&self) -> bool {
@@ -140,7 +141,8 @@ impl Books {
     pub async fn read(url: &str) -> sqlx::Result<Self> {
         let mut connection = PgConnection::connect(url).await?;
         let Json(books) = sqlx::query_scalar(EVERYTHING)
-            .bind([raffles::PREFIX, clearances::PREFIX])
+            .bind(raffles::PREFIX)
+            .bind(clearances::PREFIX)
             .fetch_one(&mut connection)
             .await?;
         Ok(books)

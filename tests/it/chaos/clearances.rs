@@ -28,7 +28,7 @@ pub async fn run(client: Arc<Client>, closing: CancellationToken) -> Vec<Told> {
     let mut told = Vec::new();
     while !closing.is_cancelled() {
         told.push(
-            Clearance { client: &client, sale: format!("{PREFIX}{}", told.len()) }.hold().await,
+            Clearance { client: &client, sale: format!("{PREFIX}{}", told.len()) }.run().await,
         );
     }
     told
@@ -40,7 +40,7 @@ struct Clearance<'a> {
 }
 
 impl Clearance<'_> {
-    async fn hold(&self) -> Told {
+    async fn run(&self) -> Told {
         let (sale, lamp, vase) = (&self.sale, self.name("lamp"), self.name("vase"));
         self.twice("POST /sales", None, json!({"sale": sale, "per_buyer_limit": 5})).await;
         for (id, count) in [("opening", 6), ("delivery", 2)] {

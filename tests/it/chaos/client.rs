@@ -91,7 +91,7 @@ impl Client {
     ) -> Option<Value> {
         let (method, path) = route.split_once(' ').unwrap();
         let http = self.http.request(method.parse().unwrap(), self.url(instance, path));
-        let http = key.into_iter().fold(http, |http, key| http.header(KEY, key));
+        let http = if let Some(key) = key { http.header(KEY, key) } else { http };
         match self.exchange(if body.is_null() { http } else { http.json(body) }).await {
             Outcome::Answered { status: ..500, body, .. } => Some(body),
             _ => None,

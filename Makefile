@@ -7,10 +7,11 @@ DEBUG := $(TARGET)/debug/flashstock
 PYTHON := target/python/bin/python
 SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
+CLIENT := integrations/client/dist/index.js
 FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
-.PHONY: test-proxies test-clients fuzz check-kubernetes
+.PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client
 .PHONY: test-upgrade check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
@@ -61,13 +62,28 @@ test-console: $(BINARY) node_modules
 console: node_modules
 	scripts/with node -- npm run --silent build
 
+# Run it after any change of the API. With ARGS=--check, it only fails if the client's types are out of date.
+types: $(DEBUG) node_modules
+	$(SERVERS) node -- scripts/throwaway $(DEBUG) node integrations/client/generate.mjs $(ARGS)
+
+$(CLIENT): $(wildcard integrations/client/src/*) node_modules
+	scripts/with node -- npm run --silent build --workspace flashstock
+
+pack: node_modules
+	mkdir -p target
+	scripts/with node -- npm pack --silent --workspace flashstock --pack-destination target
+
+test-client: $(BINARY) $(CLIENT)
+	BINARY=$(BINARY) $(SERVERS) node -- node --test --test-concurrency=1 integrations/client/test/*.test.mjs
+
 # The types that the console is checked against.
 target/openapi.d.ts: $(DEBUG) node_modules
 	mkdir -p target
 	$(SERVERS) curl -- scripts/throwaway $(DEBUG) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
 	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
 
-lint: target/openapi.d.ts $(PYTHON)
+lint: target/openapi.d.ts $(PYTHON) $(CLIENT)
+	$(MAKE) types ARGS=--check
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*) tests/*/run

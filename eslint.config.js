@@ -7,7 +7,7 @@ const TYPESCRIPT = ["**/*.ts", "**/*.tsx"];
 const K6_GLOBALS = ["__ENV", "__ITER", "__VU", "console", "crypto", "open"];
 
 export default [
-  { ignores: ["target/", ".flashstock/", "console/dist/"] },
+  { ignores: ["target/", ".flashstock/", "**/dist/", "integrations/client/src/openapi.ts"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
@@ -25,7 +25,7 @@ export default [
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  { files: ["console/build.js"], languageOptions: { globals: globals.node } },
+  { files: ["console/build.js", "integrations/**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // Parts of these tests run inside the page.
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {

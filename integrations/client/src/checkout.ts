@@ -1,0 +1,180 @@
+// The checkout protocol. An order has at most one payment session, and its hold follows that session:
+// confirmed when it is paid, and released only when it is closed.
+//
+// Nothing is stored here. The extension of the hold records that payment began, when and for what, and the
+// provider finds the session by the order's id. So any process can take up any order, after a crash too.
+
+import type { Flashstock } from "./client";
+import { confirmPaid } from "./paid";
+import type { Bill, Payment, PaymentProvider } from "./provider";
+import { FlashstockError, type Result, unwrap } from "./result";
+import type { Body, Order } from "./types";
+
+const MINUTE_MS = 60_000;
+/** A session ends by itself after this, if the shop is not there to close it. */
+const SESSION_MS = 60 * MINUTE_MS;
+/** A hold in payment outlives its session, with time to spare for a late notice. */
+const HOLD_MS = 180 * MINUTE_MS;
+/** The service's limit, less a minute for the difference between its clock and ours. */
+const LONGEST_HOLD_MS = (24 * 60 - 1) * MINUTE_MS;
+const SWEPT_AT_ONCE = 8;
+
+export interface CheckoutOptions {
+  flashstock: Flashstock;
+  provider: PaymentProvider;
+  /** How long a buyer has to start paying, and again to finish. 600 by default, and at most 3,600. */
+  paySeconds?: number;
+}
+
+export type Outcome =
+  /** Send the buyer to `payment.url`. */
+  | { status: "paying"; order: Order; payment: Payment; payBy: Date }
+  /** Held, and payment has not begun. */
+  | { status: "held"; order: Order }
+  /** The buyer has the units. */
+  | { status: "confirmed"; order: Order }
+  /** The hold is over, and nothing was charged. */
+  | { status: "released"; order: Order }
+  /** The hold was ended behind the checkout's back while the buyer paid, and the money went back. */
+  | { status: "refunded"; order: Order };
+
+export class Checkout {
+  readonly #flashstock: Flashstock;
+  readonly #provider: PaymentProvider;
+  readonly #paySeconds: number;
+
+  constructor({ flashstock, provider, paySeconds = 600 }: CheckoutOptions) {
+    if (!Number.isInteger(paySeconds) || paySeconds < 1 || paySeconds * 1000 > SESSION_MS) {
+      throw new RangeError("`paySeconds` must be a whole number from 1 to 3,600");
+    }
+    this.#flashstock = flashstock;
+    this.#provider = provider;
+    this.#paySeconds = paySeconds;
+  }
+
+  /**
+   * Holds a cart. `attempt` names this try at buying, such as a random value in the page's form: a repeat of it
+   * gives the same order. A cart's id will not do, since a buyer who comes back would get their lapsed hold.
+   */
+  hold(attempt: string, cart: Omit<Body<"POST /orders">, "hold_seconds">): Promise<Result<Order>> {
+    return this.#flashstock.placeOrder({ ...cart, hold_seconds: this.#paySeconds }, { idempotencyKey: attempt });
+  }
+
+  /** Begins the payment of a hold or an offer, or goes on with it. From now on its lines must stay as they are. */
+  async pay(orderId: string): Promise<Outcome> {
+    const order = await this.#order(orderId);
+    return this.#follow(order, (await this.#bill(order)) ?? (await this.#begin(order)));
+  }
+
+  /**
+   * Brings an order in line with its payment. Call it for each of the provider's notices, with the payment that
+   * it tells of, and answer the notice only afterwards. Without a payment, it asks the provider.
+   */
+  async settle(orderId: string, payment?: Payment): Promise<Outcome> {
+    const order = await this.#order(orderId);
+    return this.#follow(order, await this.#bill(order), { payment });
+  }
+
+  /** The buyer gives up. If they have paid meanwhile, the order is confirmed instead. */
+  async release(orderId: string): Promise<Outcome> {
+    const order = await this.#order(orderId);
+    // Another request may be beginning the payment just now. Only a closed session rules that out.
+    return this.#follow(order, (await this.#bill(order)) ?? (await this.#begin(order)), { giveUp: true });
+  }
+
+  /**
+   * Ends the payments whose time is up, in one sale or, with `{}`, in all. Call it every few seconds, from any
+   * number of processes. It takes every hold there that was extended by an hour or more for one of its own.
+   * Failures are thrown together at the end, so that one order cannot hold up the others.
+   */
+  async sweep(scope: { sale?: string }): Promise<Outcome[]> {
+    const to = new Date(Date.now() - this.#paySeconds * 1000).toISOString();
+    const holds = this.#flashstock.orders({ sale: scope.sale, status: "held", to, limit: 1000 });
+    const outcomes: Outcome[] = [];
+    const errors: unknown[] = [];
+    const work = async (): Promise<void> => {
+      for await (const order of holds) {
+        try {
+          const bill = await this.#bill(order);
+          if (bill && this.#payBy(bill) <= new Date()) outcomes.push(await this.#follow(order, bill));
+        } catch (error) {
+          errors.push(error);
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: SWEPT_AT_ONCE }, work));
+    if (errors.length > 0) throw new AggregateError(errors, `${errors.length} holds could not be settled, and are kept`);
+    return outcomes;
+  }
+
+  async #follow(order: Order, bill: Bill | undefined, news: { payment?: Payment; giveUp?: boolean } = {}): Promise<Outcome> {
+    if (order.status === "confirmed") return { status: "confirmed", order };
+    if (!bill) return this.#withoutPayment(order.id, news.payment);
+    // A provider forgets its keys in time, and would try to make a second session.
+    if (!news.payment && order.status === "cancelled" && bill.closesAt <= new Date()) return { status: "released", order };
+
+    let payment = news.payment ?? (await this.#provider.open(bill));
+    const payBy = this.#payBy(bill);
+    if (payment.state === "open" && (news.giveUp || order.status !== "held" || payBy <= new Date())) {
+      payment = await this.#provider.close(payment);
+    }
+    switch (payment.state) {
+      case "open":
+        return { status: "paying", order, payment, payBy };
+      case "closed":
+        return this.#cancel(order.id);
+      case "paid": {
+        const confirmed = await confirmPaid(this.#flashstock, order.id, bill.items);
+        if (confirmed.ok) return { status: "confirmed", order: confirmed.value };
+        await this.#provider.refund(payment);
+        return { status: "refunded", order: await this.#order(order.id) };
+      }
+    }
+  }
+
+  async #withoutPayment(orderId: string, payment: Payment | undefined): Promise<Outcome> {
+    if (payment) throw new FlashstockError(`payment ${payment.id} was not begun by this checkout for order ${orderId}`);
+    const order = await this.#order(orderId);
+    return { status: order.status === "held" || order.status === "confirmed" ? order.status : "released", order };
+  }
+
+  async #cancel(orderId: string): Promise<Outcome> {
+    const cancelled = await this.#flashstock.cancel(orderId);
+    if (cancelled.refusal?.code === "order_confirmed") return { status: "confirmed", order: await this.#order(orderId) };
+    return { status: "released", order: unwrap(cancelled) };
+  }
+
+  /** Gives no bill if the hold is over. */
+  async #begin(order: Order): Promise<Bill | undefined> {
+    if (order.status !== "held") return undefined;
+    // Only an extension that moves the end is recorded, and an offer may already be longer than we need.
+    const wantedEnd = Math.max(Date.now() + HOLD_MS, Date.parse(order.expires_at ?? "") + MINUTE_MS);
+    const end = Math.min(wantedEnd, Date.parse(order.created_at) + LONGEST_HOLD_MS);
+    const extended = await this.#flashstock.extend(order.id, Math.max(1, Math.floor((end - Date.now()) / 1000)));
+    const bill = await this.#bill(order);
+    if (bill || extended.refusal?.status === 409) return bill;
+    unwrap(extended);
+    throw new FlashstockError(
+      `order ${order.id} cannot be held for the hour that a payment may take: a hold ends within 24 hours`,
+    );
+  }
+
+  /** From the first extension that outlasts a session, so that all who ask get the same bill. */
+  async #bill(order: Order): Promise<Bill | undefined> {
+    for await (const event of this.#flashstock.orderEvents(order.id)) {
+      if (event.type !== "order.extended") continue;
+      const closesAt = new Date(Date.parse(event.at) + SESSION_MS);
+      const items = event.items.map(({ sku, quantity }) => ({ sku, quantity }));
+      if (closesAt < new Date(event.expires_at)) return { orderId: order.id, items, closesAt };
+    }
+    return undefined;
+  }
+
+  #payBy(bill: Bill): Date {
+    return new Date(bill.closesAt.getTime() - SESSION_MS + this.#paySeconds * 1000);
+  }
+
+  async #order(id: string): Promise<Order> {
+    return unwrap(await this.#flashstock.getOrder(id));
+  }
+}

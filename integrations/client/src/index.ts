@@ -1,0 +1,10 @@
+export { Checkout, type CheckoutOptions, type Outcome } from "./checkout";
+export { type FeedOptions, type FeedPage, Flashstock } from "./client";
+export type { components, operations, paths } from "./openapi";
+export { confirmPaid } from "./paid";
+export { type PassOptions, signPass } from "./passes";
+export type { Bill, Payment, PaymentProvider } from "./provider";
+export { FlashstockError, type Refusal, type Result, unwrap } from "./result";
+export type { CallOptions, Connection, Patience } from "./transport";
+export type * from "./types";
+export { verifyWebhook, WebhookVerificationError } from "./webhooks";

@@ -12,7 +12,7 @@ FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client
-.PHONY: test-upgrade check-alerts console $(TARGET)/release/flashstock $(DEBUG)
+.PHONY: check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -50,11 +50,6 @@ check-kubernetes: $(PYTHON)
 
 test-zookeeper:
 	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
-
-# OLD_BINARY names a binary of the first release, which spares building it.
-test-upgrade:
-	old=$(or $(abspath $(OLD_BINARY)),$$(scripts/old-binary ebac182)) && OLD_BINARY=$$old $(SERVERS) -- \
-		cargo test --locked --test it upgrade::old_ -- --ignored --nocapture
 
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test

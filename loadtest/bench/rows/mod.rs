@@ -168,7 +168,7 @@ impl Row {
             Self::Overload => overload::tenfold(rig).await,
             Self::Stored => stored::large_database(rig).await,
             Self::Consoles => consoles::ten_open(rig).await,
-            Self::Migrate => migrate::beside_the_older(rig).await,
+            Self::Migrate => migrate::from_the_older(rig).await,
             Self::Soak => memory::resident(rig, rig.options.soak_seconds).await,
         }
     }

@@ -1,7 +1,7 @@
-//! Upgrades: what a release stored opens in every later one, and its instances sell on meanwhile.
+//! Upgrades: what a release stored opens, whole, in every later one.
 
+mod cut_off;
 mod dumps;
-mod first_release;
-mod old_calls;
-mod old_instance;
-mod old_program;
+mod format_1;
+mod format_2;
+mod record;

@@ -11,6 +11,8 @@ use reqwest::{
 use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
 
+use crate::loopback;
+
 /// Longer than the service's own deadlines, so that it gives its reason first.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const RETRY_FOR: Duration = Duration::from_secs(30);
@@ -52,7 +54,7 @@ impl Client {
             value.set_sensitive(true);
             headers.insert(AUTHORIZATION, value);
         }
-        let http = reqwest::Client::builder()
+        let http = loopback::client_for(&base)
             .default_headers(headers)
             .timeout(REQUEST_TIMEOUT)
             // Following a redirect would turn a POST into a GET.

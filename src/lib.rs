@@ -10,6 +10,7 @@ mod http;
 mod import;
 mod jobs;
 mod lock;
+mod loopback;
 mod read_timeouts;
 mod redis_link;
 mod refusals;

@@ -23,6 +23,7 @@ pub struct Settings {
     pub read_keys: Vec<String>,
     pub shop_keys: Vec<String>,
     pub admin_keys: Vec<String>,
+    pub allow_no_keys: bool,
     pub cors_origins: Vec<String>,
     pub cache_control: String,
     pub lab: bool,
@@ -155,7 +156,8 @@ impl Settings {
             };
         }
         let layers = layers.build()?;
-        for name in known.keys().filter(|name| name.ends_with("_keys")) {
+        // The usual message would quote the value.
+        for name in ["read_keys", "shop_keys", "admin_keys"] {
             ensure!(layers.get_array(name).is_ok(), "`{name}` must be a list, as in [\"KEY\"]");
         }
         let is_table = |item: config::Value| item.into_table().is_ok();

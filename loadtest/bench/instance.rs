@@ -26,6 +26,7 @@ impl Instance {
         let address = SocketAddr::from(([127, 0, 0, 1], free_port()?));
         let mut command = Command::new(&rig.binary);
         command.args(["serve", "--listen", &address.to_string()]).envs(env.iter().cloned());
+        command.env("FLASHSTOCK_ALLOW_NO_KEYS", "true");
         let mut process = rig.spawn(command)?;
         process.wait_for_port(address).await?;
         let http = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false);

@@ -39,6 +39,7 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut settings = Settings::load(None)?;
     settings.listen = args.listen.unwrap_or(settings.listen);
+    settings.allow_no_keys = true;
     init_logs(&settings)?;
     Access::new(&settings)?;
     Endpoint::all(&settings)?;

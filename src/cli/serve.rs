@@ -16,8 +16,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Reads DATABASE_URL and REDIS_URL. Any setting can also be given as FLASHSTOCK_<NAME>; \
-    an address other than loopback needs FLASHSTOCK_ADMIN_KEYS, FLASHSTOCK_SHOP_KEYS or FLASHSTOCK_READ_KEYS."
+    after_help = "Reads DATABASE_URL and REDIS_URL. Any setting can also be given as FLASHSTOCK_<NAME>. \
+    It needs keys: FLASHSTOCK_ADMIN_KEYS, FLASHSTOCK_SHOP_KEYS or FLASHSTOCK_READ_KEYS."
 )]
 pub struct Args {
     /// The address to serve on [default: 127.0.0.1:8080]
@@ -42,7 +42,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Before the port is opened, so that a public one never is without keys.
     if http::Access::new(&settings)?.is_open() {
         tracing::info!(
-            "no keys are set: every route is open, also through a proxy on this machine"
+            "no keys are set: every program on this machine may do all that an admin may"
         );
     }
     let listener = http::listen(settings.listen)?;

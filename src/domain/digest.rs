@@ -61,6 +61,12 @@ impl IdempotencyKey {
         Self(format!("{:016x}", Digest::of(parts).0.as_u64_pair().0).into())
     }
 
+    /// A key of its own for each `scope`. No key that is sent can equal it, since none holds a
+    /// control character. Stored keys rest on this form: it cannot change.
+    pub fn within(&self, scope: impl std::fmt::Display) -> Self {
+        Self(format!("{scope}\u{1f}{}", self.0).into())
+    }
+
     // Each kind of request has keys of its own, so that a cart's id can key its return too.
 
     pub fn for_order(self) -> Digest {

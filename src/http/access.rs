@@ -1,19 +1,19 @@
 //! Who may call what.
 
-use std::net::IpAddr;
-
 use anyhow::{Context, ensure};
-use axum::http::{HeaderMap, Uri, header};
+use axum::http::{HeaderMap, header};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::{Code, Problem};
+use super::{Code, Problem, no_keys};
 use crate::{
     domain::Actor,
     settings::{Settings, name_and_key},
 };
 
 const SHORTEST_AMONG_NAMES: usize = 20;
+const HOW_TO_SET_KEYS: &str = "set FLASHSTOCK_ADMIN_KEYS, and as needed FLASHSTOCK_SHOP_KEYS and \
+    FLASHSTOCK_READ_KEYS, to comma-separated secrets (`openssl rand -hex 32` makes one)";
 
 /// Each role includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, serde::Serialize, utoipa::ToSchema)]
@@ -78,13 +78,18 @@ impl Access {
                 api_keys.push(api_key.with_context(|| format!("`{}_keys`", role.name()))?);
             }
         }
-        ensure!(
-            !api_keys.is_empty() || settings.listen.ip().is_loopback(),
-            "{} is not a loopback address, so the service needs keys: set FLASHSTOCK_ADMIN_KEYS, \
-             and as needed FLASHSTOCK_SHOP_KEYS and FLASHSTOCK_READ_KEYS, to comma-separated \
-             secrets (`openssl rand -hex 32` makes one)",
-            settings.listen
-        );
+        if api_keys.is_empty() {
+            ensure!(
+                settings.listen.ip().is_loopback(),
+                "{} is not a loopback address, so the service needs keys: {HOW_TO_SET_KEYS}",
+                settings.listen
+            );
+            ensure!(
+                settings.allow_no_keys,
+                "the service needs keys: {HOW_TO_SET_KEYS}. To let every program on this machine \
+                 do all that an admin may, set `allow_no_keys` (FLASHSTOCK_ALLOW_NO_KEYS=true)"
+            );
+        }
         Ok(Access(api_keys))
     }
 
@@ -94,7 +99,7 @@ impl Access {
 
     pub fn check(&self, headers: &HeaderMap, needed: Role) -> Result<(), Problem> {
         if self.is_open() {
-            return check_origin(headers);
+            return no_keys::check_origin(headers);
         }
         let name = needed.name();
         match self.key_in(headers) {
@@ -123,18 +128,4 @@ impl Access {
 fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, api_key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| api_key.trim())
-}
-
-/// With no keys, any web page could make its visitor's browser post here, and browsers name the page
-/// in `Origin`. Matching `Host` is not enough: a page can point its own name at loopback.
-fn check_origin(headers: &HeaderMap) -> Result<(), Problem> {
-    let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
-    let ours = Uri::try_from(origin.as_bytes()).ok().and_then(|uri| uri.into_parts().authority);
-    let ours = ours.is_some_and(|origin| {
-        let name = origin.host().trim_matches(['[', ']']);
-        let loopback = name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-        loopback && headers.get(header::HOST).is_some_and(|host| host == origin.as_str())
-    });
-    let detail = "with no keys set, only this service's own pages on loopback may call it";
-    if ours { Ok(()) } else { Err(Problem::new(Code::Forbidden, format!("`Origin`: {detail}"))) }
 }

@@ -8,6 +8,7 @@ mod console;
 mod guard;
 mod head_timer;
 mod input;
+mod no_keys;
 mod observe;
 mod openapi;
 mod pacer;

@@ -22,11 +22,7 @@ use tokio::{
 use tokio_util::{io::InspectReader, sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use super::{
-    head_timer::HeadTimer,
-    input::{BodyTimeout, FREE_BYTES},
-    starting,
-};
+use super::{head_timer::HeadTimer, input::BodyWatch, starting};
 use crate::settings::Settings;
 
 /// A drop's buyers all connect in the same second. The kernel caps this at `somaxconn`.
@@ -59,7 +55,8 @@ pub struct Server {
 impl Server {
     /// Until `open` it serves only the probes.
     pub fn new(listener: TcpListener, settings: &Settings) -> Server {
-        let ((routes, ready), close) = (watch::channel(None), CancellationToken::new());
+        let (routes, ready) = watch::channel(None);
+        let close = CancellationToken::new();
         let Settings { request_timeout, idle_timeout, max_connections, command_deadline, .. } =
             *settings;
         let acceptor = Acceptor {
@@ -67,7 +64,7 @@ impl Server {
             room: Arc::new(Semaphore::new(max_connections as usize)),
             starting: starting::router(ready.clone(), command_deadline),
             ready,
-            terms: Terms {
+            timeouts: Timeouts {
                 idle: Some(if idle_timeout.is_zero() { request_timeout } else { idle_timeout }),
                 headers: request_timeout,
                 body: request_timeout,
@@ -87,9 +84,9 @@ impl Server {
     }
 }
 
-/// A connection's timeouts.
+/// A connection's.
 #[derive(Clone, Copy)]
-struct Terms {
+struct Timeouts {
     /// `None` closes it after one request.
     idle: Option<Duration>,
     headers: Duration,
@@ -101,17 +98,18 @@ struct Acceptor {
     room: Arc<Semaphore>,
     starting: Router,
     ready: watch::Receiver<Option<Router>>,
-    terms: Terms,
+    timeouts: Timeouts,
     warned: Option<Instant>,
 }
 
 impl Acceptor {
     async fn run(mut self, close: CancellationToken) {
-        let (early, late) = (TaskTracker::new(), TaskTracker::new());
+        let early = TaskTracker::new();
+        let late = TaskTracker::new();
         close.run_until_cancelled(self.accept(&early, &close)).await;
         early.close();
         // While the rest drain, newcomers get one request each, so a health check can see the drain.
-        self.terms = Terms { idle: None, headers: HEADER_TIMEOUT_IN_DRAIN, ..self.terms };
+        self.timeouts = Timeouts { idle: None, headers: HEADER_TIMEOUT_IN_DRAIN, ..self.timeouts };
         let never = CancellationToken::new();
         tokio::select! {
             () = early.wait() => {}
@@ -132,7 +130,7 @@ impl Acceptor {
                     tasks.spawn(serve_connection(
                         stream,
                         router,
-                        self.terms,
+                        self.timeouts,
                         close.child_token(),
                         place,
                     ));
@@ -154,23 +152,23 @@ impl Acceptor {
         _ = stream.set_nodelay(true);
         // Cuts off a client that stops reading its answer.
         #[cfg(target_os = "linux")]
-        let _ = SockRef::from(stream).set_tcp_user_timeout(Some(self.terms.body));
+        let _ = SockRef::from(stream).set_tcp_user_timeout(Some(self.timeouts.body));
     }
 }
 
 async fn serve_connection(
     mut stream: TcpStream,
     router: Router,
-    terms: Terms,
+    timeouts: Timeouts,
     close: CancellationToken,
     _place: OwnedSemaphorePermit,
 ) {
     let open = metrics::gauge!("flashstock_connections");
     open.increment(1);
-    let service = service_fn(|request| answer(router.clone(), request, terms.body));
-    let timer = HeadTimer::new(terms.idle.unwrap_or_default(), terms.headers);
+    let service = service_fn(|request| answer(router.clone(), request, timeouts.body));
+    let timer = HeadTimer::new(timeouts.idle.unwrap_or_default(), timeouts.headers);
     let mut http = http1::Builder::new();
-    http.timer(timer.clone()).keep_alive(terms.idle.is_some()).max_buf_size(BUFFER_BYTES);
+    http.timer(timer.clone()).keep_alive(timeouts.idle.is_some()).max_buf_size(BUFFER_BYTES);
     // Over HTTP/1.0, which nginx speaks unless told otherwise, a close is how a stream ends well. So
     // until all has been sent, any close must be a reset, a crash's too.
     _ = SockRef::from(&stream).set_linger(Some(Duration::ZERO));
@@ -205,18 +203,14 @@ fn answer(
     mut request: Request<Incoming>,
     timeout: Duration,
 ) -> impl Future<Output = Result<Response, Infallible>> {
-    // No handler stops halfway through a body that needs no share of the memory.
-    let small = request.body().size_hint().upper().is_some_and(|size| size <= FREE_BYTES as u64);
     let has_body = !request.body().is_end_stream();
-    request.extensions_mut().insert(BodyTimeout(timeout));
+    let body = has_body.then(|| BodyWatch::new(timeout));
+    if let Some(body) = &body {
+        request.extensions_mut().insert(body.clone());
+    }
     router.oneshot(request).map_ok(move |mut response| {
-        let maybe_unread = match response.status().as_u16() {
-            200..=299 | 409 => false,
-            401 | 403 | 405 => has_body,
-            _ => !small,
-        };
         // hyper would close without saying so, and the client's next request would be lost.
-        if maybe_unread {
+        if body.is_some_and(|body| !body.is_read()) {
             response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response

@@ -49,11 +49,11 @@ pub(super) enum Failure {
 }
 
 pub(super) fn client(endpoint: &Endpoint, timeout: Duration) -> reqwest::Result<Client> {
-    let client = Client::builder()
+    crate::loopback::client_for(&endpoint.url)
         .user_agent(concat!("flashstock/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none())
-        .timeout(timeout);
-    if endpoint.is_on_loopback() { client.no_proxy() } else { client }.build()
+        .timeout(timeout)
+        .build()
 }
 
 impl Delivery {

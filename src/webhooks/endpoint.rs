@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use ring::hmac;
-use url::{Host, Url};
+use url::Url;
 
 use crate::{
     domain::{EventKind, WebhookName},
@@ -65,14 +65,6 @@ impl Endpoint {
     /// The rest of a URL may hold a password or a token.
     pub fn origin(&self) -> String {
         self.url.origin().ascii_serialization()
-    }
-
-    pub(super) fn is_on_loopback(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Ipv4(ip)) => ip.is_loopback(),
-            Some(Host::Ipv6(ip)) => ip.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
     }
 }
 

@@ -84,11 +84,11 @@ test("the system page shows a lock that is down and a webhook that fails, which 
   await sees(page, "postgres, as redis is down");
   await sees(page, "Failing");
   await photograph(page, "system degraded");
-  const { next } = await api("/events?last=1");
+  const [{ id }] = (await api("/events?last=1")).events;
   await press(page, "Retry or move default");
   await submit(page, "Send from there", { "Another event": true, "After this event": "999" });
   await seesFault(page, "After this event", "past the newest event");
-  await submit(page, "Send from there", { "After this event": next });
-  await sees(page, `goes on after event ${next}`);
+  await submit(page, "Send from there", { "After this event": id });
+  await sees(page, `goes on after event ${id}`);
   assert.equal((await api("/webhooks")).webhooks[0].moved_by, "night shift");
 });

@@ -1,6 +1,14 @@
 //! Bodies, mostly JSON, bounded in size, in time, and in what all of them together may hold in memory.
 
-use std::{fmt, marker::PhantomData, time::Duration};
+use std::{
+    fmt,
+    marker::PhantomData,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use axum::{
     body::HttpBody,
@@ -18,12 +26,27 @@ use crate::http::{Code, Problem};
 
 const MAX_MIB: u64 = 1;
 /// An ordinary order is smaller, so a flood of large bodies cannot shut it out.
-pub const FREE_BYTES: usize = 4096;
+const FREE_BYTES: usize = 4096;
 static SHARED_BYTES: Semaphore = Semaphore::const_new(64 << 20);
 
-/// How long a body may take to arrive. The server adds it to every request.
-#[derive(Clone, Copy)]
-pub struct BodyTimeout(pub Duration);
+/// The server adds it to every request that has a body.
+#[derive(Clone)]
+pub struct BodyWatch {
+    timeout: Duration,
+    is_read: Arc<AtomicBool>,
+}
+
+impl BodyWatch {
+    /// `timeout` is how long the body may take to arrive.
+    pub fn new(timeout: Duration) -> BodyWatch {
+        BodyWatch { timeout, is_read: Arc::default() }
+    }
+
+    /// Whether a handler has taken all of it.
+    pub fn is_read(&self) -> bool {
+        self.is_read.load(Ordering::Relaxed)
+    }
+}
 
 pub struct JsonBody<T>(pub T);
 
@@ -61,8 +84,8 @@ async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<
     }
 }
 
-pub async fn bytes_of(request: Request, max_mib: u64) -> Result<Vec<u8>, Problem> {
-    let BodyTimeout(limit) = *request.extensions().get().expect("the server adds it");
+pub async fn bytes_of(mut request: Request, max_mib: u64) -> Result<Vec<u8>, Problem> {
+    let Some(watch) = request.extensions_mut().remove::<BodyWatch>() else { return Ok(Vec::new()) };
     let check = |bytes: u64| match bytes > max_mib << 20 {
         true => Err(Problem::new(Code::TooLarge, format!("the body is larger than {max_mib} MiB"))),
         false => Ok(()),
@@ -70,7 +93,8 @@ pub async fn bytes_of(request: Request, max_mib: u64) -> Result<Vec<u8>, Problem
     check(request.body().size_hint().lower())?;
     let malformed = |detail: &str| Problem::new(Code::MalformedRequest, detail);
     let mut chunks = request.into_body().into_data_stream();
-    let (mut bytes, mut shares) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut shares = Vec::new();
     let collect = async {
         while let Some(chunk) = chunks.next().await {
             let chunk = chunk.map_err(|_| malformed("the body was cut short"))?;
@@ -84,7 +108,10 @@ pub async fn bytes_of(request: Request, max_mib: u64) -> Result<Vec<u8>, Problem
         }
         Ok::<_, Problem>(())
     };
-    timeout(limit, collect).await.map_err(|_| malformed("the body did not arrive in time"))??;
+    timeout(watch.timeout, collect)
+        .await
+        .map_err(|_| malformed("the body did not arrive in time"))??;
+    watch.is_read.store(true, Ordering::Relaxed);
     Ok(bytes)
 }
 

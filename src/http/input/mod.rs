@@ -5,9 +5,7 @@ mod idempotency;
 mod path;
 mod query;
 
-pub use body::{
-    BodyTimeout, FREE_BYTES, JsonBody, Object, OptionalBody, bytes_of, parse_part, present,
-};
+pub use body::{BodyWatch, JsonBody, Object, OptionalBody, bytes_of, parse_part, present};
 pub use idempotency::IdempotencyHeader;
 pub use path::{EntryPath, Named, OrderPath};
 pub use query::{Limit, NumberedPage, Params, cursor, time};

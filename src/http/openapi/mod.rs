@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use utoipa::{
     OpenApi as _,
     openapi::{
-        OpenApi, Paths,
-        path::Operation,
+        OpenApi, Paths, RefOr,
+        path::{Operation, Parameter, ParameterIn},
         security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
     },
 };
@@ -67,7 +67,7 @@ pub fn annotate(paths: &mut Paths, role: Option<Role>, codes: &[Code]) {
             let about = operation.description.take().map_or(String::new(), |text| text + "\n\n");
             operation.description = Some(format!("{about}Needs {who}."));
             if let Some(role) = role {
-                codes.extend([Code::Unauthorized, Code::Forbidden]);
+                codes.extend([Code::Unauthorized, Code::Forbidden, Code::InvalidRequest]);
                 operation.security = Some(vec![SecurityRequirement::new("key", [role.name()])]);
             }
             if operation.parameters.as_ref().is_some_and(|list| !list.is_empty()) {
@@ -81,6 +81,17 @@ pub fn annotate(paths: &mut Paths, role: Option<Role>, codes: &[Code]) {
             add_problems(operation, &codes);
         }
     }
+}
+
+/// The names that a route's handler declares.
+pub fn query_parameters(paths: &Paths) -> Vec<String> {
+    let operations = paths.paths.values().flat_map(|item| [&item.get, &item.post, &item.patch]);
+    let parameters = operations.flatten().flat_map(|it| it.parameters.iter().flatten());
+    let name_in_query = |parameter: &RefOr<Parameter>| match parameter {
+        RefOr::T(it) if it.parameter_in == ParameterIn::Query => Some(it.name.clone()),
+        _ => None,
+    };
+    parameters.filter_map(name_in_query).collect()
 }
 
 fn add_problems(operation: &mut Operation, codes: &[Code]) {

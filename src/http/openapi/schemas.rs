@@ -40,7 +40,7 @@ schemas! {
         .examples(["admin:1a2b3c4d"]);
     Cursor => ObjectBuilder::new()
         .schema_type(SchemaType::from_iter([Type::String, Type::Integer]))
-        .description(Some("A `cursor` from the feed, or an event's `id`. 0 is the start."))
+        .description(Some("A `next` from the feed, or an event's `id`. 0 is the start."))
         .pattern(Some("^[0-9]+(-[0-9a-f]+)?$"))
         .minimum(Some(0))
         .examples(["42"]);

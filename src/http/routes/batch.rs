@@ -10,10 +10,10 @@ use utoipa::ToSchema;
 use super::{orders::BatchedOrder, reports::count_refusal};
 use crate::{
     batcher::Answer,
-    domain::{Cart, Order, Purchase, Reply},
+    domain::{Cart, IdempotencyKey, Order, Purchase, Reply},
     http::{
         App, Problem,
-        input::{JsonBody, parse_part},
+        input::{IdempotencyHeader, JsonBody, parse_part},
     },
 };
 
@@ -55,14 +55,16 @@ enum OrderResult {
 /// Buy or hold for many buyers
 ///
 /// Each order succeeds or fails alone, an invalid one too, and they are decided in the order given.
-/// Each has its own `idempotency_key`; the request has none, and that header is not read. A result's
-/// `problem` is one of those of `POST /orders`. If any is a 503, the answer has `Retry-After`.
+/// `Idempotency-Key` keys each order that has no `idempotency_key`, by its place in the list. A result's
+/// `problem` is one of those of `POST /orders`. If any is a 503, the answer has `Retry-After`: send the
+/// whole request again.
 #[utoipa::path(
-    post, path = "/orders/batch", tag = "orders", request_body = NewOrders,
+    post, path = "/orders/batch", tag = "orders", params(IdempotencyHeader), request_body = NewOrders,
     responses((status = 200, description = "What became of each order", body = OrderResults)),
 )]
 pub async fn create_orders(
     State(app): State<App>,
+    IdempotencyHeader(batch_key): IdempotencyHeader,
     JsonBody(NewOrders { orders }): JsonBody<NewOrders>,
 ) -> Result<impl IntoResponse, Problem> {
     if orders.len() > MAX_ORDERS {
@@ -70,13 +72,14 @@ pub async fn create_orders(
         Err(Problem::invalid(format!("`orders`: must have at most {MAX_ORDERS}, not {count}")))?;
     }
     let mut purchases = Vec::with_capacity(orders.len());
-    let check = |order: Box<RawValue>| {
-        let valid = purchase(&order)?;
+    let check = |(place, order): (usize, Box<RawValue>)| {
+        let default_key = batch_key.as_ref().map(|key| key.within(format_args!("batch {place}")));
+        let valid = purchase(&order, default_key)?;
         let cart = valid.cart.clone();
         purchases.push(valid);
         Ok(cart)
     };
-    let checked = Vec::from_iter(orders.into_iter().map(check));
+    let checked = Vec::from_iter(orders.into_iter().enumerate().map(check));
     let mut answers = app.batcher.submit_all(purchases).await?.into_iter();
 
     let result = |checked: Result<Cart, Problem>| {
@@ -92,9 +95,9 @@ pub async fn create_orders(
     Ok((to_retry.then_some([Problem::RETRY_AFTER]), Json(OrderResults { failed, results })))
 }
 
-fn purchase(order: &RawValue) -> Result<Purchase, Problem> {
+fn purchase(order: &RawValue, default_key: Option<IdempotencyKey>) -> Result<Purchase, Problem> {
     let mut order: BatchedOrder = parse_part(order.get(), "the order")?;
-    let key = order.idempotency_key.take();
+    let key = order.idempotency_key.take().or(default_key);
     order.purchase(key)
 }
 

@@ -16,7 +16,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Position {
-    /// The `cursor` or the `next` of the page before. Without it the feed starts at the first event ever.
+    /// The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at the first event ever.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, pattern = "^([0-9]+(-[0-9a-f]+)?)?$")]
     after: Option<Cursor>,
@@ -28,9 +28,10 @@ pub struct Position {
 #[derive(Serialize, ToSchema)]
 pub struct EventPage {
     events: Vec<FeedEvent>,
-    /// The id of the last event. Never null: at the end of the feed, ask again with it later.
+    /// The place to store. Never null: at the end of the feed, ask again with it later. It is refused
+    /// for ever once a restore has lost its event.
     next: String,
-    /// The same place, and the one to store: it is refused for ever once a restore has lost its event.
+    /// The same as `next`.
     cursor: String,
 }
 
@@ -63,7 +64,7 @@ pub async fn list_events(
     let start = checked(&app, after, newest).await?;
     let events = app.store.events(start.id as i64, limit.or(last).unwrap_or_default().0).await?;
     let end = events.last().map_or(start, |event| Cursor::new(event.id, event.at));
-    Ok(Json(EventPage { events, next: end.id.to_string(), cursor: end.to_string() }))
+    Ok(Json(EventPage { events, next: end.to_string(), cursor: end.to_string() }))
 }
 
 /// The whole cursor of that place. To go on from one that a restore has lost would skip events in silence.

@@ -28,6 +28,7 @@ mod webhooks;
 
 use axum::{Router, middleware::from_fn_with_state};
 use tower::{layer::layer_fn, service_fn};
+use tower_http::validate_request::ValidateRequestHeaderLayer;
 use utoipa_axum::{
     router::{OpenApiRouter, UtoipaMethodRouter},
     routes,
@@ -39,6 +40,7 @@ use super::{
     access::Role::{self, Admin, Read, Shop},
     console,
     guard::guard,
+    no_keys::LoopbackHost,
     observe::{Series, observe},
     openapi,
     pacer::pace,
@@ -53,10 +55,13 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
         openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
     let mut router = api.with_state(app.clone()).merge(docs).merge(console::router());
     if admin_routes.has_routes() {
-        router = router.merge(admin_routes.route_layer(guard(app, Admin)));
+        router = router.merge(admin_routes.route_layer(guard(app, Admin, Vec::new())));
     }
-    let router =
+    router =
         router.fallback(fallback::no_route).method_not_allowed_fallback(fallback::wrong_method);
+    if app.access.is_open() {
+        router = router.layer(ValidateRequestHeaderLayer::custom(LoopbackHost));
+    }
     let observed = layer_fn(|mut next| {
         let series = Series::new();
         service_fn(move |request| observe(&mut next, series.clone(), request))
@@ -173,7 +178,8 @@ impl Table<'_> {
 
     fn guarded(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
         openapi::annotate(&mut route.1, Some(role), codes);
-        route.2 = route.2.with_state(self.app.clone()).route_layer(guard(self.app, role));
+        let guard = guard(self.app, role, openapi::query_parameters(&route.1));
+        route.2 = route.2.with_state(self.app.clone()).route_layer(guard);
         Table { routes: self.routes.routes(route), ..self }
     }
 }

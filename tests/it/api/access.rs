@@ -126,15 +126,86 @@ async fn with_no_keys_a_page_from_another_origin_changes_nothing() {
 }
 
 #[tokio::test]
-async fn with_no_keys_serve_refuses_a_public_address_and_says_how_to_set_them() {
+async fn with_no_keys_only_a_loopback_host_is_served() {
+    let app = TestApp::start().await;
+    let requests = operations(&app).await.into_iter().map(|(_, request)| request);
+
+    for request in requests.chain(["/", "/docs", "/nowhere"].map(get)) {
+        let answer = app.send(request.header("host", "other.example")).await;
+        assert!(answer.refused(403, "forbidden").text.contains("`Host`"));
+    }
+    for host in ["localhost.example", "127.0.0.1.example:80", "192.0.2.1", "a b"] {
+        app.send(get("/orders").header("host", host)).await.refused(403, "forbidden");
+    }
+    for host in ["localhost", "LOCALHOST:8080", "shop.localhost", "127.0.0.2:1", "[::1]:8080"] {
+        app.send(get("/orders").header("host", host)).await.expect(200);
+    }
+    app.finish().await;
+
+    let keyed = TestApp::builder().keys().start().await;
+    keyed.send(get("/orders").header("host", "other.example")).await.expect(200);
+    keyed.finish().await;
+}
+
+#[tokio::test]
+async fn with_no_keys_serve_starts_only_if_allowed_and_only_on_loopback() {
     let app = TestApp::builder().instances(0).start().await;
-    let serve = app.command(&["serve", "--listen", "0.0.0.0:0"]).output();
+    let refusal = async |mut serve: tokio::process::Command| {
+        let output = tokio::time::timeout(PATIENCE, serve.output()).await;
+        let output = output.expect("it does not serve").unwrap();
+        assert!(!output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
 
-    let output = tokio::time::timeout(std::time::Duration::from_secs(30), serve).await;
+    let mut by_default = app.command(&["serve", "--listen", "127.0.0.1:0"]);
+    by_default.env_remove("FLASHSTOCK_ALLOW_NO_KEYS");
+    let said = refusal(by_default).await;
+    assert!(said.contains("FLASHSTOCK_ADMIN_KEYS") && said.contains("allow_no_keys"), "{said}");
 
-    let output = output.expect("it does not serve").unwrap();
-    assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("FLASHSTOCK_ADMIN_KEYS"));
+    let said = refusal(app.command(&["serve", "--listen", "0.0.0.0:0"])).await;
+    assert!(said.contains("FLASHSTOCK_ADMIN_KEYS") && said.contains("not a loopback"), "{said}");
+}
+
+#[tokio::test]
+async fn every_route_that_needs_a_key_refuses_an_unknown_parameter() {
+    let app = TestApp::builder().keys().settings(|_, settings| settings.lab = true).start().await;
+    let mut operations = operations(&app).await;
+    operations.push((Role::Admin, get("/lab/strategies")));
+
+    for (role, request) in operations {
+        let request = request.query("dry_run=true");
+        let answer = app.send(request.clone()).await;
+        if role == Role::Anyone {
+            // Pages add their own, to defeat caches.
+            assert_ne!(answer.status, 422, "{request:?}");
+        } else {
+            assert!(
+                answer.refused(422, "invalid_request").text.contains("`dry_run`"),
+                "{request:?}"
+            );
+            app.anonymous().send(request).await.refused(401, "unauthorized");
+        }
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_parameter_that_asks_for_less_is_never_passed_over() {
+    let app = TestApp::start().await;
+    app.create_sku("sneaker", 5).await;
+    let id = app.order(buy("sneaker").with("buyer", "ann")).await;
+    let feed = app.get("/events").await;
+
+    for request in [
+        post("/buyers/ann/erase?dry_run=true", json!({})),
+        act(&id, "returns").query("restock=false"),
+        post("/skus/sneaker/adjustments?preview", json!({"delta": 1})),
+    ] {
+        app.send(request).await.refused(422, "invalid_request");
+    }
+
+    assert_eq!(app.get("/events?&").await.body, feed.body);
+    app.finish().await;
 }
 
 #[tokio::test]

@@ -77,6 +77,36 @@ async fn its_keys_are_the_headers_keys() {
 }
 
 #[tokio::test]
+async fn the_header_keys_each_order_that_has_no_key_of_its_own() {
+    let app = TestApp::builder().instances(2).start().await;
+    app.create_sku("sneaker", 10).await;
+    let plain = json!({"sku": "sneaker"});
+    let own = json!({"sku": "sneaker", "idempotency_key": "own"});
+    let three = batch([plain.clone(), plain.clone(), own]).key("k");
+    let of_each = |answer: &Answer, pointer: &str| {
+        let results = answer.expect(200)["results"].as_array().unwrap().iter();
+        Vec::from_iter(results.map(|result| result.pointer(pointer).unwrap().clone()))
+    };
+
+    let first_tries = app.stampede(4, three.clone()).await;
+    let retry = app.send(three).await;
+
+    assert_eq!(app.counts("sneaker").await, [7, 0, 3]);
+    assert_eq!(of_each(&retry, "/replayed"), [true; 3]);
+    let ids = of_each(&retry, "/order/id");
+    assert!(first_tries.iter().all(|answer| of_each(answer, "/order/id") == ids));
+    assert_eq!(app.order(buy("sneaker").key("own")).await, ids[2]);
+
+    let changed = batch([json!({"sku": "sneaker", "quantity": 2})]).key("k");
+    assert_eq!(outcomes(&app.send(changed).await), ["422 idempotency_key_reused"]);
+    // Neither another batch's key nor a single order's meets these.
+    app.send(batch([plain]).key("l")).await.expect(200);
+    app.order(buy("sneaker").key("k")).await;
+    assert_eq!(app.counts("sneaker").await, [5, 0, 5]);
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn one_text_is_one_key_in_the_field_and_in_the_header() {
     let app = TestApp::start().await;
     app.create_sku("sneaker", 10).await;

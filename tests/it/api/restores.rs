@@ -42,17 +42,17 @@ async fn start(url: &str, shop: &Receiver) -> TestApp {
 async fn a_cursor_whose_event_was_lost_is_refused_for_ever_and_webhooks_go_on() {
     let (mut shop, folder) = (Receiver::start().await, servers::scratch());
     let app = start(&servers::database().await, &shop).await;
-    let at_start = app.get("/events").await["cursor"].as_str().unwrap().to_owned();
+    let at_start = app.get("/events").await["next"].as_str().unwrap().to_owned();
     app.create_sku("hat", 9).await;
     shop.take(1).await;
     let order = app.order(hold("hat")).await;
     let under_way = shop.next().await;
-    let kept = app.get("/events").await["cursor"].as_str().unwrap().to_owned();
+    let kept = app.get("/events").await["next"].as_str().unwrap().to_owned();
     follow_manual("pg_dump", folder.path(), ("DATABASE_URL", app.database_url())).await;
     let under_way = under_way.answer(());
     app.order(buy("hat")).await;
     let (lost_delivery, lost) = (shop.next().await.answer(()), app.get("/events").await);
-    let lost = format!("/events?after={}", lost["cursor"].as_str().unwrap());
+    let lost = format!("/events?after={}", lost["next"].as_str().unwrap());
     assert_eq!(app.get(&lost).await.expect(200)["events"], json!([]));
     app.finish().await;
 
@@ -97,11 +97,13 @@ async fn a_cursor_names_any_place_and_stays_where_it_is_at_the_end() {
     for _ in 0..6 {
         let page = app.get(&format!("/events?limit=1&after={cursor}")).await;
         seen.extend(column(&page.expect(200)["events"], "id"));
-        cursor = page["cursor"].as_str().unwrap().into();
+        cursor = page["next"].as_str().unwrap().into();
     }
 
     assert_eq!(seen, ["1", "2", "3", "4"]);
-    assert_eq!(app.get("/events?after=4").await["cursor"], cursor);
+    let sought = app.get("/events?after=4").await;
+    assert_eq!(sought["next"], cursor);
+    assert_eq!(sought["cursor"], cursor);
     for bad in ["-", "1-", "1-x", "-1", "18446744073709551615-0"] {
         app.get(&format!("/events?after={bad}"))
             .await

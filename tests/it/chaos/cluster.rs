@@ -164,7 +164,7 @@ impl Recipe {
     fn spawn(&self) -> anyhow::Result<Process> {
         let mut command = Command::new(crate::support::BINARY);
         command.args(["serve", "--listen", &self.addr.to_string()]);
-        command.env_clear().envs(self.variables.clone());
+        command.env_clear().env("FLASHSTOCK_ALLOW_NO_KEYS", "true").envs(self.variables.clone());
         Process::spawn(command, &self.log)
     }
 }

@@ -4,6 +4,7 @@ mod browsers;
 mod databases;
 mod lifecycle;
 mod nginx;
+mod outgoing_proxy;
 mod pgbouncer;
 mod redis;
 mod switchover;

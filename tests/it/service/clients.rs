@@ -25,7 +25,7 @@ async fn until_closed(address: SocketAddr, bytes: &str) -> String {
 async fn slow_headers_and_bodies_are_cut_off() {
     let app = TestApp::builder().instances(0).start().await;
     let served = Served::start(&app, &[("FLASHSTOCK_REQUEST_TIMEOUT_MS", "300")]).await;
-    let head = "POST /orders HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n";
+    let head = "POST /orders HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
 
     assert_eq!(until_closed(served.address, "").await, "");
     assert_eq!(until_closed(served.address, head).await, "");
@@ -84,4 +84,19 @@ async fn a_refusal_says_that_it_closes_the_connection_only_if_it_left_the_body_u
     let (sold_out, unauthorized) = answers.split_once("HTTP/1.1 401").expect(&answers);
     assert!(sold_out.starts_with("HTTP/1.1 409") && !sold_out.contains("connection: close"));
     assert!(unauthorized.contains("connection: close"), "{answers}");
+}
+
+#[tokio::test]
+async fn a_refusal_that_comes_before_a_small_body_says_that_it_closes_the_connection() {
+    let app = TestApp::start().await;
+    for (path, status) in [("/orders/x/cancel", "404"), ("/orders?dry_run=true", "422")] {
+        let mut stream = TcpStream::connect(app.url().trim_start_matches("http://")).await.unwrap();
+        let head = format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n");
+        stream.write_all(head.as_bytes()).await.unwrap();
+
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).await.unwrap();
+        assert!(answer.contains(status) && answer.contains("connection: close"), "{answer}");
+    }
+    app.finish().await;
 }

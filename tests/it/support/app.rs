@@ -85,6 +85,7 @@ impl TestApp {
     /// The product's defaults, but patient enough for a machine that runs many tests at once.
     pub fn builder() -> Builder {
         let base = Settings {
+            allow_no_keys: true,
             command_deadline: PATIENCE,
             request_timeout: PATIENCE,
             database_timeout: PATIENCE / 2,

@@ -34,6 +34,7 @@ pub fn isolated(program: impl AsRef<OsStr>) -> Command {
             command.env_remove(name);
         }
     }
+    command.env("FLASHSTOCK_ALLOW_NO_KEYS", "true");
     command
 }
 

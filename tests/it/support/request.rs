@@ -52,6 +52,10 @@ impl Request {
         Self { json: Some(body), ..self }
     }
 
+    pub fn query(self, query: &str) -> Self {
+        Self { path: format!("{}?{query}", self.path), ..self }
+    }
+
     /// Adds a field to the JSON body.
     pub fn with(mut self, field: &str, value: impl Serialize) -> Self {
         self.json.get_or_insert_with(|| json!({}))[field] = json!(value);

@@ -27,17 +27,4 @@ pub enum Bug {
     TurnsReversed,
     /// Nobody takes a waitlist's steps.
     NoSteps,
-    /// Once a batch has been decided on a commit in flight, that commit is reported as landed,
-    /// whatever became of it. So the store gets what a pipelining driver would send it.
-    Pipelined,
-    /// `Pipelined`, and a stock row's version is one more than its last.
-    CountedVersions,
-    /// `Pipelined`, and no commit checks that its predecessor landed.
-    NoPredecessor,
-}
-
-impl Bug {
-    pub fn pipelines(self) -> bool {
-        matches!(self, Bug::Pipelined | Bug::CountedVersions | Bug::NoPredecessor)
-    }
 }

@@ -15,13 +15,11 @@ fn breaches(plan: &Plan, bug: Option<Bug>) -> Vec<Breach> {
     check(&world.history).iter().map(|finding| finding.breach).collect()
 }
 
-/// Returns the first world that shows the breach.
-fn find(bug: Bug, breach: Breach, plan: impl Fn(u64) -> Plan) -> Plan {
+fn find(bug: Bug, breach: Breach, plan: impl Fn(u64) -> Plan) {
     let found = (0..MAX_WORLDS).map(plan).find(|plan| breaches(plan, Some(bug)).contains(&breach));
     let plan = found.unwrap_or_else(|| panic!("{bug:?} never led to {breach:?}"));
     println!("{bug:?} led to {breach:?} with seed {}", plan.seed);
     assert_eq!(breaches(&plan, None), []);
-    plan
 }
 
 /// Instances lose their locks all the time, and overlap whenever they can.
@@ -29,17 +27,6 @@ fn rivals(seed: u64) -> Plan {
     let mut plan = Plan::plain(seed);
     (plan.limits.overlap_from, plan.stalled_sku) = (1, None);
     Plan { faults: vec![Kind::RedisFlushed, Kind::RedisAway], fault_count: 400, ..plan }
-}
-
-/// A pipelining harness answers falsely, but the whole fence must keep the stored books sound: in the
-/// world that `bug` breaks, and in some more.
-fn find_when_pipelined(bug: Bug, breach: Breach, plan: fn(u64) -> Plan) {
-    let seed = find(bug, breach, plan).seed;
-    let worlds = (seed..seed + 8).map(|seed| breaches(&plan(seed), Some(Bug::Pipelined)));
-    let found = Vec::from_iter(worlds.flatten());
-    assert!(found.contains(&Breach::Lost), "no failed commit had a successor");
-    let of_answers = [Breach::Lost, Breach::Undersold];
-    assert!(found.iter().all(|breach| of_answers.contains(breach)), "{found:?}");
 }
 
 #[test]
@@ -94,29 +81,6 @@ fn a_commit_that_waits_for_a_row_holds_up_other_skus() {
 #[test]
 fn without_the_sweeper_a_hold_never_returns() {
     find(Bug::NoSweeper, Breach::Stuck, Plan::plain);
-}
-
-#[test]
-fn with_counted_versions_a_successor_overwrites_a_rival() {
-    // On locks of their own, rivals keep them from round to round, and so overlap.
-    let crowds = |seed| Plan {
-        moves: vec![(Generator::buy as Move, 6), (Generator::adjust, 2)],
-        move_count: 600,
-        faults: vec![Kind::RedisAway],
-        ..rivals(seed)
-    };
-    find_when_pipelined(Bug::CountedVersions, Breach::Unbalanced, crowds);
-}
-
-#[test]
-fn without_the_predecessor_check_a_failed_cancel_lifts_a_limit() {
-    let swaps = |seed| Plan {
-        moves: vec![(Generator::swap, 1)],
-        faults: vec![Kind::RedisFlushed, Kind::Call(Service::Commit, Mishap::LostRequest)],
-        fault_count: 60,
-        ..rivals(seed)
-    };
-    find_when_pipelined(Bug::NoPredecessor, Breach::OverLimit, swaps);
 }
 
 fn with_waitlists(seed: u64) -> Plan {

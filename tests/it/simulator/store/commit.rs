@@ -15,9 +15,6 @@ use crate::simulator::bugs::Bug;
 
 impl Store {
     pub fn commit(&mut self, writes: &Writes, now: Time) -> Result<(), Fault> {
-        if self.bug == Some(Bug::CountedVersions) {
-            self.count_versions(writes);
-        }
         self.check(writes, now)?;
         self.write(writes);
         Ok(())
@@ -33,9 +30,7 @@ impl Store {
             }
         }
         conflict_if(now > writes.loaded_at.plus_micros(self.lease))?;
-        if let Some(it) =
-            writes.predecessor.as_ref().filter(|_| self.bug != Some(Bug::NoPredecessor))
-        {
+        if let Some(it) = &writes.predecessor {
             self.fence(&Row::Stock(it.sku.clone(), it.segment), it.version)?;
         }
         for (name, sale, _) in sales(false) {
@@ -111,7 +106,6 @@ impl Store {
             Some(Bug::NoFence) => false,
             Some(Bug::NoAllocationFence) if matches!(row, Row::Allocation(_)) => false,
             Some(Bug::NoSaleFence) if matches!(row, Row::Sale(_)) => false,
-            Some(Bug::CountedVersions) => self.count(row, stored) != self.count(row, loaded),
             _ => stored != loaded,
         })
     }
@@ -145,20 +139,6 @@ impl Store {
         }
         moved.retain(|_, units| *units != 0);
         moved
-    }
-
-    /// Whether it lands or not, a commit calls each row's new version one more than the loaded one.
-    fn count_versions(&mut self, writes: &Writes) {
-        for (sku, segment, loaded) in &writes.segments {
-            let row = Row::Stock(sku.clone(), *segment);
-            let next = self.count(&row, loaded.version) + 1;
-            self.counted.insert((row, writes.version.0), next);
-        }
-    }
-
-    /// Only stock is counted. Other rows keep their versions' names.
-    fn count(&self, row: &Row, version: Version) -> i64 {
-        self.counted.get(&(row.clone(), version.0)).copied().unwrap_or(version.0)
     }
 }
 

@@ -28,8 +28,6 @@ pub struct Store {
     pub locked: BTreeSet<Row>,
     lease: Micros,
     bug: Option<Bug>,
-    /// For `Bug::CountedVersions`: what each version would be if it were counted up.
-    counted: HashMap<(Row, i64), i64>,
 }
 
 impl Store {

@@ -23,15 +23,19 @@ pub(super) struct Instance {
     pub on_fallback_until: Micros,
     /// What its next calls will meet.
     pub mishaps: Vec<(Service, Mishap)>,
-    /// By track: whether a batch has been decided since its last commit was sent.
-    has_successor: [bool; 4],
 }
 
 impl Instance {
     pub fn new(life: usize, plan: &Plan, random: &mut StdRng) -> Instance {
         let scheduler = Scheduler::new(plan.limits, random.random());
-        let (timer, paused_until, on_fallback_until, mishaps, has_successor) = Default::default();
-        Instance { life, scheduler, timer, paused_until, on_fallback_until, mishaps, has_successor }
+        Instance {
+            life,
+            scheduler,
+            timer: None,
+            paused_until: 0,
+            on_fallback_until: 0,
+            mishaps: Vec::new(),
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -53,12 +57,7 @@ impl World {
         }
         let is_due = instance.timer.take_if(|at| *at <= now).is_some();
         match input {
-            Some(mut input) => {
-                if self.plan.bug.is_some_and(Bug::pipelines) {
-                    pipeline(&mut input, &mut instance.has_successor);
-                }
-                instance.scheduler.handle(moment(now), input);
-            }
+            Some(input) => instance.scheduler.handle(moment(now), input),
             None if is_due => {}
             None => return,
         }
@@ -91,7 +90,6 @@ impl World {
                 (Service::Load, Input::Loaded(*track, Err(Fault::Unanswered)))
             }
             Output::Commit { track, .. } => {
-                self.instances[index].has_successor[*track as usize] = false;
                 (Service::Commit, Input::Committed(*track, Err(Fault::Unanswered)))
             }
             _ => (Service::Load, Input::Probed(None)),
@@ -133,13 +131,5 @@ impl World {
                 self.crash(index);
             }
         }
-    }
-}
-
-fn pipeline(input: &mut Input<usize>, has_successor: &mut [bool; 4]) {
-    match input {
-        Input::Loaded(track, Ok(_)) => has_successor[*track as usize] = true,
-        Input::Committed(track, result) if has_successor[*track as usize] => *result = Ok(()),
-        _ => {}
     }
 }

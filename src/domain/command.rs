@@ -17,8 +17,9 @@ pub enum Command {
     Adjust(Adjustments),
     /// Makes the one SKU that it would adjust, if there is none. Either way it uses up the key.
     CreateOrAdjust(Definition, Adjustments),
-    CreateSale(SaleName, RulesPatch),
-    UpdateSale(SaleName, RulesPatch),
+    /// The seed is for a waitlist that this starts.
+    CreateSale(SaleName, RulesPatch, Seed),
+    UpdateSale(SaleName, RulesPatch, Seed),
     Allocate(AllocationName, Cart),
     Release(AllocationName),
     /// Fences the purchases that were decided before a sale's end, or before its waitlist opened,
@@ -66,6 +67,8 @@ pub struct Purchase {
 pub enum Action {
     Confirm {
         reacquire: bool,
+        /// The lines that were paid for, which the order must have.
+        paid_for: Option<Cart>,
     },
     Cancel {
         /// Also cancels an expired hold, which then cannot be reacquired.
@@ -104,7 +107,7 @@ impl Action {
     pub(super) fn may_change(&self, order: &Order) -> bool {
         match (self, order.status) {
             (Action::Return(_), status) => status == Status::Confirmed,
-            (Action::Confirm { reacquire }, Status::Expired) => *reacquire,
+            (Action::Confirm { reacquire, .. }, Status::Expired) => *reacquire,
             (Action::Cancel { is_final }, Status::Expired) => *is_final,
             (_, status) => status == Status::Held,
         }
@@ -158,8 +161,7 @@ pub struct RulesPatch {
     pub ends_at: Option<Option<Time>>,
     pub paused: Option<bool>,
     pub archived: Option<bool>,
-    /// The seed is used only if this turns the list on.
-    pub waitlist: Option<Option<(WaitlistRules, Seed)>>,
+    pub waitlist: Option<Option<WaitlistRules>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

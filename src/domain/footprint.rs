@@ -64,7 +64,7 @@ impl Command {
                 read_definition(definition, &mut read);
                 read_adjusted(adjustments, known, read);
             }
-            Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
+            Command::CreateSale(sale, ..) | Command::UpdateSale(sale, ..) | Command::Seal(sale) => {
                 read(Read::Sale(sale.clone()));
             }
             Command::Allocate(name, cart) => {
@@ -90,7 +90,7 @@ impl Command {
             Command::Leave(id) => {
                 let entry = follow(Read::Entry(*id), known, &mut read).pop();
                 if let Some(offer) = entry.and_then(|entry| entry.order_id) {
-                    read_order(offer, &Action::Cancel { is_final: false }, known, read);
+                    read_order(offer, &Action::Cancel { is_final: true }, known, read);
                 }
             }
             Command::GiveValue(sale, _, most) => read_step(sale, Step::Draw, *most, known, read),

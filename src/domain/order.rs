@@ -123,6 +123,13 @@ impl Order {
         }
     }
 
+    /// As ordered, whatever has been returned.
+    pub(super) fn has_lines(&self, cart: &Cart) -> bool {
+        let mut lines = Vec::from_iter(self.items.iter().map(|it| (it.sku.clone(), it.quantity)));
+        lines.sort_unstable();
+        lines == cart.sorted()
+    }
+
     pub(super) fn has_lapsed(&self, now: Time) -> bool {
         self.status == Status::Held && self.expires_at.is_some_and(|end| end <= now)
     }
@@ -136,7 +143,7 @@ pub struct Item {
     /// The SKU's sale at the time of purchase, whose limit these units count against.
     #[serde(skip)]
     pub sale: Option<SaleName>,
-    /// What each unit counts there. In an order on an allocation it is 0.
+    /// What each unit counts there. In a line that an allocation covers it is 0.
     #[serde(skip)]
     pub counts_as: i64,
 }

@@ -40,6 +40,8 @@ pub enum Refusal {
     OrderCancelled,
     #[error("the order is already confirmed")]
     OrderConfirmed,
+    #[error("the order's lines are not these `items`")]
+    OrderChanged,
     #[error("the hold has expired, and its units were given back")]
     HoldExpired,
     #[error("`hold_seconds`: a hold lasts at most 24 hours from its creation, here until {0}")]
@@ -78,6 +80,10 @@ pub enum Refusal {
     NoWaitlist(SaleName),
     #[error("`sku`: `{sku}` is not in sale `{sale}`")]
     NotInSale { sale: SaleName, sku: Sku },
+    #[error(
+        "the buyer already has entry {0}, which differs from this request: change it, or leave first"
+    )]
+    EntryExists(EntryId),
     #[error("there is no entry {0}")]
     UnknownEntry(EntryId),
     #[error("the entry is {0}, and only a waiting one can be changed")]

@@ -53,7 +53,7 @@ impl Rules {
     }
 
     pub fn has_ended(&self, now: Time) -> bool {
-        self.ends_at.is_some_and(|end| end <= now)
+        self.archived || self.ends_at.is_some_and(|end| end <= now)
     }
 
     pub(super) fn waits_for_value(&self) -> bool {
@@ -62,7 +62,7 @@ impl Rules {
 
     /// Why the sale takes no orders at `now`, if it takes none.
     pub fn closed(&self, now: Time, presale: bool) -> Option<State> {
-        if self.archived || self.has_ended(now) {
+        if self.has_ended(now) {
             Some(State::Ended)
         } else if self.paused {
             Some(State::Paused)

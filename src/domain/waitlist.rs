@@ -19,33 +19,36 @@ pub struct Waitlist {
     /// route tells how far it is behind.
     pub changes: i64,
     pub switches: i64,
+    /// Its sale has run with no `starts_at`, which opens it.
+    pub has_run: bool,
 }
 
 impl Waitlist {
     pub(super) fn new(seed: Seed) -> Waitlist {
-        let (public_value, drawn_at, [joined, entrants, waiting, offered, changes, switches]) =
-            Default::default();
         Waitlist {
             seed,
-            public_value,
-            drawn_at,
-            joined,
-            entrants,
-            waiting,
-            offered,
-            changes,
-            switches,
+            public_value: None,
+            drawn_at: None,
+            joined: 0,
+            entrants: 0,
+            waiting: 0,
+            offered: 0,
+            changes: 0,
+            switches: 0,
+            has_run: false,
         }
     }
 
     /// Once it has, the draw has its entries, and later ones follow them.
     pub(super) fn has_opened(&self, rules: &Rules, now: Time) -> bool {
-        self.drawn_at.is_some() || self.public_value.is_some() || rules.starts_at <= Some(now)
+        self.drawn_at.is_some()
+            || self.public_value.is_some()
+            || rules.starts_at.map_or(self.has_run, |start| start <= now)
     }
 
     /// Whether others must leave alone what its entries fit. A pause does not lift that.
     pub(super) fn may_have_claims(&self, rules: &Rules, now: Time) -> bool {
-        self.waiting > 0 && self.has_opened(rules, now) && !rules.has_ended(now) && !rules.archived
+        self.waiting > 0 && self.has_opened(rules, now) && !rules.has_ended(now)
     }
 
     /// How many more offers may be open.

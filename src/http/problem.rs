@@ -10,7 +10,7 @@ use super::Code;
 use crate::{
     batcher::Failure,
     cache,
-    domain::{AllocationName, OrderId, Refusal, SaleName, Sku, State},
+    domain::{AllocationName, EntryId, OrderId, Refusal, SaleName, Sku, State},
     store,
 };
 
@@ -40,6 +40,8 @@ struct Facts {
     sale: Option<SaleName>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order_id: Option<OrderId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_id: Option<EntryId>,
     /// The SKU that is short, if it is one that `sku` uses.
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<Sku>,
@@ -148,6 +150,7 @@ impl From<Refusal> for Problem {
                 (Code::WaitlistFirst, Facts { sku: Some(sku), ..of_sale(sale) })
             }
             Refusal::NoWaitlist(sale) => (Code::NoWaitlist, of_sale(sale)),
+            Refusal::EntryExists(id) => (Code::EntryExists, Facts { entry_id: Some(id), ..none() }),
             Refusal::UnknownEntry(_) => (Code::UnknownEntry, none()),
             Refusal::EntryNotWaiting(_) => (Code::EntryNotWaiting, none()),
             Refusal::ValueNotAwaited(sale) => (Code::ValueNotAwaited, of_sale(sale)),
@@ -155,6 +158,7 @@ impl From<Refusal> for Problem {
             Refusal::UnknownOrder(_) => (Code::UnknownOrder, none()),
             Refusal::OrderCancelled => (Code::OrderCancelled, none()),
             Refusal::OrderConfirmed => (Code::OrderConfirmed, none()),
+            Refusal::OrderChanged => (Code::OrderChanged, none()),
             Refusal::HoldExpired => (Code::HoldExpired, none()),
             Refusal::OrderNotConfirmed(_) => (Code::OrderNotConfirmed, none()),
             Refusal::ReturnExceedsOrder { sku, .. } => (Code::ReturnExceedsOrder, of_sku(sku)),

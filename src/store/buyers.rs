@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Error, Store};
-use crate::domain::{Buyer, Entry, SaleName, Time};
+use super::{Error, Store, sale_rows::SaleRow};
+use crate::domain::{Buyer, Entry, Rules, SaleName};
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct BuyerTotal {
@@ -24,16 +24,18 @@ impl Store {
         self.private.all(query.bind(buyer).bind(most as i64)).await
     }
 
-    /// Newest first, each with its sale's end.
+    /// Newest first, each with its sale's rules.
     pub async fn buyer_entries(
         &self,
         buyer: &Buyer,
         most: usize,
-    ) -> Result<Vec<(Entry, Option<Time>)>, Error> {
+    ) -> Result<Vec<(Entry, Rules)>, Error> {
         let query = sqlx::query_as(
-            "SELECT entry_as_row(e), ends_at FROM entries e JOIN sales USING (sale) WHERE buyer = $1
+            "SELECT entry_as_row(e), sale_as_record(s) FROM entries e JOIN sales s USING (sale) WHERE buyer = $1
              ORDER BY created_at DESC, number DESC LIMIT $2",
         );
-        self.private.all(query.bind(buyer).bind(most as i64).persistent(false)).await
+        let query = query.bind(buyer).bind(most as i64).persistent(false);
+        let rows: Vec<(Entry, SaleRow)> = self.private.all(query).await?;
+        Ok(rows.into_iter().map(|(entry, sale)| (entry, sale.split().1.rules)).collect())
     }
 }

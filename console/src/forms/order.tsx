@@ -66,7 +66,11 @@ export const PlaceOrder = ({
     />
     <More open={allocation !== undefined}>
       <NameField name="reference" label="Reference" />
-      <NameField name="allocation" label="Take it from this allocation" hint="Then no opening time, pause or limit applies." />
+      <NameField
+        name="allocation"
+        label="Take it from this allocation"
+        hint="No opening time, pause or limit applies to what it holds."
+      />
       <Tick name="presale" label="This buyer may use the presale" />
     </More>
   </Form>

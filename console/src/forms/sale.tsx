@@ -190,5 +190,6 @@ export const ArchiveSale = ({ sale }: { sale: string }): VNode => (
     plan={() => setOnSale(sale, { archived: true }, "Archive", "is archived")}
   >
     <p>Its SKUs cannot be bought, and your shop's pages no longer find them. Its orders stay. You can restore it later.</p>
+    <p>Entries that are waiting on its list are closed for good.</p>
   </Form>
 );

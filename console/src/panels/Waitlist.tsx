@@ -28,7 +28,7 @@ export function Waitlist({ sale, totals }: { sale: Sale; totals: Live<Schemas["T
   }
   return (
     <>
-      {!sale.archived && <Draw sale={sale} />}
+      <Draw sale={sale} />
       <Entries sale={sale} totals={totals} />
     </>
   );

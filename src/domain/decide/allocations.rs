@@ -6,11 +6,49 @@ use super::{
     transfer::{Move, Transfer},
 };
 use crate::domain::{
-    Allocation, AllocationItem, AllocationName, Cart, Counts, Event, EventItem, Need, Refusal,
-    Reply, Version,
+    Allocation, AllocationItem, AllocationName, Cart, Counts, Event, EventItem, Item, Need,
+    Refusal, Reply, Shortage, Sku, Version,
 };
 
 impl Books {
+    /// Whether it is open, and lists the SKU or all of its parts. No other line escapes its sale's rules.
+    pub(super) fn covers(&self, allocation: &Option<AllocationName>, sku: &Sku) -> bool {
+        let named = allocation.as_ref().and_then(|name| self.state.allocations.get(name));
+        named.filter(|it| it.released_at.is_none()).is_some_and(|open| {
+            let parts = &self.existing(sku).terms.uses;
+            let lists = |sku| open.item(sku).is_some();
+            lists(sku) || !parts.is_empty() && parts.iter().all(|part| lists(&part.sku))
+        })
+    }
+
+    pub(super) fn check_allocation(
+        &self,
+        added: &[Item],
+        allocation: &Option<AllocationName>,
+    ) -> Result<(), Refusal> {
+        let (Some(name), Some(line)) = (allocation, added.first()) else { return Ok(()) };
+        if self.allocation(name)?.released_at.is_none() {
+            return Ok(());
+        }
+        let none_left = Shortage {
+            sku: line.sku.clone(),
+            allocation: Some(name.clone()),
+            is_closed: true,
+            has: 0,
+            wanted: line.quantity,
+        };
+        Err(self.insufficient(&line.sku, none_left))
+    }
+
+    /// What an order may have of an allocation's item. Units that are known to be missing are not for sale.
+    pub(super) fn left_to_order(&self, item: &AllocationItem) -> i64 {
+        let counts = self.existing(&item.sku).counts();
+        match counts.shortfall {
+            0 => item.remaining,
+            missing => item.remaining.min(counts.allocated - missing).max(0),
+        }
+    }
+
     pub(super) fn allocate(&mut self, name: &AllocationName, cart: &Cart) -> Result<Reply, Stop> {
         if self.state.allocations.get(name).is_some() {
             return Err(Refusal::AllocationExists(name.clone()).into());

@@ -38,13 +38,14 @@ impl Books {
         let [replaced, mut by_sale] =
             [&hold.items, &items].map(|items| units_by_sale(items, |item| item.quantity));
 
+        self.check_allocation(&added, &hold.allocation)?;
         self.check_buyer(&units_by_sale(&added, |item| item.quantity), &hold.buyer)?;
         let (presale, allocation) = (hold.presale, &hold.allocation);
         let privileges = Privileges { presale, allocation, has_key: receipt.is_some() };
         self.check_open(&added, &transfer, privileges)?;
         self.check_limits(&by_sale, &replaced, &hold.buyer)?;
         self.check_stock(&transfer)?;
-        self.check_waitlists(&transfer, allocation, receipt.is_some())?;
+        self.check_waitlists(&transfer, &added, receipt.is_some())?;
 
         replaced.into_iter().for_each(|(sale, units)| *by_sale.entry(sale).or_default() -= units);
         if receipt.is_some() {

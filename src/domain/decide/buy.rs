@@ -27,13 +27,14 @@ impl Books {
         let transfer = self.transfer(lines, allocation);
         let by_sale = units_by_sale(&items, |item| item.quantity);
 
+        self.check_allocation(&items, allocation)?;
         self.check_buyer(&by_sale, buyer)?;
         let privileges =
             Privileges { presale: *presale, allocation, has_key: purchase.key.is_some() };
         self.check_open(&items, &transfer, privileges)?;
         self.check_limits(&by_sale, &UnitsBySale::new(), buyer)?;
         self.check_stock(&transfer)?;
-        self.check_waitlists(&transfer, allocation, purchase.key.is_some())?;
+        self.check_waitlists(&transfer, &items, purchase.key.is_some())?;
         if purchase.key.is_some() {
             self.reload_if_batch_enables(&transfer, &by_sale, buyer)?;
         }
@@ -92,7 +93,7 @@ impl Books {
         if product.terms.archived || self.rules(&product.sale).archived {
             return Err(Refusal::Archived(sku.clone()));
         }
-        let counts_as = if allocation.is_some() { 0 } else { product.terms.counts_as };
+        let counts_as = if self.covers(allocation, sku) { 0 } else { product.terms.counts_as };
         let sale = product.sale.clone();
         Ok(Item { sku: sku.clone(), quantity: *quantity, returned: 0, sale, counts_as })
     }

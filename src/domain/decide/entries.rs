@@ -21,10 +21,16 @@ impl Books {
             if entry.status.at(now, &rules).is_live() {
                 let offer = entry.order_id.and_then(|id| self.state.orders.get(&id));
                 offer.into_iter().try_for_each(|offer| self.check_not_lapsed(offer))?;
+                if (&entry.sku, entry.quantity, &entry.reference)
+                    != (&sku, quantity.get(), &reference)
+                {
+                    return Err(Refusal::EntryExists(entry.id).into());
+                }
                 return Ok(Reply::Entry { entry, replayed: true });
             }
         }
-        if rules.has_ended(now) {
+        // An archived sale's SKUs are unknown, as they are to an order.
+        if rules.has_ended(now) && !rules.archived {
             return Err(Refusal::SaleEnded(sale).into());
         }
         let (number, is_late) = (list.joined + 1, list.has_opened(&rules, now));
@@ -81,7 +87,7 @@ impl Books {
     pub(super) fn leave(&mut self, id: EntryId) -> Result<Reply, Stop> {
         let entry = self.entry(id)?;
         if let Some(offer) = entry.order_id {
-            self.act(offer, &Action::Cancel { is_final: false })?;
+            self.act(offer, &Action::Cancel { is_final: true })?;
         } else if entry.status.at(self.state.now, &self.sale(&entry.sale).rules).is_live() {
             self.require_waitlists()?;
             self.end_entry(&entry, EntryStatus::Cancelled);

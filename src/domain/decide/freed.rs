@@ -31,7 +31,7 @@ impl Books {
         let needs_units = |Move { sku, change, .. }: &Move| {
             let freed = self.freed.get(&Resource::Units(sku.clone()))?;
             let (has, wanted) = match allocation.and_then(|it| it.item(sku)) {
-                Some(item) => (item.remaining, -change.allocated),
+                Some(item) => (self.left_to_order(item), -change.allocated),
                 None => (self.fenced_stock(sku, *change), -change.stock),
             };
             (wanted > 0 && has - freed < wanted).then_some(())

@@ -24,16 +24,25 @@ impl Books {
         if replayed {
             return Ok(Reply::Order { order, replayed });
         }
-        if receipt.is_some() && self.has_written_order(id) {
+        let paid_for = match action {
+            Action::Confirm { paid_for, .. } => paid_for.as_ref(),
+            _ => None,
+        };
+        if (receipt.is_some() || paid_for.is_some()) && self.has_written_order(id) {
             // A retry would be judged on the order as it is stored. See `freed`.
             return Err(Stop::RELOAD);
         }
 
         use Status::{Cancelled, Confirmed, Expired, Held};
+        if paid_for.is_some_and(|cart| !order.has_lines(cart))
+            && (order.status == Confirmed || action.may_change(&order))
+        {
+            return Err(Refusal::OrderChanged.into());
+        }
         let status_before = order.status;
         let order = match (action, order.status) {
             (Action::Confirm { .. }, Held) => self.confirm(&order)?,
-            (Action::Confirm { reacquire: true }, Expired) => self.reacquire(&order)?,
+            (Action::Confirm { reacquire: true, .. }, Expired) => self.reacquire(&order)?,
             (Action::Cancel { .. }, Held) | (Action::Cancel { is_final: true }, Expired) => {
                 self.cancel(&order)?
             }
@@ -81,7 +90,7 @@ impl Books {
         self.check_buyer(&by_sale, &order.buyer)?;
         self.check_limits(&by_sale, &UnitsBySale::new(), &order.buyer)?;
         self.check_stock(&transfer)?;
-        self.check_waitlists(&transfer, &order.allocation, true)?;
+        self.check_waitlists(&transfer, &order.items, true)?;
         self.reload_if_batch_enables(&transfer, &by_sale, &order.buyer)?;
         self.move_units(&transfer, self.needs_to_count(&by_sale))?;
         self.count_against(by_sale, &order.buyer);

@@ -85,7 +85,7 @@ impl Books {
         std::mem::take(&mut self.to_settle).iter().for_each(|sku| self.settle_shortfall(sku));
         let wrote = self.writes.changes() > changes_before;
         assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
-        if wrote && !matches!(command, Command::Buy(_)) {
+        if wrote && !matches!(command, Command::Buy(it) if it.allocation.is_none()) {
             self.note_stale_picks();
         }
         (outcome, wrote)
@@ -99,8 +99,8 @@ impl Books {
             Command::UpdateSku(sku, changes) => self.update_sku(sku, changes),
             Command::Adjust(adjustments) => self.adjust(adjustments),
             Command::CreateOrAdjust(new, adjustments) => self.create_or_adjust(new, adjustments),
-            Command::CreateSale(sale, patch) => self.create_sale(sale, patch),
-            Command::UpdateSale(sale, patch) => self.update_sale(sale, patch),
+            Command::CreateSale(sale, patch, seed) => self.create_sale(sale, patch, seed),
+            Command::UpdateSale(sale, patch, seed) => self.update_sale(sale, patch, seed),
             Command::Allocate(name, cart) => self.allocate(name, cart),
             Command::Release(name) => self.release_allocation(name),
             Command::Seal(sale) => self.seal(sale),

@@ -11,12 +11,13 @@ impl Books {
         &mut self,
         sale: &SaleName,
         patch: &RulesPatch,
+        seed: &Seed,
     ) -> Result<Reply, Stop> {
         if self.state.sales.get(sale).is_some() {
             return Err(Refusal::SaleExists(sale.clone()).into());
         }
         let rules = patched(Rules::default(), patch)?;
-        self.write_rules(sale, rules, seed(patch))?;
+        self.write_rules(sale, rules, Some(seed))?;
         self.writes.events.push(Event::SaleCreated { sale: sale.clone(), rules });
         Ok(Reply::Sale(sale.clone(), rules))
     }
@@ -25,16 +26,17 @@ impl Books {
         &mut self,
         sale: &SaleName,
         patch: &RulesPatch,
+        seed: &Seed,
     ) -> Result<Reply, Stop> {
         let stored =
             self.state.sales.get(sale).ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
         let rules = patched(stored.rules, patch)?;
         if rules != stored.rules {
-            if let Some(list) = &stored.waitlist {
+            if let Some(list) = stored.waitlist.as_ref().filter(|list| list.joined > 0) {
                 self.check_fair(list, &stored.rules, &rules)?;
             }
             let changed = changed_fields(stored.rules, rules);
-            self.write_rules(sale, rules, seed(patch))?;
+            self.write_rules(sale, rules, Some(seed))?;
             self.writes.events.push(Event::SaleUpdated { sale: sale.clone(), rules, changed });
         }
         Ok(Reply::Sale(sale.clone(), rules))
@@ -44,15 +46,14 @@ impl Books {
     fn check_fair(&self, list: &Waitlist, old: &Rules, new: &Rules) -> Result<(), Refusal> {
         let now = self.state.now;
         let opened = list.has_opened(old, now);
-        let in_use = opened || list.joined > 0;
-        let why = if in_use && new.waitlist.is_none() {
-            "`waitlist` cannot be turned off once it has opened or has an entry"
-        } else if in_use && new.waits_for_value() != old.waits_for_value() {
-            "`wait_for_value` cannot change once the waitlist has opened or has an entry"
+        let why = if new.waitlist.is_none() {
+            "`waitlist` cannot be turned off once it has had an entry"
+        } else if new.waits_for_value() != old.waits_for_value() {
+            "`wait_for_value` cannot change once the waitlist has had an entry"
         } else if opened && new.starts_at != old.starts_at {
             "`starts_at` cannot move once the waitlist has opened, since it is drawn only once"
         } else if list.waiting > 0 && old.has_ended(now) && !new.has_ended(now) {
-            "`ends_at` cannot move until the entries that the sale's end closed are all stored so"
+            "the sale cannot reopen while its waiting entries are still being closed; try again shortly"
         } else {
             return Ok(());
         };
@@ -76,21 +77,25 @@ impl Books {
     ) -> Result<(), Stop> {
         self.require(vec![Need::sale(name)])?;
         let sale = self.state.sales.slot(name).get_or_insert_default();
+        let old = sale.rules;
         (sale.rules, sale.sealed_at) = (rules, Some(self.state.now));
         let list = sale.waitlist.take();
+        // One that opened with nobody starts again, since its seed may have been shown.
+        let starts_again = list.as_ref().is_some_and(|list| list.has_opened(&old, self.state.now))
+            && (old.starts_at, old.waits_for_value()) != (rules.starts_at, rules.waits_for_value());
         if list.is_some() || rules.waitlist.is_some() {
             self.writes.waitlists.insert(name.clone());
             self.state.any_waitlist = true;
         }
-        sale.waitlist = rules.waitlist.and(list.or(seed.cloned().map(Waitlist::new)));
+        let list = list.filter(|_| !starts_again).or(seed.cloned().map(Waitlist::new));
+        sale.waitlist = rules.waitlist.and(list);
+        if let Some(list) = &mut sale.waitlist {
+            list.has_run |= rules.starts_at.is_none() && !rules.paused;
+        }
         self.use_sale(name, SaleUse::Changed);
         self.writes.pages.insert(name.clone());
         Ok(())
     }
-}
-
-fn seed(patch: &RulesPatch) -> Option<&Seed> {
-    patch.waitlist.as_ref()?.as_ref().map(|(_, seed)| seed)
 }
 
 fn patched(rules: Rules, patch: &RulesPatch) -> Result<Rules, Refusal> {
@@ -104,7 +109,7 @@ fn patched(rules: Rules, patch: &RulesPatch) -> Result<Rules, Refusal> {
         ends_at: patch.ends_at.unwrap_or(rules.ends_at),
         paused: patch.paused.unwrap_or(rules.paused),
         archived: patch.archived.unwrap_or(rules.archived),
-        waitlist: patch.waitlist.as_ref().map_or(rules.waitlist, |new| new.as_ref().map(|it| it.0)),
+        waitlist: patch.waitlist.unwrap_or(rules.waitlist),
     };
     // Clearing `starts_at` opens the sale to all, and a presale that was set earlier may stay.
     let sets_presale = patch.presale_starts_at.flatten().is_some();

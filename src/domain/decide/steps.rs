@@ -18,8 +18,12 @@ impl Books {
         if !rules.waits_for_value() || list.public_value.as_ref().is_some_and(|it| it != value) {
             return Err(Refusal::ValueNotAwaited(sale.clone()).into());
         }
-        if let Some(start) = rules.starts_at.filter(|_| !list.has_opened(&rules, self.state.now)) {
-            return Err(Refusal::SaleNotStarted(sale.clone(), start).into());
+        if !list.has_opened(&rules, self.state.now) {
+            return Err(match rules.starts_at {
+                Some(start) => Refusal::SaleNotStarted(sale.clone(), start),
+                None => Refusal::SalePaused(sale.clone()),
+            }
+            .into());
         }
         if list.public_value.is_none() {
             let unranked = self.entries_for(sale, Step::Draw, most)?;

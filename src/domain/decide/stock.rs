@@ -31,7 +31,7 @@ impl Books {
             let (allocation, has, wanted) = match &transfer.allocation {
                 Some(name) if change.allocated < 0 => {
                     let item = self.state.allocations.get(name)?.item(sku)?;
-                    (Some(name), item.remaining, -change.allocated)
+                    (Some(name), self.left_to_order(item), -change.allocated)
                 }
                 _ => (None, self.existing(sku).counts().stock, -change.stock),
             };
@@ -81,7 +81,7 @@ impl Books {
         needs.extend(transfer.allocation.iter().map(Need::allocation));
         for Move { sku, change, .. } in &transfer.moves {
             let choices = self.existing(sku).able_to(*change);
-            if choices.is_empty() || self.settles(sku, *change) {
+            if choices.is_empty() || self.meets_shortfall(sku, *change) {
                 needs.extend(self.every_segment(sku));
             } else {
                 needs.push(Need::Segment(sku.clone(), choices));
@@ -93,7 +93,10 @@ impl Books {
             if self.settles(sku, *change) {
                 self.to_settle.push(sku.clone());
             }
-            let held = self.locks.segments(sku);
+            let held = match self.meets_shortfall(sku, *change) && change.allocated < 0 {
+                true => SegmentSet::NONE,
+                false => self.locks.segments(sku),
+            };
             let product = self.product_mut(sku);
             if let Some(segment) = (product.able_to(*change) & held).pick(0) {
                 let row = &mut product.rows[usize::from(segment)];
@@ -113,6 +116,10 @@ impl Books {
             }
         }
         Ok(())
+    }
+
+    fn meets_shortfall(&self, sku: &Sku, change: Counts) -> bool {
+        (change.stock > 0 || change.allocated < 0) && self.existing(sku).counts().shortfall > 0
     }
 
     fn settles(&self, sku: &Sku, change: Counts) -> bool {

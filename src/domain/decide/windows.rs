@@ -1,9 +1,9 @@
-//! Whether new units may be taken now: by a sale's window, or out of an allocation.
+//! Whether new units may be taken now: by a sale's window.
 
 use std::{collections::BTreeSet, time::Duration};
 
 use super::{books::Books, stop::Stop, transfer::Transfer};
-use crate::domain::{AllocationName, Chore, Item, Refusal, SaleName, Shortage, State, Wait};
+use crate::domain::{AllocationName, Chore, Item, Refusal, SaleName, State, Wait};
 
 /// How often a request that may repeat one in flight looks for it.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
@@ -22,23 +22,8 @@ impl Books {
         transfer: &Transfer,
         privileges: Privileges,
     ) -> Result<(), Stop> {
-        if let (Some(name), Some(Item { sku, quantity, .. })) =
-            (privileges.allocation, added.first())
-        {
-            if self.allocation(name)?.released_at.is_some() {
-                let allocation = Some(name.clone());
-                let none_left = Shortage {
-                    sku: sku.clone(),
-                    allocation,
-                    is_closed: true,
-                    has: 0,
-                    wanted: *quantity,
-                };
-                return Err(self.insufficient(sku, none_left).into());
-            }
-            return Ok(());
-        }
-        let sales = BTreeSet::from_iter(added.iter().filter_map(|item| item.sale.as_ref()));
+        let public = added.iter().filter(|item| !self.covers(privileges.allocation, &item.sku));
+        let sales = BTreeSet::from_iter(public.filter_map(|item| item.sale.as_ref()));
         if privileges.has_key {
             sales.iter().try_for_each(|sale| self.await_last_orders(sale, transfer))?;
         }

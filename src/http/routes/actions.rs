@@ -21,12 +21,15 @@ use crate::{
 pub struct Confirmation {
     /// If the hold has expired, takes the units again where stock and limit allow, whatever the window.
     reacquire: Option<bool>,
+    /// The lines that were paid for. If the order has others, the answer is `order_changed`.
+    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
+    items: Option<Vec<Object<Line>>>,
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cancellation {
-    /// Also turns an expired hold into `cancelled`, so that no late notice can reacquire it.
+    /// True if left out: an expired hold becomes `cancelled` too, so that no late notice can reacquire it.
     r#final: Option<bool>,
 }
 
@@ -71,8 +74,9 @@ pub async fn confirm(
     OptionalBody(body): OptionalBody<Confirmation>,
 ) -> Result<Response, Problem> {
     let reacquire = body.reacquire.unwrap_or(false);
-    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Confirm { reacquire })))
-        .await
+    let paid_for = body.items.map(|items| orders::cart(items, "items")).transpose()?;
+    let confirm = Action::Confirm { reacquire, paid_for };
+    reply::change(&app, caller.sign_if_admin(Command::Order(id, confirm))).await
 }
 
 /// Cancel a hold
@@ -89,7 +93,7 @@ pub async fn cancel(
     OrderPath(id): OrderPath,
     OptionalBody(body): OptionalBody<Cancellation>,
 ) -> Result<Response, Problem> {
-    let is_final = body.r#final.unwrap_or(false);
+    let is_final = body.r#final.unwrap_or(true);
     reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Cancel { is_final }))).await
 }
 

@@ -54,8 +54,8 @@ pub async fn get_buyer(
     Named(buyer): Named<Buyer>,
 ) -> Result<Json<BuyerSummary>, Problem> {
     let totals = app.store.buyer_totals(&buyer, Limit::MAX.0).await?;
-    let as_of_now = |(entry, ends_at): (Entry, _)| Entry {
-        status: entry.status.at(app.store.now(), &Rules { ends_at, ..Rules::default() }),
+    let as_of_now = |(entry, rules): (Entry, Rules)| Entry {
+        status: entry.status.at(app.store.now(), &rules),
         ..entry
     };
     let entries = app.store.buyer_entries(&buyer, Limit::MAX.0).await?;

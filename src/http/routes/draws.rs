@@ -56,8 +56,7 @@ pub async fn get_draw(
     Named(sale): Named<SaleName>,
     Params(Position { after, limit }): Params<Position>,
 ) -> Result<Json<DrawPage>, Problem> {
-    let rules = app.cache.rules(&sale).await?.filter(|rules| !rules.archived);
-    rules.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    app.cache.rules(&sale).await?.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
     let list = app.cache.waitlist(&sale).await?.ok_or_else(|| Refusal::NoWaitlist(sale.clone()))?;
     let (draw, limit, mut entries) = (list.draw.clone(), limit.unwrap_or_default(), Vec::new());
     if let Some(entrants) = draw.entrants {
@@ -70,7 +69,7 @@ pub async fn get_draw(
 
 /// Give a draw its public value
 ///
-/// Once, after `starts_at`, for a waitlist with `wait_for_value`. Safe to repeat. A list of 1,000 entries
+/// Once, after the list has opened, for a waitlist with `wait_for_value`. Safe to repeat. A list of 1,000 entries
 /// or more is still being drawn when this answers, and `drawn_at` is null until it is.
 #[utoipa::path(
     post, path = "/sales/{sale}/draw", tag = "waitlists", params(("sale" = SaleName, Path)),

@@ -67,13 +67,13 @@ pub struct EntryPage {
 /// Join a sale's waitlist
 ///
 /// At any time before the sale ends. A buyer has one waiting or offered entry in a sale, so this is
-/// safe to repeat.
+/// safe to repeat. While they have one that differs from the request, the answer is `entry_exists`.
 #[utoipa::path(
     post, path = "/sales/{sale}/entries", tag = "waitlists", params(("sale" = SaleName, Path)),
     request_body = NewEntry,
     responses(
         (status = 201, description = "The entry", body = Entry, headers(("Location" = String))),
-        (status = 200, description = "The entry that the buyer already has, unchanged", body = Entry),
+        (status = 200, description = "The same entry, which the buyer already has", body = Entry),
     ),
 )]
 pub async fn join(
@@ -110,7 +110,7 @@ pub async fn change_entry(
 
 /// Leave a waitlist
 ///
-/// An open offer is cancelled, and its units go down the list. Safe to repeat.
+/// Its offer is cancelled, an expired one too, and its units go down the list. Safe to repeat.
 #[utoipa::path(
     post, path = "/entries/{id}/cancel", tag = "waitlists", params(("id" = EntryId, Path)),
     request_body = Option<Leaving>,

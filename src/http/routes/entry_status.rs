@@ -42,8 +42,7 @@ pub async fn get_standing(
     State(app): State<App>,
     EntryPath(id): EntryPath,
 ) -> Result<Json<Standing>, Problem> {
-    let found = app.cache.waitlist_entry(id).await?.filter(|(_, list)| !list.rules.archived);
-    let (entry, list) = found.ok_or(Refusal::UnknownEntry(id))?;
+    let (entry, list) = app.cache.waitlist_entry(id).await?.ok_or(Refusal::UnknownEntry(id))?;
     let (counts, rules) = app.cache.stock(&entry.sku).await?.ok_or(Refusal::UnknownEntry(id))?;
     let now = app.store.now();
     let status = entry.status.at(now, &list.rules);

@@ -84,7 +84,8 @@ impl Table<'_> {
         let adding = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
         let buying = [&adding[..], &[UnknownAllocation]].concat();
         let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired];
-        let confirming = [&[UnknownOrder, OrderCancelled, HoldExpired], &taking[..]].concat();
+        let confirming =
+            [&[UnknownOrder, OrderCancelled, HoldExpired, OrderChanged], &taking[..]].concat();
         let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
         self.guarded(Shop, routes!(orders::create_order), &buying)
             .guarded(Shop, routes!(batch::create_orders), &[])
@@ -129,9 +130,10 @@ impl Table<'_> {
 
     fn waitlists(self) -> Self {
         let listed = [UnknownSale, NoWaitlist];
-        let joining = [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired]].concat();
+        let joining =
+            [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired, EntryExists]].concat();
         let changing = [&LIMITS[..], &[UnknownEntry, UnknownSku, EntryNotWaiting]].concat();
-        let drawing = [listed, [SaleNotStarted, ValueNotAwaited]].concat();
+        let drawing = [&listed[..], &[SaleNotStarted, SalePaused, ValueNotAwaited]].concat();
         self.guarded(Shop, routes!(entries::join), &joining)
             .guarded(Shop, routes!(entries::change_entry), &changing)
             .guarded(Shop, routes!(entries::leave), &[UnknownEntry, OrderConfirmed])

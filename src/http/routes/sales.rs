@@ -48,13 +48,16 @@ pub struct NewWaitlist {
     wait_for_value: Option<bool>,
 }
 
-fn with_seed(Object(new): Object<NewWaitlist>) -> (WaitlistRules, Seed) {
-    let rules = WaitlistRules {
+fn waitlist_rules(Object(new): Object<NewWaitlist>) -> WaitlistRules {
+    WaitlistRules {
         offer_seconds: new.offer_seconds.get(),
         max_offers: new.max_offers.map(MaxOffers::get),
         wait_for_value: new.wait_for_value.unwrap_or(false),
-    };
-    (rules, Seed::new(OsRng.unwrap_err().random()))
+    }
+}
+
+fn secret_seed() -> Seed {
+    Seed::new(OsRng.unwrap_err().random())
 }
 
 /// A field that is left out stays as it is, and `null` clears it.
@@ -80,7 +83,7 @@ pub struct SalePatch {
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<bool>)]
     paused: Option<Option<bool>>,
-    /// Its SKUs cannot be bought, and the public routes know neither it nor them. It can be undone.
+    /// Ends the sale and hides its stock from the public routes. It can be undone, but the entries that it closed stay closed.
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<bool>)]
     archived: Option<Option<bool>>,
@@ -132,14 +135,14 @@ pub async fn create_sale(
         ends_at: Some(new.ends_at),
         paused: new.paused,
         archived: None,
-        waitlist: Some(new.waitlist.map(with_seed)),
+        waitlist: Some(new.waitlist.map(waitlist_rules)),
     };
-    reply::create(&app, caller.sign(Command::CreateSale(new.sale, rules))).await
+    reply::create(&app, caller.sign(Command::CreateSale(new.sale, rules, secret_seed()))).await
 }
 
 /// Change a sale's rules
 ///
-/// Windows and pauses stop new units only, and none that come with an allocation's order.
+/// Windows and pauses stop new units only, and none that an allocation covers.
 #[utoipa::path(
     patch, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)), request_body = SalePatch,
     responses((status = 200, description = "The sale", body = Sale)),
@@ -158,9 +161,9 @@ pub async fn update_sale(
         ends_at: patch.ends_at,
         paused: patch.paused.map(Option::unwrap_or_default),
         archived: patch.archived.map(Option::unwrap_or_default),
-        waitlist: patch.waitlist.map(|new| new.map(with_seed)),
+        waitlist: patch.waitlist.map(|new| new.map(waitlist_rules)),
     };
-    reply::change(&app, caller.sign(Command::UpdateSale(sale, rules))).await
+    reply::change(&app, caller.sign(Command::UpdateSale(sale, rules, secret_seed()))).await
 }
 
 /// Get a sale

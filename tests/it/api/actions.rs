@@ -65,8 +65,46 @@ async fn confirm_with_reacquire() {
 #[tokio::test]
 async fn cancel() {
     let cancelled = (Ok("cancelled"), BACK);
-    let cells = [cancelled, (Err("order_confirmed"), SOLD), cancelled, (Ok("expired"), BACK)];
+    let cells = [cancelled, (Err("order_confirmed"), SOLD), cancelled, cancelled];
     check_row(|id| act(id, "cancel"), cells).await;
+}
+
+#[tokio::test]
+async fn cancel_that_is_not_final() {
+    let cancelled = (Ok("cancelled"), BACK);
+    let cells = [cancelled, (Err("order_confirmed"), SOLD), cancelled, (Ok("expired"), BACK)];
+    check_row(|id| act(id, "cancel").with("final", false), cells).await;
+}
+
+#[tokio::test]
+async fn confirm_of_other_lines_than_the_order_has() {
+    let changed = Err("order_changed");
+    let cells = [(changed, HELD), (changed, SOLD), (Err("order_cancelled"), BACK), (changed, BACK)];
+    let confirm = |id: &str| act(id, "confirm").with("items", lines(&[("held", 1)]));
+    let paid =
+        |id: &str| act(id, "confirm").with("items", lines(&[("held", 1)])).with("reacquire", true);
+    check_row(paid, cells).await;
+    check_row(confirm, [cells[0], cells[1], cells[2], (Err("hold_expired"), BACK)]).await;
+}
+
+#[tokio::test]
+async fn a_hold_that_was_amended_after_its_payment_began_is_not_confirmed() {
+    let app = TestApp::start().await;
+    app.open_gig(10, 5).await;
+    let id = app.order(cart(&[("early", 1), ("standard", 2)]).with("hold_seconds", 600)).await;
+    let paid = || {
+        act(&id, "confirm").with("items", lines(&[("standard", 1), ("early", 1), ("standard", 1)]))
+    };
+
+    app.send(amend(&id, &[("family", 1), ("standard", 2)])).await.expect(200);
+    app.send(paid()).await.refused(409, "order_changed");
+    assert_eq!(app.status_of(&id).await, "held");
+
+    app.send(amend(&id, &[("early", 1), ("standard", 2)])).await.expect(200);
+    assert_eq!(app.send(paid()).await.expect(200)["status"], "confirmed");
+    app.send(act(&id, "returns")).await.expect(200);
+    app.send(paid()).await.expect(200);
+    app.finish().await;
 }
 
 #[tokio::test]

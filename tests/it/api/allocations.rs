@@ -82,6 +82,49 @@ async fn what_it_lists_comes_out_of_it_past_any_window_or_limit() {
 }
 
 #[tokio::test]
+async fn a_line_that_it_does_not_cover_meets_the_rules_of_its_own_sale() {
+    let app = TestApp::start().await;
+    app.open_gig(20, 2).await;
+    let raffle = json!({
+        "sale": "drop", "per_buyer_limit": 1, "starts_at": from_now(3000),
+        "waitlist": {"offer_seconds": 600, "max_offers": 1},
+    });
+    app.open_sale(raffle, &["shoe"], 50).await;
+    let uses = lines(&[("floor", 1), ("shoe", 1)]);
+    app.create_sku_with(json!({"sku": "package", "uses": uses, "sale": "drop"})).await;
+    app.send(allocate("press", &[("floor", 5)])).await.expect(201);
+    let held = app.order(guest(hold("standard")).with("buyer", "ann")).await;
+    let ways = |quantity| {
+        let ann = |request: Request| guest(request).with("buyer", "ann");
+        [
+            ann(cart(&[("shoe", quantity)])),
+            ann(cart(&[("package", quantity)])),
+            ann(cart(&[("standard", 1), ("shoe", quantity)])),
+            amend(&held, &[("standard", 1), ("shoe", quantity)]),
+        ]
+    };
+    let all_are = async |quantity, code| {
+        for way in ways(quantity) {
+            app.send(way).await.refused(409, code);
+        }
+    };
+
+    all_are(1, "sale_not_started").await;
+    app.patch("/sales/drop", json!({"starts_at": null})).await.expect(200);
+    all_are(2, "buyer_limit_reached").await;
+    app.send(guest(buy("shoe"))).await.refused(422, "buyer_required");
+    app.order(guest(buy("shoe")).with("buyer", "bob")).await;
+    app.send(buy("shoe").with("buyer", "bob")).await.refused(409, "buyer_limit_reached");
+    for buyer in ["cy", "di"] {
+        app.post("/sales/drop/entries", json!({"buyer": buyer, "sku": "shoe"})).await.expect(201);
+    }
+    all_are(1, "waitlist_first").await;
+
+    assert_eq!(left(&app).await, json!([["floor", 5, 4]]));
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn units_that_come_back_go_to_it_until_it_is_released() {
     let app = TestApp::start().await;
     app.open_gig(20, 2).await;

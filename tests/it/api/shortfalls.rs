@@ -102,3 +102,25 @@ async fn a_waiting_entry_gets_only_what_is_left_after_it() {
     assert_eq!(status(1).await, "waiting");
     app.finish().await;
 }
+
+#[tokio::test]
+async fn no_allocation_sells_a_unit_that_is_known_to_be_missing() {
+    for segments in [1, 4] {
+        let app = TestApp::pair().await;
+        app.create_sku_with(json!({"sku": "seat", "stock": 10, "segments": segments})).await;
+        for name in ["press", "crew"] {
+            app.send(allocate(name, &[("seat", 5)])).await.expect(201);
+        }
+        app.send(write_off("seat", 3)).await.expect(200);
+        let guests = ["press", "crew"].repeat(5).into_iter();
+
+        let answers = app.race(guests.map(|name| buy("seat").with("allocation", name))).await;
+
+        answers.expect(&[("201", 7), ("409 insufficient_stock", 3)]);
+        app.send(adjust("seat", json!({"delta": 3}))).await.expect(200);
+        let guests = ["press", "crew"].repeat(5).into_iter();
+        let answers = app.race(guests.map(|name| buy("seat").with("allocation", name))).await;
+        answers.expect(&[("201", 3), ("409 insufficient_stock", 7)]);
+        app.finish().await;
+    }
+}

@@ -79,6 +79,12 @@ impl Clearance<'_> {
         let patch = format!("PATCH /sales/{sale}");
         self.twice(&patch, None, json!({"waitlist": {"offer_seconds": 1}})).await;
         let entry = self.twice(&format!("POST /sales/{sale}/entries"), None, wish).await;
+        let other = json!({"buyer": self.name("waiter"), "sku": sku, "quantity": 2});
+        let refusal = self.twice(&format!("POST /sales/{sale}/entries"), None, other).await;
+        assert_eq!(
+            (&refusal["code"], &refusal["entry_id"]),
+            (&json!("entry_exists"), &entry["id"])
+        );
         self.twice(&patch, None, json!({"ends_at": "2000-01-01T00:00:00Z"})).await;
         let status = format!("GET /entries/{}", entry["id"].as_str().unwrap_or_default());
         while self.twice(&status, None, Value::Null).await["status"] == "waiting" {

@@ -174,12 +174,12 @@ impl Client {
                 let http = post("/orders").json(&wire::order(purchase));
                 if purchase.keyed { http.header(KEY, &purchase.reference) } else { http }
             }
-            Request::Confirm { order, reacquire } => {
-                act(order, "confirm").json(&json!({ "reacquire": reacquire }))
+            Request::Confirm { order, reacquire, paid_for } => {
+                let items = paid_for.as_deref().map(wire::items);
+                act(order, "confirm").json(&json!({ "reacquire": reacquire, "items": items }))
             }
-            Request::Cancel { order, is_final } => {
-                act(order, "cancel").json(&json!({ "final": is_final }))
-            }
+            Request::Cancel { order, is_final: true } => act(order, "cancel"),
+            Request::Cancel { order, .. } => act(order, "cancel").json(&json!({ "final": false })),
             Request::Amend { order, lines } => {
                 act(order, "amend").header(KEY, order).json(&json!({ "items": wire::items(lines) }))
             }

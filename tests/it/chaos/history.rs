@@ -61,6 +61,7 @@ pub enum Request {
     Confirm {
         order: String,
         reacquire: bool,
+        paid_for: Option<Lines>,
     },
     Cancel {
         order: String,

@@ -43,8 +43,13 @@ impl Raffles {
     async fn hold_one(&self, sale: &str, wait_for_value: bool) {
         let waitlist =
             json!({"offer_seconds": 1, "max_offers": MAX_OFFERS, "wait_for_value": wait_for_value});
-        let rules =
-            json!({"sale": sale, "starts_at": "2200-01-01T00:00:00Z", "waitlist": waitlist});
+        // It opens when it loses its opening time or, one time in three, its pause.
+        let (mut rules, opening) = match self.below(3) {
+            0 => (json!({"paused": true}), json!({"paused": false})),
+            _ => (json!({"starts_at": "2200-01-01T00:00:00Z"}), json!({"starts_at": null})),
+        };
+        rules["sale"] = sale.into();
+        rules["waitlist"] = waitlist;
         self.insist("POST /sales", rules).await;
         let floor = format!("{sale}-floor");
         self.insist("POST /skus", json!({"sku": floor, "stock": FLOOR, "segments": 2})).await;
@@ -54,7 +59,7 @@ impl Raffles {
             self.insist("POST /skus", sku).await;
         }
         let early = join_all((0..EARLY_ENTRANTS).map(|buyer| self.join(sale, buyer))).await;
-        self.insist(&format!("PATCH /sales/{sale}"), json!({"starts_at": null})).await;
+        self.insist(&format!("PATCH /sales/{sale}"), opening).await;
 
         let served = CancellationToken::new();
         let list = async {

@@ -107,7 +107,7 @@ impl Shopper {
         }
         let Some(order) = call.success().and_then(|order| order["id"].as_str()) else { return };
         if held {
-            self.settle(order.into()).await;
+            self.settle(order.into(), &purchase.lines).await;
         }
         // Also asked of orders that are not confirmed, or have no unit left to return.
         while self.random.random_bool(0.15) {
@@ -136,8 +136,13 @@ impl Shopper {
         }
     }
 
-    async fn settle(&mut self, order: String) {
-        let confirm = |reacquire| Request::Confirm { order: order.clone(), reacquire };
+    async fn settle(&mut self, order: String, held: &Lines) {
+        let paid_for = self.random.random_bool(0.5).then_some(held);
+        let confirm = |reacquire| Request::Confirm {
+            order: order.clone(),
+            reacquire,
+            paid_for: paid_for.cloned(),
+        };
         let cancel = |is_final| Request::Cancel { order: order.clone(), is_final };
         let amend = Request::Amend { order: order.clone(), lines: self.lines() };
         if self.random.random_bool(0.25) {

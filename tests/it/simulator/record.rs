@@ -25,7 +25,7 @@ pub fn ask(command: &Command) -> Ask {
         Command::Order(id, action) => Ask::Order(
             name(id),
             match action {
-                Action::Confirm { .. } => Act::Confirm,
+                Action::Confirm { paid_for, .. } => Act::Confirm(paid_for.as_ref().map(cart)),
                 Action::Cancel { is_final } => Act::Cancel { is_final: *is_final },
                 Action::Extend(seconds) => Act::Extend(seconds.get() * SECOND),
                 Action::Amend { cart: lines, .. } => Act::Amend(cart(lines)),
@@ -45,7 +45,7 @@ pub fn ask(command: &Command) -> Ask {
         Command::UpdateSku(sku, _) => Ask::SetSku(name(sku), Vec::new()),
         Command::Allocate(allocation, lines) => Ask::Allocate(name(allocation), cart(lines)),
         Command::Release(allocation) => Ask::Release(name(allocation)),
-        Command::CreateSale(sale, _) | Command::UpdateSale(sale, _) | Command::Seal(sale) => {
+        Command::CreateSale(sale, ..) | Command::UpdateSale(sale, ..) | Command::Seal(sale) => {
             Ask::SetSale(name(sale))
         }
         Command::Join(new) => Ask::Join {
@@ -123,6 +123,8 @@ fn why(refusal: &Refusal) -> Why {
         Refusal::ReturnExceedsOrder { sku, .. } => Why::NothingToReturn(name(sku)),
         Refusal::WaitlistFirst { sale, .. } => Why::WaitlistFirst(name(sale)),
         Refusal::EntryNotWaiting(it) => Why::NotWaiting(turn(*it)),
+        Refusal::OrderChanged => Why::OrderChanged,
+        Refusal::EntryExists(id) => Why::EntryExists(name(id)),
         _ => Why::Other,
     }
 }

@@ -63,12 +63,13 @@ pub fn opening() -> [Vec<Command>; 4] {
     ];
     let press = ["pair", "a"].map(|sku| (sku.parse().unwrap(), Quantity(2)));
     let press = Command::Allocate("press".parse().unwrap(), Cart::new(press.into()).unwrap());
-    [vec![Command::CreateSale(sale.clone(), rules)], plain, bundles, vec![press]]
+    [vec![Command::CreateSale(sale.clone(), rules, seed())], plain, bundles, vec![press]]
 }
 
 pub fn draft() -> impl Strategy<Value = Draft> {
     let action = prop_oneof![
-        2 => any::<bool>().prop_map(|reacquire| Action::Confirm { reacquire }),
+        2 => (any::<bool>(), option::weighted(0.3, cart()))
+            .prop_map(|(reacquire, paid_for)| Action::Confirm { reacquire, paid_for }),
         2 => any::<bool>().prop_map(|is_final| Action::Cancel { is_final }),
         2 => Just(Action::Expire),
         1 => hold().prop_map(Action::Extend),
@@ -134,8 +135,8 @@ fn administration() -> impl Strategy<Value = Command> {
         2 => (definition.clone(), adjustments(1)).prop_map(|(new, it)| Command::CreateOrAdjust(new, it)),
         3 => (name(&SKUS[4..]), definition).prop_map(|(sku, it)| Command::CreateSku(sku, it)),
         2 => (name(&SKUS), changes).prop_map(|(sku, changes)| Command::UpdateSku(sku, changes)),
-        2 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules)),
-        4 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules)),
+        2 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules, seed())),
+        4 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules, seed())),
         2 => (name(&ALLOCATIONS), cart()).prop_map(|(name, cart)| Command::Allocate(name, cart)),
         1 => name(&ALLOCATIONS).prop_map(Command::Release),
     ]
@@ -152,6 +153,10 @@ fn cart() -> impl Strategy<Value = Cart> {
     let line = (prop_oneof![5 => name(&SKUS[..5]), 1 => name(&SKUS)], quantity).boxed();
     prop_oneof![3 => vec(line.clone(), 1), 1 => vec(line, 2..4)]
         .prop_map(|lines| Cart::new(lines).unwrap())
+}
+
+fn seed() -> Seed {
+    Seed::new([0; 32])
 }
 
 fn hold() -> impl Strategy<Value = HoldSeconds> {

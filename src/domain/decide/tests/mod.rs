@@ -122,7 +122,7 @@ fn batches_answer_as_one_command_at_a_time_would() {
     });
     outcome.unwrap();
     // Or the generator has stopped reaching some rule.
-    assert_eq!(refusals.borrow().len(), 29, "{refusals:?}");
+    assert_eq!(refusals.borrow().len(), 30, "{refusals:?}");
 }
 
 #[test]

@@ -15,7 +15,10 @@ async fn a_buyer_has_one_entry_however_often_and_wherever_it_is_sent() {
         first.fields(&["status", "sale", "buyer", "sku", "quantity", "reference", "order_id"]);
     assert_eq!(shown, json!(["waiting", "drop", "ann", "nine", 1, "cart-1", null]));
     assert_eq!(app.get(first.header("location").unwrap()).await.body, first.body);
-    assert_eq!(app.send(join("ann", "ten")).await.expect(200).body, first.body);
+    let same = || join("ann", "nine").with("reference", "cart-1");
+    for other in [same().with("sku", "ten"), same().with("quantity", 2), join("ann", "nine")] {
+        assert_eq!(app.send(other).await.refused(409, "entry_exists")["entry_id"], first["id"]);
+    }
     let events = app.events("entry.joined").await;
     assert_eq!((events.len(), &events[0]["entry_id"]), (1, &first["id"]));
     app.finish().await;
@@ -110,6 +113,20 @@ async fn one_who_leaves_gives_back_her_offer_and_may_join_again_at_the_back() {
     app.send(leave(&cy)).await.refused(409, "order_confirmed");
     assert_eq!(app.entry_status(&again).await, "waiting");
     assert_eq!(app.events("entry.cancelled").await.len(), 2);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn one_who_leaves_as_her_offer_lapses_cannot_be_sold_it_later() {
+    let app = TestApp::start().await;
+    app.open_sale(queue(), &["nine"], 1).await;
+    let ann = app.enter("ann", "nine").await;
+    let offer = app.offer_of(&ann).await;
+    app.lapse(&offer).await;
+
+    assert_eq!(app.send(leave(&ann)).await.expect(200)["status"], "cancelled");
+
+    app.send(act(&offer, "confirm").with("reacquire", true)).await.refused(409, "order_cancelled");
     app.finish().await;
 }
 

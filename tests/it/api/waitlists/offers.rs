@@ -16,7 +16,9 @@ async fn an_offer_is_an_ordinary_hold_and_its_entry_follows_it() {
     );
     assert_eq!((moment(&order["expires_at"]) - moment(&order["created_at"])).whole_seconds(), 600);
     assert_eq!(app.counts("nine").await, [0, 2, 0]);
-    assert_eq!(app.send(join("ann", "ten")).await.expect(200)["order_id"], id);
+    assert_eq!(app.send(join("ann", "ten")).await.refused(409, "entry_exists")["entry_id"], entry);
+    let again = join("ann", "nine").with("quantity", 2).with("reference", "r");
+    assert_eq!(app.send(again).await.expect(200)["order_id"], id);
     let event = &app.events("entry.offered").await[0];
     let told = json!([event["entry_id"], event["order_id"], event["buyer"], event["expires_at"]]);
     assert_eq!(told, json!([entry, id, "ann", order["expires_at"]]));

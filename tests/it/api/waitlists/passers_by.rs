@@ -104,6 +104,27 @@ async fn no_purchase_amendment_or_reacquire_takes_what_an_entry_fits() {
 }
 
 #[tokio::test]
+async fn an_order_from_outside_the_sale_may_have_what_the_list_cannot_take() {
+    for (entries, kept_for_the_list) in [(60, 50), (5, 4)] {
+        let app = TestApp::start().await;
+        app.create_sale(with(queue(), "max_offers", json!(1))).await;
+        app.create_sku("floor", 521).await;
+        let vip = json!({"sku": "vip", "stock": 51, "uses": [{"sku": "floor"}], "sale": "drop"});
+        app.create_sku_with(vip).await;
+        app.enter_many(entries, "vip").await;
+        until("an offer is out", async || app.entries_that_are("offered").await.len() == 1).await;
+
+        app.order(buy("floor").with("quantity", 500 - kept_for_the_list)).await;
+        let answers = app.stampede(30, buy("floor")).await;
+
+        answers.expect(&[("201", 20), ("409 waitlist_first", 10)]);
+        app.send(buy("vip")).await.refused(409, "waitlist_first");
+        assert_eq!(app.counts("floor").await[0], kept_for_the_list);
+        app.finish().await;
+    }
+}
+
+#[tokio::test]
 async fn presale_orders_come_before_the_list() {
     let app = TestApp::start().await;
     app.open_sale(raffle(), &["nine"], 2).await;
@@ -123,7 +144,7 @@ async fn a_crowd_at_the_opening_gets_nothing_that_the_entrants_want() {
     let app = TestApp::pair().await;
     app.open_sale(raffle(), &["nine"], 300).await;
     let ids = app.enter_many(320, "nine").await;
-    app.change_sale(json!({"paused": true, "starts_at": null})).await;
+    app.change_sale(json!({"paused": true, "starts_at": from_now(-1)})).await;
     let order = in_drawn_order(&app.drawn().await, &ids);
 
     app.change_sale(json!({"paused": false})).await;

@@ -88,9 +88,78 @@ async fn an_entry_waits_while_its_sku_is_archived_or_in_another_sale() {
     app.offer_of(&ann).await;
     app.patch("/skus/ten", json!({"sale": "drop"})).await.expect(200);
     app.offer_of(&bob).await;
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn archiving_closes_the_entries_and_leaves_the_draw_to_be_checked() {
+    let app = TestApp::start().await;
+    app.open_sale(raffle(), &["nine"], 0).await;
+    let ids = app.enter_many(3, "nine").await;
+    app.open_now().await;
+    let draw = app.drawn().await;
 
     app.change_sale(json!({"archived": true})).await;
-    app.get("/sales/drop/draw").await.refused(404, "unknown_sale");
-    app.get(&format!("/entries/{ann}/status")).await.refused(404, "unknown_entry");
+
+    assert_eq!(
+        app.get(&format!("/entries/{}/status", ids[0])).await.expect(200)["status"],
+        "closed"
+    );
+    assert_eq!(app.get("/buyers/nine-0").await["entries"][0]["status"], "closed");
+    assert_eq!(app.entries_that_are("closed").await.len(), 3);
+    until("the feed says so", async || app.events("entry.closed").await.len() == 3).await;
+    assert_eq!(app.drawn().await, draw);
+    app.send(join("ann", "nine")).await.refused(404, "unknown_sku");
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn with_no_opening_time_a_list_opens_when_its_sale_first_runs() {
+    for waits in [false, true] {
+        let app = TestApp::start().await;
+        let mut sale = with(queue(), "wait_for_value", json!(waits));
+        sale["paused"] = true.into();
+        app.open_sale(sale, &["nine"], 1).await;
+        let ids = app.enter_many(20, "nine").await;
+        let give_value = async || app.post("/sales/drop/draw", json!({"public_value": "7"})).await;
+        if waits {
+            give_value().await.refused(409, "sale_paused");
+        }
+        assert_eq!(app.get("/sales/drop/draw").await["seed"], Value::Null);
+
+        app.change_sale(json!({"paused": false})).await;
+        app.change_sale(json!({"paused": true})).await;
+        app.enter("late", "nine").await;
+        app.change_sale(json!({"paused": false})).await;
+        if waits {
+            give_value().await.expect(200);
+        }
+
+        let draw = app.drawn().await;
+        let order = in_drawn_order(&draw, &ids);
+        assert_eq!(texts(&draw["entries"]), order);
+        app.offer_of(&order[0]).await;
+        app.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn a_list_that_opened_by_mistake_starts_again_if_it_never_had_an_entry() {
+    let app = TestApp::start().await;
+    app.open_sale(queue(), &["nine"], 1).await;
+    let empty = app.drawn().await;
+
+    app.change_sale(json!({"starts_at": from_now(3000)})).await;
+    let fresh = app.get("/sales/drop/draw").await;
+    assert_eq!(fresh["seed"], Value::Null);
+    assert_ne!(fresh["commitment"], empty["commitment"], "that seed is no secret");
+
+    app.open_now().await;
+    app.drawn().await;
+    app.change_sale(json!({"waitlist": null})).await;
+    app.change_sale(json!({"starts_at": from_now(3000), "waitlist": {"offer_seconds": 9}})).await;
+    app.enter_many(3, "nine").await;
+    app.open_now().await;
+    assert_eq!(app.drawn().await["entrants"], 3);
     app.finish().await;
 }

@@ -6,7 +6,7 @@ use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 use super::{Breach::*, Checker, clearances::is_of_a_clearance, group, waitlists::raffle_of};
 use crate::chaos::{
     books::{Line, Order},
-    history::{BUNDLE, Call, ORDER_LIMIT, Purchase, Request, is_limited},
+    history::{BUNDLE, Call, Lines, ORDER_LIMIT, Purchase, Request, is_limited},
 };
 
 impl Checker<'_> {
@@ -25,7 +25,10 @@ impl Checker<'_> {
         let is = |status: &str| order.is_some_and(|order| order.status == status);
         let stored = match &call.request {
             Request::Buy(purchase) => order.is_some_and(|order| is_order_of(order, purchase)),
-            Request::Confirm { .. } => is("confirmed"),
+            Request::Confirm { paid_for, .. } => {
+                let has = |lines: &Lines| order.is_some_and(|order| are(&order.lines, lines));
+                is("confirmed") && paid_for.iter().all(has)
+            }
             Request::Cancel { is_final: true, .. } => is("cancelled"),
             Request::Cancel { .. } => {
                 ["cancelled", "expired"].iter().any(|s| body["status"] == *s && is(s))
@@ -79,6 +82,9 @@ impl Checker<'_> {
             // An amendment may come too late, and the order be reacquired or finally cancelled.
             ("hold_expired", Request::Amend { .. }) => self.has_expired(call),
             ("hold_expired", _) => is("expired"),
+            ("order_changed", Request::Confirm { paid_for: Some(lines), .. }) => {
+                order.is_some_and(|order| !are(&order.lines, lines))
+            }
             ("order_cancelled", _) => is("cancelled"),
             ("order_confirmed", _) => is("confirmed"),
             ("order_not_confirmed", Request::ReturnOne { .. }) => true,

@@ -36,8 +36,8 @@ impl<'a> Checker<'a> {
                             self.require(in_turn, Jumped, "an offer out of turn", event);
                         }
                         None => {
-                            let fitted = raffle.fitting().next();
-                            self.require(fitted.is_none(), Jumped, "a passer-by", (fitted, event));
+                            let is_spare = raffle.taken + raffle.could_take() < FLOOR;
+                            self.require(is_spare, Jumped, "a passer-by", (&raffle.waiting, event));
                         }
                     }
                 }
@@ -97,6 +97,14 @@ impl<'a> Raffle<'a> {
             .iter()
             .filter(|(_, (units, _))| self.is_open && self.taken + units <= FLOOR);
         fit.map(|(entry, (_, late))| (*entry, *late))
+    }
+
+    /// The least of the floor that must be kept for the list: what its first entries would be offered.
+    fn could_take(&self) -> i64 {
+        let mut sizes = Vec::from_iter(self.fitting().map(|(entry, _)| self.waiting[entry].0));
+        sizes.sort_unstable();
+        let fits = |sum: i64, size| if self.taken + sum + size <= FLOOR { sum + size } else { sum };
+        sizes.into_iter().fold(0, fits)
     }
 
     fn next_to_serve(&self) -> Option<&'a str> {

@@ -10,6 +10,7 @@ use super::{
         Act, Ask, Call, Change, Commit, Count, Entry, Line, Lines, Micros, Name, Order, Outcome,
         Status, Turn, Why,
     },
+    waitlists::Taking,
 };
 
 /// One state of the books, and the part of a call that it lasted for.
@@ -124,11 +125,7 @@ fn is_true(call: &Call, view: &View) -> bool {
 
 /// A replay shows the order as it is now, which may be after an amendment.
 fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
-    let has = |lines: &Lines| {
-        replayed
-            || order.lines.len() == lines.len()
-                && order.lines.iter().all(|line| line.quantity == units_of(&line.sku, lines))
-    };
+    let has = |lines: &Lines| replayed || has_lines(order, lines);
     match (&call.ask, order.status) {
         (_, Status::HeldUntil(end)) if end <= call.sent => false,
         (Ask::Buy(asked), _) => {
@@ -137,7 +134,8 @@ fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
                 && has(&asked.lines)
         }
         (Ask::Order(id, act), status) if *id == order.id => match act {
-            Act::Confirm | Act::Return { .. } => status == Status::Confirmed,
+            Act::Confirm(paid_for) => status == Status::Confirmed && paid_for.iter().all(has),
+            Act::Return { .. } => status == Status::Confirmed,
             Act::Cancel { is_final } => {
                 status == Status::Cancelled || status == Status::Expired && !is_final
             }
@@ -149,6 +147,11 @@ fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
         },
         _ => false,
     }
+}
+
+fn has_lines(order: &Order, lines: &Lines) -> bool {
+    order.lines.len() == lines.len()
+        && order.lines.iter().all(|line| line.quantity == units_of(&line.sku, lines))
 }
 
 /// A waiting entry is closed from the moment that its sale ends.
@@ -165,13 +168,17 @@ fn as_shown(id: &Name, &View { books, from, to }: &View) -> Vec<Entry> {
 fn is_what_was_entered(entry: &Entry, ask: &Ask) -> bool {
     let is_live = matches!(entry.turn, Turn::Waiting | Turn::Offered);
     match ask {
-        Ask::Join { sale, buyer, .. } => is_live && (&entry.sale, &entry.buyer) == (sale, buyer),
+        Ask::Join { sale, buyer, line, reference } => {
+            is_live
+                && (&entry.sale, &entry.buyer) == (sale, buyer)
+                && (&entry.line, &entry.reference) == (line, reference)
+        }
         Ask::ChangeEntry(id, sku, quantity) => {
             (&entry.id, entry.turn) == (id, Turn::Waiting)
                 && sku.as_ref().is_none_or(|sku| *sku == entry.line.0)
                 && quantity.is_none_or(|quantity| quantity == entry.line.1)
         }
-        Ask::Leave(id) => entry.id == *id && !is_live && entry.turn != Turn::Bought,
+        Ask::Leave(id) => entry.id == *id && matches!(entry.turn, Turn::Cancelled | Turn::Closed),
         _ => false,
     }
 }
@@ -243,7 +250,10 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
         _ => None,
     };
     let Demand { lines, replaced, buyer, presale, allocation } = demand(ask, order, books);
-    let meets_window = allocation.is_none();
+    let meets_window = |sale: &Name| {
+        let mut own = lines.iter().filter(|line| line.sale.as_ref() == Some(sale));
+        allocation.is_none() || own.any(|line| !books.covers(&allocation, &line.sku))
+    };
     match why {
         Why::Stock(sku) => {
             let more = books.units(&lines, sku) - books.units(&replaced, sku);
@@ -267,9 +277,9 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
         Why::BuyerRequired(sale) => {
             buyer.is_none() && books.rules(sale).limit.is_some() && counted(&lines, sale) > 0
         }
-        Why::Ended(sale) => meets_window && books.rules(sale).has_ended(to),
-        Why::Paused(sale) => meets_window && books.rules(sale).paused,
-        Why::NotStarted(sale) => meets_window && books.rules(sale).opens(presale) > Some(from),
+        Why::Ended(sale) => meets_window(sale) && books.rules(sale).has_ended(to),
+        Why::Paused(sale) => meets_window(sale) && books.rules(sale).paused,
+        Why::NotStarted(sale) => meets_window(sale) && books.rules(sale).opens(presale) > Some(from),
         Why::Status(Some(Status::HeldUntil(_))) => {
             order.is_some_and(|order| matches!(order.status, Status::HeldUntil(end) if from < end))
         }
@@ -281,8 +291,18 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
             _ => false,
         },
         Why::WaitlistFirst(sale) => {
-            meets_window && books.claim(sale, &lines, &replaced, from, to).is_some()
+            let taking = Taking { lines, replaced, allocation };
+            books.lists_before(&taking, from, to).contains(sale)
         }
+        Why::OrderChanged => match (ask, order) {
+            (Ask::Order(_, Act::Confirm(Some(paid_for))), Some(order)) => !has_lines(order, paid_for),
+            _ => false,
+        },
+        Why::EntryExists(id) => as_shown(id, view).iter().any(|entry| {
+            matches!(entry.turn, Turn::Waiting | Turn::Offered)
+                && matches!(ask, Ask::Join { sale, buyer, .. } if (sale, buyer) == (&entry.sale, &entry.buyer))
+                && !is_what_was_entered(entry, ask)
+        }),
         Why::NotWaiting(turn) => {
             matches!(ask, Ask::ChangeEntry(id, ..) if as_shown(id, view).iter().any(|it| it.turn == *turn))
         }

@@ -27,6 +27,8 @@ pub struct Books {
     pub entries: Vec<(Entry, bool)>,
     /// The text that comes before an entry's id in what is hashed.
     pub draws: BTreeMap<Name, String>,
+    /// The sales that have run with a waitlist and no opening time.
+    has_run: BTreeSet<Name>,
 }
 
 impl Books {
@@ -38,7 +40,7 @@ impl Books {
                 self.listed.insert(sku.clone(), Listed { sale: sale.clone(), archived: false });
             }
             Change::Sku(sku, listed) => drop(self.listed.insert(sku.clone(), listed.clone())),
-            Change::Sale(sale, rules) => drop(self.rules.insert(sale.clone(), *rules)),
+            Change::Sale(sale, rules) => self.set_rules(sale, *rules),
             Change::Adjusted { reason, lines } => {
                 for (sku, delta, shortfall) in lines {
                     self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied += delta);
@@ -87,7 +89,7 @@ impl Books {
             }
             Change::Released(name) => drop(self.released.insert(name.clone())),
             Change::Joined(entry) => {
-                self.entries.push((entry.clone(), self.rules(&entry.sale).starts <= Some(now)));
+                self.entries.push((entry.clone(), self.has_opened(&entry.sale, now)));
             }
             Change::Wants(id, line) => self.change_entry(id, |entry| entry.line = line.clone()),
             Change::Turned(id, turn) => self.change_entry(id, |entry| entry.turn = *turn),
@@ -100,6 +102,35 @@ impl Books {
             Change::Drawn { sale, seed, public_value } => {
                 self.draws.insert(sale.clone(), format!("{seed}:{public_value}:"));
             }
+        }
+    }
+
+    fn set_rules(&mut self, sale: &Name, rules: Rules) {
+        let terms = |it: Rules| (it.starts, it.waitlist.map(|list| list.waits_for_value));
+        let has_entries = self.entries.iter().any(|(entry, _)| entry.sale == *sale);
+        if !has_entries && terms(rules) != terms(self.rules(sale)) {
+            self.draws.remove(sale);
+            self.has_run.remove(sale);
+        }
+        if rules.waitlist.is_some() && rules.starts.is_none() && !rules.paused {
+            self.has_run.insert(sale.clone());
+        }
+        self.rules.insert(sale.clone(), rules);
+    }
+
+    /// Of the sale's waitlist.
+    pub fn has_opened(&self, sale: &Name, now: Micros) -> bool {
+        self.rules(sale).starts.map_or(self.has_run.contains(sale), |start| start <= now)
+    }
+
+    /// A bundle is only ever listed together with its parts.
+    pub fn covers(&self, allocation: &Option<Name>, sku: &Name) -> bool {
+        let open = allocation.as_ref().filter(|name| !self.released.contains(*name));
+        let Some(items) = open.and_then(|name| self.allocations.get(name)) else { return false };
+        let is_listed = |sku: &Name| items.iter().any(|(listed, _)| listed == sku);
+        match self.uses(sku) {
+            [] => is_listed(sku),
+            parts => parts.iter().all(|(part, _)| is_listed(part)),
         }
     }
 
@@ -131,7 +162,7 @@ impl Books {
     pub fn lines(&self, cart: &[(Name, i64)], allocation: &Option<Name>) -> Vec<Line> {
         let line = |(sku, quantity): &(Name, i64)| {
             let sale = self.listed.get(sku).and_then(|listed| listed.sale.clone());
-            let terms = self.terms.get(sku).filter(|_| allocation.is_none());
+            let terms = self.terms.get(sku).filter(|_| !self.covers(allocation, sku));
             let counts_as = terms.map_or(0, |terms| terms.counts_as);
             Line { sku: sku.clone(), sale, quantity: *quantity, returned: 0, counts_as }
         };
@@ -195,6 +226,11 @@ impl Books {
         self.supplied.get(sku).unwrap_or(&0) - self.shortfall(sku)
     }
 
+    /// The units in orders.
+    pub fn out(&self, sku: &Name, now: Micros) -> i64 {
+        self.live(now).map(|order| self.units(&order.lines, sku)).sum()
+    }
+
     /// How many more real units `count` says that there are.
     pub fn more(&self, sku: &Name, count: Count) -> i64 {
         let stock = self.counts(sku, BEFORE_ANY_LAPSE)[0];
@@ -208,6 +244,10 @@ impl Books {
     /// What an order on `allocation` could take of `sku`. `None` if nothing bounds it.
     pub fn available(&self, sku: &Name, allocation: &Option<Name>, now: Micros) -> Option<i64> {
         let set_aside = allocation.as_ref().and_then(|name| self.left_in(name, sku, now));
+        let set_aside = set_aside.map(|left| match self.shortfall(sku) {
+            0 => left,
+            _ => left.min((self.real(sku) - self.out(sku, now)).max(0)),
+        });
         let in_stock = || {
             let stock = self.counts(sku, now)[0];
             stock - self.shortfall(sku).min(stock.max(0))

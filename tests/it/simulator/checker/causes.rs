@@ -20,7 +20,7 @@ fn asked_for<'a>(ask: &'a Ask, books: &'a Books) -> Option<Effect<'a>> {
         Ask::GiveValue | Ask::Step => return None,
         Ask::Buy(purchase) => ("purchase", &purchase.reference),
         Ask::Adjust { reason, .. } => ("adjustment", reason),
-        Ask::Order(id, Act::Confirm) => ("confirm", id),
+        Ask::Order(id, Act::Confirm(_)) => ("confirm", id),
         Ask::Order(id, Act::Cancel { .. }) => ("cancel", id),
         Ask::Order(id, Act::Extend(_)) => ("extension", id),
         Ask::Order(id, Act::Amend(_)) => ("amendment", id),

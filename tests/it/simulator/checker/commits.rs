@@ -5,6 +5,7 @@ use super::{
     Checker,
     books::{BEFORE_ANY_LAPSE, Books, counted, grows, kept},
     history::{Ask, Change, Commit, Count, Line, Micros, Name, Order, Status},
+    waitlists::{Taking, taking},
 };
 
 impl Checker<'_> {
@@ -49,17 +50,11 @@ impl Checker<'_> {
     }
 
     fn no_missing_unit_is_sold(&mut self, change: &Change, books: &Books, commit: &Commit) {
-        if let Change::Made { purchase, .. } = change
-            && purchase.allocation.is_none()
-        {
-            for sku in books.reached(&books.lines(&purchase.lines, &None)) {
-                self.require(
-                    books.shortfall(&sku) == 0,
-                    Oversold,
-                    "past a shortfall",
-                    (sku, commit),
-                );
-            }
+        let Some(Taking { lines, replaced, .. }) = taking(change, books) else { return };
+        for sku in books.reached(&lines).iter().filter(|sku| books.shortfall(sku) > 0) {
+            let more = books.units(&lines, sku) - books.units(&replaced, sku);
+            let exist = more <= 0 || books.out(sku, BEFORE_ANY_LAPSE) + more <= books.real(sku);
+            self.require(exist, Oversold, "past a shortfall", (sku, commit));
         }
     }
 
@@ -170,13 +165,13 @@ fn is_on_sale(
     books: &Books,
     now: Micros,
 ) -> bool {
-    let is_open = match (allocation, &line.sale) {
-        (Some(name), _) => books.allocations.contains_key(name) && !books.released.contains(name),
-        (None, Some(sale)) => {
-            let rules = books.rules(sale);
-            !rules.paused && rules.opens(presale) <= Some(now) && !rules.has_ended(now)
-        }
-        (None, None) => true,
-    };
-    is_open && !books.is_archived(&line.sku)
+    let is_open = line.sale.as_ref().is_none_or(|sale| {
+        let rules = books.rules(sale);
+        !rules.paused && rules.opens(presale) <= Some(now) && !rules.has_ended(now)
+    });
+    let can_be_named =
+        |name| books.allocations.contains_key(name) && !books.released.contains(name);
+    allocation.iter().all(can_be_named)
+        && (is_open || books.covers(allocation, &line.sku))
+        && !books.is_archived(&line.sku)
 }

@@ -88,11 +88,17 @@ pub struct Purchase {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
-    Confirm,
-    Cancel { is_final: bool },
+    /// With the lines that were paid for.
+    Confirm(Option<Lines>),
+    Cancel {
+        is_final: bool,
+    },
     Extend(Micros),
     Amend(Lines),
-    Return { lines: Option<Lines>, write_off: bool },
+    Return {
+        lines: Option<Lines>,
+        write_off: bool,
+    },
     Expire,
 }
 
@@ -144,6 +150,8 @@ pub enum Why {
     NothingToReturn(Name),
     WaitlistFirst(Name),
     NotWaiting(Turn),
+    OrderChanged,
+    EntryExists(Name),
     /// Not judged.
     Other,
 }
@@ -291,7 +299,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn has_ended(&self, now: Micros) -> bool {
-        self.ends.is_some_and(|end| end <= now)
+        self.archived || self.ends.is_some_and(|end| end <= now)
     }
 
     pub fn opens(&self, presale: bool) -> Option<Micros> {
@@ -303,7 +311,7 @@ impl Call {
     /// Whether sending it again can do no harm.
     pub fn is_idempotent(&self) -> bool {
         self.key.is_some()
-            || matches!(self.ask, Ask::Order(_, Act::Confirm) | Ask::Leave(_) | Ask::GiveValue)
+            || matches!(self.ask, Ask::Order(_, Act::Confirm(_)) | Ask::Leave(_) | Ask::GiveValue)
     }
 
     /// A job asks to be turned away rather than wait.

@@ -1,5 +1,10 @@
 //! Nobody jumps a waitlist, it is served in the order of its draw, and it never stalls.
 
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    slice,
+};
+
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -20,10 +25,14 @@ impl Checker<'_> {
             });
             let is_next = entry.is_some_and(|it| books.next_to_serve(&it.sale, now) == Some(it));
             self.require(is_next, ServedOutOfTurn, "not its turn", (change, commit));
-        } else if let Some((lines, replaced)) = taken_from_stock(change, books) {
-            let first =
-                books.rules.keys().find_map(|sale| books.claim(sale, &lines, &replaced, now, now));
-            self.require(first.is_none(), Jumped, "this entry fitted", (first, change, commit));
+        } else if let Some(taking) = taking(change, books) {
+            let first = books.lists_before(&taking, now, now);
+            self.require(
+                first.is_empty(),
+                Jumped,
+                "these lists came first",
+                (first, change, commit),
+            );
         }
         let allowed = is_allowed(change, books, now);
         self.require(allowed, Forbidden, "not allowed on a waitlist then", (change, commit));
@@ -51,8 +60,13 @@ impl Checker<'_> {
         let end = self.history.ends;
         for (sale, rules) in &books.rules {
             let Some(waitlist) = rules.waitlist else { continue };
-            let is_drawn = waitlist.waits_for_value || books.draws.contains_key(sale);
-            self.require(is_drawn, Stuck, "it was never drawn", sale);
+            let is_due = books.has_opened(sale, end) && !waitlist.waits_for_value;
+            self.require(
+                !is_due || books.draws.contains_key(sale),
+                Stuck,
+                "it was never drawn",
+                sale,
+            );
             let next = books.next_to_serve(sale, end);
             self.require(next.is_none(), Stuck, "it never had its offer", next);
             let left =
@@ -91,25 +105,54 @@ impl Books {
         })
     }
 
-    /// An entry that comes first, at some time in a span, for what `lines` take beyond `replaced`.
-    pub fn claim(
-        &self,
-        sale: &Name,
-        lines: &[Line],
-        replaced: &[Line],
-        from: Micros,
-        to: Micros,
-    ) -> Option<&Entry> {
-        let rules = self.rules(sale);
-        let is_taken = |sku: &Name| {
-            self.units(lines, sku) > self.units(replaced, sku)
-                && self.terms[sku].opening_stock.is_some()
-        };
-        let is_open = rules.starts <= Some(to) && !rules.has_ended(from);
-        let mut fitting = self.fitting(sale).filter(|_| is_open);
-        fitting
-            .find(|(_, wanted)| self.reached(wanted).iter().any(is_taken))
-            .map(|(entry, _)| entry)
+    /// The sales whose lists come first, at some time in a span, for some of what is taken.
+    pub fn lists_before(&self, taking: &Taking, from: Micros, to: Micros) -> BTreeSet<Name> {
+        let Taking { lines, replaced, allocation } = taking;
+        let is_open = |sale: &&Name| self.has_opened(sale, to) && !self.rules(sale).has_ended(from);
+        let mut first = BTreeSet::new();
+        for sku in self.reached(lines) {
+            let more = self.units(lines, &sku) - self.units(replaced, &sku);
+            let in_stock = self.available(&sku, &None, BEFORE_ANY_LAPSE);
+            let Some(in_stock) = in_stock.filter(|_| more > 0 && !self.covers(allocation, &sku))
+            else {
+                continue;
+            };
+            let claims =
+                self.rules.keys().filter(is_open).map(|sale| (sale, self.could_take(sale, &sku)));
+            let claims = Vec::from_iter(claims.filter(|(_, units)| *units > 0));
+            let is_short = in_stock - more < claims.iter().map(|(_, units)| units).sum();
+            let is_inside = |sale: &Name| {
+                lines.iter().any(|line| {
+                    let had = replaced.iter().find(|old| old.sku == line.sku);
+                    had.is_none_or(|old| old.quantity < line.quantity)
+                        && self.listed[&line.sku].sale.as_ref() == Some(sale)
+                        && self.units(slice::from_ref(line), &sku) > 0
+                })
+            };
+            let sales = claims.into_iter().map(|(sale, _)| sale);
+            first.extend(sales.filter(|sale| is_short || is_inside(sale)).cloned());
+        }
+        first
+    }
+
+    /// The most of `sku` that a list could take, if all who wait were like those who fit.
+    fn could_take(&self, sale: &Name, sku: &Name) -> i64 {
+        let waiting = self.entries_of(sale, Turn::Waiting).count() as i64;
+        let mut by_sku = BTreeMap::new();
+        let mut largest = 0;
+        for (entry, lines) in self.fitting(sale) {
+            let (wanted, quantity) = &entry.line;
+            let allows = |part: &Name| {
+                let left = self.available(part, &None, BEFORE_ANY_LAPSE)?;
+                Some(left / (self.units(&lines, part) / quantity))
+            };
+            let in_stock = self.reached(&lines).iter().filter_map(allows).min().unwrap();
+            let takes = self.units(&lines, sku);
+            let most = by_sku.entry(wanted).or_insert(0);
+            *most = (in_stock.min(waiting * quantity) * takes / quantity).max(*most);
+            largest = takes.max(largest);
+        }
+        by_sku.values().sum::<i64>().min(waiting * largest)
     }
 
     fn next_to_serve(&self, sale: &Name, now: Micros) -> Option<&Entry> {
@@ -126,19 +169,29 @@ impl Books {
     }
 }
 
-/// The lines that an order has by this change, and those that they replace.
-fn taken_from_stock(change: &Change, books: &Books) -> Option<(Vec<Line>, Vec<Line>)> {
-    let order = |id| books.orders.get(id).filter(|order| order.allocation.is_none());
-    match change {
-        Change::Made { purchase: Purchase { lines, allocation: None, .. }, .. } => {
-            Some((books.lines(lines, &None), Vec::new()))
+/// The lines that an order is to have, and those that they replace.
+pub struct Taking {
+    pub lines: Vec<Line>,
+    pub replaced: Vec<Line>,
+    pub allocation: Option<Name>,
+}
+
+pub fn taking(change: &Change, books: &Books) -> Option<Taking> {
+    let (lines, replaced, allocation) = match change {
+        Change::Made { purchase, .. } => {
+            (books.lines(&purchase.lines, &None), Vec::new(), &purchase.allocation)
         }
-        Change::Amended(id, cart) => Some((books.lines(cart, &None), order(id)?.lines.clone())),
+        Change::Amended(id, cart) => {
+            let hold = books.orders.get(id)?;
+            (books.lines(cart, &None), hold.lines.clone(), &hold.allocation)
+        }
         Change::Became(id, Status::Confirmed) => {
-            Some((order(id).filter(|it| it.status == Status::Expired)?.lines.clone(), Vec::new()))
+            let order = books.orders.get(id).filter(|it| it.status == Status::Expired)?;
+            (order.lines.clone(), Vec::new(), &order.allocation)
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(Taking { lines, replaced, allocation: allocation.clone() })
 }
 
 fn is_allowed(change: &Change, books: &Books, now: Micros) -> bool {
@@ -165,7 +218,7 @@ fn is_allowed(change: &Change, books: &Books, now: Micros) -> bool {
         Change::Drawn { sale, public_value, .. } => {
             let rules = books.rules(sale);
             !books.draws.contains_key(sale)
-                && rules.starts <= Some(now)
+                && books.has_opened(sale, now)
                 && rules.waitlist.is_some_and(|it| it.waits_for_value != public_value.is_empty())
         }
         _ => true,

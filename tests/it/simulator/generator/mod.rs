@@ -89,8 +89,8 @@ impl Generator {
             (family, Definition { uses: vec![part(mug, 2)], ..uncapped }),
         ];
         let mut commands = vec![
-            Command::CreateSale(text(drop), limited),
-            Command::CreateSale(text(gig), RulesPatch::default()),
+            Command::CreateSale(text(drop), limited, self.seed()),
+            Command::CreateSale(text(gig), RulesPatch::default(), self.seed()),
         ];
         commands.extend(skus.map(|(sku, definition)| Command::CreateSku(text(sku), definition)));
         let set_aside = [large, family].map(|sku| (text(sku), self.number(1, 3)));
@@ -115,7 +115,7 @@ impl Generator {
     }
 
     /// A buyer cancels a hold and, without waiting, holds one of the SKUs that share a limit.
-    pub fn swap(&mut self) -> Vec<Vec<Command>> {
+    fn swap(&mut self) -> Vec<Vec<Command>> {
         let cart = Cart::single(self.pick(&SKUS[..2]), Quantity::MIN);
         let purchase = Purchase { cart, hold: Some(self.number(1, 2)), ..self.purchase() };
         let Some((id, buyer)) = self.holds.pop() else { return one(Command::Buy(purchase)) };
@@ -143,7 +143,10 @@ impl Generator {
     fn act_on_hold(&mut self) -> Vec<Vec<Command>> {
         let id = self.likely_hold();
         let action = match self.random.random_range(0..5) {
-            0 | 1 => Action::Confirm { reacquire: self.chance(0.6) },
+            0 | 1 => Action::Confirm {
+                reacquire: self.chance(0.6),
+                paid_for: self.chance(0.2).then(|| self.cart()),
+            },
             2 | 3 => Action::Cancel { is_final: self.chance(0.3) },
             _ => Action::Extend(self.number(1, 2)),
         };
@@ -184,16 +187,16 @@ impl Generator {
     }
 
     fn create_sale(&mut self) -> Vec<Vec<Command>> {
-        one(Command::CreateSale(self.pick(&SALES[1..]), self.rules()))
+        one(Command::CreateSale(self.pick(&SALES[1..]), self.rules(), self.seed()))
     }
 
     fn change_rules(&mut self) -> Vec<Vec<Command>> {
-        one(Command::UpdateSale(self.pick(&SALES), self.rules()))
+        one(Command::UpdateSale(self.pick(&SALES), self.rules(), self.seed()))
     }
 
     pub fn end_soon(&mut self) -> Vec<Vec<Command>> {
         let patch = RulesPatch { ends_at: Some(Some(self.soon())), ..RulesPatch::default() };
-        one(Command::UpdateSale(self.pick(&SALES[..2]), patch))
+        one(Command::UpdateSale(self.pick(&SALES[..2]), patch, self.seed()))
     }
 
     fn seal(&mut self) -> Vec<Vec<Command>> {
@@ -231,7 +234,7 @@ impl Generator {
             per_buyer_limit: self.chance(0.5).then(|| self.chance(0.7).then(|| self.number(1, 6))),
             per_order_limit: Some(self.chance(0.3).then(|| self.number(1, 3))),
             presale_starts_at: Some(starts_at.filter(|_| self.chance(0.6)).map(|_| self.now)),
-            // A waitlist that has opened refuses any other opening, and with it the whole patch.
+            // A waitlist that has opened with an entry refuses any other opening, and with it the whole patch.
             starts_at: Some(starts_at).filter(|it| it.is_some() || !self.has_waitlists),
             waitlist: None,
             ends_at: self.chance(0.8).then_some(None),
@@ -268,6 +271,10 @@ impl Generator {
 
     fn sale(&mut self) -> Option<SaleName> {
         self.chance(0.8).then(|| self.pick(&SALES))
+    }
+
+    fn seed(&mut self) -> Seed {
+        Seed::new(self.random.random())
     }
 
     fn segments(&mut self) -> Segments {

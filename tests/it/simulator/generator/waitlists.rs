@@ -58,10 +58,9 @@ impl Generator {
 
     fn set_waitlist(&mut self) -> Vec<Vec<Command>> {
         let waitlist = Some(self.chance(0.9).then(|| self.waitlist()));
-        one(Command::UpdateSale(
-            self.pick(&SALES),
-            RulesPatch { waitlist, ..RulesPatch::default() },
-        ))
+        let paused = self.chance(0.3).then_some(true);
+        let patch = RulesPatch { waitlist, paused, ..RulesPatch::default() };
+        one(Command::UpdateSale(self.pick(&SALES), patch, self.seed()))
     }
 
     /// Small, so that a list of a few entries takes several steps.
@@ -69,11 +68,9 @@ impl Generator {
         *[1, 2, 100].choose(&mut self.random).unwrap()
     }
 
-    fn waitlist(&mut self) -> (WaitlistRules, Seed) {
+    fn waitlist(&mut self) -> WaitlistRules {
         let max_offers = self.chance(0.4).then(|| self.random.random_range(1..3));
-        let rules =
-            WaitlistRules { offer_seconds: 1, max_offers, wait_for_value: self.chance(0.3) };
-        (rules, Seed::new(self.random.random()))
+        WaitlistRules { offer_seconds: 1, max_offers, wait_for_value: self.chance(0.3) }
     }
 
     fn quantity(&mut self) -> Quantity {

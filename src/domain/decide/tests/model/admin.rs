@@ -47,11 +47,11 @@ impl Model {
             }
             Command::Adjust(asked) => self.adjust(None, asked),
             Command::CreateOrAdjust(new, asked) => self.adjust(Some(new), asked),
-            Command::CreateSale(sale, patch) => {
+            Command::CreateSale(sale, patch, _) => {
                 refuse_if(self.sales.contains_key(sale), "SaleExists")?;
                 self.set_rules(sale, Rules::default(), patch, SaleCreated)
             }
-            Command::UpdateSale(sale, patch) => self.set_rules(
+            Command::UpdateSale(sale, patch, _) => self.set_rules(
                 sale,
                 *self.sales.get(sale).ok_or("UnknownSale")?,
                 patch,

@@ -16,8 +16,16 @@ impl Model {
             stocked.archived || sale.iter().any(|sale| self.sales[sale].archived),
             "Archived",
         )?;
-        let counts_as = stocked.counts_as * i64::from(asked.allocation.is_none());
+        let counts_as = stocked.counts_as * i64::from(!self.is_covered(sku, asked));
         Ok(Item { sku: sku.clone(), quantity, returned: 0, sale, counts_as })
+    }
+
+    fn is_covered(&self, sku: &Sku, asked: &Purchase) -> bool {
+        let is_listed = |sku| self.left_in(&asked.allocation, sku).is_some();
+        match &self.skus[sku].uses[..] {
+            [] => is_listed(sku),
+            parts => parts.iter().all(|part| is_listed(&part.sku)),
+        }
     }
 
     pub(super) fn check_buyer(&self, items: &[Item], asked: &Purchase) -> Result<(), Refused> {
@@ -30,11 +38,15 @@ impl Model {
     pub(super) fn check_open(&self, added: &[Item], asked: &Purchase) -> Result<(), Refused> {
         if let Some(name) = &asked.allocation {
             let open = self.allocations.get(name).ok_or("UnknownAllocation")?.open;
-            return refuse_if(!open && !added.is_empty(), "InsufficientStock");
+            refuse_if(!open && !added.is_empty(), "InsufficientStock")?;
         }
+        self.check_buyer(added, asked)?;
         let now = Some(Time::EPOCH.plus_seconds(self.now));
         for (sale, rules) in &self.sales {
-            if added.iter().any(|item| item.sale.as_ref() == Some(sale)) {
+            if added
+                .iter()
+                .any(|it| it.sale.as_ref() == Some(sale) && !self.is_covered(&it.sku, asked))
+            {
                 refuse_if(rules.ends_at.is_some() && now >= rules.ends_at, "SaleEnded")?;
                 refuse_if(rules.paused, "SalePaused")?;
                 let early = asked.presale

@@ -49,7 +49,11 @@ impl Model {
         });
         let in_stock =
             self.skus[sku].supplied.map(|_| self.counts_of(sku).stock - self.skus[sku].shortfall);
-        self.left_in(allocation, sku).or(in_stock).map_or(i64::MAX, |left| (left + lapsed).max(0))
+        let is_out = |o: &Placed| o.status == Confirmed || o.status == Held && !self.has_lapsed(o);
+        let real = self.skus[sku].supplied.map(|supplied| supplied - self.skus[sku].shortfall);
+        let not_out = real.map_or(i64::MAX, |real| real - self.units(sku, is_out));
+        let left = self.left_in(allocation, sku).or(in_stock);
+        left.map_or(i64::MAX, |left| (left + lapsed).min(not_out).max(0))
     }
 
     /// What `items` come to on each SKU.

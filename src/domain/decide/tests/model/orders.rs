@@ -24,7 +24,6 @@ impl Model {
         let items =
             asked.cart.lines().iter().map(|(sku, quantity)| self.item(sku, *quantity, asked));
         let items = items.collect::<Result<Vec<_>, _>>()?;
-        self.check_buyer(&items, asked)?;
         self.check_open(&items, asked)?;
         self.check_fits(&items, &[], asked)?;
         let (status, event) = asked.hold.map_or((Confirmed, OrderConfirmed), |_| (Held, OrderHeld));
@@ -61,6 +60,14 @@ impl Model {
         }
         self.assert_swept(at);
         let order = self.orders[at].clone();
+        if let Action::Confirm { reacquire, paid_for: Some(cart) } = action
+            && (order.status == Held
+                || order.status == Confirmed
+                || order.status == Expired && *reacquire)
+        {
+            let ordered = order.items.iter().map(|item| (item.sku.clone(), item.quantity));
+            refuse_if(BTreeMap::from_iter(ordered) != lines(cart), "OrderChanged")?;
+        }
         match (order.status, action) {
             (Held, Action::Confirm { .. }) => self.set(at, Confirmed, None, OrderConfirmed),
             (Held, Action::Cancel { .. }) | (Expired, Action::Cancel { is_final: true }) => {
@@ -81,7 +88,7 @@ impl Model {
                     self.set(at, Held, ends, OrderExtended);
                 }
             }
-            (Expired, Action::Confirm { reacquire: true }) => {
+            (Expired, Action::Confirm { reacquire: true, .. }) => {
                 self.check_buyer(&order.items, &order.asked)?;
                 self.check_fits(&order.items, &[], &order.asked)?;
                 self.set(at, Confirmed, None, OrderConfirmed);
@@ -111,7 +118,6 @@ impl Model {
             }
         }
         if items.len() != before.len() || items.iter().any(|item| !before.contains(item)) {
-            self.check_buyer(&added, asked)?;
             self.check_open(&added, asked)?;
             self.check_fits(&items, before, asked)?;
             self.orders[at].items = items;

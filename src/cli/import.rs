@@ -14,7 +14,7 @@ use super::import_report::{counted, print_bad_rows, print_notes, print_steps, su
 use crate::{
     client::Client,
     domain::{IdempotencyKey, Reason, SaleName},
-    import::{self, Limits, Plan, Remote, StockList, Terms, Unfit, Update, Wanted},
+    import::{self, ImportTerms, Limits, Plan, Remote, StockList, Unfit, Update, Wanted},
     settings::name_and_key,
 };
 
@@ -23,9 +23,7 @@ const LIMITS: Limits = Limits { file_mib: 256, unpacked_mib: 256, rows: usize::M
 #[derive(clap::Args)]
 #[command(after_help = "\
 If an import is cut off, run it again. With --update add, each SKU is added to only once under an --id,
-which by default is a digest of the file's counts. So the same file adds nothing the second time: to add
-it again on purpose, give a new --id, such as the delivery note's number. To load the mended rest of a
-file that --skip-bad-rows has partly added, give the --id that it printed.
+so you can also mend the file and load it again.
 
 If the service has keys, put an admin key in FLASHSTOCK_KEY.")]
 pub struct Args {
@@ -44,9 +42,12 @@ pub struct Args {
     /// Take a total that is lower than what is held and sold, and write the rest off as units come back
     #[arg(long)]
     defer: bool,
-    /// Names a delivery, for --update add; see below
+    /// The delivery note's number, which --update add needs
     #[arg(long, value_parser = IdempotencyKey::new)]
     id: Option<IdempotencyKey>,
+    /// What --dry-run printed; --update set needs it for SKUs that have sold units
+    #[arg(long, value_name = "ID")]
+    preview_id: Option<String>,
     /// For the SKUs' histories
     #[arg(long, default_value = "import")]
     reason: Reason,
@@ -72,7 +73,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { file, sale, update, defer, id, reason, skip_bad_rows, dry_run, .. } = args;
-    let terms = Terms { sale, update, defer, reason: Some(reason), id };
+    let terms = ImportTerms { sale, update, defer, reason: Some(reason), id };
     terms.check().map_err(anyhow::Error::msg)?;
     let service = Remote(Client::new(&args.url, api_key().as_deref())?);
     let wanted = Wanted {
@@ -98,6 +99,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         service.require_sale(sale).await?;
     }
     let mut plan = Plan::new(list, terms, catalogue).await?;
+    if !dry_run {
+        plan.hold_to_preview(args.preview_id.as_deref());
+    }
     print_notes(&plan)?;
     check(&plan, skip_bad_rows).with_context(nothing)?;
 
@@ -128,9 +132,9 @@ fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
     let checked = plan.check(skip_bad_rows);
     if let Err(Unfit::BadRows(_)) = checked {
         let bad_rows = counted(print_bad_rows(plan)? as i128, "bad row");
-        let or_skip =
-            if plan.steps.is_empty() { "" } else { ", or load the rest with --skip-bad-rows" };
-        bail!("fix the {bad_rows} above{or_skip}");
+        ensure!(plan.has_good_rows(), "fix the {bad_rows} above");
+        let units = counted(plan.summary(true).left_out_units, "unit");
+        bail!("fix the {bad_rows} above, or leave out their {units} with --skip-bad-rows");
     }
     Ok(checked?)
 }
@@ -138,7 +142,7 @@ fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
 async fn load(plan: &mut Plan, service: &Remote) -> anyhow::Result<()> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} SKUs, {eta} left")?;
-    let pending = plan.steps.iter().filter(|step| step.is_pending).count();
+    let pending = plan.steps.iter().filter(|step| step.is_pending()).count();
     let bar = ProgressBar::new(pending as u64).with_style(style);
     let loaded = plan.load(service, |done| bar.inc(done as u64)).await;
     bar.finish_and_clear();

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write, stderr};
 
 use crate::{
     domain::Supply,
-    import::{Effect, Item, Note, Plan, Remark, Step, Summary},
+    import::{Effect, Note, Plan, Remark, Step, Summary},
 };
 
 /// Outside a dry run, so many SKUs that are left alone are named.
@@ -15,7 +15,7 @@ pub fn print_notes(plan: &Plan) -> io::Result<()> {
     if let Some(platform) = plan.platform {
         writeln!(out, "read as an export from {platform}")?;
     }
-    for Note { rows, examples, .. } in &plan.notes {
+    for Note { rows, examples, .. } in plan.notes.iter() {
         examples
             .iter()
             .try_for_each(|Remark { line, text }| writeln!(out, "line {line}: {text}"))?;
@@ -32,40 +32,48 @@ pub fn print_notes(plan: &Plan) -> io::Result<()> {
 
 /// Gives their number.
 pub fn print_bad_rows(plan: &Plan) -> io::Result<usize> {
-    let (mut out, bad_rows) = (BufWriter::new(stderr()), plan.bad_rows());
+    let mut out = BufWriter::new(stderr());
+    let bad_rows = plan.bad_rows();
     bad_rows.iter().try_for_each(|Remark { line, text }| writeln!(out, "line {line}: {text}"))?;
     out.flush().map(|()| bad_rows.len())
 }
 
+/// A dry run names every SKU. A load names those that may be a surprise: the ones that an update
+/// made, or else the first few that were left alone.
 pub fn print_steps(out: &mut impl Write, plan: &Plan, dry_run: bool) -> io::Result<()> {
-    let is_left_alone =
-        |step: &&Step| step.outcome.effect == Effect::Unchanged && plan.terms.update.is_none();
-    let named = plan.steps.iter().filter(|step| dry_run || is_left_alone(step));
-    for step @ Step { item: Item { line, sku, count, .. }, before, outcome, .. } in
-        named.take(if dry_run { usize::MAX } else { NAMED })
-    {
-        let (sku, was) = (&**sku, before.as_ref().and_then(|it| it.supply));
-        let stock = was.map(|it| format!(" with stock {}", it.stock)).unwrap_or_default();
-        let is_outside = plan.terms.sale.is_some()
-            && before.as_ref().is_some_and(|it| it.sale != plan.terms.sale);
-        let place = if is_outside { ", outside this sale" } else { "" };
-        let said = match (outcome.effect, was.zip(outcome.after)) {
-            (Effect::Created, _) => format!("would create {sku:?} with stock {count}"),
-            (Effect::Updated, Some((was, after))) => {
-                format!("would change {sku:?}{place}: {}", differences(was, after))
-            }
-            _ if is_left_alone(&step) => {
-                format!("{sku:?} already exists{stock}{place}; left alone")
-            }
-            (Effect::Unchanged, _) => format!("{sku:?} would stay as it is,{stock}"),
-            (Effect::AddedBefore, _) => {
-                format!("{sku:?} has had this delivery; it would stay as it is,{stock}")
-            }
-            (Effect::Updated | Effect::Refused, _) => continue,
-        };
-        writeln!(out, "line {line}: {said}")?;
+    let (surprise, most) = match plan.terms.update {
+        Some(_) => (Effect::Created, usize::MAX),
+        None => (Effect::Unchanged, NAMED),
+    };
+    let is_named = |step: &&Step| dry_run || step.outcome.effect == surprise && !step.is_pending();
+    for step in plan.steps.iter().filter(is_named).take(if dry_run { usize::MAX } else { most }) {
+        if let Some(said) = describe(step, plan, dry_run) {
+            writeln!(out, "line {}: {said}", step.item.line)?;
+        }
     }
     Ok(())
+}
+
+fn describe(Step { item, outcome, .. }: &Step, plan: &Plan, dry_run: bool) -> Option<String> {
+    let sku = &*item.sku;
+    let stock = outcome.before.map(|it| format!(" with stock {}", it.stock)).unwrap_or_default();
+    let is_outside = plan.terms.sale.is_some() && outcome.sale != plan.terms.sale;
+    let place = if is_outside { ", outside this sale" } else { "" };
+    Some(match outcome.effect {
+        Effect::Created if dry_run => format!("would create {sku:?} with stock {}", item.count),
+        Effect::Created => format!("created {sku:?} with stock {}", item.count),
+        Effect::Updated => {
+            format!("would change {sku:?}{place}: {}", differences(outcome.before?, outcome.after?))
+        }
+        Effect::Unchanged if plan.terms.update.is_none() => {
+            format!("{sku:?} already exists{stock}{place}; left alone")
+        }
+        Effect::Unchanged => format!("{sku:?} would stay as it is,{stock}"),
+        Effect::AddedBefore => {
+            format!("{sku:?} has had this delivery; it would stay as it is,{stock}")
+        }
+        Effect::Refused => return None,
+    })
 }
 
 fn differences(was: Supply, after: Supply) -> String {
@@ -80,11 +88,12 @@ fn differences(was: Supply, after: Supply) -> String {
 }
 
 pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
-    let Summary { created, created_units, updated, unchanged, added_before } =
+    let Summary { created, created_units, updated, unchanged, added_before, left_out_units } =
         plan.summary(dry_run);
-    let (skus, units) = (counted(created as i128, "SKU"), counted(created_units, "unit"));
-    let (create, update) =
-        if dry_run { ("dry run: would create", "to update") } else { ("created", "updated") };
+    let skus = counted(created as i128, "SKU");
+    let units = counted(created_units, "unit");
+    let create = if dry_run { "dry run: would create" } else { "created" };
+    let update = if dry_run { "to update" } else { "updated" };
     let mut said = format!(
         "{create} {skus} with {units}; {} already existed",
         updated + unchanged + added_before
@@ -96,13 +105,11 @@ pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
         said += &format!(", {added_before} added before (a new --id adds them again)");
     }
     if bad_rows > 0 {
-        said += &format!("; left out {}", counted(bad_rows as i128, "bad row"));
+        let rows = counted(bad_rows as i128, "bad row");
+        said += &format!("; left out {rows}, with at least {}", counted(left_out_units, "unit"));
     }
-    if let Some(id) = &plan.terms.id {
-        said += &format!("\nthis delivery's --id is {}", &**id);
-        if bad_rows > 0 {
-            said += "; give it when you load the mended file, or its other rows are added twice";
-        }
+    if let Some(id) = plan.preview_id().filter(|_| dry_run && updated > 0) {
+        said += &format!("\nto load it unless this stock changes first, give --preview-id {id}");
     }
     said
 }

@@ -9,6 +9,8 @@ use super::{Delta, Digest, Reason, Sku, Units};
 pub struct Adjustments {
     pub each: Vec<Adjustment>,
     pub key: Option<Digest>,
+    /// Its key names the goods, so it is the same request whatever reason is given.
+    pub is_delivery: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +28,7 @@ pub enum Change {
     /// The stock now.
     To {
         stock: Units,
-        expected: Option<Units>,
+        expected: Units,
     },
     /// The total ever supplied.
     Supplied(Units),
@@ -49,14 +51,14 @@ impl Adjustments {
         let parts = self.each.iter().flat_map(|Adjustment { sku, change, defer, reason }| {
             let change = match *change {
                 Change::By(delta) => format!("by {}", delta.get()),
-                Change::To { stock, expected: Some(from) } => {
-                    format!("from {} to {}", from.get(), stock.get())
+                Change::To { stock, expected } => {
+                    format!("from {} to {}", expected.get(), stock.get())
                 }
-                Change::To { stock, expected: None } => format!("to {}", stock.get()),
                 Change::Supplied(total) => format!("supplied {}", total.get()),
             };
             let deferred = if *defer { ", deferred" } else { "" };
-            [sku.to_string(), change + deferred, reason.as_deref().unwrap_or_default().into()]
+            let reason = reason.as_deref().filter(|_| !self.is_delivery);
+            [sku.to_string(), change + deferred, reason.unwrap_or_default().into()]
         });
         Some((key, Digest::of(Vec::from_iter(parts).iter().map(String::as_str))))
     }

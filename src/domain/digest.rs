@@ -24,6 +24,11 @@ impl Digest {
         let hash = hash.finalize();
         Digest(Uuid::from_bytes(std::array::from_fn(|i| hash[i])))
     }
+
+    /// The key of one SKU's share of a delivery.
+    pub fn of_delivery(id: &str, sku: &str) -> Digest {
+        Digest::of(["import", id, sku])
+    }
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -56,11 +61,6 @@ impl IdempotencyKey {
         text::check(&text, Self::MAX_CHARS).map(|()| Self(text.into()))
     }
 
-    /// A key for what has been given none.
-    pub fn from_content<'a>(parts: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(format!("{:016x}", Digest::of(parts).0.as_u64_pair().0).into())
-    }
-
     /// A key of its own for each `scope`. No key that is sent can equal it, since none holds a
     /// control character. Stored keys rest on this form: it cannot change.
     pub fn within(&self, scope: impl std::fmt::Display) -> Self {
@@ -83,9 +83,5 @@ impl IdempotencyKey {
 
     pub fn for_adjustment(self) -> Digest {
         Digest::of(["adjustment", &self.0])
-    }
-
-    pub fn for_imported(&self, sku: &str) -> Digest {
-        Digest::of(["import", &self.0, sku])
     }
 }

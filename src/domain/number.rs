@@ -42,7 +42,7 @@ impl de::Visitor<'_> for Whole {
 
 macro_rules! number {
     ($name:ident, $min:expr, $max:expr) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
         pub struct $name(pub(super) i64);
 
         impl $name {

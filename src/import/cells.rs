@@ -4,6 +4,7 @@ use super::rows::shown;
 use crate::domain::{Sku, Units};
 
 const MAX_STOCK: i64 = Units::MAX.get();
+const SIGNS: [char; 3] = ['+', '-', '\u{2212}'];
 const SPREADSHEET_ERRORS: &[&str] =
     &["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 
@@ -20,7 +21,10 @@ pub fn sku_part(cell: &str) -> Result<&str, String> {
     } else if SPREADSHEET_ERRORS.contains(&cell) {
         Err(format!("SKU {} is a spreadsheet's error value", shown(cell)))
     } else if cell.contains(char::REPLACEMENT_CHARACTER) {
-        Err(format!("SKU {} lost a character when it was saved in another encoding", shown(cell)))
+        Err(format!(
+            "SKU {} has a character that is not UTF-8; save the list as \"CSV UTF-8\" or .xlsx",
+            shown(cell)
+        ))
     } else {
         Ok(cell)
     }
@@ -30,23 +34,29 @@ pub fn sku(text: &str) -> Result<Sku, String> {
     text.parse().map_err(|why| format!("SKU {} {why}", shown(text)))
 }
 
-/// It may be negative.
-pub fn stock(cell: &str) -> Result<i64, String> {
+/// It may be negative. `decimal_mark` is the one that its column shows, if it shows one.
+pub fn stock(cell: &str, decimal_mark: Option<char>) -> Result<i64, String> {
     let refuse = |why: &str| Err(format!("stock {} {why}", shown(cell)));
     let text: String = marked_as_text(cell).unwrap_or(cell).chars().map(narrow_digit).collect();
-    let text = text.as_str();
     if text.is_empty() {
         return Err("the stock is empty; write 0 if there is none".into());
     }
-    let unsigned = text.strip_prefix(['+', '-', '\u{2212}']).unwrap_or(text);
-    let whole = match unsigned.rsplit_once(['.', ',']) {
-        Some((units, last)) if last.len() == 3 && is_digits(last) && is_first_group(units) => {
-            return refuse(&format!(
-                "is ambiguous, as its separator may mark thousands or decimals; write {units}{last} \
-                 or {units}"
-            ));
+    let unsigned = text.strip_prefix(SIGNS).unwrap_or(&text);
+    let whole = match split_at_last_mark(unsigned) {
+        Some((units, mark, last)) if is_group(last) && is_first_group(units) => {
+            match decimal_mark {
+                None => {
+                    return refuse(&format!(
+                        "is ambiguous, as its separator may mark thousands or decimals; write \
+                         {units}{last} or {units}"
+                    ));
+                }
+                Some(decimal_mark) if decimal_mark != mark => unsigned,
+                Some(_) if is_zeros(last) => units,
+                Some(_) => return refuse("is not a whole number"),
+            }
         }
-        Some((units, zeros)) if is_zero_fraction(units, zeros) => units,
+        Some((units, mark, last)) if is_zeros(last) && !units.contains(mark) => units,
         _ => unsigned,
     };
     let Some(digits) = ungrouped(whole) else {
@@ -60,6 +70,24 @@ pub fn stock(cell: &str) -> Result<i64, String> {
         Ok(units @ ..=MAX_STOCK) => Ok(units),
         _ => refuse(&format!("is over the limit of {MAX_STOCK}")),
     }
+}
+
+/// The decimal mark of a number that has three digits after its last mark and still only one
+/// reading, such as `0.000`, `1500.000` or `1,200,000`. It settles a `12.000` in the same column.
+pub fn decimal_mark(cell: &str) -> Option<char> {
+    let (units, mark, last) = split_at_last_mark(cell.strip_prefix(SIGNS).unwrap_or(cell))?;
+    if !is_group(last) || is_first_group(units) || ungrouped(units).is_none() {
+        None
+    } else if units.contains(mark) {
+        Some(if mark == '.' { ',' } else { '.' })
+    } else {
+        Some(mark)
+    }
+}
+
+fn split_at_last_mark(number: &str) -> Option<(&str, char, &str)> {
+    let (units, last) = number.rsplit_once(['.', ','])?;
+    Some((units, char::from(number.as_bytes()[units.len()]), last))
 }
 
 /// An East Asian keyboard types full-width digits.
@@ -99,10 +127,12 @@ pub fn is_first_group(text: &str) -> bool {
     text.len() <= 3 && is_digits(text) && !text.starts_with('0')
 }
 
-/// The `.00` of `5.00`, as opposed to the last group of `1,000,000`.
-fn is_zero_fraction(units: &str, fraction: &str) -> bool {
-    let zeros = !fraction.is_empty() && fraction.bytes().all(|byte| byte == b'0');
-    zeros && (fraction.len() != 3 || is_digits(units))
+pub fn is_group(text: &str) -> bool {
+    text.len() == 3 && is_digits(text)
+}
+
+fn is_zeros(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte == b'0')
 }
 
 /// The digits of `1200`, `1 200`, `1'200` or `1,200,000`.
@@ -113,6 +143,6 @@ fn ungrouped(text: &str) -> Option<String> {
     let mut groups = text.split(separator);
     let grouped = (separator.is_whitespace() || ",.'’".contains(separator))
         && groups.next().is_some_and(is_first_group)
-        && groups.all(|group| group.len() == 3 && is_digits(group));
+        && groups.all(is_group);
     grouped.then(|| text.replace(separator, ""))
 }

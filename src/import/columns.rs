@@ -3,8 +3,9 @@
 use anyhow::{Context, bail, ensure};
 
 use super::{
-    platforms::Platform,
-    rows::{Row, plain, rows, shown},
+    platforms::{KNOWN, Platform},
+    rows::{Dialect, FileRow, plain, rows, shown},
+    table::Table,
 };
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -12,7 +13,7 @@ const HEADER_WITHIN_ROWS: usize = 50;
 
 /// Names are compared by their letters and digits, in lower case.
 const SKU_NAMES: &[&str] = &["sku", "variantsku"];
-/// Looked for only when no column is called SKU.
+/// Looked for next. After them comes any other header that has the word SKU.
 const OTHER_SKU_NAMES: &[&str] = &[
     "skus",
     "skucode",
@@ -21,6 +22,13 @@ const OTHER_SKU_NAMES: &[&str] = &[
     "itemsku",
     "productsku",
     "sellersku",
+    "customlabelsku",
+    "customlabel",
+];
+/// A header with one of these words too, as in "Parent SKU", is not the row's own SKU.
+const SOMEBODY_ELSES: &[&str] = &["parent", "supplier", "vendor", "manufacturer"];
+/// Looked for only when no header says SKU.
+const CODE_NAMES: &[&str] = &[
     "productcode",
     "itemcode",
     "stockcode",
@@ -68,12 +76,12 @@ pub struct Wanted {
 }
 
 pub struct Columns {
-    pub delimiter: u8,
-    pub header: Row,
+    pub dialect: Dialect,
+    pub header: FileRow,
     pub platform: Option<&'static Platform>,
     pub sku: Vec<usize>,
     pub sku_else: Option<usize>,
-    /// More than one if each is a location's.
+    /// More than one if each is a location's, or if a row fills in one of them.
     pub stock: Vec<usize>,
     /// For a file with a row for each SKU and location.
     pub location: Option<usize>,
@@ -82,7 +90,7 @@ pub struct Columns {
 /// A row that may be the header.
 struct Candidate {
     delimiter: u8,
-    row: Row,
+    row: FileRow,
     names: Vec<String>,
     platform: Option<&'static Platform>,
 }
@@ -92,8 +100,8 @@ impl Columns {
         likeliest(text, wanted).is_some_and(|header| header.missing(wanted) == 0)
     }
 
-    pub fn find(text: &str, wanted: &Wanted) -> anyhow::Result<Self> {
-        let header = likeliest(text, wanted).context("the file is empty")?;
+    pub fn find(table: &Table, wanted: &Wanted) -> anyhow::Result<Self> {
+        let header = likeliest(&table.text, wanted).context("the file is empty")?;
         header.row.check_length()?;
         let sku_column = |name| only(&header.row, header.skus(name), name, "SKU");
         let sku = match wanted.sku.as_slice() {
@@ -107,7 +115,22 @@ impl Columns {
         let sku_else =
             header.of_platform(|it| &it.sku_else).pop().filter(|_| wanted.sku.is_empty());
         let Candidate { delimiter, row, platform, .. } = header;
-        Ok(Self { delimiter, header: row, platform, sku, sku_else, stock, location })
+        let is_unquoted = delimiter == b'\t' && platform.is_some_and(|it| it.unquoted);
+        let dialect = Dialect { delimiter, has_quoting: table.is_sheet || !is_unquoted };
+        Ok(Self { dialect, header: row, platform, sku, sku_else, stock, location })
+    }
+
+    /// The rows below the header.
+    pub fn body(&self, table: &Table) -> impl Iterator<Item = FileRow> {
+        rows(&table.text, self.dialect).filter(|row| row.line > self.header.line)
+    }
+
+    /// How a shop that has set no SKUs can build them from each product's handle and options.
+    pub fn how_to_join(&self) -> Option<String> {
+        let handle = self.named(&KNOWN.product).filter(|handle| !self.sku.contains(handle))?;
+        let options = (1..=3).filter_map(|number| self.named(&[format!("option{number}value")]));
+        let columns = Vec::from_iter([handle].into_iter().chain(options));
+        Some(format!("build SKUs from {}, by giving each as --sku-column", self.titles(&columns)))
     }
 
     pub fn named(&self, names: &[String]) -> Option<usize> {
@@ -123,13 +146,13 @@ impl Columns {
 /// the one to complain about.
 fn likeliest(text: &str, wanted: &Wanted) -> Option<Candidate> {
     let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
-        let candidate = move |row: Row| Candidate {
+        let candidate = move |row: FileRow| Candidate {
             delimiter,
             names: row.names(),
             platform: Platform::of(&row),
             row,
         };
-        rows(text, delimiter).take(HEADER_WITHIN_ROWS).map(candidate)
+        rows(text, Dialect { delimiter, has_quoting: true }).take(HEADER_WITHIN_ROWS).map(candidate)
     });
     candidates.min_by_key(|it| (it.missing(wanted), it.row.filled().nth(1).is_none(), it.row.line))
 }
@@ -161,9 +184,21 @@ impl Candidate {
             None => first_found([
                 self.named(SKU_NAMES),
                 self.named(OTHER_SKU_NAMES),
+                self.that_say_sku(),
+                self.named(CODE_NAMES),
                 self.of_platform(|it| &it.sku),
+                self.of_platform(|it| &it.sku_else),
             ]),
         }
+    }
+
+    fn that_say_sku(&self) -> Vec<usize> {
+        let says_sku = |column: &usize| {
+            let header = self.row.cell(*column).to_lowercase();
+            let words = Vec::from_iter(header.split(|c: char| !c.is_alphanumeric()));
+            words.contains(&"sku") && !words.iter().any(|word| SOMEBODY_ELSES.contains(word))
+        };
+        (0..self.names.len()).filter(says_sku).collect()
     }
 
     fn stocks(&self, wanted: &Wanted) -> Vec<usize> {
@@ -182,7 +217,8 @@ impl Candidate {
     }
 
     fn stock_and_location(&self, wanted: &Wanted) -> anyhow::Result<(Vec<usize>, Option<usize>)> {
-        let (stocks, mut places) = (self.stocks(wanted), self.locations_as_columns());
+        let stocks = self.stocks(wanted);
+        let mut places = self.locations_as_columns();
         if wanted.stock.is_none() && stocks.is_empty() && !places.is_empty() {
             let names = Vec::from_iter(places.iter().map(|&column| self.row.cell(column)));
             wanted.check_locations(&names, names.len() > 1)?;
@@ -195,6 +231,9 @@ impl Candidate {
             "--location: line {} has no column of locations",
             self.row.line
         );
+        if wanted.stock.is_none() && self.platform.is_some_and(|it| it.either_stock) {
+            return Ok((stocks, location));
+        }
         let hint =
             self.platform.and_then(|it| it.no_stock.as_deref()).filter(|_| stocks.is_empty());
         let stock = only(&self.row, stocks, wanted.stock.as_ref(), "stock");
@@ -238,12 +277,13 @@ fn first_found<const N: usize>(choices: [Vec<usize>; N]) -> Vec<usize> {
 }
 
 fn only(
-    header: &Row,
+    header: &FileRow,
     found: Vec<usize>,
     asked_for: Option<&String>,
     what: &str,
 ) -> anyhow::Result<usize> {
-    let (line, flag) = (header.line, format!("--{}-column", what.to_lowercase()));
+    let line = header.line;
+    let flag = format!("--{}-column", what.to_lowercase());
     let all = || header.filled().take(60).map(shown).collect::<Vec<_>>().join(", ");
     match (found.as_slice(), asked_for) {
         (&[column], _) => Ok(column),

@@ -1,11 +1,11 @@
 //! From a file's bytes to its stock list.
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::{
     columns::{Columns, Wanted},
     list::StockList,
-    rows::{line_ends, shown},
+    rows::shown,
     table::Table,
     workbook::Workbook,
 };
@@ -23,25 +23,24 @@ pub fn read(bytes: Vec<u8>, wanted: &Wanted, limits: Limits) -> anyhow::Result<S
         "the file is over {} MiB; split it",
         limits.file_mib
     );
+    ensure!(
+        !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
+        "it is an old .xls workbook, or has a password; save it as \"CSV UTF-8\" or a plain .xlsx"
+    );
     let table = if bytes.starts_with(b"PK\x03\x04") {
         sheet(Workbook::open(&bytes, limits.unpacked_mib)?, wanted)?
     } else {
-        Table { text: text(bytes)?, is_sheet: false, stored: Vec::new() }
+        // It heeds a byte order mark, and replaces what it cannot read.
+        Table { text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(), ..Table::default() }
     };
+    drop(bytes);
     StockList::parse(&table, wanted, limits.rows)
-}
-
-fn text(bytes: Vec<u8>) -> anyhow::Result<String> {
-    String::from_utf8(bytes).map_err(|error| {
-        let line = 1 + line_ends(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        anyhow!("line {line} is not UTF-8 text; in a spreadsheet, save the list as \"CSV UTF-8\" or .xlsx")
-    })
 }
 
 /// The one that is asked for, or else the only one with a SKU column and a stock column.
 fn sheet(mut workbook: Workbook, wanted: &Wanted) -> anyhow::Result<Table> {
     let sheets = workbook.visible_sheets();
-    let all = Vec::from_iter(sheets.iter().map(|name| shown(name))).join(", ");
+    let all = Vec::from_iter(sheets.iter().take(60).map(|name| shown(name))).join(", ");
     if let Some(name) = &wanted.sheet {
         ensure!(
             sheets.contains(name),
@@ -51,12 +50,15 @@ fn sheet(mut workbook: Workbook, wanted: &Wanted) -> anyhow::Result<Table> {
         return workbook.table(name);
     }
     let mut found = None;
+    // With no list, the first sheet's header is the one to complain about.
+    let mut first = None;
     for name in &sheets {
         let table = workbook.table(name)?;
-        if Columns::are_in(&table.text, wanted) && found.replace(table).is_some() {
+        if !Columns::are_in(&table.text, wanted) {
+            first.get_or_insert(table);
+        } else if found.replace(table).is_some() {
             bail!("more than one sheet holds a stock list; choose among {all} with --sheet");
         }
     }
-    // With none, the first one's header is the one to complain about.
-    found.map_or_else(|| workbook.table(sheets.first().context("the workbook has no sheet")?), Ok)
+    found.or(first).context("the workbook has no sheet")
 }

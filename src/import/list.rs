@@ -2,17 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{
     cells,
     columns::{Columns, Wanted},
+    marks::Marker,
     notes::{Kind, Notes, Remark},
     platforms::Mark,
-    rows::{Row, rows, shown},
-    shapes::Marker,
+    rows::{FileRow, shown},
+    shapes::NO_REFERENCE,
     survey::Survey,
     table::{Stored, Table, Unclear},
+    totals::Sums,
 };
 use crate::domain::{Sku, Units};
 
@@ -31,29 +33,28 @@ pub struct StockList {
     pub notes: Notes,
     /// One for each, by line.
     pub bad_rows: Vec<Remark>,
+    /// In the bad rows, and in their SKUs' other rows.
+    pub left_out_units: i128,
 }
 
 impl StockList {
     pub(super) fn parse(table: &Table, wanted: &Wanted, max_rows: usize) -> anyhow::Result<Self> {
-        let text = table.text.trim_start_matches('\u{feff}');
-        let columns = &Columns::find(text, wanted)?;
-        let body = || rows(text, columns.delimiter).filter(|row| row.line > columns.header.line);
-        let survey = Survey::new(columns, body(), wanted, max_rows)?;
-        let list = StockList { platform: columns.platform.map(|it| &*it.name), ..Self::default() };
-        let (places, seen_at, spoilt, sums) = Default::default();
+        let columns = &Columns::find(table, wanted)?;
         let mut reader = Reader {
             table,
             columns,
             wanted,
-            survey,
+            survey: Survey::new(table, columns, wanted, max_rows)?,
             marker: Marker::new(columns),
-            list,
-            places,
-            seen_at,
-            spoilt,
-            sums,
+            how_to_join: columns.how_to_join(),
+            list: StockList { platform: columns.platform.map(|it| &*it.name), ..Self::default() },
+            places: HashMap::new(),
+            seen_at: HashMap::new(),
+            spoilt: HashSet::new(),
+            sums: Sums::default(),
+            last_may_be_total: false,
         };
-        body().for_each(|row| reader.take(&row));
+        columns.body(table).for_each(|row| reader.take(&row));
         Ok(reader.finish())
     }
 }
@@ -64,6 +65,7 @@ struct Reader<'a> {
     wanted: &'a Wanted,
     survey: Survey,
     marker: Marker,
+    how_to_join: Option<String>,
     list: StockList,
     /// Each SKU's place among the items.
     places: HashMap<Sku, usize>,
@@ -71,67 +73,84 @@ struct Reader<'a> {
     seen_at: HashMap<(Sku, String), usize>,
     /// SKUs with a bad row. Their other rows are not the whole count, or not surely the right one.
     spoilt: HashSet<Sku>,
-    /// The units so far, and those since the last row of totals.
-    sums: [i128; 2],
+    sums: Sums,
+    /// The last row so far made a new item, whose count is the sum of several before it.
+    last_may_be_total: bool,
 }
 
 impl Reader<'_> {
-    fn take(&mut self, row: &Row) {
-        let marks = self.marker.marks(row);
-        let location = self.columns.location.map(|column| row.cell(column));
-        let taken = if let Some(why) = self.columns.misshapen(row).filter(|_| !self.table.is_sheet)
-        {
-            Err(why)
-        } else if self.columns.is_decoration(row) {
-            Ok(Some(Kind::NoProduct))
-        } else if self.columns.is_total(row) {
-            self.check_total(row).map(|()| Some(Kind::Totals))
-        } else if location.is_some_and(|name| !self.wanted.takes_location(name)) {
-            self.add_to_sums(self.count(row).ok().flatten().unwrap_or(0));
-            Ok(Some(Kind::OtherLocation))
-        } else {
-            match self.why_uncounted(row, &marks) {
-                None => self.take_count(row, &marks, location),
-                skipped => Ok(skipped),
-            }
-        };
-        match taken {
-            Ok(note) => note.into_iter().for_each(|kind| self.note(kind, row)),
+    fn take(&mut self, row: &FileRow) {
+        match self.sort(row) {
+            Ok(None) => {}
+            Ok(Some(kind)) => self.note(kind, row),
             Err(text) => {
                 self.spoilt.extend(self.sku(row));
+                if !self.columns.is_total(row) {
+                    self.list.left_out_units += i128::from(self.readable_count(row).max(0));
+                }
                 self.list.bad_rows.push(Remark { line: row.line, text });
             }
         }
     }
 
+    /// Gives the row's note, or why it is bad.
+    fn sort(&mut self, row: &FileRow) -> Result<Option<Kind>, String> {
+        let mut marks = self.marker.marks(self.columns, row);
+        if self.survey.sums_its_listing(row) {
+            marks.push(Mark::Parent);
+        }
+        if let Some(why) = self.columns.misshapen(row).filter(|_| !self.table.is_sheet) {
+            return Err(why);
+        }
+        if self.columns.is_decoration(row) {
+            return Ok(Some(Kind::NoProduct));
+        }
+        if self.columns.has_count(row) {
+            self.last_may_be_total = false;
+        }
+        if self.columns.is_total(row) {
+            return self.check_total(row).map(|()| Some(Kind::Totals));
+        }
+        let location = self.columns.location.map(|column| row.cell(column));
+        if location.is_some_and(|name| !self.wanted.takes_location(name)) {
+            self.sums.add(self.readable_count(row));
+            return Ok(Some(Kind::OtherLocation));
+        }
+        match self.why_uncounted(row, &marks) {
+            None => self.take_count(row, &marks, location),
+            passed_over => Ok(passed_over),
+        }
+    }
+
     /// Why a shop's export rightly has no count of its own for this row.
-    fn why_uncounted(&self, row: &Row, marks: &[Mark]) -> Option<Kind> {
-        let (sku, count) = (self.columns.sku_cells(row).next(), self.count(row));
-        let is_shared =
-            || self.columns.has_count(row) && self.survey.is_shared(row, sku.map_or("", |it| it.1));
+    fn why_uncounted(&self, row: &FileRow, marks: &[Mark]) -> Option<Kind> {
+        let sku = self.columns.sku_cells(row).next().map(|(_, cell)| cell);
+        let count = self.count(row);
         let has_units = matches!(count, Ok(Some(1..)));
-        Some(match () {
-            () if marks.contains(&Mark::Shares) => Kind::SharesCount,
-            () if marks.contains(&Mark::Parent) && !is_shared() => Kind::Parent,
-            () if marks.contains(&Mark::Untracked) && !(has_units && sku.is_some()) => {
-                Kind::Untracked
-            }
-            () if count == Ok(None) => Kind::NotStocked,
-            () if self.columns.platform.is_some()
-                && sku.is_none()
-                && count.is_ok()
-                && !has_units =>
-            {
-                Kind::NoSku
-            }
-            () => return None,
-        })
+        let is_export = self.columns.platform.is_some();
+        let is_shared =
+            || self.columns.has_count(row) && self.survey.is_shared(row, sku.unwrap_or_default());
+        if marks.contains(&Mark::Shares) {
+            Some(Kind::SharesCount)
+        } else if marks.contains(&Mark::Parent) && !is_shared() {
+            Some(Kind::Parent)
+        } else if marks.contains(&Mark::Untracked) && !(has_units && sku.is_some()) {
+            Some(Kind::Untracked)
+        } else if count == Ok(None) {
+            Some(Kind::NotStocked)
+        } else if is_export && sku == Some(NO_REFERENCE) {
+            Some(Kind::NoReference)
+        } else if is_export && sku.is_none() && count.is_ok() && !has_units {
+            Some(Kind::NoSku)
+        } else {
+            None
+        }
     }
 
     /// Gives the note that it deserves, if any.
     fn take_count(
         &mut self,
-        row: &Row,
+        row: &FileRow,
         marks: &[Mark],
         location: Option<&str>,
     ) -> Result<Option<Kind>, String> {
@@ -159,15 +178,20 @@ impl Reader<'_> {
         if place == self.list.items.len() {
             self.note_spelling(row, &sku);
             self.list.items.push(Item { line: row.line, sku, count: 0, is_zeroed: false });
+            self.last_may_be_total = self.sums.come_to(count, 2) && !self.columns.is_described(row);
         }
         let is_off = marks.contains(&Mark::Off) && count > 0;
-        let total = self.list.items[place].count + if is_off { 0 } else { count };
+        let item = &mut self.list.items[place];
+        let total = item.count + if is_off { 0 } else { count };
         if total > Units::MAX.get() {
             return Err(format!("its locations add up to over the limit of {}", Units::MAX.get()));
         }
-        self.list.items[place].count = total;
-        self.list.items[place].is_zeroed |= is_off;
-        self.add_to_sums(count);
+        item.count = total;
+        item.is_zeroed |= is_off;
+        self.sums.add(count);
+        if self.table.is_hidden(row.line) {
+            self.note(Kind::Hidden, row);
+        }
         let notes = [
             (Mark::Parent, Kind::SharedCount),
             (Mark::Untracked, Kind::UntrackedCount),
@@ -178,19 +202,32 @@ impl Reader<'_> {
     }
 
     /// `None` if it is stocked nowhere.
-    fn count(&self, row: &Row) -> Result<Option<i64>, String> {
-        let is_fraction = |&&column: &&usize| {
-            matches!(self.table.stored(row.line, column), Some(Stored::Unclear(Unclear::Fraction)))
-        };
-        if let Some(&column) = self.columns.stock.iter().find(is_fraction) {
-            return Err(format!("stock {} is not a whole number", shown(row.cell(column))));
+    fn count(&self, row: &FileRow) -> Result<Option<i64>, String> {
+        let is_either = self.columns.platform.is_some_and(|it| it.either_stock);
+        let mut sum = None;
+        for &column in &self.columns.stock {
+            let cell = row.cell(column);
+            if self.table.stored(row.line, column) == Some(Stored::Unclear(Unclear::Fraction)) {
+                return Err(format!("stock {} is not a whole number", shown(cell)));
+            }
+            if cell.eq_ignore_ascii_case("not stocked") || is_either && cell.is_empty() {
+                continue;
+            }
+            let count = cells::stock(cell, self.survey.decimal_mark)?;
+            if is_either && count != 0 && sum.is_some_and(|other| other != 0) {
+                let both = self.columns.titles(&self.columns.stock);
+                return Err(format!("it has units under both {both}; choose with --stock-column"));
+            }
+            *sum.get_or_insert(0) += count;
         }
-        let cells = self.columns.stock.iter().map(|&column| row.cell(column));
-        let mut stocked = cells.filter(|cell| !cell.eq_ignore_ascii_case("not stocked"));
-        stocked.try_fold(None, |sum, cell| Ok(Some(sum.unwrap_or(0) + cells::stock(cell)?)))
+        Ok(sum)
     }
 
-    fn sku(&self, row: &Row) -> Result<Sku, String> {
+    fn readable_count(&self, row: &FileRow) -> i64 {
+        self.count(row).ok().flatten().unwrap_or(0)
+    }
+
+    fn sku(&self, row: &FileRow) -> Result<Sku, String> {
         let part = |(column, cell)| match self.table.stored(row.line, column) {
             Some(Stored::Unclear(how)) => Err(format!(
                 "the sheet stores SKU {} as {}; format the column as text, and type it again",
@@ -206,67 +243,73 @@ impl Reader<'_> {
             _ => cells::sku_part(cell),
         };
         let text = self.columns.sku_cells(row).map(part).collect::<Result<Vec<_>, _>>()?.join("-");
-        if text.is_empty() {
-            return Err(format!(
-                "there is no SKU in column {}",
-                self.columns.titles(&self.columns.sku)
-            ));
+        if text.is_empty() || text.eq_ignore_ascii_case(NO_REFERENCE) {
+            let column = self.columns.titles(&self.columns.sku);
+            return Err(match &self.how_to_join {
+                Some(how) => format!("there is no SKU in column {column}; fill it in, or {how}"),
+                None => format!("there is no SKU in column {column}"),
+            });
         }
         // macOS may save "é" as two characters, which no typed order would match.
         cells::sku(&String::from_iter(text.nfc()))
     }
 
-    fn note_spelling(&mut self, row: &Row, sku: &Sku) {
-        let cells = || self.columns.sku_cells(row);
-        if let Some((_, cell)) = cells().find(|(_, cell)| !unicode_normalization::is_nfc(cell)) {
-            self.list.notes.add(
-                Kind::Respelt,
-                row.line,
-                &format!("{} is stored as {}", shown(cell), shown(sku)),
-            );
-        } else if cells().any(|(column, _)| self.table.stored(row.line, column).is_some()) {
+    fn note_spelling(&mut self, row: &FileRow, sku: &Sku) {
+        let cells = Vec::from_iter(self.columns.sku_cells(row));
+        if cells.iter().any(|(column, _)| row.had_invisible.contains(column)) {
+            self.note(Kind::Invisible, row);
+        }
+        if let Some((_, cell)) = cells.iter().find(|(_, cell)| !is_nfc(cell)) {
+            let change = format!("{} is stored as {}", shown(cell), shown(sku));
+            self.list.notes.add(Kind::Respelt, row.line, &change);
+        }
+        if cells.iter().any(|(column, _)| self.table.stored(row.line, *column).is_some()) {
             self.note(Kind::Number, row);
         }
     }
 
-    fn add_to_sums(&mut self, count: i64) {
-        self.sums.iter_mut().for_each(|sum| *sum += i128::from(count));
-    }
-
-    fn check_total(&mut self, row: &Row) -> Result<(), String> {
-        let sums = [self.sums[0], std::mem::take(&mut self.sums[1])];
-        let adds_up = matches!(self.count(row), Ok(Some(total)) if sums.contains(&total.into()));
+    fn check_total(&mut self, row: &FileRow) -> Result<(), String> {
+        let adds_up = matches!(self.count(row), Ok(Some(total)) if self.sums.come_to(total, 0));
+        self.sums.end_section();
         // Past a bad row the sum is not known.
         if adds_up || !self.columns.has_count(row) || !self.list.bad_rows.is_empty() {
             return Ok(());
         }
-        let total = shown(row.cell(self.columns.stock[0]));
         Err(format!(
-            "this looks like a total of {total}, but the rows above add up to {}; delete it",
-            sums[0]
+            "this looks like a total of {}, but the rows above add up to {}; delete it",
+            shown(row.cell(self.columns.stock[0])),
+            self.sums.all()
         ))
     }
 
-    fn note(&mut self, kind: Kind, row: &Row) {
+    fn note(&mut self, kind: Kind, row: &FileRow) {
         let name = self.columns.sku_cells(row).next().map(|(_, cell)| cell).or(row.filled().next());
         self.list.notes.add(kind, row.line, &shown(name.unwrap_or_default()));
     }
 
     /// What one location owes is taken from the others, so a count is judged only now.
     fn finish(self) -> StockList {
-        let Reader { mut list, spoilt, .. } = self;
-        list.items.retain_mut(|Item { line, sku, count, is_zeroed }| {
-            let is_spoilt = spoilt.contains(sku);
-            if is_spoilt || *count < 0 {
-                list.notes.add(
-                    if is_spoilt { Kind::BesideBadRow } else { Kind::Backordered },
-                    *line,
-                    &shown(sku),
-                );
+        let mut list = self.list;
+        if let Some(Item { line, sku, .. }) = list.items.pop_if(|_| self.last_may_be_total) {
+            let text = format!(
+                "{} is the last row and equals the sum of those above, so it may be their total; \
+                 delete it or, if it is a SKU, move it up",
+                shown(&sku)
+            );
+            list.bad_rows.push(Remark { line, text });
+        }
+        list.items.retain_mut(|item| {
+            if self.spoilt.contains(&item.sku) {
+                list.notes.add(Kind::BesideBadRow, item.line, &shown(&item.sku));
+                list.left_out_units += i128::from(item.count.max(0));
+                return false;
             }
-            *is_zeroed |= *count < 0;
-            *count = (*count).max(0);
-            !is_spoilt
+            if item.count < 0 {
+                list.notes.add(Kind::Backordered, item.line, &shown(&item.sku));
+                item.count = 0;
+                item.is_zeroed = true;
+            }
+            true
         });
         list
     }

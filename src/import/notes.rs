@@ -19,6 +19,7 @@ pub enum Kind {
     SharesCount,
     Untracked,
     NoSku,
+    NoReference,
     BesideBadRow,
     SharedCount,
     UntrackedCount,
@@ -27,6 +28,8 @@ pub enum Kind {
     Unpublished,
     Number,
     Respelt,
+    Invisible,
+    Hidden,
     LookAlike,
     MayNotBeTotal,
 }
@@ -45,6 +48,7 @@ impl Kind {
             Kind::SharesCount => (true, "it shares its parent product's stock"),
             Kind::Untracked => (true, "the shop keeps no count of it"),
             Kind::NoSku => (true, "it has no SKU, and no units to sell"),
+            Kind::NoReference => (true, "the shop has given it no SKU"),
             Kind::BesideBadRow => (true, "another row of this SKU is bad"),
             Kind::SharedCount => (
                 false,
@@ -62,25 +66,28 @@ impl Kind {
             Kind::Respelt => {
                 (false, "its accents are composed (Unicode NFC), so orders must spell it that way")
             }
+            Kind::Invisible => (false, "an invisible formatting character was taken out of it"),
+            Kind::Hidden => (false, "its row is hidden, as by a filter, and is read all the same"),
             Kind::MayNotBeTotal => (
                 false,
-                "if the shop has taken what was sold here off this count, it is no total; use --update set",
+                "if what was sold here has been taken off this count, it is no total; use --update set",
             ),
-            Kind::LookAlike => {
-                (false, "they differ only in case, spaces or accents, but are two SKUs")
-            }
+            Kind::LookAlike => (
+                false,
+                "they differ only in case, spaces, accents or leading zeros, but are two SKUs",
+            ),
         }
     }
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = ImportRemark)]
 pub struct Remark {
     pub line: usize,
     pub text: String,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = ImportNote)]
 pub struct Note {
     kind: Kind,
@@ -106,7 +113,7 @@ impl Notes {
         }
     }
 
-    pub fn take(&mut self) -> Vec<Note> {
-        std::mem::take(&mut self.0).into_values().collect()
+    pub fn iter(&self) -> impl Iterator<Item = &Note> {
+        self.0.values()
     }
 }

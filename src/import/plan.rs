@@ -1,56 +1,53 @@
-//! Holding a list against the catalogue, and then loading what differs.
+//! Holding a whole list against the catalogue, and then loading what differs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::{
+    foresee::{foresee, needs_preview},
     list::{Item, StockList},
-    look_alikes::LookAlikes,
-    notes::{Kind, Note, Remark},
+    look_alikes::look,
+    notes::{Kind, Notes, Remark},
     rows::shown,
-    terms::{Effect, MAX_ITEMS, Outcome, Terms, Update},
+    terms::{Count, Effect, ImportTerms, MAX_ITEMS, Outcome, Update},
 };
-use crate::domain::{IdempotencyKey, SaleName, Sku, Supply, Units};
+use crate::domain::{Sku, Supply, Units};
 
 /// The service: over HTTP for the command, and from within for the route.
 pub trait Catalogue {
     type Error;
 
-    /// By name. An empty page is the end.
-    async fn skus_after(&self, sku: &str, archived: bool) -> Result<Vec<Existing>, Self::Error>;
-    /// For each, what a repeat would come to if its SKU has had this delivery.
-    async fn added(
+    /// In order. An empty page is the end.
+    async fn names_after(&self, sku: &str, archived: bool) -> Result<Vec<Sku>, Self::Error>;
+    async fn preview(
         &self,
-        terms: &Terms,
-        items: Vec<&Item>,
-    ) -> Result<Vec<Option<Outcome>>, Self::Error>;
-    async fn load(&self, terms: &Terms, items: Vec<&Item>) -> Result<Vec<Outcome>, Self::Error>;
-}
-
-pub struct Existing {
-    pub sku: Sku,
-    pub sale: Option<SaleName>,
-    /// `None` with no cap of its own.
-    pub supply: Option<Supply>,
+        terms: &ImportTerms,
+        counts: &[Count],
+    ) -> Result<Vec<Outcome>, Self::Error>;
+    async fn load(
+        &self,
+        terms: &ImportTerms,
+        counts: &[Count],
+    ) -> Result<Vec<Outcome>, Self::Error>;
 }
 
 pub struct Step {
     pub item: Item,
-    pub before: Option<Existing>,
     /// As foreseen, until it is loaded.
     pub outcome: Outcome,
-    /// It is to be loaded, and has not been.
-    pub is_pending: bool,
+    is_loaded: bool,
 }
 
 pub struct Plan {
     pub platform: Option<&'static str>,
-    pub terms: Terms,
+    pub terms: ImportTerms,
     pub steps: Vec<Step>,
-    pub notes: Vec<Note>,
+    pub notes: Notes,
     unreadable: Vec<Remark>,
+    unreadable_units: i128,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -70,37 +67,143 @@ pub struct Summary {
     pub updated: usize,
     pub unchanged: usize,
     pub added_before: usize,
+    /// The units in bad rows and in their SKUs' other rows, as far as their counts can be read.
+    pub left_out_units: i128,
 }
 
 impl Plan {
     /// With no catalogue, every SKU is taken to be new.
     pub async fn new<C: Catalogue>(
-        mut list: StockList,
-        mut terms: Terms,
+        list: StockList,
+        terms: ImportTerms,
         catalogue: Option<&C>,
     ) -> Result<Plan, C::Error> {
-        if terms.update == Some(Update::Add) {
-            terms.id.get_or_insert_with(|| digest(&list.items));
+        let mut outcomes = Vec::with_capacity(list.items.len());
+        for items in list.items.chunks(MAX_ITEMS) {
+            let counts = Vec::from_iter(items.iter().map(|item| count(item, None)));
+            outcomes.extend(match catalogue {
+                Some(catalogue) => catalogue.preview(&terms, &counts).await?,
+                None => counts.iter().map(|count| foresee(&terms, count, None, 0)).collect(),
+            });
         }
-        let found = look_up(&mut list, catalogue).await?;
-        let mut steps = Vec::from_iter(
-            list.items.into_iter().zip(found).map(|(item, before)| Step::new(item, before, &terms)),
-        );
-        if list.platform.is_some() && terms.update == Some(Update::Total) {
-            for Step { item, .. } in steps.iter().filter(|step| step.takes_from_a_selling_sku()) {
-                list.notes.add(Kind::MayNotBeTotal, item.line, &shown(&item.sku));
-            }
-        }
-        if let Some(catalogue) = catalogue.filter(|_| terms.id.is_some()) {
-            pass_over_added(&mut steps, &terms, catalogue).await?;
-        }
-        Ok(Plan {
+        let step = |(item, outcome)| Step { item, outcome, is_loaded: false };
+        let mut plan = Plan {
             platform: list.platform,
             terms,
-            steps,
-            notes: list.notes.take(),
+            steps: list.items.into_iter().zip(outcomes).map(step).collect(),
+            notes: list.notes,
             unreadable: list.bad_rows,
-        })
+            unreadable_units: list.left_out_units,
+        };
+        plan.note_look_alikes_in_the_list();
+        if let Some(catalogue) = catalogue {
+            plan.check_new_names(catalogue).await?;
+        }
+        if plan.terms.update == Some(Update::Total) {
+            plan.check_totals();
+        }
+        Ok(plan)
+    }
+
+    fn note_look_alikes_in_the_list(&mut self) {
+        let mut firsts = HashMap::new();
+        for Step { item, .. } in &self.steps {
+            let first = *firsts.entry(look(&item.sku)).or_insert(item);
+            if first.line != item.line {
+                let pair = format!("{} looks like {}", shown(&item.sku), shown(&first.sku));
+                self.notes.add(
+                    Kind::LookAlike,
+                    item.line,
+                    &format!("{pair} on line {}", first.line),
+                );
+            }
+        }
+    }
+
+    /// A new name that looks like a stored one gets a note. In an update it was likely meant for
+    /// that one, and is a bad row.
+    async fn check_new_names<C: Catalogue>(&mut self, catalogue: &C) -> Result<(), C::Error> {
+        let is_new = |step: &Step| step.outcome.effect == Effect::Created;
+        let new = self.steps.iter().filter(|step| is_new(step));
+        let mut twins: HashMap<_, Option<Sku>> =
+            new.map(|step| (look(&step.item.sku), None)).collect();
+        if twins.is_empty() {
+            return Ok(());
+        }
+        let listed: HashSet<Sku> = self.steps.iter().map(|step| step.item.sku.clone()).collect();
+        for archived in [true, false] {
+            let mut page = catalogue.names_after("", archived).await?;
+            while let Some(last) = page.last().cloned() {
+                for stored in page.into_iter().filter(|stored| !listed.contains(stored)) {
+                    twins.entry(look(&stored)).and_modify(|twin| *twin = Some(stored));
+                }
+                page = catalogue.names_after(&last, archived).await?;
+            }
+        }
+        twins.retain(|_, twin| twin.is_some());
+        for Step { item, outcome, .. } in self.steps.iter_mut().filter(|step| is_new(step)) {
+            let Some(Some(twin)) = twins.get(&look(&item.sku)) else { continue };
+            let pair = format!("{} looks like {}, which exists", shown(&item.sku), shown(twin));
+            match self.terms.update {
+                None => self.notes.add(Kind::LookAlike, item.line, &pair),
+                Some(_) => outcome.refuse(format!(
+                    "{pair}; spell it that way or, if it is another SKU, create it first"
+                )),
+            }
+        }
+        Ok(())
+    }
+
+    /// A list often says what is left, which is no total once something has been sold.
+    fn check_totals(&mut self) {
+        for Step { item, outcome, .. } in &mut self.steps {
+            let Some(before) = outcome.before else { continue };
+            let is_lowered = outcome.after.is_some_and(|after| after.stock < before.stock);
+            if item.is_zeroed {
+                outcome.refuse(format!(
+                    "{} is switched off or backordered, so its row is no total; use --update set",
+                    shown(&item.sku)
+                ));
+            } else if is_lowered && before.supplied > before.stock {
+                self.notes.add(Kind::MayNotBeTotal, item.line, &shown(&item.sku));
+            }
+        }
+    }
+
+    /// With `set`, a digest of the stock that it would replace, and of what with.
+    pub fn preview_id(&self) -> Option<String> {
+        let mut hash = Sha256::new();
+        for Step { item, outcome, .. } in &self.steps {
+            if let (Some(before), Some(after)) = (outcome.before, outcome.after) {
+                let Supply { stock, supplied, shortfall } = before;
+                hash.update(format!(
+                    "{}\n{stock} {supplied} {shortfall} {}\n",
+                    item.sku, after.stock
+                ));
+            }
+        }
+        let id = hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        (self.terms.update == Some(Update::Set)).then_some(id)
+    }
+
+    /// Refuses to set a stock that has changed since its preview, or that has sold units and had no
+    /// preview. The digest does not tell which SKU changed, so it refuses all that would be set.
+    pub fn hold_to_preview(&mut self, preview_id: Option<&str>) {
+        let Some(current) = self.preview_id() else { return };
+        for Step { item, outcome, .. } in &mut self.steps {
+            let why = match preview_id {
+                None if needs_preview(&self.terms, outcome) => {
+                    "has sold units, and any sold since this count would come back on sale; check \
+                     it in a preview (--dry-run), and pass on that preview's --preview-id"
+                }
+                Some(id) if id != current && outcome.effect == Effect::Updated => {
+                    "is not set, because stock in this list has changed since the preview; bring \
+                     the counts up to date, and preview them again"
+                }
+                _ => continue,
+            };
+            outcome.refuse(format!("{} {why}", shown(&item.sku)));
+        }
     }
 
     /// Tells `progress` how many more are done. It stops at the first request that fails.
@@ -109,169 +212,74 @@ impl Plan {
         catalogue: &C,
         progress: impl Fn(usize),
     ) -> Result<(), C::Error> {
-        let mut pending = Vec::from_iter(self.steps.iter_mut().filter(|step| step.is_pending));
-        for part in pending.chunks_mut(MAX_ITEMS) {
-            let outcomes =
-                catalogue.load(&self.terms, part.iter().map(|step| &step.item).collect()).await?;
-            for (step, outcome) in part.iter_mut().zip(outcomes) {
-                (step.outcome, step.is_pending) = (outcome, false);
+        let is_set = self.terms.update == Some(Update::Set);
+        let as_sent = |step: &Step| count(&step.item, step.outcome.before.filter(|_| is_set));
+        let mut pending = Vec::from_iter(self.steps.iter_mut().filter(|step| step.is_pending()));
+        for steps in pending.chunks_mut(MAX_ITEMS) {
+            let counts = Vec::from_iter(steps.iter().map(|step| as_sent(step)));
+            let outcomes = catalogue.load(&self.terms, &counts).await?;
+            for (step, outcome) in steps.iter_mut().zip(outcomes) {
+                step.outcome = outcome;
+                step.is_loaded = true;
             }
-            progress(part.len());
+            progress(steps.len());
         }
         Ok(())
     }
 
-    /// Those that cannot be read, and those whose count the service refuses, by line.
+    /// Those that cannot be read, and those whose count is refused, by line.
     pub fn bad_rows(&self) -> Vec<Remark> {
-        let refused = self
-            .steps
-            .iter()
-            .filter_map(|step| Some((step.item.line, step.outcome.detail.as_deref()?)));
-        let all = self.unreadable.iter().map(|it| (it.line, &*it.text)).chain(refused);
-        let mut bad = Vec::from_iter(all.map(|(line, text)| Remark { line, text: text.into() }));
+        let refused = self.steps.iter().filter_map(|Step { item, outcome, .. }| {
+            Some(Remark { line: item.line, text: outcome.detail.as_deref()?.into() })
+        });
+        let mut bad = Vec::from_iter(self.unreadable.iter().cloned().chain(refused));
         bad.sort_by_key(|remark| remark.line);
         bad
+    }
+
+    pub fn has_good_rows(&self) -> bool {
+        self.steps.iter().any(|step| step.outcome.effect != Effect::Refused)
     }
 
     /// Why nothing may be loaded.
     pub fn check(&self, skip_bad_rows: bool) -> Result<(), Unfit> {
         let bad_rows = self.bad_rows();
-        match (bad_rows.is_empty(), self.steps.is_empty()) {
-            (true, true) => Err(Unfit::Empty),
-            (false, is_all) if is_all || !skip_bad_rows => Err(Unfit::BadRows(bad_rows)),
-            _ => Ok(()),
+        if bad_rows.is_empty() && self.steps.is_empty() {
+            Err(Unfit::Empty)
+        } else if bad_rows.is_empty() || skip_bad_rows && self.has_good_rows() {
+            Ok(())
+        } else {
+            Err(Unfit::BadRows(bad_rows))
         }
     }
 
     /// Of what has been done, or `with_pending` of what would be.
     pub fn summary(&self, with_pending: bool) -> Summary {
-        let mut summary = Summary::default();
-        for Step { item, outcome, .. } in
-            self.steps.iter().filter(|step| with_pending || !step.is_pending)
-        {
-            match outcome.effect {
+        let mut summary = Summary { left_out_units: self.unreadable_units, ..Summary::default() };
+        for step in self.steps.iter().filter(|step| with_pending || !step.is_pending()) {
+            let units = i128::from(step.item.count);
+            match step.outcome.effect {
                 Effect::Created => {
                     summary.created += 1;
-                    summary.created_units += i128::from(item.count);
+                    summary.created_units += units;
                 }
                 Effect::Updated => summary.updated += 1,
                 Effect::Unchanged => summary.unchanged += 1,
                 Effect::AddedBefore => summary.added_before += 1,
-                Effect::Refused => {}
+                Effect::Refused => summary.left_out_units += units,
             }
         }
         summary
     }
 }
 
-/// Each item's SKU as it is stored. Notes the names that look like another's, listed or stored.
-async fn look_up<C: Catalogue>(
-    StockList { items, notes, .. }: &mut StockList,
-    catalogue: Option<&C>,
-) -> Result<Vec<Option<Existing>>, C::Error> {
-    let mut looks = LookAlikes::default();
-    for (place, Item { line, sku, .. }) in items.iter().enumerate() {
-        if let Some(other) = looks.add(sku, place).map(|first| &items[first]) {
-            let (sku, like) = (shown(sku), shown(&other.sku));
-            notes.add(
-                Kind::LookAlike,
-                *line,
-                &format!("{sku} looks like {like} on line {}", other.line),
-            );
-        }
-    }
-    let places: HashMap<&Sku, usize> = items.iter().map(|item| &item.sku).zip(0..).collect();
-    let (mut found, mut alike) = (Vec::from_iter(items.iter().map(|_| None)), Vec::new());
-    for (catalogue, archived) in catalogue.into_iter().flat_map(|it| [(it, false), (it, true)]) {
-        let mut page = catalogue.skus_after("", archived).await?;
-        while let Some(last) = page.last().map(|it| it.sku.clone()) {
-            for existing in page {
-                match places.get(&existing.sku) {
-                    Some(place) => found[*place] = Some(existing),
-                    None => alike.extend(looks.find(&existing.sku).map(|at| (at, existing.sku))),
-                }
-            }
-            page = catalogue.skus_after(&last, archived).await?;
-        }
-    }
-    for (place, stored) in alike.into_iter().filter(|(place, _)| found[*place].is_none()) {
-        let Item { line, sku, .. } = &items[place];
-        let (sku, like) = (shown(sku), shown(&stored));
-        notes.add(Kind::LookAlike, *line, &format!("{sku} looks like {like}, which exists"));
-    }
-    Ok(found)
-}
-
-/// Settles the steps whose SKU has had this delivery.
-async fn pass_over_added<C: Catalogue>(
-    steps: &mut [Step],
-    terms: &Terms,
-    catalogue: &C,
-) -> Result<(), C::Error> {
-    let mut updates = Vec::from_iter(steps.iter_mut().filter(|step| step.before.is_some()));
-    for part in updates.chunks_mut(MAX_ITEMS) {
-        let added = catalogue.added(terms, part.iter().map(|step| &step.item).collect()).await?;
-        for (step, earlier) in part.iter_mut().zip(added) {
-            if let Some(outcome) = earlier {
-                (step.outcome, step.is_pending) = (outcome, false);
-            }
-        }
-    }
-    Ok(())
-}
-
 impl Step {
-    fn new(item: Item, before: Option<Existing>, terms: &Terms) -> Step {
-        let (sku, stock) = (shown(&item.sku), item.count);
-        let outcome = match (before.as_ref().map(|it| it.supply), terms.update) {
-            (None, _) => Outcome {
-                after: Some(Supply { stock, supplied: stock, shortfall: 0 }),
-                ..Outcome::plain(Effect::Created)
-            },
-            (Some(_), None) => Outcome::plain(Effect::Unchanged),
-            (Some(None), _) => Outcome::refused(format!(
-                "{sku} has no stock of its own; list the SKUs that it uses"
-            )),
-            (Some(_), Some(Update::Total)) if item.is_zeroed => Outcome::refused(format!(
-                "{sku} is switched off or backordered, so its row is no total; use --update set"
-            )),
-            (Some(Some(supply)), Some(update)) => {
-                foresee(&sku, supply, update, item.count, terms.defer)
-            }
-        };
-        Step { is_pending: outcome.after.is_some(), item, before, outcome }
-    }
-
-    fn takes_from_a_selling_sku(&self) -> bool {
-        let change = self.before.as_ref().and_then(|it| it.supply).zip(self.outcome.after);
-        change.is_some_and(|(was, after)| was.supplied > was.stock && after.stock < was.stock)
+    pub fn is_pending(&self) -> bool {
+        self.outcome.is_change() && !self.is_loaded
     }
 }
 
-fn foresee(sku: &str, before: Supply, update: Update, count: i64, defer: bool) -> Outcome {
-    let count = Units::new(count).expect("the reader has checked it");
-    let after = before.plus(before.delta(update.change(count)));
-    if after == before {
-        Outcome::plain(Effect::Unchanged)
-    } else if after.shortfall > before.shortfall && !defer {
-        let (out, total) = (after.supplied, count.get());
-        Outcome::refused(format!(
-            "{sku} has {out} held or sold, more than this total of {total}; --defer writes the rest off as units come back"
-        ))
-    } else if after.stock > Units::MAX.get() {
-        Outcome::refused(format!(
-            "{sku} would have over the limit of {} in stock",
-            Units::MAX.get()
-        ))
-    } else {
-        Outcome { after: Some(after), ..Outcome::plain(Effect::Updated) }
-    }
-}
-
-/// The same for every spelling and order of the same counts.
-fn digest(items: &[Item]) -> IdempotencyKey {
-    let mut counts = Vec::from_iter(items.iter().map(|item| (&item.sku, item.count)));
-    counts.sort_unstable();
-    let counts = Vec::from_iter(counts.into_iter().map(|(sku, count)| (sku, count.to_string())));
-    IdempotencyKey::from_content(counts.iter().flat_map(|(sku, count)| [&***sku, count]))
+fn count(item: &Item, expected: Option<Supply>) -> Count {
+    let count = Units::new(item.count).expect("the reader has checked it");
+    Count { sku: item.sku.clone(), count, expected }
 }

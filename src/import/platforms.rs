@@ -5,13 +5,24 @@ use std::sync::LazyLock;
 use config::{Config, File, FileFormat};
 use serde::Deserialize;
 
-use super::rows::Row;
+use super::rows::FileRow;
 
-static PLATFORMS: LazyLock<Vec<Platform>> = LazyLock::new(|| {
+pub static KNOWN: LazyLock<Known> = LazyLock::new(|| {
     let table = File::from_str(include_str!("platforms.toml"), FileFormat::Toml);
     let table = Config::builder().add_source(table).build();
-    table.and_then(|table| table.get("platform")).expect("platforms.toml is valid")
+    table.and_then(Config::try_deserialize).expect("platforms.toml is valid")
 });
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Known {
+    pub parent: Vec<String>,
+    pub id: Vec<String>,
+    pub carried: Vec<String>,
+    pub product: Vec<String>,
+    pub rows: Vec<Rule>,
+    platform: Vec<Platform>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,14 +32,14 @@ pub struct Platform {
     pub sku: Vec<String>,
     pub sku_else: Vec<String>,
     pub stock: Vec<String>,
+    pub either_stock: bool,
+    pub empty_is_untracked: bool,
     pub locations_after: Vec<String>,
-    pub parent: Vec<String>,
-    pub id: Vec<String>,
-    pub carried: Vec<String>,
-    pub product: Vec<String>,
+    pub listing: Vec<String>,
+    pub ignores: Vec<String>,
     pub sku_lists: bool,
+    pub unquoted: bool,
     pub no_stock: Option<String>,
-    pub rows: Vec<Rule>,
 }
 
 #[derive(Deserialize)]
@@ -41,8 +52,10 @@ pub struct Rule {
 
 #[derive(Deserialize)]
 pub struct Test {
-    pub column: Option<Vec<String>>,
-    pub is: Vec<String>,
+    pub column: Vec<String>,
+    #[serde(default)]
+    is: Vec<String>,
+    contains: Option<String>,
 }
 
 /// What a platform says of a row.
@@ -62,9 +75,17 @@ pub enum Mark {
 }
 
 impl Platform {
-    pub fn of(header: &Row) -> Option<&'static Platform> {
+    pub fn of(header: &FileRow) -> Option<&'static Platform> {
         let names = header.names();
-        let has_one_of = |group: &Vec<String>| group.iter().any(|name| names.contains(name));
-        PLATFORMS.iter().find(|platform| platform.has.iter().all(has_one_of))
+        let has = |name: &String| names.contains(name) || header.cells.contains(name);
+        KNOWN.platform.iter().find(|it| it.has.iter().all(|group| group.iter().any(has)))
+    }
+}
+
+impl Test {
+    pub fn passes(&self, cell: &str) -> bool {
+        let first_item = cell.split_once(", ").map_or(cell, |(first, _)| first);
+        self.is.iter().any(|value| value.eq_ignore_ascii_case(first_item))
+            || self.contains.as_deref().is_some_and(|text| cell.contains(text))
     }
 }

@@ -6,13 +6,12 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
 use super::{
-    list::Item,
-    plan::{Catalogue, Existing},
-    terms::{Effect, Outcome, Terms},
+    plan::Catalogue,
+    terms::{Count, Effect, ImportTerms, Outcome},
 };
 use crate::{
-    client::{Answer, Client},
-    domain::{SaleName, Sku, Supply},
+    client::Client,
+    domain::{SaleName, Sku},
 };
 
 pub struct Remote(pub Client);
@@ -25,19 +24,10 @@ struct SkuPage {
 #[derive(Deserialize)]
 struct Listed {
     sku: Sku,
-    sale: Option<SaleName>,
-    own_stock: Option<i64>,
-    supplied: Option<i64>,
-    shortfall: i64,
 }
 
 #[derive(Deserialize)]
-struct Added {
-    added: Vec<Option<Outcome>>,
-}
-
-#[derive(Deserialize)]
-struct Loaded {
+struct Outcomes {
     outcomes: Vec<Outcome>,
 }
 
@@ -54,49 +44,43 @@ impl Remote {
         answer.json::<IgnoredAny>().map(drop)
     }
 
-    async fn post(&self, step: &str, terms: &Terms, items: &[&Item]) -> anyhow::Result<Answer> {
-        let counts = items.iter().map(|item| json!({"sku": item.sku, "count": item.count}));
-        let body = json!({"terms": terms, "items": Vec::from_iter(counts)});
-        self.0.send(|| self.0.request(Method::POST, &["imports", step]).json(&body)).await
+    /// Also tells whether an earlier try may have been carried out.
+    async fn post(
+        &self,
+        route: &str,
+        terms: &ImportTerms,
+        counts: &[Count],
+    ) -> anyhow::Result<(Vec<Outcome>, bool)> {
+        let body = json!({"terms": terms, "items": counts});
+        let request = || self.0.request(Method::POST, &["imports", route]).json(&body);
+        let answer = self.0.send(request).await?;
+        let Outcomes { outcomes } = answer.json()?;
+        ensure!(outcomes.len() == counts.len(), "the answer is not flashstock's; check --url");
+        Ok((outcomes, answer.after_doubt))
     }
 }
 
 impl Catalogue for Remote {
     type Error = anyhow::Error;
 
-    async fn skus_after(&self, sku: &str, archived: bool) -> anyhow::Result<Vec<Existing>> {
+    async fn names_after(&self, sku: &str, archived: bool) -> anyhow::Result<Vec<Sku>> {
         let query = [("limit", "1000"), ("archived", &archived.to_string()), ("after", sku)];
         let page: SkuPage =
             self.0.send(|| self.0.request(Method::GET, &["skus"]).query(&query)).await?.json()?;
-        let existing = |Listed { sku, sale, own_stock, supplied, shortfall }| {
-            let supply = own_stock.zip(supplied).map(|(stock, supplied)| Supply {
-                stock,
-                supplied,
-                shortfall,
-            });
-            Existing { sku, sale, supply }
-        };
-        Ok(page.skus.into_iter().map(existing).collect())
+        Ok(page.skus.into_iter().map(|listed| listed.sku).collect())
     }
 
-    async fn added(
-        &self,
-        terms: &Terms,
-        items: Vec<&Item>,
-    ) -> anyhow::Result<Vec<Option<Outcome>>> {
-        Ok(self.post("added", terms, &items).await?.json::<Added>()?.added)
+    async fn preview(&self, terms: &ImportTerms, counts: &[Count]) -> anyhow::Result<Vec<Outcome>> {
+        self.post("preview", terms, counts).await.map(|(outcomes, _)| outcomes)
     }
 
-    async fn load(&self, terms: &Terms, items: Vec<&Item>) -> anyhow::Result<Vec<Outcome>> {
-        let answer = self.post("items", terms, &items).await?;
-        let Loaded { mut outcomes } = answer.json()?;
-        ensure!(outcomes.len() == items.len(), "the answer is not flashstock's; check --url");
+    async fn load(&self, terms: &ImportTerms, counts: &[Count]) -> anyhow::Result<Vec<Outcome>> {
+        let (mut outcomes, after_doubt) = self.post("items", terms, counts).await?;
         // Only new SKUs were sent, so after a lost answer those that exist are our own.
-        if answer.after_doubt && terms.update.is_none() {
-            outcomes
-                .iter_mut()
-                .filter(|it| it.effect == Effect::Unchanged)
-                .for_each(|it| it.effect = Effect::Created);
+        if after_doubt && terms.update.is_none() {
+            for outcome in outcomes.iter_mut().filter(|it| it.effect == Effect::Unchanged) {
+                outcome.effect = Effect::Created;
+            }
         }
         Ok(outcomes)
     }

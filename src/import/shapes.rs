@@ -3,43 +3,50 @@
 use super::{
     cells,
     columns::Columns,
-    platforms::{Mark, Test},
-    rows::{Row, plain},
+    rows::{FileRow, plain},
+    totals,
 };
 
-const TOTAL_LABELS: &[&str] = &["total", "totals", "subtotal", "grandtotal", "sum"];
+/// What PrestaShop writes for an empty reference.
+pub const NO_REFERENCE: &str = "N/A";
+/// Shopify's option value for a product that has no options.
+const NO_OPTION: &str = "Default Title";
 
 impl Columns {
     /// The filled cells that make the row's SKU, each with its column.
-    pub fn sku_cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
-        let other = self.sku_else.as_ref().filter(|_| ["", "N/A"].contains(&row.cell(self.sku[0])));
+    pub fn sku_cells<'r>(&self, row: &'r FileRow) -> impl Iterator<Item = (usize, &'r str)> {
+        let is_missing = ["", NO_REFERENCE].contains(&row.cell(self.sku[0]));
+        let other = self.sku_else.as_ref().filter(|_| is_missing);
         let columns = other.map_or(&self.sku[..], std::slice::from_ref);
-        // "Default Title" is Shopify's option value for a product that has no options.
         let cells = columns.iter().map(|&column| (column, row.cell(column)));
-        cells.filter(|(_, cell)| !["", "Default Title"].contains(cell))
+        cells.filter(|(_, cell)| !["", NO_OPTION].contains(cell))
     }
 
-    pub fn has_count(&self, row: &Row) -> bool {
+    pub fn has_count(&self, row: &FileRow) -> bool {
         self.stock.iter().any(|&column| !row.cell(column).is_empty())
     }
 
     /// A stray quote or delimiter puts other text in the two columns, or hides whole rows.
-    pub fn misshapen(&self, row: &Row) -> Option<String> {
-        if row.runaway_quote {
-            return Some("a quote (\") opens a cell and is not closed".into());
+    pub fn misshapen(&self, row: &FileRow) -> Option<String> {
+        if let Some(lines) = row.swallowed_lines {
+            return Some(format!(
+                "a quote (\") opens a cell and is not closed, so the rows down to line {} were \
+                 taken for a part of it",
+                row.line + lines
+            ));
         }
         let width = self.header.cells.len();
         let extra = row.cells.get(width..).filter(|extra| !extra.is_empty())?;
-        let (stock, next) = (row.cell(self.stock[0]), row.cell(self.stock[0] + 1));
-        let split_number =
-            cells::is_first_group(stock) && next.len() == 3 && cells::is_digits(next);
-        if split_number && self.delimiter == b',' {
+        let stock = row.cell(self.stock[0]);
+        let next = row.cell(self.stock[0] + 1);
+        let split_number = cells::is_first_group(stock) && cells::is_group(next);
+        if split_number && self.dialect.delimiter == b',' {
             Some(format!("stock \"{stock},{next}\" is ambiguous; write {stock}{next} or {stock}"))
         } else if extra.iter().any(|cell| !cell.is_empty()) && !is_comment(row) {
             Some(format!(
                 "{} cells under a header of {width}; put quotes round a cell that holds {:?}",
                 row.cells.len(),
-                char::from(self.delimiter)
+                char::from(self.dialect.delimiter)
             ))
         } else {
             None
@@ -47,7 +54,7 @@ impl Columns {
     }
 
     /// Shopify's rows for extra images, comments, rules, and the header again where two exports meet.
-    pub fn is_decoration(&self, row: &Row) -> bool {
+    pub fn is_decoration(&self, row: &FileRow) -> bool {
         let Columns { header, sku, stock, .. } = self;
         // Those rows repeat the product's handle, which may be serving as the SKU.
         let is_handle =
@@ -60,75 +67,20 @@ impl Columns {
                 .all(|&at| row.cell(at).eq_ignore_ascii_case(header.cell(at)))
     }
 
-    pub fn is_total(&self, row: &Row) -> bool {
+    /// Whether it is a shop's row that has words beside its SKU, as a row of totals would not.
+    pub fn is_described(&self, row: &FileRow) -> bool {
+        let mut with_words = row.filled().filter(|cell| cell.contains(char::is_alphabetic));
+        self.platform.is_some() && with_words.nth(1).is_some()
+    }
+
+    pub fn is_total(&self, row: &FileRow) -> bool {
         let label =
             self.sku_cells(row).next().map(|(_, cell)| cell).or_else(|| row.filled().next());
-        label.is_some_and(|label| TOTAL_LABELS.contains(&plain(label).as_str()))
-    }
-}
-
-/// A column, and the values that pass.
-type FoundTest = (usize, &'static [String]);
-
-/// A platform's rules, with their columns found in one file.
-#[derive(Default)]
-pub struct Marker {
-    rules: Vec<(Vec<FoundTest>, Mark)>,
-    carried: Option<Carried>,
-}
-
-/// A column that only a product's first row fills in.
-struct Carried {
-    column: usize,
-    value: String,
-    product_column: usize,
-    product: String,
-}
-
-impl Marker {
-    pub fn new(columns: &Columns) -> Marker {
-        let Some(platform) = columns.platform else { return Marker::default() };
-        let find = |test: &'static Test| {
-            let column =
-                test.column.as_ref().map_or(Some(columns.stock[0]), |names| columns.named(names));
-            Some((column?, &test.is[..]))
-        };
-        let rules = platform.rows.iter().filter_map(|rule| {
-            let tests = [&rule.test].into_iter().chain(&rule.and).map(find);
-            Some((tests.collect::<Option<_>>()?, rule.mark))
-        });
-        let carried = columns.named(&platform.carried).zip(columns.named(&platform.product));
-        let carried = carried.map(|(column, product_column)| Carried {
-            column,
-            value: String::new(),
-            product_column,
-            product: String::new(),
-        });
-        Marker { rules: rules.collect(), carried }
-    }
-
-    /// For each row in turn.
-    pub fn marks(&mut self, row: &Row) -> Vec<Mark> {
-        if let Some(Carried { column, value, product_column, product }) = &mut self.carried
-            && (!row.cell(*column).is_empty() || row.cell(*product_column) != product)
-        {
-            (*value, *product) = (row.cell(*column).into(), row.cell(*product_column).into());
-        }
-        let holds = |&(column, values): &FoundTest| {
-            let carried = self.carried.as_ref().filter(|it| it.column == column);
-            let cell = carried.map_or(row.cell(column), |it| &it.value);
-            let first_item = cell.split_once(", ").map_or(cell, |(first, _)| first);
-            values.iter().any(|value| value.eq_ignore_ascii_case(first_item))
-        };
-        self.rules
-            .iter()
-            .filter(|(tests, _)| tests.iter().all(holds))
-            .map(|(_, mark)| *mark)
-            .collect()
+        label.is_some_and(totals::is_label)
     }
 }
 
 /// `#1001` is a SKU, and so is `# 5` if a number follows it.
-fn is_comment(row: &Row) -> bool {
-    row.cell(0).starts_with("# ") && !row.filled().any(|cell| cells::stock(cell).is_ok())
+fn is_comment(row: &FileRow) -> bool {
+    row.cell(0).starts_with("# ") && !row.filled().any(|cell| cells::stock(cell, None).is_ok())
 }

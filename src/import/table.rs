@@ -1,14 +1,17 @@
 //! A CSV file, or one sheet of a workbook written out as one.
 
+#[derive(Default)]
 pub struct Table {
     pub text: String,
     /// A sheet's cells cannot slip into the wrong column.
     pub is_sheet: bool,
     /// By line and column, in order: the cells that a workbook does not keep as text.
     pub stored: Vec<((u32, u16), Stored)>,
+    /// The lines that a sheet hides, in order.
+    pub hidden: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Stored {
     /// A whole number, shown by its digits alone.
     Digits,
@@ -16,7 +19,7 @@ pub enum Stored {
     Unclear(Unclear),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Unclear {
     Date,
     Fraction,
@@ -25,6 +28,10 @@ pub enum Unclear {
 }
 
 impl Table {
+    pub fn is_hidden(&self, line: usize) -> bool {
+        u32::try_from(line).is_ok_and(|line| self.hidden.binary_search(&line).is_ok())
+    }
+
     pub fn stored(&self, line: usize, column: usize) -> Option<Stored> {
         let place = (line.try_into().ok()?, column.try_into().ok()?);
         let found = self.stored.binary_search_by_key(&place, |(place, _)| *place);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::domain::{Change, Delta, IdempotencyKey, Reason, SaleName, Supply, Units};
+use crate::domain::{Change, Delta, IdempotencyKey, Reason, SaleName, Sku, Supply, Units};
 
 /// In one request.
 pub const MAX_ITEMS: usize = 1000;
@@ -15,16 +15,15 @@ pub const MAX_ITEMS: usize = 1000;
 pub enum Update {
     /// A delivery, to add
     Add,
-    /// The total ever supplied; safe in mid-sale
+    /// The total ever supplied, with what is held and sold
     Total,
-    /// The stock now; in mid-sale it brings back what was sold since the count
+    /// The stock now
     Set,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = ImportTerms)]
-pub struct Terms {
+pub struct ImportTerms {
     /// New SKUs are put in it.
     pub sale: Option<SaleName>,
     /// Without it, SKUs that exist are left alone.
@@ -33,8 +32,19 @@ pub struct Terms {
     #[serde(default)]
     pub defer: bool,
     pub reason: Option<Reason>,
-    /// With `add`: a SKU is added to only once under each.
+    /// `add` needs it. A SKU is added to only once under each, in any letter case.
     pub id: Option<IdempotencyKey>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = ImportItem)]
+pub struct Count {
+    pub sku: Sku,
+    pub count: Units,
+    /// With `set`: the `before` of its preview. A SKU that has sold units needs it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Supply>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -54,6 +64,12 @@ pub enum Effect {
 #[schema(as = ImportOutcome)]
 pub struct Outcome {
     pub effect: Effect,
+    /// The sale that it was in.
+    #[schema(required)]
+    pub sale: Option<SaleName>,
+    /// Null if it is new, or has no stock of its own.
+    #[schema(required)]
+    pub before: Option<Supply>,
     /// Null unless it was created or updated.
     #[schema(required)]
     pub after: Option<Supply>,
@@ -63,21 +79,28 @@ pub struct Outcome {
 }
 
 impl Update {
-    pub fn change(self, count: Units) -> Change {
+    pub fn change(self, count: Units, before: Option<Supply>) -> Change {
         match self {
             Update::Add => Change::By(Delta::new(count.get()).expect("a count is a delta too")),
             Update::Total => Change::Supplied(count),
-            Update::Set => Change::To { stock: count, expected: None },
+            Update::Set => {
+                let expected = before.and_then(|before| Units::new(before.stock));
+                Change::To { stock: count, expected: expected.unwrap_or(count) }
+            }
         }
     }
 }
 
-impl Terms {
+impl ImportTerms {
     /// An option that would be ignored is a mistake.
     pub fn check(&self) -> Result<(), &'static str> {
-        match self.update {
-            None if self.defer => Err("--defer needs --update"),
-            update if self.id.is_some() && update != Some(Update::Add) => {
+        match (self.update, &self.id) {
+            (None, _) if self.defer => Err("--defer needs --update"),
+            (Some(Update::Add), None) => Err(
+                "--update add needs --id, such as the delivery note's number, so that no delivery \
+                 is added twice",
+            ),
+            (None | Some(Update::Total | Update::Set), Some(_)) => {
                 Err("--id is for --update add; the others are safe to repeat")
             }
             _ => Ok(()),
@@ -87,10 +110,21 @@ impl Terms {
 
 impl Outcome {
     pub fn plain(effect: Effect) -> Outcome {
-        Outcome { effect, after: None, detail: None }
+        Outcome { effect, sale: None, before: None, after: None, detail: None }
     }
 
-    pub fn refused(detail: String) -> Outcome {
-        Outcome { detail: Some(detail.into()), ..Outcome::plain(Effect::Refused) }
+    /// Whether loading it writes anything.
+    pub fn is_change(&self) -> bool {
+        matches!(self.effect, Effect::Created | Effect::Updated)
+    }
+
+    pub fn settle(&mut self, effect: Effect, after: Option<Supply>) {
+        self.effect = effect;
+        self.after = after;
+    }
+
+    pub fn refuse(&mut self, why: String) {
+        self.settle(Effect::Refused, None);
+        self.detail = Some(why.into());
     }
 }

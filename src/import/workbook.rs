@@ -1,33 +1,34 @@
 //! Reads an `.xlsx` file's sheets as tables.
 
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
 use anyhow::{Context, ensure};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::table::{Stored, Table, Unclear};
+use super::{
+    archive::{Archive, DAMAGED, too_large},
+    table::{Stored, Table, Unclear},
+};
 
-const DAMAGED: &str = "the file is not a whole .xlsx workbook; save it again, or as \"CSV UTF-8\"";
 /// Excel's own, so no real sheet has a cell past them.
 const MAX_ROWS: u32 = 1 << 20;
 const MAX_COLUMNS: u32 = 1 << 14;
+const MAX_PADDED_DIGITS: usize = 64;
 
 pub struct Workbook<'a> {
     xlsx: Xlsx<Cursor<&'a [u8]>>,
+    archive: Archive,
     max_mib: u64,
+    /// Of all the sheets so far, since many may name one part, and many cells one long text.
+    bytes_read: u64,
+    bytes_written: u64,
 }
 
 impl<'a> Workbook<'a> {
     pub fn open(bytes: &'a [u8], max_mib: u64) -> anyhow::Result<Workbook<'a>> {
-        // The sizes that an archive declares need not be true.
-        let (mut parts, mut room) =
-            (zip::ZipArchive::new(Cursor::new(bytes)).context(DAMAGED)?, max_mib << 20);
-        for number in 0..parts.len() {
-            let mut part = parts.by_index(number).context(DAMAGED)?.take(room + 1);
-            let size = io::copy(&mut part, &mut io::sink()).context(DAMAGED)?;
-            room = room.checked_sub(size).with_context(|| too_large(max_mib))?;
-        }
-        Ok(Workbook { xlsx: Xlsx::new(Cursor::new(bytes)).context(DAMAGED)?, max_mib })
+        let archive = Archive::check(bytes, max_mib)?;
+        let xlsx = Xlsx::new(Cursor::new(bytes)).context(DAMAGED)?;
+        Ok(Workbook { xlsx, archive, max_mib, bytes_read: 0, bytes_written: 0 })
     }
 
     pub fn visible_sheets(&self) -> Vec<String> {
@@ -39,8 +40,14 @@ impl<'a> Workbook<'a> {
 
     /// Each row is a line, so that a line's number is its row's.
     pub fn table(&mut self, sheet: &str) -> anyhow::Result<Table> {
+        let max_bytes = self.max_mib << 20;
+        let part = self.archive.sheet(sheet).context(DAMAGED)?;
+        self.bytes_read += part.bytes;
+        ensure!(self.bytes_read <= max_bytes, too_large(self.max_mib));
         let mut cells = self.xlsx.worksheet_cells_reader(sheet).context(DAMAGED)?;
-        let (mut text, mut stored, mut reached) = (String::new(), Vec::new(), None);
+        let mut text = String::new();
+        let mut stored = Vec::new();
+        let mut reached = None;
         while let Some((cell, style)) = cells.next_cell_with_style_id().context(DAMAGED)? {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
             let (value, how) =
@@ -55,15 +62,11 @@ impl<'a> Workbook<'a> {
             text += &"\t".repeat((column - if row == last_row { last_column } else { 0 }) as usize);
             text += &format!("\"{}\"", value.replace('"', "\"\"").replace(['\r', '\n'], "\t"));
             stored.extend(how.map(|how| ((row + 1, column as u16), how)));
-            // Any number of cells may show one long shared text.
-            ensure!(text.len() as u64 <= self.max_mib << 20, too_large(self.max_mib));
+            ensure!(self.bytes_written + text.len() as u64 <= max_bytes, too_large(self.max_mib));
         }
-        Ok(Table { text, is_sheet: true, stored })
+        self.bytes_written += text.len() as u64;
+        Ok(Table { text, is_sheet: true, stored, hidden: part.hidden_rows.clone() })
     }
-}
-
-fn too_large(max_mib: u64) -> String {
-    format!("the workbook unpacks to over {max_mib} MiB; split it, or save it as \"CSV UTF-8\"")
 }
 
 fn written(value: &DataRef, format: &str) -> (String, Option<Stored>) {
@@ -86,8 +89,8 @@ fn number_as_shown(number: f64, format: &str) -> (String, Option<Stored>) {
     let unclear = match number {
         _ if number.fract() != 0.0 => Unclear::Fraction,
         _ if number.abs() >= 1e15 => Unclear::TooLong,
-        _ if format.bytes().all(|byte| byte == b'0') => {
-            return (format!("{number:0width$}", width = format.len().min(64)), None);
+        _ if format.len() <= MAX_PADDED_DIGITS && format.bytes().all(|byte| byte == b'0') => {
+            return (format!("{number:0width$}", width = format.len()), None);
         }
         _ if format.eq_ignore_ascii_case("general") || format == "@" => {
             return (number.to_string(), Some(Stored::Digits));

@@ -1,5 +1,7 @@
 //! Reading the ledger of supply.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::{Error, Store};
@@ -26,16 +28,19 @@ SELECT id, delta, deferred, reason, actor, at FROM adjustments
 WHERE sku >= $1 AND (sku, id) < ($1, $2) ORDER BY sku DESC, id DESC LIMIT $3";
 
 impl Store {
-    /// For each key that has been used, whether that was with this fingerprint.
-    pub async fn receipts_match(
-        &self,
-        receipts: &[(Digest, Digest)],
-    ) -> Result<Vec<Option<bool>>, Error> {
-        let sql = "SELECT ARRAY(SELECT (SELECT fingerprint = asked.fingerprint FROM receipts WHERE key = asked.key)
-                                FROM unnest($1, $2) asked (key, fingerprint))";
-        let (keys, fingerprints): (Vec<_>, Vec<_>) = receipts.iter().copied().unzip();
-        let query = sqlx::query_as(sql).bind(keys).bind(fingerprints).persistent(false);
-        self.private.one(query).await.map(|(matches,)| matches)
+    /// The fingerprint of each of these keys that has been used.
+    pub async fn receipts(&self, keys: &[Digest]) -> Result<HashMap<Digest, Digest>, Error> {
+        let sql = "SELECT key, fingerprint FROM receipts WHERE key = ANY ($1)";
+        let query = sqlx::query_as(sql).bind(keys).persistent(false);
+        self.private.all(query).await.map(HashMap::from_iter)
+    }
+
+    /// The units that have ever been taken off each SKU's supply, at once or as a shortfall.
+    pub async fn written_off(&self, skus: &[Sku]) -> Result<HashMap<Sku, i64>, Error> {
+        let sql = "SELECT sku, sum(deferred - delta)::bigint FROM adjustments
+                   WHERE sku = ANY ($1) AND delta < deferred GROUP BY sku";
+        let query = sqlx::query_as(sql).bind(skus).persistent(false);
+        self.private.all(query).await.map(HashMap::from_iter)
     }
 
     /// Newest first.

@@ -124,6 +124,13 @@ impl Store {
         Ok(rows.into_iter().map(|row| self.listing(row)).collect())
     }
 
+    /// Those that exist, archived or not.
+    pub async fn skus_named(&self, skus: &[Sku]) -> Result<Vec<Listing>, Error> {
+        let query = sqlx::query_as(listings!("k.sku = ANY ($1)")).bind(skus);
+        let rows = self.private.all(query.persistent(false)).await?;
+        Ok(rows.into_iter().map(|row| self.listing(row)).collect())
+    }
+
     fn listing(&self, ListingRow { counts, rules, supplied, segments }: ListingRow) -> Listing {
         SkuCounts::from(counts).listing(&rules, self.now(), supplied, segments)
     }

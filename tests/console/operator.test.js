@@ -208,6 +208,7 @@ test("a stock list is previewed, loaded, mended and loaded again with nothing ad
   await fill(page, { Locations: "Shop; Depot" });
   await press(page, "Preview");
   await sees(page, "Line 4:");
+  await sees(page, /Line 5: .bag./);
   await sees(page.getByRole("row", { name: "tee" }), "12");
   assert.equal((await api("/skus/tee")).stock, 1);
   await press(page, "Load 2 SKUs");

@@ -87,7 +87,7 @@ test("an order, a return and a new SKU whose answers were lost are each made onc
   await twice("**/skus", "New SKU", "Create the SKU", { Name: "badge", Stock: "2" });
 });
 
-test("a file that sets the stock is not sent again after a lost answer, nor loaded from an outdated preview", async (t) => {
+test("a file that sets the stock brings back nothing that was sold, and is not loaded from an outdated preview", async (t) => {
   await api("/skus", { sku: "mug", stock: 1 });
   const page = await open(t, `${url}/#/import`);
   await field(page, "File").setInputFiles({ name: "count.csv", mimeType: "text/csv", buffer: Buffer.from("sku,stock\nmug,9\n") });
@@ -103,9 +103,12 @@ test("a file that sets the stock is not sent again after a lost answer, nor load
   await button(page, "Load 1 SKU").waitFor();
   await loseAnswer(page, "**/imports?*");
   await press(page, "Load 1 SKU");
-  await sees(page, "some or all of the file may be loaded");
-  assert.equal(await button(page, "Load 1 SKU").count(), 0);
+  await sees(page, "may or may not have been done");
   assert.equal(await stockOf("mug"), 9);
+  await api("/orders", { sku: "mug", quantity: 2 });
+  await press(page, "Load 1 SKU");
+  await sees(page, "has changed since the preview");
+  assert.equal(await stockOf("mug"), 7);
 });
 
 test("an amendment does not undo one that came while its form was open", async (t) => {

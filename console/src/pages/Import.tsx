@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { asFailure, type Failure, ok, POST } from "../api/client";
+import { type Failure, ok, POST } from "../api/client";
 import { type Explanation, explain, sentence } from "../api/explain";
 import { may } from "../api/session";
 import type { Query, Schemas } from "../api/types";
@@ -28,12 +28,14 @@ const ROWS_SHOWN = 50;
 const UPDATES: Record<string, [string, string]> = {
   none: ["Leave them alone", "Only new SKUs are loaded"],
   add: ["Add the count", "The file is a delivery"],
-  total: ["Make it the total supplied", "Safe in the middle of a sale"],
-  set: ["Make it the stock", "Units that were sold since the count come back on sale"],
+  total: ["Make it the total supplied", "The file counts all there has been, with what is held and sold"],
+  set: ["Make it the stock", "The file is a fresh count, of SKUs with nothing held"],
 };
 
 /** The service's texts name the flags of `flashstock import`. Here they are fields. */
 const FLAGS: Record<string, [string, string]> = {
+  "--update add": ["update", "Add the count"],
+  "--update total": ["update", "Make it the total supplied"],
   "--update set": ["update", "Make it the stock"],
   "--sku-column": ["sku_column", "SKU column"],
   "--stock-column": ["stock_column", "Stock column"],
@@ -43,9 +45,14 @@ const FLAGS: Record<string, [string, string]> = {
 };
 
 function inWords(text: string): string {
-  const plain = text.replace(/ \(repeat the flag.*?\)|, and repeat it to add some up/s, "");
+  const plain = text.replace(", and repeat it to add some up", "");
   return sentence(Object.entries(FLAGS).reduce((said, [flag, [, label]]) => said.replaceAll(flag, quoted(label)), plain));
 }
+
+const reworded = ({ line, text }: Schemas["ImportRemark"]): Schemas["ImportRemark"] => ({
+  line,
+  text: inWords(` ${text}`).trim(),
+});
 
 function explainUpload(failure: Failure, onlyReads?: boolean): Explanation {
   if (failure.problem?.code !== "invalid_request") return explain(failure, onlyReads);
@@ -188,6 +195,7 @@ export function ImportPage({ sale }: { sale?: string }): VNode {
               }}
             />
           )}
+          <NewSkus outcome={shown.outcome} />
           <Rows outcome={shown.outcome} isDone={!shown.upload} />
         </Card>
       )}
@@ -196,16 +204,7 @@ export function ImportPage({ sale }: { sale?: string }): VNode {
 }
 
 function Load({ upload, preview, onDone }: { upload: Upload; preview: Outcome; onDone: (outcome: Outcome) => void }): VNode {
-  const [isInDoubt, setInDoubt] = useState(false);
   const changes = preview.created + preview.updated;
-  // To set the stock again would bring back what was sold since the first try.
-  if (isInDoubt && upload.query.update === "set")
-    return (
-      <p class="notice bad" role="alert">
-        No answer came, so some or all of the file may be loaded. Preview it again to see what still differs: units sold since
-        then would come back on sale.
-      </p>
-    );
   if (changes === 0) return <p class="notice plain">There is nothing to load: no row would change anything.</p>;
   return (
     <Form
@@ -221,17 +220,20 @@ function Load({ upload, preview, onDone }: { upload: Upload; preview: Outcome; o
           what: `Load ${upload.file.name}`,
           timeoutMs: TIMEOUT_MS,
           async send({ signal }) {
-            const outcome = await send(upload, { skip_bad_rows }, signal).catch((error: unknown) => {
-              setInDoubt(asFailure(error).leavesDoubt);
-              throw error;
-            });
+            const outcome = await send(upload, { skip_bad_rows, preview_id: preview.preview_id ?? undefined }, signal);
             onDone(outcome);
             return `Loaded ${quoted(upload.file.name)}: ${number(outcome.created)} created, ${number(outcome.updated)} updated.`;
           },
         };
       }}
     >
-      {preview.bad_row_count > 0 && <Tick name="skip" label={`Leave out the ${counted(preview.bad_row_count, "bad row")}`} />}
+      {preview.bad_row_count > 0 && (
+        <Tick
+          name="skip"
+          label={`Leave out the ${counted(preview.bad_row_count, "bad row")}`}
+          hint={`That leaves out at least ${counted(preview.left_out_units, "unit")}.`}
+        />
+      )}
     </Form>
   );
 }
@@ -250,9 +252,15 @@ function Summary({ outcome, isDone }: { outcome: Outcome; isDone: boolean }): VN
           ["Bad rows", bad_row_count],
         ]}
       />
-      {bad_row_count > 0 && <Remarks tone="bad" title="Bad rows" count={bad_row_count} remarks={bad_rows} />}
+      {bad_row_count > 0 && <Remarks tone="bad" title="Bad rows" count={bad_row_count} remarks={bad_rows.map(reworded)} />}
       {notes.map(({ kind, skipped, rows, examples }) => (
-        <Remarks key={kind} tone="warn" title={skipped ? "Passed over" : "Worth a look"} count={rows} remarks={examples} />
+        <Remarks
+          key={kind}
+          tone="warn"
+          title={skipped ? "Passed over" : "Worth a look"}
+          count={rows}
+          remarks={examples.map(reworded)}
+        />
       ))}
     </>
   );
@@ -277,12 +285,19 @@ const Remarks = ({
     <ul>
       {remarks.map(({ line, text }, index) => (
         <li key={index}>
-          Line {line}: <bdi>{inWords(` ${text}`).trim()}</bdi>
+          Line {line}: <bdi>{text}</bdi>
         </li>
       ))}
     </ul>
   </details>
 );
+
+/** Among SKUs that exist, a new one may be a typing mistake, so each is named. */
+function NewSkus({ outcome: { skus, created, updated, unchanged, added_before } }: { outcome: Outcome }): VNode | null {
+  if (created === 0 || updated + unchanged + added_before === 0) return null;
+  const remarks = skus.filter(({ effect }) => effect === "created").map(({ line, sku }) => ({ line, text: quoted(sku) }));
+  return <Remarks tone="warn" title="New SKUs" count={created} remarks={remarks} />;
+}
 
 const EFFECTS: Record<Schemas["ImportEffect"], string> = {
   created: "New",

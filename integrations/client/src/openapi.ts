@@ -343,6 +343,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview counts
+         * @description What `POST /imports/items` would do with the same body. It writes nothing.
+         *
+         *     Needs a key with the admin role.
+         */
+        post: operations["preview_items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me": {
         parameters: {
             query?: never;
@@ -424,8 +446,9 @@ export interface paths {
         /**
          * Buy or hold for many buyers
          * @description Each order succeeds or fails alone, an invalid one too, and they are decided in the order given.
-         *     Each has its own `idempotency_key`; the request has none, and that header is not read. A result's
-         *     `problem` is one of those of `POST /orders`. If any is a 503, the answer has `Retry-After`.
+         *     `Idempotency-Key` keys each order that has no `idempotency_key`, by its place in the list. A result's
+         *     `problem` is one of those of `POST /orders`. If any is a 503, the answer has `Retry-After`: send the
+         *     whole request again.
          *
          *     Needs a key with the shop role.
          */
@@ -1124,7 +1147,7 @@ export interface components {
         /** @example 42 */
         Cursor: string;
         /**
-         * @description A `cursor` from the feed, or an event's `id`. 0 is the start.
+         * @description A `next` from the feed, or an event's `id`. 0 is the start.
          * @example 42
          */
         CursorInput: string | number;
@@ -1395,10 +1418,13 @@ export interface components {
         /** @enum {string} */
         EventKind: "sku.created" | "sku.updated" | "sale.created" | "sale.updated" | "stock.adjusted" | "order.held" | "order.confirmed" | "order.extended" | "order.amended" | "order.cancelled" | "order.expired" | "order.returned" | "allocation.created" | "allocation.released" | "entry.joined" | "entry.changed" | "entry.offered" | "entry.bought" | "entry.lapsed" | "entry.cancelled" | "entry.closed" | "sale.value_given" | "sale.drawn" | "buyer.erased";
         EventPage: {
-            /** @description The same place, and the one to store: it is refused for ever once a restore has lost its event. */
+            /** @description The same as `next`. */
             cursor: string;
             events: components["schemas"]["Event"][];
-            /** @description The id of the last event. Never null: at the end of the feed, ask again with it later. */
+            /**
+             * @description The place to store. Never null: at the end of the feed, ask again with it later. It is refused
+             *     for ever once a restore has lost its event.
+             */
             next: string;
         };
         Extension: {
@@ -1439,6 +1465,7 @@ export interface components {
         ImportEffect: "created" | "updated" | "unchanged" | "added_before" | "refused";
         ImportItem: {
             count: components["schemas"]["Units"];
+            expected?: components["schemas"]["Supply"] | null;
             sku: components["schemas"]["SkuInput"];
         };
         ImportItems: {
@@ -1455,12 +1482,14 @@ export interface components {
             skipped: boolean;
         };
         /** @enum {string} */
-        ImportNoteKind: "no_product" | "totals" | "other_location" | "not_stocked" | "parent" | "shares_count" | "untracked" | "no_sku" | "beside_bad_row" | "shared_count" | "untracked_count" | "switched_off" | "backordered" | "unpublished" | "number" | "respelt" | "look_alike" | "may_not_be_total";
+        ImportNoteKind: "no_product" | "totals" | "other_location" | "not_stocked" | "parent" | "shares_count" | "untracked" | "no_sku" | "no_reference" | "beside_bad_row" | "shared_count" | "untracked_count" | "switched_off" | "backordered" | "unpublished" | "number" | "respelt" | "invisible" | "hidden" | "look_alike" | "may_not_be_total";
         ImportOutcome: {
             after: components["schemas"]["Supply"] | null;
+            before: components["schemas"]["Supply"] | null;
             /** @description Why it was refused. */
             detail: string | null;
             effect: components["schemas"]["ImportEffect"];
+            sale: components["schemas"]["SaleName"] | null;
         };
         ImportOutcomes: {
             /** @description One for each item, in order. */
@@ -1480,10 +1509,14 @@ export interface components {
             created_units: number;
             /** @description With `add`, the one that was used. */
             id: string | null;
+            /** @description The units in bad rows and in their SKUs' other rows, as far as their counts can be read. */
+            left_out_units: number;
             notes: components["schemas"]["ImportNote"][];
             /** @description Whose export it was read as. */
             platform: string | null;
-            /** @description The first 1,000. */
+            /** @description In a preview of `set`: send it with the load, which is refused if the stock has changed since. */
+            preview_id: string | null;
+            /** @description The first 1,000 and, with `update`, every new one. */
             skus: components["schemas"]["ImportedSku"][];
             unchanged: number;
             updated: number;
@@ -1493,6 +1526,8 @@ export interface components {
             created: number;
             /** @description The opening stock of those. */
             created_units: number;
+            /** @description The units in bad rows and in their SKUs' other rows, as far as their counts can be read. */
+            left_out_units: number;
             unchanged: number;
             updated: number;
         };
@@ -1518,6 +1553,7 @@ export interface components {
             detail: string | null;
             effect: components["schemas"]["ImportEffect"];
             line: number;
+            sale: components["schemas"]["SaleName"] | null;
             sku: components["schemas"]["Sku"];
         };
         ImportsAdded: {
@@ -2830,7 +2866,7 @@ export interface operations {
     list_events: {
         parameters: {
             query?: {
-                /** @description The `cursor` or the `next` of the page before. Without it the feed starts at the first event ever. */
+                /** @description The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at the first event ever. */
                 after?: string;
                 /** @description Instead of `after`: start this many events before the newest. */
                 last?: components["schemas"]["Limit"];
@@ -2886,8 +2922,10 @@ export interface operations {
                 sale?: components["schemas"]["SaleName"];
                 update?: "add" | "total" | "set";
                 defer?: boolean;
-                /** @description With `add`, a SKU is added to only once under each. By default, a digest of the file's counts. */
+                /** @description `add` needs it. A SKU is added to only once under each, in any letter case. */
                 id?: components["schemas"]["IdempotencyKey"];
+                /** @description From the preview. With `set`, a SKU that has sold units needs it. */
+                preview_id?: string;
                 reason?: components["schemas"]["Reason"];
                 skip_bad_rows?: boolean;
                 stock_column?: string;
@@ -2956,6 +2994,30 @@ export interface operations {
         };
         responses: {
             /** @description What became of each */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOutcomes"];
+                };
+            };
+        };
+    };
+    preview_items: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportItems"];
+            };
+        };
+        responses: {
+            /** @description What would become of each */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -3084,7 +3146,10 @@ export interface operations {
     create_orders: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Makes a retry safe: a repeat gets the first request's result and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3885,6 +3950,7 @@ export interface operations {
 export const KEYED_ROUTES = [
     "POST /adjustments",
     "POST /orders",
+    "POST /orders/batch",
     "POST /orders/{id}/amend",
     "POST /orders/{id}/returns",
     "POST /skus/{sku}/adjustments"

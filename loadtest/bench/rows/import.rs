@@ -56,7 +56,7 @@ async fn create_and_add(rig: &Rig, rows: i64) -> anyhow::Result<[f64; 4]> {
     fs::write(&file, list(rows))?;
 
     let (new, first_peak) = import(&shop, &file, &[]).await?;
-    let (updates, peak) = import(&shop, &file, &["--update", "add"]).await?;
+    let (updates, peak) = import(&shop, &file, &["--update", "add", "--id", "DN-1"]).await?;
 
     let stock = shop.count("SELECT sum(stock)::bigint FROM stock").await?;
     ensure!(stock == 2 * UNITS * rows, "{rows} SKUs have {stock} units");

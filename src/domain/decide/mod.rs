@@ -95,7 +95,7 @@ impl Books {
         match command {
             Command::Buy(purchase) => self.buy(purchase),
             Command::Order(id, action) => self.act(*id, action),
-            Command::CreateSku(sku, definition) => self.create_sku(sku, definition),
+            Command::CreateSku(sku, definition) => self.create_sku(sku, definition, &None),
             Command::UpdateSku(sku, changes) => self.update_sku(sku, changes),
             Command::Adjust(adjustments) => self.adjust(adjustments),
             Command::CreateOrAdjust(new, adjustments) => self.create_or_adjust(new, adjustments),

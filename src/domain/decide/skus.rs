@@ -4,12 +4,17 @@ use serde_json::json;
 
 use super::{books::Books, stop::Stop};
 use crate::domain::{
-    Counts, Definition, Event, Listing, Need, Part, Product, Refusal, Reply, SaleName, SegmentSet,
-    Sku, SkuChanges, SkuTerms, Units, event::changed_fields,
+    Counts, Definition, Event, Listing, Need, Part, Product, Reason, Refusal, Reply, SaleName,
+    SegmentSet, Sku, SkuChanges, SkuTerms, Units, event::changed_fields,
 };
 
 impl Books {
-    pub(super) fn create_sku(&mut self, sku: &Sku, new: &Definition) -> Result<Reply, Stop> {
+    pub(super) fn create_sku(
+        &mut self,
+        sku: &Sku,
+        new: &Definition,
+        reason: &Option<Reason>,
+    ) -> Result<Reply, Stop> {
         let Definition { stock, sale, segments, uses, counts_as } = new.clone();
         if self.state.products.get(sku).is_some() {
             return Err(Refusal::SkuExists(sku.clone()).into());
@@ -35,7 +40,7 @@ impl Books {
         let opening = Counts { stock: stock.unwrap_or(0), ..Counts::default() };
         self.write_product(sku, opening);
         if stock.is_some() {
-            self.write_ledger(sku, opening, &None);
+            self.write_ledger(sku, opening, reason);
         }
         let created =
             Event::SkuCreated { sku: sku.clone(), stock, sale, segments, uses, counts_as };

@@ -42,11 +42,12 @@ impl Books {
         new: &Definition,
         asked: &Adjustments,
     ) -> Result<Reply, Stop> {
-        let (sku, receipt) = (&asked.each[0].sku, asked.receipt());
+        let Adjustment { sku, reason, .. } = &asked.each[0];
+        let receipt = asked.receipt();
         if self.has_receipt(receipt)? || self.state.products.get(sku).is_some() {
             return self.adjust(asked);
         }
-        self.create_sku(sku, new).inspect(|_| self.write_receipt(receipt))
+        self.create_sku(sku, new, reason).inspect(|_| self.write_receipt(receipt))
     }
 
     /// What it does to the stock and the shortfall. `None` if it states a count that is so already.
@@ -63,10 +64,10 @@ impl Books {
         let supply = product.supply();
         let (stock, delta) = (supply.stock, supply.delta(*change));
         match *change {
-            Change::To { expected: Some(expected), .. } if expected.get() != stock => {
+            Change::To { expected, .. } if expected.get() != stock => {
                 Err(Refusal::StockChanged { sku: sku.clone(), stock, expected: expected.get() })?
             }
-            Change::To { expected: None, .. } | Change::Supplied(_) if delta == 0 => {
+            Change::Supplied(_) if delta == 0 => {
                 return Ok(None);
             }
             _ => {}

@@ -48,7 +48,7 @@ macro_rules! adjustment_body {
                 let change = match (self.delta, self.supplied, self.stock, self.expected_stock) {
                     (Some(delta), None, None, None) => Change::By(delta),
                     (None, Some(total), None, None) => Change::Supplied(total),
-                    (None, None, Some(stock), expected @ Some(_)) => Change::To { stock, expected },
+                    (None, None, Some(stock), Some(expected)) => Change::To { stock, expected },
                     _ => return None,
                 };
                 Some(Adjustment { sku, change, defer: self.defer.unwrap_or(false), reason: self.reason })
@@ -101,7 +101,7 @@ pub async fn adjust_stock(
 ) -> Result<Response, Problem> {
     let each = vec![new.of(sku).ok_or_else(|| Problem::invalid(ONE_FORM))?];
     let key = key.map(IdempotencyKey::for_adjustment);
-    let command = caller.sign(Command::Adjust(Adjustments { each, key }));
+    let command = caller.sign(Command::Adjust(Adjustments { each, key, is_delivery: false }));
     let Reply::Adjusted { listings, replayed } = app.batcher.submit(command).await? else {
         unreachable!("an adjustment shows its SKU")
     };
@@ -136,7 +136,8 @@ pub async fn adjust_many(
         each.push(new.of(sku).ok_or_else(|| invalid(ONE_FORM))?);
     }
     let key = key.map(IdempotencyKey::for_adjustment);
-    reply::change(&app, caller.sign(Command::Adjust(Adjustments { each, key }))).await
+    reply::change(&app, caller.sign(Command::Adjust(Adjustments { each, key, is_delivery: false })))
+        .await
 }
 
 /// List a SKU's adjustments

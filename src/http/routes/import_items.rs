@@ -1,7 +1,8 @@
-//! The steps of an import, for a caller that has read its file itself, as `flashstock import` has.
+//! Previewing and loading up to 1,000 counts. `flashstock import` calls these routes, and
+//! `POST /imports` the functions behind them.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     time::{Duration, Instant},
 };
 
@@ -12,36 +13,29 @@ use utoipa::ToSchema;
 use crate::{
     batcher::{Answer, Failure},
     domain::{
-        Actor, Adjustment, Adjustments, Command, Definition, Refusal, Reply, Segments, Sku, Units,
+        Actor, Adjustment, Adjustments, Command, Definition, Refusal, Reply, Segments, Sku, Supply,
     },
     http::{
         App, Caller, Code, Problem,
         input::{JsonBody, Object},
     },
-    import::{Effect, MAX_ITEMS, Outcome, Terms, Update},
+    import::{
+        Count, Delivery, Effect, ImportTerms, MAX_ITEMS, Outcome, Update, foresee, needs_preview,
+    },
 };
 
 /// While buyers wait, an import rests for so many times as long as it has worked.
 const REST: u32 = 4;
 const LONGEST_REST: Duration = Duration::from_secs(2);
-const ADDED_OTHERWISE: &str = "this SKU has had another count, or other options, under this --id; \
-                               correct it by the difference, with an adjustment";
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ImportItems {
-    #[schema(value_type = Terms)]
-    terms: Object<Terms>,
+    #[schema(value_type = ImportTerms)]
+    terms: Object<ImportTerms>,
     /// Each of another SKU.
-    #[schema(value_type = Vec<ImportItem>, max_items = 1000)]
-    items: Vec<Object<ImportItem>>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ImportItem {
-    pub sku: Sku,
-    pub count: Units,
+    #[schema(value_type = Vec<Count>, max_items = 1000)]
+    items: Vec<Object<Count>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,6 +50,22 @@ pub struct ImportsAdded {
     added: Vec<Option<Outcome>>,
 }
 
+/// Preview counts
+///
+/// What `POST /imports/items` would do with the same body. It writes nothing.
+#[utoipa::path(
+    post, path = "/imports/preview", tag = "imports", request_body = ImportItems,
+    responses((status = 200, description = "What would become of each", body = ImportOutcomes)),
+)]
+pub async fn preview_items(
+    State(app): State<App>,
+    JsonBody(body): JsonBody<ImportItems>,
+) -> Result<Json<ImportOutcomes>, Problem> {
+    let (terms, counts) = body.checked()?;
+    check_sale(&app, &terms).await?;
+    Ok(Json(ImportOutcomes { outcomes: preview(&app, &terms, &counts).await? }))
+}
+
 /// Create or update many SKUs
 ///
 /// Each succeeds or fails alone. After a 503 some may be loaded, and the request is safe to repeat.
@@ -68,9 +78,9 @@ pub async fn load_items(
     caller: Caller,
     JsonBody(body): JsonBody<ImportItems>,
 ) -> Result<Json<ImportOutcomes>, Problem> {
-    let (terms, items) = body.checked()?;
+    let (terms, counts) = body.checked()?;
     check_sale(&app, &terms).await?;
-    Ok(Json(ImportOutcomes { outcomes: load(&app, &caller.actor, &terms, items).await? }))
+    Ok(Json(ImportOutcomes { outcomes: load(&app, &caller.actor, &terms, &counts).await? }))
 }
 
 /// Find which SKUs have had a delivery
@@ -84,71 +94,119 @@ pub async fn find_added(
     State(app): State<App>,
     JsonBody(body): JsonBody<ImportItems>,
 ) -> Result<Json<ImportsAdded>, Problem> {
-    let (terms, items) = body.checked()?;
-    Ok(Json(ImportsAdded { added: added(&app, &terms, items).await? }))
+    let (terms, counts) = body.checked()?;
+    let delivery =
+        Delivery::of(&terms).ok_or_else(|| Problem::invalid("`terms.id` is required"))?;
+    let mut outcomes = vec![Outcome::plain(Effect::Updated); counts.len()];
+    recognise(&app, &delivery, &counts, &mut outcomes).await?;
+    let added = outcomes.into_iter().map(|it| (!it.is_change()).then_some(it)).collect();
+    Ok(Json(ImportsAdded { added }))
 }
 
 impl ImportItems {
-    fn checked(self) -> Result<(Terms, Vec<ImportItem>), Problem> {
-        let (Object(terms), count, mut seen) = (self.terms, self.items.len(), HashSet::new());
-        let items = Vec::from_iter(self.items.into_iter().map(|Object(item)| item));
+    fn checked(self) -> Result<(ImportTerms, Vec<Count>), Problem> {
+        let Object(terms) = self.terms;
         terms.check().map_err(Problem::invalid)?;
-        let cause = if count > MAX_ITEMS {
-            format!("`items`: must have at most {MAX_ITEMS}, not {count}")
-        } else if let Some(ImportItem { sku, .. }) =
-            items.iter().find(|it| !seen.insert(it.sku.clone()))
+        let counts = Vec::from_iter(self.items.into_iter().map(|Object(count)| count));
+        let mut seen = HashSet::new();
+        let cause = if counts.len() > MAX_ITEMS {
+            format!("`items`: must have at most {MAX_ITEMS}, not {}", counts.len())
+        } else if let Some(twice) = counts.iter().find(|count| !seen.insert(count.sku.clone())) {
+            format!("`items`: `{}` is listed twice", twice.sku)
+        } else if terms.update != Some(Update::Set) && counts.iter().any(|it| it.expected.is_some())
         {
-            format!("`items`: `{sku}` is listed twice")
-        } else if terms.update == Some(Update::Add) && terms.id.is_none() {
-            "`terms.id` is required to add, so that a repeat adds nothing".into()
+            "`items`: `expected` is for `set`".into()
         } else {
-            return Ok((terms, items));
+            return Ok((terms, counts));
         };
         Err(Problem::invalid(cause))
     }
 }
 
-pub(super) async fn check_sale(app: &App, terms: &Terms) -> Result<(), Problem> {
+pub(super) async fn check_sale(app: &App, terms: &ImportTerms) -> Result<(), Problem> {
     if let Some(sale) = &terms.sale {
         app.rules_of(sale).await?;
     }
     Ok(())
 }
 
-pub(super) async fn added(
+pub(super) async fn preview(
     app: &App,
-    terms: &Terms,
-    items: Vec<ImportItem>,
-) -> Result<Vec<Option<Outcome>>, Problem> {
-    let receipt = |item| adjustment(terms, item, Update::Add).receipt();
-    let Some(receipts) = items.iter().map(receipt).collect::<Option<Vec<_>>>() else {
-        return Err(Problem::invalid("`terms.id` is required"));
-    };
-    let matches = app.store.receipts_match(&receipts).await?;
-    let outcome = |is_same| {
-        if is_same {
-            Outcome::plain(Effect::AddedBefore)
-        } else {
-            Outcome::refused(ADDED_OTHERWISE.into())
+    terms: &ImportTerms,
+    counts: &[Count],
+) -> Result<Vec<Outcome>, Problem> {
+    giving_way(app, async {
+        let skus = Vec::from_iter(counts.iter().map(|count| count.sku.clone()));
+        let listings = app.store.skus_named(&skus).await?;
+        let existing: HashMap<&Sku, _> = listings.iter().map(|it| (&it.sku, it)).collect();
+        let written_off = match terms.update {
+            Some(Update::Total) => app.store.written_off(&skus).await?,
+            _ => HashMap::new(),
+        };
+        let mut outcomes = Vec::from_iter(counts.iter().map(|count| {
+            let written_off = written_off.get(&count.sku).copied().unwrap_or(0);
+            foresee(terms, count, existing.get(&count.sku).copied(), written_off)
+        }));
+        if let Some(delivery) = Delivery::of(terms) {
+            recognise(app, &delivery, counts, &mut outcomes).await?;
         }
-    };
-    Ok(matches.into_iter().map(|found| found.map(outcome)).collect())
+        Ok(outcomes)
+    })
+    .await
 }
 
+/// Settles the outcomes of the SKUs that have had this delivery.
+async fn recognise(
+    app: &App,
+    delivery: &Delivery,
+    counts: &[Count],
+    outcomes: &mut [Outcome],
+) -> Result<(), Problem> {
+    let keys = Vec::from_iter(counts.iter().flat_map(|count| delivery.keys(&count.sku)));
+    let receipts = app.store.receipts(&keys).await?;
+    if !receipts.is_empty() {
+        for (count, outcome) in counts.iter().zip(outcomes) {
+            delivery.recognise(count, &receipts, outcome);
+        }
+    }
+    Ok(())
+}
+
+/// Judges each count afresh, and commits those that change something.
 pub(super) async fn load(
     app: &App,
     actor: &Actor,
-    terms: &Terms,
-    items: Vec<ImportItem>,
+    terms: &ImportTerms,
+    counts: &[Count],
 ) -> Result<Vec<Outcome>, Problem> {
-    let commands =
-        items.into_iter().map(|item| command(terms, item).signed_by(actor.clone())).collect();
-    giving_way(app, app.batcher.submit_run(commands)).await?.into_iter().map(outcome).collect()
+    let mut outcomes = preview(app, terms, counts).await?;
+    let delivery = Delivery::of(terms);
+    let mut commands = Vec::new();
+    let mut waiting = Vec::new();
+    for (count, outcome) in counts.iter().zip(&mut outcomes) {
+        if count.expected.is_none() && needs_preview(terms, outcome) {
+            outcome.refuse(format!(
+                "`{}` has sold units, and any sold since this count would come back on sale; send \
+                 the `before` of its preview as `expected`",
+                count.sku
+            ));
+        } else if outcome.is_change() {
+            let command = command(terms, delivery.as_ref(), count, outcome.before);
+            commands.push(command.signed_by(actor.clone()));
+            waiting.push((&count.sku, outcome));
+        }
+    }
+    let answers = giving_way(app, app.batcher.submit_run(commands)).await?;
+    for ((sku, outcome), answer) in waiting.into_iter().zip(answers) {
+        record(answer, sku, outcome)?;
+    }
+    Ok(outcomes)
 }
 
 /// An import shares the CPU and Postgres with the sale, and is the one that can wait.
 pub(super) async fn giving_way<T>(app: &App, work: impl Future<Output = T>) -> T {
-    let (started, buyers_waited) = (Instant::now(), app.batcher.has_buyers());
+    let started = Instant::now();
+    let buyers_waited = app.batcher.has_buyers();
     let done = work.await;
     if buyers_waited || app.batcher.has_buyers() {
         tokio::time::sleep(LONGEST_REST.min(started.elapsed() * REST)).await;
@@ -156,40 +214,51 @@ pub(super) async fn giving_way<T>(app: &App, work: impl Future<Output = T>) -> T
     done
 }
 
-fn command(terms: &Terms, item: ImportItem) -> Command {
-    let (stock, sale) = (Some(item.count), terms.sale.clone());
-    let new = Definition { stock, sale, segments: Segments::MIN, uses: Vec::new(), counts_as: 1 };
-    match terms.update {
-        Some(update) => Command::CreateOrAdjust(new, adjustment(terms, &item, update)),
-        None => Command::CreateSku(item.sku, new),
+fn command(
+    terms: &ImportTerms,
+    delivery: Option<&Delivery>,
+    count: &Count,
+    before: Option<Supply>,
+) -> Command {
+    let sku = count.sku.clone();
+    let new = Definition {
+        stock: Some(count.count),
+        sale: terms.sale.clone(),
+        segments: Segments::MIN,
+        uses: Vec::new(),
+        counts_as: 1,
+    };
+    match (terms.update, delivery) {
+        (None, _) => Command::CreateSku(sku, new),
+        (Some(_), Some(delivery)) => Command::CreateOrAdjust(new, delivery.adjustments(count)),
+        (Some(update), None) => {
+            let change = update.change(count.count, before);
+            let reason = terms.reason.clone();
+            let each = vec![Adjustment { sku, change, defer: terms.defer, reason }];
+            Command::CreateOrAdjust(new, Adjustments { each, key: None, is_delivery: false })
+        }
     }
 }
 
-fn adjustment(terms: &Terms, item: &ImportItem, update: Update) -> Adjustments {
-    let (sku, reason) = (item.sku.clone(), terms.reason.clone());
-    let key = terms.id.as_ref().map(|id| id.for_imported(&sku));
-    let each =
-        vec![Adjustment { sku, change: update.change(item.count), defer: terms.defer, reason }];
-    Adjustments { each, key }
-}
-
-fn outcome(answer: Answer) -> Result<Outcome, Problem> {
-    Ok(match answer {
-        Ok(Reply::Sku(listing)) => {
-            Outcome { after: listing.supply(), ..Outcome::plain(Effect::Created) }
-        }
+/// Replaces what was foreseen by what happened.
+fn record(answer: Answer, sku: &Sku, outcome: &mut Outcome) -> Result<(), Problem> {
+    match answer {
+        Ok(Reply::Sku(listing)) => outcome.settle(Effect::Created, listing.supply()),
         Ok(Reply::Adjusted { listings, replayed: false }) => {
-            Outcome { after: listings[0].supply(), ..Outcome::plain(Effect::Updated) }
+            outcome.settle(Effect::Updated, listings[0].supply());
         }
-        Ok(_) => Outcome::plain(Effect::AddedBefore),
-        Err(Failure::Refused(Refusal::KeyReused)) => Outcome::refused(ADDED_OTHERWISE.into()),
-        Err(Failure::Refused(Refusal::SkuExists(_))) => Outcome::plain(Effect::Unchanged),
-        Err(Failure::Refused(refusal)) => Outcome::refused(refusal.to_string()),
+        Ok(_) => outcome.settle(Effect::AddedBefore, None),
+        Err(Failure::Refused(Refusal::SkuExists(_))) => outcome.settle(Effect::Unchanged, None),
+        Err(Failure::Refused(Refusal::KeyReused)) => {
+            outcome.refuse(Delivery::had_another_count(sku));
+        }
+        Err(Failure::Refused(refusal)) => outcome.refuse(refusal.to_string()),
         Err(_) => {
             return Err(Problem::new(
                 Code::OutcomeUnknown,
                 "not every SKU could be loaded just now; it is safe to ask again",
             ));
         }
-    })
+    }
+    Ok(())
 }

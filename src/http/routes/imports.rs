@@ -10,16 +10,16 @@ use tokio::task::spawn_blocking;
 use url::form_urlencoded;
 use utoipa::{IntoParams, ToSchema};
 
-use super::import_items::{self, ImportItem, giving_way};
+use super::import_items::{self, giving_way};
 use crate::{
-    domain::{Actor, IdempotencyKey, Listing, Reason, SaleName, Sku, Supply, Units},
+    domain::{Actor, IdempotencyKey, Reason, SaleName, Sku},
     http::{
         App, Caller, Code, Problem,
         input::{Params, bytes_of},
     },
     import::{
-        self, Catalogue, Existing, Item, Limits, MAX_ITEMS, Note, Outcome, Plan, Remark, Step,
-        Summary, Terms, Unfit, Update, Wanted,
+        self, Catalogue, Count, Effect, ImportTerms, Limits, MAX_ITEMS, Note, Outcome, Plan,
+        Remark, Step, Summary, Unfit, Update, Wanted,
     },
     store::SkuFilter,
 };
@@ -39,8 +39,10 @@ pub struct Options {
     #[param(inline)]
     update: Option<Update>,
     defer: Option<bool>,
-    /// With `add`, a SKU is added to only once under each. By default, a digest of the file's counts.
+    /// `add` needs it. A SKU is added to only once under each, in any letter case.
     id: Option<IdempotencyKey>,
+    /// From the preview. With `set`, a SKU that has sold units needs it.
+    preview_id: Option<String>,
     reason: Option<Reason>,
     skip_bad_rows: Option<bool>,
     stock_column: Option<String>,
@@ -60,13 +62,16 @@ pub struct ImportReport {
     /// With `add`, the one that was used.
     #[schema(required)]
     id: Option<String>,
+    /// In a preview of `set`: send it with the load, which is refused if the stock has changed since.
+    #[schema(required)]
+    preview_id: Option<String>,
     #[serde(flatten)]
     summary: Summary,
     notes: Vec<Note>,
     bad_row_count: usize,
     /// The first 1,000.
     bad_rows: Vec<Remark>,
-    /// The first 1,000.
+    /// The first 1,000 and, with `update`, every new one.
     skus: Vec<ImportedSku>,
 }
 
@@ -75,8 +80,6 @@ struct ImportedSku {
     line: usize,
     sku: Sku,
     count: i64,
-    #[schema(required)]
-    before: Option<Supply>,
     #[serde(flatten)]
     outcome: Outcome,
 }
@@ -101,11 +104,14 @@ pub async fn import_file(
     caller: Caller,
     request: Request,
 ) -> Result<Json<ImportReport>, Problem> {
-    let (options, [locations, sku]) = options(request.uri())?;
-    let Options { sale, update, id, reason, stock_column: stock, sheet, .. } = options;
-    let [preview, defer, skip_bad_rows] =
-        [options.preview, options.defer, options.skip_bad_rows].map(Option::unwrap_or_default);
-    let terms = Terms { sale, update, defer, reason: reason.or("import".parse().ok()), id };
+    let (options, wanted) = options(request.uri())?;
+    let terms = ImportTerms {
+        sale: options.sale,
+        update: options.update,
+        defer: options.defer.unwrap_or(false),
+        reason: options.reason.or("import".parse().ok()),
+        id: options.id,
+    };
     terms.check().map_err(Problem::invalid)?;
     import_items::check_sale(&app, &terms).await?;
     let turn = app.importing.clone().try_lock_owned();
@@ -114,32 +120,37 @@ pub async fn import_file(
     let bytes = bytes_of(request, LIMITS.file_mib).await?;
 
     // The reading keeps the turn, since it goes on if the caller hangs up.
-    let read =
-        move || (import::read(bytes, &Wanted { sku, stock, locations, sheet }, LIMITS), turn);
+    let read = move || (import::read(bytes, &wanted, LIMITS), turn);
     let (list, _turn) =
         spawn_blocking(read).await.map_err(|_| Problem::invalid("the file cannot be read"))?;
     let list = list.map_err(|error| Problem::invalid(format!("{error:#}")))?;
     let service = Local { app: &app, actor: caller.actor };
     let mut plan = Plan::new(list, terms, Some(&service)).await?;
-    if !preview {
-        plan.check(skip_bad_rows).map_err(refusal)?;
-        plan.load(&service, drop).await?;
+    if options.preview == Some(true) {
+        return Ok(Json(ImportReport { preview_id: plan.preview_id(), ..report(plan) }));
     }
+    plan.hold_to_preview(options.preview_id.as_deref());
+    plan.check(options.skip_bad_rows.unwrap_or(false)).map_err(refusal)?;
+    plan.load(&service, drop).await?;
     Ok(Json(report(plan)))
 }
 
 /// The usual parser takes no parameter twice, so the two lists are taken out first.
-fn options(uri: &Uri) -> Result<(Options, [Vec<String>; 2]), Problem> {
-    let (mut lists, mut rest) =
-        ([Vec::new(), Vec::new()], form_urlencoded::Serializer::for_suffix(String::from("/?"), 2));
+fn options(uri: &Uri) -> Result<(Options, Wanted), Problem> {
+    let mut wanted = Wanted::default();
+    let mut rest = form_urlencoded::Serializer::for_suffix(String::from("/?"), 2);
     for (name, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
-        match ["location", "sku_column"].iter().position(|list| *list == name) {
-            Some(list) => lists[list].push(value.into_owned()),
-            None => _ = rest.append_pair(&name, &value),
+        match &*name {
+            "location" => wanted.locations.push(value.into_owned()),
+            "sku_column" => wanted.sku.push(value.into_owned()),
+            _ => _ = rest.append_pair(&name, &value),
         }
     }
     let rest = rest.finish().parse().map_err(|_| Problem::invalid("the query is too long"))?;
-    Ok((Params::of(&rest)?, lists))
+    let options: Options = Params::of(&rest)?;
+    wanted.stock = options.stock_column.clone();
+    wanted.sheet = options.sheet.clone();
+    Ok((options, wanted))
 }
 
 fn refusal(unfit: Unfit) -> Problem {
@@ -150,25 +161,29 @@ fn refusal(unfit: Unfit) -> Problem {
 }
 
 fn report(plan: Plan) -> ImportReport {
-    let (mut bad_rows, summary) = (plan.bad_rows(), plan.summary(true));
-    let (bad_row_count, id) = (bad_rows.len(), plan.terms.id.as_ref().map(|id| id.to_string()));
+    let summary = plan.summary(true);
+    let mut bad_rows = plan.bad_rows();
+    let bad_row_count = bad_rows.len();
     bad_rows.truncate(MAX_SHOWN);
-    let shown = |Step { item: Item { line, sku, count, .. }, before, outcome, .. }| ImportedSku {
-        line,
-        sku,
-        count,
-        before: before.and_then(|it| it.supply),
+    let is_update = plan.terms.update.is_some();
+    let is_shown = |(place, step): &(usize, Step)| {
+        *place < MAX_SHOWN || is_update && step.outcome.effect == Effect::Created
+    };
+    let imported = |(_, Step { item, outcome, .. })| ImportedSku {
+        line: item.line,
+        sku: item.sku,
+        count: item.count,
         outcome,
     };
-    let skus = plan.steps.into_iter().take(MAX_SHOWN).map(shown).collect();
     ImportReport {
         platform: plan.platform,
-        id,
+        id: plan.terms.id.as_deref().map(str::to_owned),
+        preview_id: None,
         summary,
-        notes: plan.notes,
+        notes: plan.notes.iter().cloned().collect(),
         bad_row_count,
         bad_rows,
-        skus,
+        skus: plan.steps.into_iter().enumerate().filter(is_shown).map(imported).collect(),
     }
 }
 
@@ -180,29 +195,21 @@ struct Local<'a> {
 impl Catalogue for Local<'_> {
     type Error = Problem;
 
-    async fn skus_after(&self, after: &str, archived: bool) -> Result<Vec<Existing>, Problem> {
+    async fn names_after(&self, after: &str, archived: bool) -> Result<Vec<Sku>, Problem> {
         let filter = SkuFilter { archived, after, ..SkuFilter::default() };
         let page = giving_way(self.app, self.app.store.skus(filter, MAX_ITEMS)).await?;
-        Ok(page
-            .into_iter()
-            .map(|it: Listing| Existing { supply: it.supply(), sku: it.sku, sale: it.sale })
-            .collect())
+        Ok(page.into_iter().map(|listing| listing.sku).collect())
     }
 
-    async fn added(
+    async fn preview(
         &self,
-        terms: &Terms,
-        items: Vec<&Item>,
-    ) -> Result<Vec<Option<Outcome>>, Problem> {
-        import_items::added(self.app, terms, as_sent(items)).await
+        terms: &ImportTerms,
+        counts: &[Count],
+    ) -> Result<Vec<Outcome>, Problem> {
+        import_items::preview(self.app, terms, counts).await
     }
 
-    async fn load(&self, terms: &Terms, items: Vec<&Item>) -> Result<Vec<Outcome>, Problem> {
-        import_items::load(self.app, &self.actor, terms, as_sent(items)).await
+    async fn load(&self, terms: &ImportTerms, counts: &[Count]) -> Result<Vec<Outcome>, Problem> {
+        import_items::load(self.app, &self.actor, terms, counts).await
     }
-}
-
-fn as_sent(items: Vec<&Item>) -> Vec<ImportItem> {
-    let count = |item: &Item| Units::new(item.count).expect("the reader has checked it");
-    items.into_iter().map(|item| ImportItem { sku: item.sku.clone(), count: count(item) }).collect()
 }

@@ -114,6 +114,7 @@ impl Table<'_> {
             .guarded(Admin, routes!(adjustments::adjust_many), &adjusting)
             .guarded(Admin, routes!(imports::import_file), &[UnknownSale])
             .guarded(Admin, routes!(import_items::load_items), &[UnknownSale])
+            .guarded(Admin, routes!(import_items::preview_items), &[UnknownSale])
             .guarded(Admin, routes!(import_items::find_added), &[])
             .list(routes!(skus::list_skus), &[])
             .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])

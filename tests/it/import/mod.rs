@@ -1,20 +1,24 @@
 //! `flashstock import`: the real binary, against a running service.
 
+mod costly_workbooks;
+mod deliveries;
 mod loading;
 mod mistakes;
 mod notes;
 mod over_http;
 mod platforms;
 mod spellings;
+mod stock_counts;
 mod updates;
 mod workbooks;
 
 use std::io::Write;
 
+use reqwest::Method;
 use tempfile::NamedTempFile;
 use tokio::process::Command;
 
-use crate::support::{BINARY, Client, TestApp};
+use crate::support::{BINARY, Client, Request, TestApp, buy};
 
 struct Import {
     command: Command,
@@ -41,6 +45,20 @@ async fn dry_run(app: &TestApp, list: impl AsRef<[u8]>, flags: &[&str]) -> Repor
     import(app.url(), list, &[flags, &["--dry-run"]].concat()).run().await
 }
 
+fn upload(query: &str, file: impl Into<Vec<u8>>) -> Request {
+    Request::new(Method::POST, &format!("/imports?{query}"))
+        .raw(file)
+        .header("content-type", "text/csv")
+}
+
+/// `cap` has had 10, of which 4 are sold.
+async fn in_mid_sale() -> TestApp {
+    let app = TestApp::start().await;
+    app.create_sku("cap", 10).await;
+    app.order(buy("cap").with("quantity", 4)).await;
+    app
+}
+
 impl Import {
     fn key(mut self, key: &str) -> Self {
         self.command.env("FLASHSTOCK_KEY", key);
@@ -56,6 +74,10 @@ impl Import {
 }
 
 impl Report {
+    fn preview_id(&self) -> &str {
+        self.out.split_once("--preview-id ").expect("it gives one").1.trim()
+    }
+
     #[track_caller]
     fn prints(&self, text: &str) -> &Self {
         assert!(self.succeeded && self.out.contains(text), "no {text:?} in {self:#?}");

@@ -59,3 +59,15 @@ async fn skipping_bad_rows_lists_them_and_loads_no_count_that_is_in_doubt() {
         .refuses("1 bad row");
     app.finish().await;
 }
+
+#[tokio::test]
+async fn every_invisible_formatting_character_is_taken_out_with_a_note() {
+    let app = TestApp::start().await;
+    let list = "sku,stock\n\u{2066}A\u{2069},1\nB\u{ad}1,\u{202d}5\nC\u{200b},2\nD\u{e0001},3\n";
+
+    let report = dry_run(&app, list, &[]).await;
+
+    report.would_create("A 1, B1 5, C 2, D 3");
+    assert_eq!(report.err.matches("an invisible formatting character").count(), 4);
+    app.finish().await;
+}

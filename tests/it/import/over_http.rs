@@ -3,18 +3,11 @@
 use std::io::{Cursor, Write};
 
 use flashstock::internals::local::Proxy;
-use reqwest::Method;
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{assert_catalog, dry_run, workbooks};
+use super::{assert_catalog, dry_run, upload, workbooks};
 use crate::{servers, support::*};
-
-fn upload(query: &str, file: impl Into<Vec<u8>>) -> Request {
-    Request::new(Method::POST, &format!("/imports?{query}"))
-        .raw(file)
-        .header("content-type", "text/csv")
-}
 
 #[tokio::test]
 async fn a_preview_writes_nothing_and_says_what_the_command_says() {
@@ -27,6 +20,7 @@ async fn a_preview_writes_nothing_and_says_what_the_command_says() {
     let supply = |stock: i64| json!({"stock": stock, "supplied": stock, "shortfall": 0});
     let mug = json!({
         "line": 2, "sku": "MUG", "count": 5, "effect": "updated", "before": supply(2), "after": supply(5), "detail": null,
+        "sale": null,
     });
     assert_eq!(preview.expect(200)["skus"][0], mug);
     assert_eq!([&preview["created"], &preview["updated"], &preview["bad_row_count"]], [1, 1, 1]);
@@ -110,10 +104,12 @@ async fn a_file_that_is_stuck_turns_away_the_next_and_no_buyer() {
     let app =
         builder.settings(move |_, settings| settings.database_url = detour.clone()).start().await;
     app.create_sku("sneaker", 1).await;
-    let (mut gate, client) = (proxy.hold_request(b"imported-cap"), app.at(0).clone());
+    let (mut gate, client) = (proxy.hold_request(b"delivery DN-1"), app.at(0).clone());
     let rows: String = (0..999).map(|n| format!("s{n},1\n")).collect();
     let first = tokio::spawn(async move {
-        client.send(upload("", format!("sku,stock\nimported-cap,5\n{rows}"))).await
+        client
+            .send(upload("update=add&id=DN-1", format!("sku,stock\nimported-cap,5\n{rows}")))
+            .await
     });
     gate.reached().await;
 
@@ -141,5 +137,20 @@ async fn items_fail_alone_and_a_delivery_needs_its_id() {
         [&loaded["outcomes"][0]["effect"], &loaded["outcomes"][1]["effect"]],
         ["refused", "created"]
     );
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn an_update_names_every_new_sku_however_far_down_it_is() {
+    let app = TestApp::start().await;
+    let rows: String = (0..1_100).map(|n| format!("s{n},1\n")).collect();
+    app.send(upload("", format!("sku,stock\n{rows}"))).await.expect(200);
+    let list = format!("sku,stock\n{rows}typo,5\n");
+
+    let preview = app.send(upload("preview=true&update=total", list.clone())).await;
+    let loaded = super::import(app.url(), list, &["--update", "total"]).run().await;
+
+    assert_eq!(preview["skus"][1_000]["sku"], "typo");
+    loaded.prints("line 1102: created \"typo\" with stock 5");
     app.finish().await;
 }

@@ -1,6 +1,6 @@
 //! A list as people and shops really save it means the same as a clean one.
 
-use super::{assert_catalog, import};
+use super::{assert_catalog, dry_run, import};
 use crate::support::TestApp;
 
 const SAME_LIST: &[(&str, &str)] = &[
@@ -104,5 +104,30 @@ async fn flags_name_columns_in_any_language() {
     let list = "Artikel Nr.;Stock;STÜCK\nA1;2. OG;9\n";
     import(app.url(), list, &flags).run().await.prints("created 1 SKU");
     assert_catalog(&app, &[("A1", 9)]).await;
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn only_a_cell_that_is_read_must_be_readable() {
+    let app = TestApp::start().await;
+    let text = "\u{feff}Title\tSKU\tQty\r\nMug®\ttée\t4\r\n";
+    let unicode_text = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+
+    dry_run(&app, unicode_text, &[]).await.would_create("tée 4");
+    dry_run(&app, b"Title,SKU,Qty\nMug\xae,MUG,4\n", &[]).await.would_create("MUG 4");
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_shopify_export_with_few_skus_names_the_columns_to_join_and_the_units_at_stake() {
+    let app = TestApp::start().await;
+    let rows = "cap,,S,,shopify,10,\ncap,,M,,shopify,20,\nbag,,Default Title,BAG,shopify,1,\n";
+    let list = [SHOPIFY, rows].concat();
+
+    let refused = dry_run(&app, &list, &[]).await;
+    let skipped = dry_run(&app, &list, &["--skip-bad-rows"]).await;
+
+    refused.refuses("build SKUs from \"Handle\" + \"Option1 Value\"").refuses("their 30 units");
+    skipped.prints("left out 2 bad rows, with at least 30 units");
     app.finish().await;
 }

@@ -3,30 +3,28 @@
 use flashstock::internals::local::Proxy;
 use serde_json::json;
 
-use super::{assert_catalog, dry_run, import};
-use crate::support::{TestApp, buy};
+use super::{assert_catalog, dry_run, import, in_mid_sale};
+use crate::support::{TestApp, act, buy};
 
 const LIST: &str = "sku,stock\ncap,8\ntee,3\n";
-const ADD: &[&str] = &["--update", "add"];
-
-/// `cap` has had 10, of which 4 are sold.
-async fn in_mid_sale() -> TestApp {
-    let app = TestApp::start().await;
-    app.create_sku("cap", 10).await;
-    app.order(buy("cap").with("quantity", 4)).await;
-    app
-}
 
 #[tokio::test]
 async fn each_meaning_does_what_its_dry_run_shows_and_a_repeat_does_nothing() {
     for (meaning, stock, supplied) in [("add", 14, 18), ("total", 4, 8), ("set", 8, 12)] {
-        let (app, flags) = (in_mid_sale().await, ["--update", meaning, "--reason", "count 7"]);
+        let app = in_mid_sale().await;
+        let mut flags = vec!["--update", meaning, "--reason", "count 7"];
+        if meaning == "add" {
+            flags.extend(["--id", "DN-1"]);
+        }
         let dry = dry_run(&app, LIST, &flags).await;
         dry.would_create("tee 3");
         dry.prints(&format!(
             "line 2: would change \"cap\": stock 6 -> {stock}, supplied 10 -> {supplied}\n"
         ));
         assert_catalog(&app, &[("cap", 6)]).await;
+        if meaning == "set" {
+            flags.extend(["--preview-id", dry.preview_id()]);
+        }
 
         import(app.url(), LIST, &flags)
             .run()
@@ -37,60 +35,9 @@ async fn each_meaning_does_what_its_dry_run_shows_and_a_repeat_does_nothing() {
         assert_catalog(&app, &[("cap", stock), ("tee", 3)]).await;
         let history = app.get("/skus/cap/adjustments").await;
         assert_eq!(history["adjustments"].as_array().unwrap().len(), 2);
-        assert_eq!(history["adjustments"][0]["reason"], "count 7");
+        assert!(history["adjustments"][0]["reason"].as_str().unwrap().starts_with("count 7"));
         app.finish().await;
     }
-}
-
-#[tokio::test]
-async fn a_delivery_is_added_again_only_under_a_new_id() {
-    let app = in_mid_sale().await;
-    let add = |list, id: &[&str]| import(app.url(), list, &[ADD, id].concat()).run();
-    add(LIST, &[]).await.prints("1 updated");
-    add("Qty;SKU\n3;tee\n8;cap\n", &[]).await.prints("2 added before (a new --id");
-    assert_catalog(&app, &[("cap", 14), ("tee", 3)]).await;
-
-    add(LIST, &["--id", "note 2"]).await.prints("2 updated");
-    add("sku,stock\ncap,8\nbag,1\n", &["--id", "note 2"]).await.prints("1 added before");
-    add("sku,stock\ncap,80\n", &["--id", "note 2"])
-        .await
-        .refuses("line 2: this SKU has had another count");
-    assert_catalog(&app, &[("bag", 1), ("cap", 22), ("tee", 6)]).await;
-    app.finish().await;
-}
-
-#[tokio::test]
-async fn a_run_that_is_cut_off_is_finished_by_the_next() {
-    let app = TestApp::start().await;
-    let rows: String = (0..1_500).map(|n| format!("s{n},2\n")).collect();
-    let list = format!("sku,stock\n{rows}");
-    let (proxy, url) = Proxy::before(app.url()).unwrap();
-    let mut second_part = proxy.hold_request(b"\"s1000\"");
-    let first_run = tokio::spawn(import(&url, &list, ADD).run());
-    second_part.reached().await;
-    first_run.abort();
-    assert_eq!(app.get("/totals").await["stock"], 2_000);
-
-    let again = import(app.url(), &list, ADD).run().await;
-
-    again.prints("created 500 SKUs").prints("1000 added before");
-    assert_eq!(app.get("/totals").await["stock"], 3_000);
-    app.finish().await;
-}
-
-#[tokio::test]
-async fn two_runs_at_once_add_a_delivery_once() {
-    let app = in_mid_sale().await;
-    let (proxy, url) = Proxy::before(app.url()).unwrap();
-    let mut gate = proxy.hold_request(b"POST /imports/items");
-    let slow = tokio::spawn(import(&url, LIST, ADD).run());
-    gate.reached().await;
-    import(app.url(), LIST, ADD).run().await.prints("1 updated");
-    gate.release();
-
-    slow.await.unwrap().prints("2 added before");
-    assert_catalog(&app, &[("cap", 14), ("tee", 3)]).await;
-    app.finish().await;
 }
 
 #[tokio::test]
@@ -126,38 +73,66 @@ async fn a_total_below_what_is_sold_is_a_bad_row_unless_it_is_deferred() {
 async fn a_bundle_with_no_stock_of_its_own_is_a_bad_row() {
     let app = in_mid_sale().await;
     app.create_sku_with(json!({"sku": "tee", "uses": [{"sku": "cap"}]})).await;
-    import(app.url(), LIST, ADD).run().await.refuses("line 3: \"tee\" has no stock of its own");
+    import(app.url(), LIST, &["--update", "total"])
+        .run()
+        .await
+        .refuses("line 3: \"tee\" has no stock of its own");
     assert_eq!(app.counts("cap").await, [6, 0, 4]);
     app.finish().await;
 }
 
 #[tokio::test]
-async fn a_mended_delivery_is_finished_under_the_id_that_was_printed() {
+async fn a_count_of_what_is_left_is_not_taken_for_a_total_in_silence() {
     let app = in_mid_sale().await;
-    let first =
-        import(app.url(), "sku,stock\ncap,8\ntee,x\n", &[ADD, &["--skip-bad-rows"]].concat())
-            .run()
-            .await;
-    let (said, _) = first.out.split_once("; give it when you load the mended file").unwrap();
-    let id = said.rsplit(' ').next().unwrap();
-
-    import(app.url(), LIST, &[ADD, &["--id", id]].concat()).run().await.prints("1 added before");
-
-    assert_catalog(&app, &[("cap", 14), ("tee", 3)]).await;
-    dry_run(&app, LIST, &["--update", "set", "--id", id]).await.refuses("--id is for --update add");
+    let export = |row| format!("source_code,sku,status,quantity\nmain,cap,{row}\n");
+    let flags = ["--update", "total", "--defer"];
+    for list in [export("1,6"), "SKU,Qty\ncap,6\n".into()] {
+        dry_run(&app, list, &flags).await.notes("line 2: \"cap\": if what was sold here");
+    }
+    for row in ["0,10", "1,-1"] {
+        dry_run(&app, export(row), &flags).await.refuses("its row is no total");
+    }
     app.finish().await;
 }
 
 #[tokio::test]
-async fn a_shops_export_is_not_taken_for_a_total_in_silence() {
-    let app = in_mid_sale().await;
-    let export = |row| format!("source_code,sku,status,quantity\nmain,cap,{row}\n");
-    let flags = ["--update", "total", "--defer"];
-    dry_run(&app, export("1,6"), &flags)
-        .await
-        .notes("line 2: \"cap\": if the shop has taken what was sold");
-    for row in ["0,10", "1,-1"] {
-        dry_run(&app, export(row), &flags).await.refuses("its row is no total");
+async fn a_total_undoes_no_kind_of_write_off() {
+    let app = TestApp::start().await;
+    let list = "sku,stock\nat-once,10\ndeferred,10\nreturned,10\n";
+    import(app.url(), list, &[]).run().await.prints("created 3 SKUs");
+    app.post("/skus/at-once/adjustments", json!({"delta": -3})).await.expect(200);
+    app.order(buy("deferred").with("quantity", 10)).await;
+    app.post("/skus/deferred/adjustments", json!({"delta": -2, "defer": true})).await.expect(200);
+    let order = app.send(buy("returned")).await;
+    let id = order["id"].as_str().unwrap();
+    app.send(act(id, "returns").with("restock", false)).await.expect(200);
+
+    let report = import(app.url(), list, &["--update", "total"]).run().await;
+    let body = json!({"terms": {"update": "total"}, "items": [{"sku": "at-once", "count": 10}]});
+    let item = app.post("/imports/items", body).await;
+
+    report.refuses("line 2: \"at-once\" has had 3 written off");
+    report.refuses("line 3: \"deferred\" has had 2 written off");
+    report.refuses("line 4: \"returned\" has had 1 written off");
+    assert_eq!(item["outcomes"][0]["effect"], "refused");
+    assert_catalog(&app, &[("at-once", 7), ("deferred", 0), ("returned", 9)]).await;
+    dry_run(&app, "sku,stock\nat-once,7\n", &["--update", "total"]).await.prints("1 unchanged");
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn an_update_makes_no_twin_of_a_sku_that_exists() {
+    let app = TestApp::start().await;
+    for sku in ["00417", "Mug", "pin\u{2066}"] {
+        app.create_sku(sku, 1).await;
     }
+    let list = "sku,stock\n417,10\nMUG,2\npin,4\nbag,3\n";
+
+    let report = import(app.url(), list, &["--update", "total", "--skip-bad-rows"]).run().await;
+
+    report.notes("line 2: \"417\" looks like \"00417\", which exists");
+    report.notes("line 3: \"MUG\" looks like \"Mug\"").notes("line 4: \"pin\" looks like");
+    report.prints("line 5: created \"bag\"").prints("3 bad rows, with at least 16 units");
+    assert_catalog(&app, &[("00417", 1), ("Mug", 1), ("bag", 3), ("pin\u{2066}", 1)]).await;
     app.finish().await;
 }

@@ -101,3 +101,18 @@ async fn a_remark_beside_a_row_is_harmless_and_a_fraction_is_not_ambiguous() {
     report.would_create("cap 1").notes("line 3: stock \"1.125\" is not a whole number");
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_row_that_a_filter_hides_is_read_with_a_note() {
+    let app = TestApp::start().await;
+    let mut remarks = sheet("Read me", &[["Counted on", "Monday"], ["By", "Ann"]]);
+    remarks.set_row_hidden(1).unwrap();
+    let mut list = sheet("Stock & more", &[["SKU", "Stock"], ["cap", "1"], ["tee", "2"]]);
+    list.autofilter(0, 0, 2, 1).unwrap().set_row_hidden(2).unwrap();
+
+    let report = dry_run(&app, saved([remarks, list]), &[]).await;
+
+    report.would_create("cap 1, tee 2").notes("line 3: \"tee\": its row is hidden");
+    assert_eq!(report.err.lines().count(), 1, "{report:?}");
+    app.finish().await;
+}

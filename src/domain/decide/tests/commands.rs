@@ -105,8 +105,7 @@ fn administration() -> impl Strategy<Value = Command> {
     let change = prop_oneof![
         10 => (-9..9i64).prop_map(|delta| Change::By(Delta(delta))),
         1 => Just(Change::By(Delta::MAX)),
-        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Some(Units(from)) }),
-        1 => (0..6i64).prop_map(|to| Change::To { stock: Units(to), expected: None }),
+        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Units(from) }),
         3 => (0..14i64).prop_map(|total| Change::Supplied(Units(total))),
     ];
     let adjustment = (name(&SKUS), change, any::<bool>())
@@ -115,7 +114,7 @@ fn administration() -> impl Strategy<Value = Command> {
     let adjustments = |most| {
         (vec(adjustment.clone(), 1..=most), key()).prop_map(|(mut each, key)| {
             each.dedup_by(|a, b| a.sku == b.sku);
-            Adjustments { each, key }
+            Adjustments { each, key, is_delivery: false }
         })
     };
     let part = (name(&SKUS), 1..3i64).prop_map(|(sku, quantity)| Part { sku, quantity });

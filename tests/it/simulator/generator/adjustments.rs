@@ -8,7 +8,7 @@ impl Generator {
     pub fn adjust(&mut self) -> Vec<Vec<Command>> {
         let change = match self.chance(0.85) {
             true => Change::By(self.number(-2, 6)),
-            false => Change::To { stock: self.number(0, 5), expected: Some(self.number(0, 1)) },
+            false => Change::To { stock: self.number(0, 5), expected: self.number(0, 1) },
         };
         let sku = self.sku();
         one(Command::Adjust(self.adjustments(vec![(sku, change)], false)))
@@ -39,6 +39,10 @@ impl Generator {
         let reason = Some(self.label::<Reason>());
         let adjustment = |(sku, change)| Adjustment { sku, change, defer, reason: reason.clone() };
         let each = each.into_iter().map(adjustment).collect();
-        Adjustments { each, key: self.key().map(IdempotencyKey::for_adjustment) }
+        Adjustments {
+            each,
+            key: self.key().map(IdempotencyKey::for_adjustment),
+            is_delivery: false,
+        }
     }
 }

@@ -43,8 +43,8 @@ impl Model {
             Change::By(delta) => (delta.get(), true),
             Change::Supplied(total) => (total.get() + shortfall - supplied, false),
             Change::To { stock: wanted, expected } => {
-                refuse_if(expected.is_some_and(|it| it.get() != stock), "StockChanged")?;
-                (wanted.get() - stock + shortfall * wanted.get().signum(), expected.is_some())
+                refuse_if(expected.get() != stock, "StockChanged")?;
+                (wanted.get() - stock + shortfall * wanted.get().signum(), true)
             }
         };
         refuse_if(*defer && supplied - shortfall < -delta, "MoreThanSupplied")?;

@@ -11,7 +11,7 @@ CLIENT := integrations/client/dist/index.js
 FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
-.PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client
+.PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop
 .PHONY: check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
@@ -39,8 +39,8 @@ bench:
 test-proxies:
 	$(SERVERS) nginx pgbouncer -- cargo test --locked --test it hosting:: -- --ignored
 
-test-clients: target/openapi.d.ts $(PYTHON)
-	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) node -- scripts/throwaway $(DEBUG) tests/clients/run
+test-clients: $(DEBUG) $(PYTHON)
+	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) -- scripts/throwaway $(DEBUG) tests/clients/run
 
 fuzz: $(BINARY) $(PYTHON)
 	THROWAWAY_KEY=fuzz THROWAWAY_FLAG=--print-webhooks $(SERVERS) curl jq -- scripts/throwaway $(BINARY) tests/fuzz/run $(ARGS)
@@ -70,6 +70,12 @@ pack: node_modules
 
 test-client: $(BINARY) $(CLIENT)
 	BINARY=$(BINARY) $(SERVERS) node -- node --test --test-concurrency=1 integrations/client/test/*.test.mjs
+
+shop: $(BINARY) $(CLIENT)
+	@BINARY=$(BINARY) $(SERVERS) node -- node --import tsx integrations/shop/demo.ts
+
+test-shop: $(BINARY) $(CLIENT)
+	BINARY=$(BINARY) $(SERVERS) node -- node --import tsx --test --test-concurrency=1 integrations/shop/test/*.test.js
 
 # The types that the console is checked against.
 target/openapi.d.ts: $(DEBUG) node_modules

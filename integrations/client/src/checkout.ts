@@ -7,8 +7,8 @@
 import type { Flashstock } from "./client";
 import { confirmPaid } from "./paid";
 import type { Bill, Payment, PaymentProvider } from "./provider";
-import { FlashstockError, type Result, unwrap } from "./result";
-import type { Body, Order } from "./types";
+import { FlashstockError, type Refusal, type Result, unwrap } from "./result";
+import type { Body, Code, Line, Order } from "./types";
 
 const MINUTE_MS = 60_000;
 /** A session ends by itself after this, if the shop is not there to close it. */
@@ -18,6 +18,12 @@ const HOLD_MS = 180 * MINUTE_MS;
 /** The service's limit, less a minute for the difference between its clock and ours. */
 const LONGEST_HOLD_MS = (24 * 60 - 1) * MINUTE_MS;
 const SWEPT_AT_ONCE = 8;
+const IN_PAYMENT: Refusal = {
+  title: "Conflict",
+  status: 409,
+  code: "order_in_payment" as Code,
+  detail: "The payment of this order has begun.",
+};
 
 export interface CheckoutOptions {
   flashstock: Flashstock;
@@ -60,10 +66,21 @@ export class Checkout {
     return this.#flashstock.placeOrder({ ...cart, hold_seconds: this.#paySeconds }, { idempotencyKey: attempt });
   }
 
-  /** Begins the payment of a hold or an offer, or goes on with it. From now on its lines must stay as they are. */
+  /** Gives a hold other lines, all or nothing. Once its payment has begun, this is `order_in_payment`. */
+  async change(orderId: string, items: Line[]): Promise<Result<Order>> {
+    if (await this.#bill(orderId)) return { ok: false, refusal: IN_PAYMENT };
+    const amended = await this.#flashstock.amend(orderId, items);
+    const bill = amended.ok && (await this.#bill(orderId));
+    if (!bill || isFor(bill, amended.value)) return amended;
+    // Another request began the payment meanwhile, for the old lines.
+    await this.release(orderId);
+    return { ok: false, refusal: IN_PAYMENT };
+  }
+
+  /** Begins the payment of a hold or an offer, or goes on with it. */
   async pay(orderId: string): Promise<Outcome> {
     const order = await this.#order(orderId);
-    return this.#follow(order, (await this.#bill(order)) ?? (await this.#begin(order)));
+    return this.#follow(order, (await this.#bill(order.id)) ?? (await this.#begin(order)));
   }
 
   /**
@@ -72,14 +89,14 @@ export class Checkout {
    */
   async settle(orderId: string, payment?: Payment): Promise<Outcome> {
     const order = await this.#order(orderId);
-    return this.#follow(order, await this.#bill(order), { payment });
+    return this.#follow(order, await this.#bill(order.id), { payment });
   }
 
   /** The buyer gives up. If they have paid meanwhile, the order is confirmed instead. */
   async release(orderId: string): Promise<Outcome> {
     const order = await this.#order(orderId);
     // Another request may be beginning the payment just now. Only a closed session rules that out.
-    return this.#follow(order, (await this.#bill(order)) ?? (await this.#begin(order)), { giveUp: true });
+    return this.#follow(order, (await this.#bill(order.id)) ?? (await this.#begin(order)), { giveUp: true });
   }
 
   /**
@@ -95,7 +112,7 @@ export class Checkout {
     const work = async (): Promise<void> => {
       for await (const order of holds) {
         try {
-          const bill = await this.#bill(order);
+          const bill = await this.#bill(order.id);
           if (bill && this.#payBy(bill) <= new Date()) outcomes.push(await this.#follow(order, bill));
         } catch (error) {
           errors.push(error);
@@ -151,7 +168,7 @@ export class Checkout {
     const wantedEnd = Math.max(Date.now() + HOLD_MS, Date.parse(order.expires_at ?? "") + MINUTE_MS);
     const end = Math.min(wantedEnd, Date.parse(order.created_at) + LONGEST_HOLD_MS);
     const extended = await this.#flashstock.extend(order.id, Math.max(1, Math.floor((end - Date.now()) / 1000)));
-    const bill = await this.#bill(order);
+    const bill = await this.#bill(order.id);
     if (bill || extended.refusal?.status === 409) return bill;
     unwrap(extended);
     throw new FlashstockError(
@@ -160,12 +177,12 @@ export class Checkout {
   }
 
   /** From the first extension that outlasts a session, so that all who ask get the same bill. */
-  async #bill(order: Order): Promise<Bill | undefined> {
-    for await (const event of this.#flashstock.orderEvents(order.id)) {
+  async #bill(orderId: string): Promise<Bill | undefined> {
+    for await (const event of this.#flashstock.orderEvents(orderId)) {
       if (event.type !== "order.extended") continue;
       const closesAt = new Date(Date.parse(event.at) + SESSION_MS);
       const items = event.items.map(({ sku, quantity }) => ({ sku, quantity }));
-      if (closesAt < new Date(event.expires_at)) return { orderId: order.id, items, closesAt };
+      if (closesAt < new Date(event.expires_at)) return { orderId, items, closesAt };
     }
     return undefined;
   }
@@ -177,4 +194,10 @@ export class Checkout {
   async #order(id: string): Promise<Order> {
     return unwrap(await this.#flashstock.getOrder(id));
   }
+}
+
+function isFor({ items }: Bill, order: Order): boolean {
+  const isBilled = ({ sku, quantity }: Order["items"][number]): boolean =>
+    items.some((item) => item.sku === sku && item.quantity === quantity);
+  return items.length === order.items.length && order.items.every(isBilled);
 }

@@ -198,7 +198,7 @@ export interface paths {
         put?: never;
         /**
          * Leave a waitlist
-         * @description An open offer is cancelled, and its units go down the list. Safe to repeat.
+         * @description Its offer is cancelled, an expired one too, and its units go down the list. Safe to repeat.
          *
          *     Needs a key with the shop role.
          */
@@ -680,7 +680,7 @@ export interface paths {
         head?: never;
         /**
          * Change a sale's rules
-         * @description Windows and pauses stop new units only, and none that come with an allocation's order.
+         * @description Windows and pauses stop new units only, and none that an allocation covers.
          *
          *     Needs a key with the admin role.
          */
@@ -705,7 +705,7 @@ export interface paths {
         put?: never;
         /**
          * Give a draw its public value
-         * @description Once, after `starts_at`, for a waitlist with `wait_for_value`. Safe to repeat. A list of 1,000 entries
+         * @description Once, after the list has opened, for a waitlist with `wait_for_value`. Safe to repeat. A list of 1,000 entries
          *     or more is still being drawn when this answers, and `drawn_at` is null until it is.
          *
          *     Needs a key with the admin role.
@@ -735,7 +735,7 @@ export interface paths {
         /**
          * Join a sale's waitlist
          * @description At any time before the sale ends. A buyer has one waiting or offered entry in a sale, so this is
-         *     safe to repeat.
+         *     safe to repeat. While they have one that differs from the request, the answer is `entry_exists`.
          *
          *     Needs a key with the shop role.
          */
@@ -1133,12 +1133,14 @@ export interface components {
             units: number;
         };
         Cancellation: {
-            /** @description Also turns an expired hold into `cancelled`, so that no late notice can reacquire it. */
+            /** @description True if left out: an expired hold becomes `cancelled` too, so that no late notice can reacquire it. */
             final?: boolean | null;
         };
         /** @enum {string} */
-        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_not_confirmed" | "hold_expired" | "return_exceeds_order" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
+        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_not_confirmed" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
         Confirmation: {
+            /** @description The lines that were paid for. If the order has others, the answer is `order_changed`. */
+            items?: components["schemas"]["Line"][] | null;
             /** @description If the hold has expired, takes the units again where stock and limit allow, whatever the window. */
             reacquire?: boolean | null;
         };
@@ -1432,6 +1434,7 @@ export interface components {
         };
         Facts: {
             allocation?: components["schemas"]["AllocationName"] | null;
+            entry_id?: components["schemas"]["EntryId"] | null;
             /** Format: int64 */
             limit?: number | null;
             order_id?: components["schemas"]["OrderId"] | null;
@@ -1976,6 +1979,7 @@ export interface components {
             code: components["schemas"]["Code"];
             /** @description The field or SKU at fault, and the cause. For people: its wording may change. */
             detail: string;
+            entry_id?: components["schemas"]["EntryId"] | null;
             /** Format: int64 */
             limit?: number | null;
             order_id?: components["schemas"]["OrderId"] | null;
@@ -2182,7 +2186,7 @@ export interface components {
          *     }
          */
         SalePatch: {
-            /** @description Its SKUs cannot be bought, and the public routes know neither it nor them. It can be undone. */
+            /** @description Ends the sale and hides its stock from the public routes. It can be undone, but the entries that it closed stay closed. */
             archived?: boolean | null;
             ends_at?: components["schemas"]["Time"] | null;
             paused?: boolean | null;
@@ -3571,7 +3575,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description The entry that the buyer already has, unchanged */
+            /** @description The same entry, which the buyer already has */
             200: {
                 headers: {
                     [name: string]: unknown;

@@ -9,7 +9,7 @@ import type { Line, Order } from "./types";
 export async function confirmPaid(flashstock: Flashstock, orderId: string, items: Line[]): Promise<Result<Order>> {
   const paid = { items, reacquire: true };
   let confirmed = await flashstock.confirm(orderId, paid);
-  if ((confirmed.refusal?.code as string) === "order_changed") {
+  if (confirmed.refusal?.code === "order_changed") {
     // If the units that were paid for are gone, this is refused, and so is the second confirm.
     await flashstock.amend(orderId, items);
     confirmed = await flashstock.confirm(orderId, paid);

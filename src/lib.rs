@@ -37,7 +37,7 @@ pub mod internals {
         domain::LockKey,
         lock::{Lock, Owner},
         settings::{LockKind, Settings, WebhookSettings},
-        store::{Database, Kind as StoreErrorKind, Leases, Writer},
+        store::{Database, Kind as StoreErrorKind, Leases, Store, Writer},
     };
     pub mod domain {
         pub use crate::domain::*;

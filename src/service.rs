@@ -67,8 +67,7 @@ impl Service {
         let redis = redis.transpose().context("REDIS_URL is not valid")?;
 
         let store = Arc::new(Store::new(&database, &settings));
-        let mut watch = Watch::new(store.clone());
-        watch.check().await?;
+        let watch = Watch::start(store.clone()).await?;
         let parts = (settings.clone(), prefix.clone(), redis.clone(), store.leases());
         let open_lock = async move { Lock::open(&parts.0, &parts.1, parts.2, parts.3).await };
         let lock = runtime.spawn(open_lock).await??;

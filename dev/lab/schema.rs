@@ -19,5 +19,11 @@ pub async fn create_textbook(db: &PgPool) -> sqlx::Result<()> {
         let sql = AssertSqlSafe(format!("CREATE SCHEMA {TEXTBOOK}; {tables}"));
         sqlx::raw_sql(sql).execute(&mut *tx).await?;
     }
+    // Apart, since the schema may be one that an earlier release made.
+    let is_current = "SELECT EXISTS (
+        SELECT FROM pg_attribute WHERE attrelid = 'leases'::regclass AND attname = 'waiters')";
+    if !sqlx::query_scalar(is_current).fetch_one(&mut *tx).await? {
+        sqlx::raw_sql(include_str!("../../migrations/0014_leases.sql")).execute(&mut *tx).await?;
+    }
     tx.commit().await
 }

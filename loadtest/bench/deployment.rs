@@ -77,7 +77,8 @@ impl Rig {
     ) -> anyhow::Result<Database> {
         let database = self.new_database(lifetime).await?;
         self.run("migrate", &database).await?;
-        database.fill(&[include_str!("seeds/order_id.sql"), script].concat(), size).await?;
+        let scripts = [include_str!("seeds/order_id.sql"), script, include_str!("seeds/sums.sql")];
+        database.fill(&scripts.concat(), size).await?;
         Ok(database)
     }
 

@@ -4,13 +4,16 @@ use axum::body::Bytes;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Rules, SkuCounts, State, Time};
+use crate::{
+    domain::{Rules, SkuCounts, State, Stock, Time},
+    store::UnitsInSale,
+};
 
 pub(super) const MAX_PAGE_SKUS: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Page {
-    skus: Vec<SkuCounts>,
+    skus: Vec<(SkuCounts, UnitsInSale)>,
     pub truncated: bool,
     /// The last rendering, and why the sale was closed then, if it was.
     #[serde(skip)]
@@ -19,20 +22,25 @@ pub struct Page {
 
 impl Page {
     /// `skus` has one to spare if the sale has more than a page holds.
-    pub(super) fn new(mut skus: Vec<SkuCounts>) -> Page {
+    pub(super) fn new(mut skus: Vec<(SkuCounts, UnitsInSale)>) -> Page {
         let truncated = skus.len() > MAX_PAGE_SKUS;
         skus.truncate(MAX_PAGE_SKUS);
         Page { skus, truncated, rendered: Mutex::default() }
     }
 
-    /// A JSON array of `Stock`.
+    /// A JSON array of `Stock`, whose `held` and `sold` are the sale's own.
     pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
         // The rules and the time touch every SKU alike: they close the sale, or leave it open.
         let state = rules.closed(now, false);
         let mut rendered = self.rendered.lock();
         rendered.take_if(|(right_for, _)| *right_for != state);
         let (_, json) = rendered.get_or_insert_with(|| {
-            let skus = Vec::from_iter(self.skus.iter().map(|row| row.stock(rules, now)));
+            let shown = |(sku, own): &(SkuCounts, UnitsInSale)| Stock {
+                held: own.held + sku.counts.allocated,
+                sold: own.sold,
+                ..sku.stock(rules, now)
+            };
+            let skus = Vec::from_iter(self.skus.iter().map(shown));
             (state, serde_json::to_vec(&skus).expect("stock is plain data").into())
         });
         json.clone()
@@ -55,7 +63,9 @@ mod tests {
             terms: SkuTerms::default(),
             parts: Vec::new(),
         };
-        let page = Page::new(vec![row("cap", 1), row("hat", 0)]);
+        let page = Page::new(
+            [row("cap", 1), row("hat", 0)].map(|sku| (sku, UnitsInSale::default())).into(),
+        );
         let at = |micros| Time::EPOCH.plus_micros(micros);
         let rules = Rules { starts_at: Some(at(10)), ends_at: Some(at(20)), ..Rules::default() };
         let states = |rules, micros| {

@@ -59,8 +59,8 @@ impl Cached for Rules {
 
 impl Queried for Rules {
     async fn read(store: &Store, sales: &[String]) -> Rows<Self> {
-        let rows = store.public_rules(sales).await?;
-        Ok(rows.into_iter().map(|(sale, rules)| (sale.to_string(), rules)).collect())
+        let rows = store.public_sales(sales).await?;
+        Ok(rows.into_iter().map(|(name, sale)| (name.to_string(), sale.rules)).collect())
     }
 }
 

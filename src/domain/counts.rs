@@ -10,11 +10,9 @@ pub struct Counts {
     pub stock: i64,
     pub held: i64,
     pub sold: i64,
-    /// Left in allocations. The default is for what the first release cached.
-    #[serde(default)]
+    /// Left in allocations.
     pub allocated: i64,
     /// How many of those that are out do not exist. While there are any, there is no stock.
-    #[serde(default)]
     pub shortfall: i64,
 }
 

@@ -51,7 +51,7 @@ impl fmt::Display for EntryStatus {
 
 /// It has no version: whoever changes it also moves its sale's.
 #[derive(Clone, Debug, PartialEq, Serialize, sqlx::Type, ToSchema)]
-#[sqlx(type_name = "entry_row")]
+#[sqlx(type_name = "entries")]
 pub struct Entry {
     pub id: EntryId,
     pub status: EntryStatus,

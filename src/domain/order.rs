@@ -83,6 +83,9 @@ pub struct Order {
     /// Set while the order is held, and once it has expired.
     #[schema(required)]
     pub expires_at: Option<Time>,
+    /// When its hold ran out, whatever has become of it since.
+    #[serde(skip)]
+    pub lapsed_at: Option<Time>,
     pub presale: bool,
     #[schema(required)]
     pub allocation: Option<AllocationName>,

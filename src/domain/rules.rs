@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Time;
 
-// The defaults are for the events and cache entries of the first release.
+// The defaults are for the events that the first release stored.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, sqlx::FromRow, utoipa::ToSchema,
 )]

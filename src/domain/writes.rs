@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Actor, Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Reason, Row, Sale,
-    SaleName, Segment, Sku, Snapshot, Time, Version,
+    SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -16,8 +16,6 @@ pub struct Writes {
     pub loaded_at: Time,
     /// Names this commit, and becomes the version of every row that it changes.
     pub version: Version,
-    /// The commit, still in flight at the load, on whose result these writes were decided.
-    pub predecessor: Option<Witness>,
     pub sales: Vec<(SaleName, Sale, SaleUse)>,
     /// SKUs whose sale, terms, supply or number of segments changed.
     pub products: Vec<(Sku, Product)>,
@@ -27,8 +25,9 @@ pub struct Writes {
     pub changed_orders: Vec<Arc<Order>>,
     pub new_entries: Vec<Arc<Entry>>,
     pub changed_entries: Vec<Arc<Entry>>,
-    /// How buyers' totals move. Postgres works that out for itself, from the orders.
+    /// How buyers' totals move.
     pub totals: Vec<((SaleName, Buyer), i64)>,
+    pub sale_counts: SaleCounts,
     pub ledger: Vec<LedgerEntry>,
     pub receipts: Vec<(Digest, Digest)>,
     pub events: Vec<Event>,
@@ -60,16 +59,7 @@ impl SaleUse {
     }
 }
 
-/// A stock row that has this version once a certain commit has landed, and not before.
 #[derive(Clone, Debug)]
-pub struct Witness {
-    pub sku: Sku,
-    pub segment: u8,
-    pub version: Version,
-}
-
-#[derive(Clone, Debug, sqlx::Type)]
-#[sqlx(type_name = "adjustment_record")]
 pub struct LedgerEntry {
     pub sku: Sku,
     pub delta: i64,
@@ -84,7 +74,6 @@ impl Writes {
         Writes {
             loaded_at,
             version,
-            predecessor: None,
             sales: Vec::new(),
             products: Vec::new(),
             segments: Vec::new(),
@@ -94,6 +83,7 @@ impl Writes {
             new_entries: Vec::new(),
             changed_entries: Vec::new(),
             totals: Vec::new(),
+            sale_counts: SaleCounts::default(),
             ledger: Vec::new(),
             receipts: Vec::new(),
             events: Vec::new(),
@@ -142,18 +132,18 @@ impl Writes {
         rows
     }
 
-    /// `None` if no batch may be decided on these writes before they land. A change of rules, SKUs
-    /// or allocations is too rare to be worth that, and only a load can tell which entries fit.
-    pub fn witness(&self) -> Option<Witness> {
+    /// The SKU by which a load shows whether it saw these writes. `None` if no batch may be decided
+    /// on them before they land: a change of rules, SKUs or allocations is too rare to be worth that,
+    /// and only a load can tell which entries fit.
+    pub fn overlap_sku(&self) -> Option<&Sku> {
         let plain = self.products.is_empty()
             && self.allocations.is_empty()
             && self.changed_sales().next().is_none()
             && !self.touches_waitlist();
-        let (sku, segment, _) = self.segments.first().filter(|_| plain)?;
-        Some(Witness { sku: sku.clone(), segment: *segment, version: self.version })
+        self.segments.first().filter(|_| plain).map(|(sku, ..)| sku)
     }
 
-    /// Makes `snapshot`, which has loaded the witness's SKU, show these writes whether it saw them or not.
+    /// Makes `snapshot`, which has loaded `overlap_sku`, show these writes whether it saw them or not.
     /// The result is true only if they land.
     pub fn apply_to(&self, snapshot: &mut Snapshot) {
         let (sku, segment, before) = &self.segments[0];

@@ -13,7 +13,7 @@ use crate::{
     lock::Lock,
     refusals::Refusals,
     settings::Settings,
-    store::{Report, ReportScope, Store, Totals},
+    store::{Report, ReportQuery, Store, Totals},
     webhooks::Webhooks,
 };
 
@@ -24,7 +24,7 @@ struct Inner {
     parts: Parts,
     pacers: Pacers,
     totals: Recent<Option<SaleName>, Option<Totals>>,
-    reports: Recent<ReportScope, Report>,
+    reports: Recent<ReportQuery, Report>,
 }
 
 pub struct Parts {
@@ -62,7 +62,7 @@ impl App {
         &self.0.totals
     }
 
-    pub(super) fn reports(&self) -> &Recent<ReportScope, Report> {
+    pub(super) fn reports(&self) -> &Recent<ReportQuery, Report> {
         &self.0.reports
     }
 }

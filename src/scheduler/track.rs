@@ -131,7 +131,7 @@ impl<R> Track<R> {
             return !self.queue.is_empty();
         };
         let enough = cx.limits.overlap_from.max(batch.commands / 2);
-        self.queue.has_commands(enough) && writes.witness().is_some()
+        self.queue.has_commands(enough) && writes.overlap_sku().is_some()
     }
 
     fn lock(&mut self, cx: &mut Context<R>) {
@@ -167,7 +167,7 @@ impl<R> Track<R> {
         }
         let mut scope = batch.scope(cx.limits.batch_lines);
         let basis = self.commit.as_ref().map_or(Basis::AsStored, |Commit { writes, .. }| {
-            scope.add(&Read::Sku(writes.witness().expect("or it would not overlap").sku));
+            scope.add(&Read::Sku(writes.overlap_sku().expect("or it would not overlap").clone()));
             Basis::After(writes.clone())
         });
         cx.outputs.push(Output::Load { track: self.id, scope });
@@ -187,9 +187,7 @@ impl<R> Track<R> {
         predecessor.iter().for_each(|writes| writes.apply_to(&mut snapshot));
         let (held, seed) = (HeldLocks::new(&batch.locks), cx.random.random());
         let round = Round { snapshot, held, lease: cx.limits.lease, seed };
-        let mut plan = Box::new(decide(round, batch.runs(), &mut cx.hints));
-        // Once it has landed, its locks may be gone, and the witness may rightly change again.
-        plan.writes.predecessor = self.commit.as_ref().and(predecessor).and_then(|w| w.witness());
+        let plan = Box::new(decide(round, batch.runs(), &mut cx.hints));
         self.next = Stage::Decided { batch, plan };
     }
 

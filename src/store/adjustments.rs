@@ -1,11 +1,16 @@
-//! Reading the ledger of supply.
+//! The ledger of supply.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Error, Store};
-use crate::domain::{Actor, Digest, Reason, Sku, Time};
+use super::{
+    Error, Store,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{Actor, Reason, Sku, Time, Writes};
+
+const SQL: SqlFile = SqlFile(include_str!("adjustments.sql"));
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct PastAdjustment {
@@ -22,25 +27,38 @@ pub struct PastAdjustment {
     at: Time,
 }
 
-/// Asking for a range of the whole index keeps the planner from walking back through every SKU's ids.
-const BEFORE: &str = "
-SELECT id, delta, deferred, reason, actor, at FROM adjustments
-WHERE sku >= $1 AND (sku, id) < ($1, $2) ORDER BY sku DESC, id DESC LIMIT $3";
+/// The table's columns, in their order.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "adjustments")]
+struct AdjustmentRow {
+    /// Postgres fills it in.
+    id: Option<i64>,
+    sku: Sku,
+    delta: i64,
+    reason: Option<Reason>,
+    at: Time,
+    actor: Option<Actor>,
+    deferred: i64,
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    let rows = writes.ledger.iter().map(|entry| AdjustmentRow {
+        id: None,
+        sku: entry.sku.clone(),
+        delta: entry.delta,
+        reason: entry.reason.clone(),
+        at: writes.loaded_at,
+        actor: entry.actor.clone(),
+        deferred: entry.deferred,
+    });
+    commit.bind_rows("adjustments", rows)
+}
 
 impl Store {
-    /// The fingerprint of each of these keys that has been used.
-    pub async fn receipts(&self, keys: &[Digest]) -> Result<HashMap<Digest, Digest>, Error> {
-        let sql = "SELECT key, fingerprint FROM receipts WHERE key = ANY ($1)";
-        let query = sqlx::query_as(sql).bind(keys).persistent(false);
-        self.private.all(query).await.map(HashMap::from_iter)
-    }
-
     /// The units that have ever been taken off each SKU's supply, at once or as a shortfall.
     pub async fn written_off(&self, skus: &[Sku]) -> Result<HashMap<Sku, i64>, Error> {
-        let sql = "SELECT sku, sum(deferred - delta)::bigint FROM adjustments
-                   WHERE sku = ANY ($1) AND delta < deferred GROUP BY sku";
-        let query = sqlx::query_as(sql).bind(skus).persistent(false);
-        self.private.all(query).await.map(HashMap::from_iter)
+        let query = SQL.statement("written_off").bind("skus", skus).once();
+        self.keyed.all(query).await.map(HashMap::from_iter)
     }
 
     /// Newest first.
@@ -50,7 +68,7 @@ impl Store {
         before: i64,
         limit: usize,
     ) -> Result<Vec<PastAdjustment>, Error> {
-        let query = sqlx::query_as(BEFORE).bind(sku).bind(before).bind(limit as i64);
-        self.private.all(query.persistent(false)).await
+        let page = SQL.statement("page").bind("sku", sku).bind("before", before);
+        self.keyed.all(page.bind("limit", limit as i64).once()).await
     }
 }

@@ -1,18 +1,15 @@
-//! Reading allocations.
+//! Allocations.
 
-use super::{Error, Store, orders::PAGE_LINES, rows::AllocationRow};
-use crate::domain::{Allocation, AllocationName, SaleName, Sku};
+use super::{
+    Error, Store,
+    orders::PAGE_LINES,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{
+    Allocation, AllocationItem, AllocationName, SaleName, Sku, Time, Version, Writes,
+};
 
-/// Each comes with whether another follows it. Wide ones end the page early.
-const PAGE: &str = "
-SELECT allocation_as_row(a), more FROM (
-    SELECT a, lead(true, 1, false) OVER in_order AS more,
-           sum(cardinality(skus)) OVER in_order - cardinality(skus) AS lines_before
-    FROM allocations a WHERE allocation > $1 AND ($4 IS NULL OR $4 = ANY (skus))
-        AND ($5 IS NULL OR EXISTS (SELECT FROM skus k WHERE k.sku = ANY (a.skus) AND k.sale = $5))
-        AND ($6 IS NULL OR strpos(lower(allocation COLLATE \"default\"), lower($6)) > 0)
-    WINDOW in_order AS (ORDER BY allocation) ORDER BY allocation LIMIT $2
-) page WHERE lines_before < $3 ORDER BY (a).allocation";
+const SQL: SqlFile = SqlFile(include_str!("allocations.sql"));
 
 pub struct AllocationFilter<'a> {
     pub sku: Option<&'a Sku>,
@@ -21,23 +18,72 @@ pub struct AllocationFilter<'a> {
     pub after: &'a str,
 }
 
+/// The table's columns, in their order.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "allocations")]
+pub(super) struct AllocationRow {
+    allocation: AllocationName,
+    created_at: Time,
+    released_at: Option<Time>,
+    version: Version,
+    skus: Vec<Sku>,
+    quantities: Vec<i64>,
+    remaining: Vec<i64>,
+}
+
+impl From<&Allocation> for AllocationRow {
+    fn from(allocation: &Allocation) -> AllocationRow {
+        let items = || allocation.items.iter();
+        AllocationRow {
+            allocation: allocation.allocation.clone(),
+            created_at: allocation.created_at,
+            released_at: allocation.released_at,
+            version: allocation.version,
+            skus: items().map(|item| item.sku.clone()).collect(),
+            quantities: items().map(|item| item.quantity).collect(),
+            remaining: items().map(|item| item.remaining).collect(),
+        }
+    }
+}
+
+impl From<AllocationRow> for Allocation {
+    fn from(row: AllocationRow) -> Allocation {
+        let item = |((sku, quantity), remaining)| AllocationItem { sku, quantity, remaining };
+        Allocation {
+            allocation: row.allocation,
+            items: row.skus.into_iter().zip(row.quantities).zip(row.remaining).map(item).collect(),
+            created_at: row.created_at,
+            released_at: row.released_at,
+            version: row.version,
+        }
+    }
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    commit.bind_rows("allocations", writes.allocations.iter().map(AllocationRow::from))
+}
+
 impl Store {
     pub async fn allocation(&self, name: &AllocationName) -> Result<Option<Allocation>, Error> {
-        let query =
-            sqlx::query_as("SELECT allocation_as_row(a) FROM allocations a WHERE allocation = $1");
-        let found = self.private.optional(query.bind(name)).await?;
-        Ok(found.map(|(row,): (AllocationRow,)| row.into()))
+        let query = SQL.statement("one").bind("allocation", name).prepared::<(AllocationRow,)>();
+        Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
     }
 
     /// Also says whether there are more.
     pub async fn allocations(
         &self,
-        AllocationFilter { sku, sale, contains, after }: AllocationFilter<'_>,
+        filter: AllocationFilter<'_>,
         limit: usize,
     ) -> Result<(Vec<Allocation>, bool), Error> {
-        let query = sqlx::query_as(PAGE).bind(after).bind(limit as i64).bind(PAGE_LINES as i64);
-        let query = query.bind(sku).bind(sale).bind(contains);
-        let rows: Vec<(AllocationRow, bool)> = self.private.all(query).await?;
+        let page = SQL
+            .statement("page")
+            .bind("sku", filter.sku)
+            .bind("sale", filter.sale)
+            .bind("contains", filter.contains)
+            .bind("after", filter.after)
+            .bind("limit", limit as i64)
+            .bind("max_lines", PAGE_LINES as i64);
+        let rows: Vec<(AllocationRow, bool)> = self.keyed.all(page.prepared()).await?;
         let more = rows.last().is_some_and(|(_, more)| *more);
         Ok((rows.into_iter().map(|(row, _)| row.into()).collect(), more))
     }

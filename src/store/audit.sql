@@ -1,4 +1,4 @@
--- Stock, orders and limits.
+-- Stock, orders, limits and the sales' own counts.
 WITH lines AS NOT MATERIALIZED (
     SELECT *, (quantity - coalesce(returned, 0))::bigint AS kept,
            (quantity - coalesce(returned, 0))::bigint * coalesce(counts_as, 1) AS counted
@@ -11,7 +11,14 @@ WITH lines AS NOT MATERIALIZED (
     ) live
 ),
 ordered AS (SELECT sku, allocation, status, sum(kept) AS units FROM lines GROUP BY 1, 2, 3),
-parts AS (SELECT sku, unnest(parts) AS part, unnest(quantities) AS quantity FROM sku_terms),
+parts AS (SELECT sku, unnest(parts) AS part, unnest(quantities) AS quantity FROM skus WHERE parts <> '{}'),
+changes AS (
+    SELECT sale, max(at) FILTER (WHERE rule = 'per_buyer_limit') AS buyer_limit_since,
+           max(at) FILTER (WHERE rule = 'per_order_limit') AS order_limit_since,
+           max(at) FILTER (WHERE rule IN ('presale_starts_at', 'starts_at')) AS opening_since
+    FROM rule_changes GROUP BY sale
+),
+rules AS (SELECT * FROM sales LEFT JOIN changes USING (sale)),
 taken AS (
     SELECT sku, allocation, status, units FROM ordered
     UNION ALL SELECT part, allocation, status, units * quantity FROM ordered JOIN parts USING (sku)
@@ -37,7 +44,7 @@ books AS (
 )
 SELECT finding.name AS "check", format('`%s`: %s', sku, finding.detail) AS detail, sku,
        NULL::text AS sale, NULL::text AS allocation, NULL::text AS buyer, NULL::uuid AS order_id
-FROM books LEFT JOIN sku_terms USING (sku), LATERAL (VALUES
+FROM books LEFT JOIN (SELECT sku, capped FROM skus) terms USING (sku), LATERAL (VALUES
     ('supplied', supplied <> ledger,
      format('supplied is %s, but its adjustments add up to %s', supplied, ledger)),
     ('balance', capped IS NOT FALSE AND stock + held + allocated + sold <> ledger,
@@ -80,25 +87,26 @@ UNION ALL
 SELECT 'limit', format('buyer `%s` has %s in sale `%s`, whose limit is %s',
                        buyer, sum(counted), sale, per_buyer_limit),
        NULL, sale, NULL, buyer, NULL
-FROM lines JOIN sales USING (sale)
+FROM lines JOIN rules USING (sale)
 WHERE per_buyer_limit IS NOT NULL AND buyer IS NOT NULL AND counts_as IS DISTINCT FROM 0
-GROUP BY sale, buyer, per_buyer_limit, limit_since
-HAVING sum(counted) > per_buyer_limit AND max(taken_at) > limit_since
+GROUP BY sale, buyer, per_buyer_limit, buyer_limit_since
+HAVING sum(counted) > per_buyer_limit AND max(taken_at) > coalesce(buyer_limit_since, '-infinity')
 
 UNION ALL
 SELECT 'order_limit', format('order %s has %s in sale `%s`, whose limit for an order is %s',
                              id, sum(counted), sale, per_order_limit),
        NULL, sale, NULL, buyer, id
-FROM lines JOIN sales USING (sale)
-WHERE per_order_limit IS NOT NULL AND taken_at > rules_since
+FROM lines JOIN rules USING (sale)
+WHERE per_order_limit IS NOT NULL AND taken_at > coalesce(order_limit_since, '-infinity')
 GROUP BY id, buyer, sale, per_order_limit HAVING sum(counted) > per_order_limit
 
 -- An amended order may have got its lines after the opening.
 UNION ALL
 SELECT 'presale', format('order %s was placed before sale `%s` was open to it', id, sale),
        NULL, sale, NULL, buyer, id
-FROM lines JOIN sales USING (sale)
-WHERE presale_starts_at < starts_at AND allocation IS NULL AND amended_at IS NULL AND created_at > rules_since
+FROM lines JOIN rules USING (sale)
+WHERE presale_starts_at < starts_at AND allocation IS NULL AND amended_at IS NULL
+    AND created_at > coalesce(opening_since, '-infinity')
     AND created_at < CASE WHEN presale THEN presale_starts_at ELSE starts_at END
 GROUP BY id, buyer, sale
 
@@ -111,6 +119,31 @@ FROM (
     UNION ALL SELECT sale, buyer, 0, counted FROM lines WHERE sale IS NOT NULL AND buyer IS NOT NULL
 ) sources (sale, buyer, stored, counted)
 GROUP BY sale, buyer HAVING sum(stored) <> sum(counted)
+
+UNION ALL
+SELECT 'sale_count', format('sale `%s` counts %s held and %s sold of `%s`, but its orders add up to %s and %s',
+                            sale, sum(held), sum(sold), sku, sum(on_hold), sum(kept)),
+       sku, sale, NULL, NULL, NULL
+FROM (
+    SELECT sale, sku, held, sold, 0, 0 FROM sale_counts
+    UNION ALL SELECT sale, sku, 0, 0, kept * (status = 'held')::integer, kept * (status = 'confirmed')::integer
+    FROM lines WHERE sale IS NOT NULL
+) sources (sale, sku, held, sold, on_hold, kept)
+GROUP BY sale, sku HAVING sum(held) <> sum(on_hold) OR sum(sold) <> sum(kept)
+
+UNION ALL
+SELECT 'timeline', format('sale `%s` counts %s orders and %s lapses at %s, but has %s and %s',
+                          sale, sum(orders), sum(lapses), at, sum(made), sum(lapsed)),
+       NULL, sale, NULL, NULL, NULL
+FROM (
+    SELECT sale, at, orders, lapses, 0, 0 FROM sale_timeline
+    UNION ALL SELECT sale, date_trunc('second', at), 0, 0, made, 1 - made
+    FROM orders, LATERAL (SELECT DISTINCT unnest(sales)) its (sale), LATERAL (VALUES
+        (created_at, 1), (coalesce(lapsed_at, CASE status WHEN 'expired' THEN expires_at END), 0)
+    ) happened (at, made)
+    WHERE sales IS NOT NULL AND sale IS NOT NULL AND at IS NOT NULL
+) sources (sale, at, orders, lapses, made, lapsed)
+GROUP BY sale, at HAVING sum(orders) <> sum(made) OR sum(lapses) <> sum(lapsed)
 
 UNION ALL
 SELECT 'returns', format('order %s is %s, and has %s of %s of `%s` returned',

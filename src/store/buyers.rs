@@ -1,9 +1,43 @@
-//! What one buyer has across all sales.
+//! Buyers' totals, and the erasure of a buyer.
+
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::{Error, Store, sale_rows::SaleRow};
-use crate::domain::{Buyer, Entry, Rules, SaleName};
+use super::{
+    Error, Store, events,
+    orders::{OrderRow, PAGE_LINES},
+    routines,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{Actor, Buyer, Entry, Erasure, Order, SaleName, Time, Version, Writes};
+
+const SQL: SqlFile = SqlFile(include_str!("buyers.sql"));
+
+/// So many orders, and so many entries, are erased in one commit.
+const MOST_ERASED: i32 = 1000;
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "buyer_totals")]
+pub(super) struct TotalRow {
+    pub sale: SaleName,
+    pub buyer: Buyer,
+    pub units: i64,
+}
+
+/// One for each total that moves, in the order of the primary key, so that two commits do not deadlock.
+fn rows(changes: &[((SaleName, Buyer), i64)]) -> impl Iterator<Item = TotalRow> {
+    let mut sums = BTreeMap::<_, i64>::new();
+    for (total, units) in changes {
+        *sums.entry(total).or_default() += units;
+    }
+    let moved = sums.into_iter().filter(|(_, units)| *units != 0);
+    moved.map(|((sale, buyer), units)| TotalRow { sale: sale.clone(), buyer: buyer.clone(), units })
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    commit.bind_rows("totals", rows(&writes.totals))
+}
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct BuyerTotal {
@@ -14,28 +48,50 @@ pub struct BuyerTotal {
     per_buyer_limit: Option<i64>,
 }
 
+#[derive(sqlx::FromRow)]
+struct SomeOfBuyer {
+    at: Time,
+    orders: Vec<OrderRow>,
+    entries: Vec<Entry>,
+    has_more: bool,
+}
+
 impl Store {
     pub async fn buyer_totals(&self, buyer: &Buyer, most: usize) -> Result<Vec<BuyerTotal>, Error> {
-        let query = sqlx::query_as(
-            "SELECT sale, units, per_buyer_limit FROM sales s, LATERAL (
-                 SELECT units FROM buyer_totals WHERE sale = s.sale AND buyer = $1 AND units > 0 OFFSET 0) t
-             ORDER BY sale LIMIT $2",
-        );
-        self.private.all(query.bind(buyer).bind(most as i64)).await
+        let page = SQL.statement("totals").bind("buyer", buyer).bind("limit", most as i64);
+        self.keyed.all(page.prepared()).await
     }
 
-    /// Newest first, each with its sale's rules.
-    pub async fn buyer_entries(
+    /// One read and one short commit, which passes over a locked order. Gives what it has stored.
+    pub async fn erase_some(
         &self,
         buyer: &Buyer,
-        most: usize,
-    ) -> Result<Vec<(Entry, Rules)>, Error> {
-        let query = sqlx::query_as(
-            "SELECT entry_as_row(e), sale_as_record(s) FROM entries e JOIN sales s USING (sale) WHERE buyer = $1
-             ORDER BY created_at DESC, number DESC LIMIT $2",
-        );
-        let query = query.bind(buyer).bind(most as i64).persistent(false);
-        let rows: Vec<(Entry, SaleRow)> = self.private.all(query).await?;
-        Ok(rows.into_iter().map(|(entry, sale)| (entry, sale.split().1.rules)).collect())
+        actor: &Actor,
+        version: Version,
+    ) -> Result<Erasure, Error> {
+        let read = SQL
+            .statement("read_for_erasure")
+            .bind("buyer", buyer)
+            .bind("most", MOST_ERASED)
+            .bind("max_lines", PAGE_LINES as i64);
+        let found: SomeOfBuyer = self.scans.one(read.once()).await?;
+        let orders = Vec::from_iter(found.orders.into_iter().map(Order::from));
+        let erasure = Erasure::plan(buyer, &orders, &found.entries, found.has_more);
+
+        let commit = SQL
+            .statement("erase")
+            .bind("routines_digest", routines::digest())
+            .bind("at", found.at)
+            .bind("version", version)
+            .bind_rows("order_ids", erasure.orders.iter().map(|(id, _)| *id))
+            .bind_rows("order_versions", erasure.orders.iter().map(|(_, version)| *version))
+            .bind_rows("totals", rows(&erasure.totals))
+            .bind("wholly_erased", erasure.is_done.then_some(buyer))
+            .bind_rows("entry_ids", &erasure.entries);
+        let event = erasure.event();
+        let signed = event.iter().map(|event| (event, Some(actor)));
+        let commit = events::bind_events(commit, signed, &HashSet::new());
+        self.scans.all::<()>(commit.prepared()).await?;
+        Ok(erasure)
     }
 }

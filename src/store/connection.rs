@@ -10,23 +10,19 @@ use std::{
 
 use anyhow::ensure;
 use parking_lot::Mutex;
-use sqlx::{
-    ConnectOptions, FromRow, PgConnection, Postgres,
-    postgres::{PgArguments, PgConnectOptions, PgRow},
-    query::QueryAs,
-};
+use sqlx::{ConnectOptions, PgConnection, postgres::PgConnectOptions};
 use tokio::time::timeout;
 
-use super::{Error, Kind, url};
-use crate::settings::Settings;
+use super::{
+    Error, Kind,
+    clock::{self, Clock},
+    statement::{Decoded, Query},
+    url,
+};
+use crate::{domain::Time, settings::Settings};
 
 /// Postgres would cut a longer name short.
 const MAX_SCHEMA_BYTES: usize = 63;
-
-pub(super) type Query<'a, T> = QueryAs<'a, Postgres, T, PgArguments>;
-
-pub(super) trait Row: for<'r> FromRow<'r, PgRow> + Send + Unpin {}
-impl<T: for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
 
 #[derive(Clone)]
 pub struct Database {
@@ -34,6 +30,7 @@ pub struct Database {
     pub(super) schema: String,
     pub(super) timeout: Duration,
     pub(super) up: Arc<AtomicBool>,
+    pub(super) clock: Arc<Clock>,
     must_take_writes: bool,
     /// The last sign that the address may lead to another server now.
     moved_at: Arc<Mutex<Instant>>,
@@ -51,6 +48,7 @@ impl Database {
             schema,
             timeout: settings.database_timeout,
             up: Arc::new(AtomicBool::new(true)),
+            clock: Arc::new(Clock::new()),
             must_take_writes: true,
             moved_at: Arc::new(Mutex::new(Instant::now())),
         })
@@ -139,6 +137,26 @@ impl Dedicated {
         self.connection.is_some()
     }
 
+    pub fn expected_time(&self) -> Time {
+        self.database.clock.now()
+    }
+
+    /// If a statement that was sent at `expected` has `read` a time that shows a step back, this has the
+    /// books' clock go on from where it was, and says that the statement must be sent again.
+    pub async fn mend_clock(&mut self, expected: Time, read: Time) -> Result<bool, Error> {
+        if !clock::has_stepped_back(expected, read) {
+            return Ok(false);
+        }
+        let mend = clock::SQL.statement("go_on_from").bind("reached", self.expected_time());
+        self.fetch::<()>(mend.prepared()).await?;
+        let behind_ms = (expected.micros() - read.micros()) / 1000;
+        tracing::warn!(
+            behind_ms,
+            "Postgres's clock has stepped back, so the books' runs ahead of it"
+        );
+        Ok(true)
+    }
+
     /// Its statements find rows by their keys and are planned once. These settings keep a plan that
     /// was made while the tables were empty good when they are not.
     async fn connect(&self) -> Result<PgConnection, Error> {
@@ -158,7 +176,7 @@ impl Dedicated {
 
     /// Returns only after the statement's transaction has ended. A timeout closes the connection and
     /// sends no cancel request, since a cancelled wait for a standby still commits.
-    pub async fn fetch<T: Row>(&mut self, query: Query<'_, T>) -> Result<T, Error> {
+    pub async fn fetch<T: Decoded>(&mut self, query: Query<'_, T>) -> Result<T, Error> {
         let limit = self.database.timeout;
         let (mut connection, made_at) = match self.connection.take() {
             Some(kept) if self.database.trusts_connection_of(kept.1.elapsed()) => kept,

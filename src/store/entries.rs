@@ -1,7 +1,16 @@
-//! Reading a waitlist's entries.
+//! The waitlists' entries. `Entry` has the table's columns, in their order.
 
-use super::{Error, Store, pools::FILL};
-use crate::domain::{Buyer, Entry, EntryId, EntryStatus, Rank, SaleName, Sku, Time};
+use super::{
+    Error, Store,
+    pools::FILL,
+    sales::SaleRow,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{
+    Buyer, Entry, EntryId, EntryStatus, Pick, Rank, Rules, SaleName, Scope, Sku, Time, Writes,
+};
+
+const SQL: SqlFile = SqlFile(include_str!("entries.sql"));
 
 pub struct EntryFilter<'a> {
     pub sale: &'a SaleName,
@@ -26,31 +35,41 @@ pub struct Polled {
     pub changes: i64,
 }
 
-/// A part for each index: by buyer; all or the waiting; and by any other status.
-const PAGE: &str = "
-SELECT entry_as_row(e) FROM (
-    (SELECT e FROM entries e WHERE buyer = $3 AND sale = $1 AND number + 0 > $4
-         AND ($2 = '{}' OR status = ANY ($2)))
-    UNION ALL
-    (SELECT e FROM entries e WHERE $3 IS NULL AND sale = $1 AND number > 0 AND number > $4
-         AND ($2 = '{}' OR 'waiting' = ANY ($2) AND (SELECT (waitlist_state).waiting > 0 FROM sales WHERE sale = $1))
-         AND ($2 = '{}' OR status = 'waiting') ORDER BY number LIMIT $5)
-    UNION ALL
-    SELECT e FROM unnest($2) asked, LATERAL (
-        SELECT e FROM entries e WHERE $3 IS NULL AND sale = $1 AND status <> 'waiting' AND status = asked
-            AND number > $4 ORDER BY number LIMIT $5) others
-) found ORDER BY (e).number LIMIT $5";
+/// Some of those who wait for one SKU, in order: the first 1,000, then those whose position has three
+/// digits before its zeros, and the last.
+#[derive(sqlx::FromRow)]
+pub struct Sample {
+    pub sku: Sku,
+    pub ranks: Vec<Rank>,
+    pub positions: Vec<i64>,
+}
 
-const POLLED: &str = "
-SELECT id, status, sale, sku, rank,
-       CASE status WHEN 'offered' THEN (SELECT expires_at FROM orders WHERE id = order_id) END AS expires_at,
-       (SELECT (waitlist_state).changes FROM sales WHERE sale = e.sale) AS changes
-FROM unnest($1) asked, LATERAL (SELECT * FROM entries WHERE id = asked OFFSET 0) e";
+pub(super) fn bind_reads(load: Statement, scope: &Scope) -> Statement {
+    let any = scope.entry_ids.len() + scope.live_entries.len() + scope.picks.len() > 0;
+    let kind_and_size = |(_, pick): &(SaleName, Pick)| match *pick {
+        Pick::Claims => ("claims", 0),
+        Pick::Turns(most) => ("turns", i32::from(most)),
+        Pick::Unranked(most) => ("unranked", i32::from(most)),
+        Pick::Waiting(most) => ("waiting", i32::from(most)),
+    };
+    let (kinds, sizes): (Vec<_>, Vec<_>) = scope.picks.iter().map(kind_and_size).unzip();
+    load.bind("entry_ids", any.then_some(&scope.entry_ids))
+        .bind("live_sales", Vec::from_iter(scope.live_entries.iter().map(|(sale, _)| sale)))
+        .bind("live_buyers", Vec::from_iter(scope.live_entries.iter().map(|(_, buyer)| buyer)))
+        .bind("pick_sales", Vec::from_iter(scope.picks.iter().map(|(sale, _)| sale)))
+        .bind("pick_kinds", kinds)
+        .bind("pick_sizes", sizes)
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    commit
+        .bind_rows("changed_entries", writes.changed_entries.iter().map(|entry| &**entry))
+        .bind_rows("new_entries", writes.new_entries.iter().map(|entry| &**entry))
+}
 
 impl Store {
     pub async fn entry(&self, id: EntryId) -> Result<Option<Entry>, Error> {
-        let query = sqlx::query_as("SELECT entry_as_row(e) FROM entries e WHERE id = $1").bind(id);
-        Ok(self.private.optional(query).await?.map(|(entry,)| entry))
+        Ok(self.keyed.column(SQL.statement("one").bind("id", id).prepared()).await?.next())
     }
 
     /// In the order of their arrival, which tells nothing of the draw.
@@ -59,16 +78,37 @@ impl Store {
         filter: EntryFilter<'_>,
         limit: usize,
     ) -> Result<Vec<Entry>, Error> {
-        let EntryFilter { sale, statuses, buyer, after } = filter;
-        let query = sqlx::query_as(PAGE).bind(sale).bind(statuses).bind(buyer).bind(after);
-        let may_scan = buyer.is_none() && statuses.contains(&EntryStatus::Waiting);
-        let pool = if may_scan { &self.scans } else { &self.private };
-        let rows = pool.all(query.bind(limit as i64).persistent(false)).await?;
-        Ok(rows.into_iter().map(|(entry,)| entry).collect())
+        let page = SQL
+            .statement("page")
+            .bind("sale", filter.sale)
+            .bind("statuses", filter.statuses)
+            .bind("buyer", filter.buyer)
+            .bind("after", filter.after)
+            .bind("limit", limit as i64);
+        let may_scan = filter.buyer.is_none() && filter.statuses.contains(&EntryStatus::Waiting);
+        let pool = if may_scan { &self.scans } else { &self.keyed };
+        Ok(pool.column(page.once()).await?.collect())
+    }
+
+    /// Newest first, each with its sale's rules.
+    pub async fn buyer_entries(
+        &self,
+        buyer: &Buyer,
+        limit: usize,
+    ) -> Result<Vec<(Entry, Rules)>, Error> {
+        let page = SQL.statement("of_buyer").bind("buyer", buyer).bind("limit", limit as i64);
+        let rows: Vec<(Entry, SaleRow)> = self.keyed.all(page.once()).await?;
+        Ok(rows.into_iter().map(|(entry, sale)| (entry, sale.rules())).collect())
+    }
+
+    /// In all sales.
+    pub async fn live_entries(&self, buyer: &Buyer) -> Result<Vec<EntryId>, Error> {
+        let query = SQL.statement("live_of_buyer").bind("buyer", buyer).once();
+        Ok(self.scans.column(query).await?.collect())
     }
 
     pub async fn polled_entries(&self, ids: &[EntryId]) -> Result<Vec<Polled>, Error> {
-        self.public.all(sqlx::query_as(POLLED).bind(ids).bind(FILL).persistent(false)).await
+        self.public.all(SQL.statement("polled").bind("ids", ids).labelled(FILL).once()).await
     }
 
     /// The entries that have changed since the list's count of changes was `after`, and that count now.
@@ -78,11 +118,23 @@ impl Store {
         after: i64,
         limit: usize,
     ) -> Result<(Vec<EntryId>, i64), Error> {
-        let query = sqlx::query_as(
-            "SELECT ARRAY(SELECT id FROM entries WHERE sale = $1 AND changed > $2 ORDER BY changed LIMIT $3),
-                    (waitlist_state).changes
-             FROM sales WHERE sale = $1",
-        );
-        self.public.one(query.bind(sale).bind(after).bind(limit as i64).persistent(false)).await
+        let page = SQL.statement("changed").bind("sale", sale).bind("after", after);
+        self.public.one(page.bind("limit", limit as i64).once()).await
+    }
+
+    /// For a list that has been drawn, whose order is then no secret.
+    pub async fn drawn_entries(
+        &self,
+        sale: &SaleName,
+        after: Option<EntryId>,
+        limit: usize,
+    ) -> Result<Vec<EntryId>, Error> {
+        let page = SQL.statement("drawn").bind("sale", sale).bind("after", after);
+        Ok(self.public.column(page.bind("limit", limit as i64).once()).await?.collect())
+    }
+
+    /// It reads every waiting entry of the sale.
+    pub async fn samples(&self, sale: &SaleName) -> Result<Vec<Sample>, Error> {
+        self.scans.all(SQL.statement("samples").bind("sale", sale).once()).await
     }
 }

@@ -52,40 +52,6 @@ fn object(fields: &impl serde::Serialize) -> Map<String, Value> {
     fields
 }
 
-/// An `EventRow` for each of some events, which `$rows` chooses from `one_by_one`. It ends early past
-/// 20,000 order lines, so that large carts cannot make a page huge.
-macro_rules! event_rows {
-    ($commits:literal, $rows:literal) => {
-        concat!(
-            "SELECT * FROM (
-                SELECT page.*, o.presale, o.allocation, o.first_expiry,
-                       coalesce(o.buyer, n.buyer) AS buyer, coalesce(o.reference, n.reference) AS reference,
-                       CASE WHEN details -> 'items' IS NULL THEN o.skus END AS skus,
-                       CASE WHEN details -> 'items' IS NULL THEN o.quantities END AS quantities,
-                       sum(coalesce(jsonb_array_length(details -> 'items'), cardinality(o.skus), 0)
-                           + coalesce(jsonb_array_length(details -> 'previous_items'), 0)) OVER (
-                           ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
-                FROM (
-                    SELECT * FROM (
-                        SELECT e.last_id - e.size + one.place AS id, one.kind, e.at, one.order_id, one.details
-                        FROM (", $commits, ") e,
-                             unnest(e.kinds, e.order_ids, e.details) WITH ORDINALITY one (kind, order_id, details, place)
-                    ) one_by_one ", $rows, "
-                ) page LEFT JOIN LATERAL (
-                    SELECT buyer, reference, presale, allocation,
-                           created_at + hold_seconds * interval '1 s' AS first_expiry,
-                           coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities
-                    FROM orders WHERE id = page.order_id OFFSET 0
-                ) o ON true LEFT JOIN LATERAL (
-                    SELECT buyer, reference FROM entries
-                    WHERE page.order_id IS NULL AND id = (details ->> 'entry_id')::uuid OFFSET 0
-                ) n ON true
-            ) counted WHERE coalesce(lines, 0) < 20000 ORDER BY id"
-        )
-    };
-}
-pub(super) use event_rows;
-
 #[derive(sqlx::FromRow)]
 pub(super) struct EventRow {
     id: i64,

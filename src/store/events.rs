@@ -1,33 +1,44 @@
-//! Reading the feed.
+//! The feed.
+
+use std::collections::HashSet;
 
 use super::{
     Error, Store,
-    connection::Query,
-    event_rows::{EventRow, event_rows},
+    event_rows::{self, EventRow},
+    orders::PAGE_LINES,
     pool::Pool,
+    statement::{SqlFile, Statement},
 };
-use crate::domain::{Cursor, EventKind, FeedEvent, OrderId, Time};
+use crate::domain::{Actor, Cursor, Event, EventKind, FeedEvent, OrderId, Time, Writes};
 
-const AFTER: &str = event_rows!(
-    "SELECT * FROM events WHERE last_id > $1 AND last_id <= coalesce(
-         (SELECT min(last_id) FROM events WHERE last_id >= $1 + $2), $1 + $2)",
-    "WHERE id > $1 AND id <= $1 + $2 AND kind = ANY ($3)"
-);
+const SQL: SqlFile = SqlFile(include_str!("events.sql"));
 
-/// OFFSET 0 keeps the planner from walking the whole feed in order.
-const OF_ORDER: &str = event_rows!(
-    "SELECT * FROM (
-         SELECT * FROM events
-         WHERE event_orders(kinds, order_ids, details) && ARRAY[$3, order_moment($3)] AND last_id IS NOT NULL
-         OFFSET 0
-     ) touching WHERE last_id > $1 AND $3 = ANY (order_ids) ORDER BY last_id LIMIT $2 + 1",
-    "WHERE id > $1 AND order_id = $3 ORDER BY id LIMIT $2"
-);
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    let amended = writes.changed_orders.iter().filter(|order| order.amendment.is_some());
+    let amended = HashSet::from_iter(amended.map(|order| order.id));
+    let signed = |(place, event)| (event, writes.actors.get(&place));
+    bind_events(commit, writes.events.iter().enumerate().map(signed), &amended)
+}
+
+/// `amended` are those of the events' orders that have ever been amended.
+pub(super) fn bind_events<'a>(
+    commit: Statement,
+    events: impl Iterator<Item = (&'a Event, Option<&'a Actor>)> + Clone,
+    amended: &HashSet<OrderId>,
+) -> Statement {
+    let kinds = events.clone().map(|(event, _)| event.kind());
+    let orders = events.clone().map(|(event, _)| event.order().map(|order| order.order_id));
+    let details = events.map(|(event, actor)| event_rows::details(event, actor, amended));
+    commit
+        .bind_rows("event_kinds", kinds)
+        .bind_rows("event_orders", orders)
+        .bind_rows("event_details", details)
+}
 
 impl Store {
     /// Numbers all that has committed, and returns the id of the newest event.
     pub async fn number_to_newest(&self) -> Result<i64, Error> {
-        number(&self.private).await
+        number(&self.keyed).await
     }
 
     /// Keeps the backlog short for a reader who comes late.
@@ -36,7 +47,7 @@ impl Store {
     }
 
     pub async fn events(&self, after: i64, limit: usize) -> Result<Vec<FeedEvent>, Error> {
-        among_next(&self.private, after, limit as i64, EventKind::ALL).await
+        among_next(&self.keyed, after, limit as i64, EventKind::ALL).await
     }
 
     /// Those that have been numbered.
@@ -46,14 +57,14 @@ impl Store {
         after: i64,
         limit: usize,
     ) -> Result<Vec<FeedEvent>, Error> {
-        read(&self.private, sqlx::query_as(OF_ORDER).bind(after).bind(limit as i64).bind(id)).await
+        let page = page("page_of_order").bind("order", id).bind("after", after);
+        read(&self.keyed, page.bind("limit", limit as i64)).await
     }
 
     /// The place after the event that has this id now, which must have been given out.
     pub async fn cursor(&self, id: i64) -> Result<Cursor, Error> {
-        let sql = "SELECT at FROM events WHERE last_id >= $1 AND $1 > 0 ORDER BY last_id LIMIT 1";
-        let at = self.private.optional(sqlx::query_as(sql).bind(id).persistent(false)).await?;
-        Ok(Cursor::new(id, at.map_or(Time::EPOCH, |(at,)| at)))
+        let at = self.keyed.column(SQL.statement("time_of").bind("id", id).once()).await?.next();
+        Ok(Cursor::new(id, at.unwrap_or(Time::EPOCH)))
     }
 }
 
@@ -64,13 +75,20 @@ pub(super) async fn among_next(
     span: i64,
     kinds: &[EventKind],
 ) -> Result<Vec<FeedEvent>, Error> {
-    read(pool, sqlx::query_as(AFTER).bind(after).bind(span).bind(kinds)).await
+    read(pool, page("page_after").bind("after", after).bind("span", span).bind("kinds", kinds))
+        .await
 }
 
-async fn read(pool: &Pool, query: Query<'_, EventRow>) -> Result<Vec<FeedEvent>, Error> {
-    pool.all(query.persistent(false)).await?.into_iter().map(FeedEvent::try_from).collect()
+/// The events that the statement `name` chooses, each as an `EventRow`.
+fn page(name: &str) -> Statement {
+    let sql = format!("WITH page AS ({}) {}", SQL.text(name), SQL.text("complete_page"));
+    Statement::new(sql).bind("max_lines", PAGE_LINES as i64)
+}
+
+async fn read(pool: &Pool, page: Statement) -> Result<Vec<FeedEvent>, Error> {
+    pool.all::<EventRow>(page.once()).await?.into_iter().map(FeedEvent::try_from).collect()
 }
 
 async fn number(pool: &Pool) -> Result<i64, Error> {
-    pool.one(sqlx::query_as("SELECT number_events()")).await.map(|(id,)| id)
+    pool.one(SQL.statement("number").prepared()).await.map(|(id,)| id)
 }

@@ -1,5 +1,5 @@
-//! Bringing the schema up to date. If it already is, nothing is run, so a role that may only read and
-//! write rows can serve.
+//! Bringing the tables and the functions up to date. If they already are, nothing is run, so a role
+//! that may only read and write rows can serve.
 
 use std::time::{Duration, Instant};
 
@@ -11,9 +11,12 @@ use sqlx::{
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use super::{Database, setup};
+use super::{Database, routines, setup};
 
 static MIGRATOR: Migrator = sqlx::migrate!();
+
+/// The migrations up to this one bring functions of their own, and some cannot run in a transaction.
+const LAST_WITH_FUNCTIONS: i64 = 12;
 
 const OWN_SCHEMA: &str = "give flashstock a schema of its own with `database_schema`";
 
@@ -22,7 +25,7 @@ impl Database {
     pub async fn migrate(&self) -> anyhow::Result<Uuid> {
         let mut connection = self.reach().await?;
         setup::check_server(&mut connection).await?;
-        if !pending(&mut connection).await?.is_empty() {
+        if !is_current(&mut connection).await? {
             wait_for_turn(&mut connection).await?;
             self.apply(&mut connection).await.map_err(|error| {
                 let is_denied = error.chain().any(|cause| {
@@ -38,6 +41,7 @@ impl Database {
                 error.context(format!("cannot migrate the database{remedy}"))
             })?;
         }
+        setup::check_grants(&mut connection).await?;
         setup::check_sequences(&mut connection).await?;
         let id =
             sqlx::query_scalar("SELECT id FROM installation").fetch_one(&mut connection).await?;
@@ -53,20 +57,64 @@ impl Database {
         if let Some(create) = create.fetch_optional(&mut *connection).await? {
             sqlx::raw_sql(AssertSqlSafe(create)).execute(&mut *connection).await?;
         }
+        if is_current(connection).await? {
+            return Ok(());
+        }
         let pending = pending(connection).await?;
         check_names_are_free(connection, &pending).await?;
-        let (started, is_upgrade) = (Instant::now(), pending.len() < MIGRATOR.iter().len());
-        for Migration { version, description, .. } in &pending {
-            if is_upgrade {
-                tracing::info!(version, %description, "migrating the database");
-            }
-            MIGRATOR.run_direct(Some(*version), connection, false).await?;
-        }
-        if is_upgrade && !pending.is_empty() {
+        let started = Instant::now();
+        let is_upgrade = pending.len() < MIGRATOR.iter().len();
+        let (early, later) =
+            pending.split_at(pending.partition_point(|it| it.version <= LAST_WITH_FUNCTIONS));
+        run(connection, early, is_upgrade).await?;
+
+        let mut transaction = connection.begin().await?;
+        sqlx::raw_sql("LOCK installation").execute(&mut *transaction).await?;
+        routines::uninstall(&mut transaction).await?;
+        run(&mut transaction, later, is_upgrade).await?;
+        routines::install(&mut transaction, &tables_with_default_grants(later)).await?;
+        transaction.commit().await?;
+        if is_upgrade {
             tracing::info!(took = ?started.elapsed(), "the database is migrated");
         }
         Ok(())
     }
+}
+
+async fn run(
+    connection: &mut PgConnection,
+    migrations: &[&Migration],
+    is_upgrade: bool,
+) -> anyhow::Result<()> {
+    for Migration { version, description, .. } in migrations {
+        if is_upgrade {
+            tracing::info!(version, %description, "migrating the database");
+        }
+        MIGRATOR.run_direct(Some(*version), connection, false).await?;
+    }
+    Ok(())
+}
+
+/// Those that `later` makes. The first of them also answers for all that came before it.
+fn tables_with_default_grants(later: &[&'static Migration]) -> Vec<&'static str> {
+    match later.first() {
+        Some(first) if first.version == LAST_WITH_FUNCTIONS + 1 => {
+            MIGRATOR.iter().flat_map(names_made_by).chain(["_sqlx_migrations"]).collect()
+        }
+        _ => later.iter().copied().flat_map(names_made_by).collect(),
+    }
+}
+
+/// Its tables and types.
+fn names_made_by(migration: &Migration) -> impl Iterator<Item = &str> {
+    migration.sql.as_str().lines().filter_map(|line| {
+        let starts = ["CREATE TABLE ", "CREATE UNLOGGED TABLE ", "CREATE TYPE "];
+        starts.iter().find_map(|start| line.strip_prefix(start))?.split(' ').next()
+    })
+}
+
+async fn is_current(connection: &mut PgConnection) -> anyhow::Result<bool> {
+    Ok(pending(connection).await?.is_empty() && routines::are_installed(connection).await?)
 }
 
 async fn pending(connection: &mut PgConnection) -> anyhow::Result<Vec<&'static Migration>> {
@@ -78,7 +126,7 @@ async fn pending(connection: &mut PgConnection) -> anyhow::Result<Vec<&'static M
         applied = history
             .fetch_all(connection)
             .await
-            .context("cannot read the database's history of migrations")?;
+            .context("cannot read the database's history of migrations: has this role been granted its tables?")?;
     }
     let mut known = MIGRATOR.iter();
     for (place, (version, checksum)) in applied.iter().enumerate() {
@@ -115,11 +163,7 @@ async fn check_names_are_free(
     connection: &mut PgConnection,
     pending: &[&Migration],
 ) -> anyhow::Result<()> {
-    let lines = pending.iter().flat_map(|migration| migration.sql.as_str().lines());
-    let names = lines.filter_map(|line| {
-        let starts = ["CREATE TABLE ", "CREATE UNLOGGED TABLE ", "CREATE TYPE "];
-        starts.iter().find_map(|start| line.strip_prefix(start))?.split(' ').next()
-    });
+    let names = pending.iter().copied().flat_map(names_made_by);
     let taken: Option<String> = sqlx::query_scalar(
         "SELECT string_agg(typname, ', ' ORDER BY typname) FROM pg_type JOIN pg_namespace n ON n.oid = typnamespace
          WHERE nspname = current_schema() AND typname = ANY ($1)",

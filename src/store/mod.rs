@@ -1,4 +1,7 @@
 //! Postgres, and all of the service's SQL.
+//!
+//! Each subject has a pair of files, such as `orders.rs` and `orders.sql`. They store what a plan says
+//! and find what is asked for, and decide no rule. `writer` joins them into one load and one commit.
 
 mod adjustments;
 mod allocations;
@@ -7,27 +10,26 @@ mod buyers;
 mod clock;
 mod connection;
 mod entries;
-mod erasure;
 mod error;
 mod event_rows;
 mod events;
 mod leases;
 mod migrate;
-mod order_rows;
+mod order_search;
 mod orders;
-mod overdue;
 mod pool;
 mod pools;
+mod receipts;
 mod refusals;
 mod report;
-mod rows;
-mod sale_rows;
+mod routines;
+mod sale_counts;
 mod sales;
 mod setup;
 mod skus;
-mod totals;
+mod statement;
+mod stock;
 mod url;
-mod waitlists;
 mod watch;
 mod webhooks;
 mod writer;
@@ -38,17 +40,16 @@ pub use self::{
     audit::Audit,
     buyers::BuyerTotal,
     connection::Database,
-    entries::{EntryFilter, Polled},
+    entries::{EntryFilter, Polled, Sample},
     error::{Error, Kind},
     leases::Leases,
-    orders::OrderFilter,
+    order_search::OrderFilter,
     pools::Store,
     refusals::{Refused, RefusedCounts},
-    report::{Report, ReportScope},
+    report::{Report, ReportQuery},
+    sale_counts::{Totals, UnitsInSale},
     sales::SaleFilter,
     skus::SkuFilter,
-    totals::Totals,
-    waitlists::Sample,
     watch::Watch,
     webhooks::{Place, WebhookState},
     writer::Writer,

@@ -1,222 +1,218 @@
-//! Finding orders.
+//! Orders, and the holds among them whose time is up.
 
-use sqlx::{Postgres, QueryBuilder};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
-use super::{Error, Store, order_rows::OrderRow, pool::Pool};
-use crate::domain::{Buyer, Order, OrderId, Reference, SaleName, Sku, Status, Time};
+use super::{
+    Error, Store,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{
+    AllocationName, Amendment, Buyer, Digest, EntryId, Event, Item, Order, OrderId, Reference,
+    Resource, SaleName, Sku, Status, Time, Version, Writes,
+};
 
-#[derive(Clone, Default)]
-pub struct OrderFilter {
-    pub buyer: Option<Buyer>,
-    pub reference: Option<Reference>,
-    pub sku: Option<Sku>,
-    pub sale: Option<SaleName>,
-    pub status: Option<Status>,
-    pub from: Option<Time>,
-    pub to: Option<Time>,
-    pub confirmed_from: Option<Time>,
-    pub confirmed_to: Option<Time>,
-    pub newest_first: bool,
-    pub after: Option<OrderId>,
-}
-
-/// The first matches, and where to go on from if there are more.
-type OrderPage = (Vec<Order>, Option<OrderId>);
+const SQL: SqlFile = SqlFile(include_str!("orders.sql"));
 
 /// A page ends early past this many lines, so that large carts cannot make it huge.
 pub(super) const PAGE_LINES: usize = 20_000;
 
-impl Store {
-    pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
-        let query =
-            sqlx::query_as("SELECT order_as_record(o) FROM orders o WHERE id = $1").bind(id);
-        Ok(self.private.optional(query).await?.map(|(row,): (OrderRow,)| row.into()))
+/// The table's columns, in their order. One that an order has no use for is NULL, which takes no room.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "orders")]
+pub(super) struct OrderRow {
+    id: OrderId,
+    created_at: Time,
+    confirmed_at: Option<Time>,
+    expires_at: Option<Time>,
+    status: Status,
+    hold_seconds: Option<i32>,
+    key: Option<Digest>,
+    reacquired: bool,
+    buyer: Option<Buyer>,
+    reference: Option<Reference>,
+    skus: Vec<Sku>,
+    quantities: Vec<i32>,
+    returned: Option<Vec<i32>>,
+    sales: Option<Vec<Option<SaleName>>>,
+    version: Option<Version>,
+    presale: Option<bool>,
+    allocation: Option<AllocationName>,
+    entry_id: Option<EntryId>,
+    lapsed_at: Option<Time>,
+    counts_as: Option<Vec<i32>>,
+    amended_at: Option<Time>,
+    first_skus: Option<Vec<Sku>>,
+    first_quantities: Option<Vec<i32>>,
+}
+
+impl OrderRow {
+    fn of_new(order: &Arc<Order>) -> OrderRow {
+        OrderRow::with_lines(order, &order.items)
     }
 
-    pub async fn orders(&self, filter: &OrderFilter, limit: usize) -> Result<OrderPage, Error> {
-        filter.page(if filter.may_scan() { &self.scans } else { &self.private }, limit).await
+    /// Only an amendment changes the lines, and a wide order's are dear to write again.
+    fn of_changed(order: &Arc<Order>) -> OrderRow {
+        OrderRow::with_lines(order, if order.amendment.is_some() { &order.items } else { &[] })
     }
 
-    /// Like `orders`, for a caller that will go through every page.
-    pub async fn orders_to_export(
-        &self,
-        filter: &OrderFilter,
-        limit: usize,
-    ) -> Result<OrderPage, Error> {
-        filter.page(&self.scans, limit).await
+    fn with_lines(order: &Order, lines: &[Item]) -> OrderRow {
+        let amendment = order.amendment.as_deref();
+        let first_lines = || amendment.map(|amendment| amendment.first_lines.iter());
+        OrderRow {
+            id: order.id,
+            created_at: order.created_at,
+            confirmed_at: order.confirmed_at,
+            expires_at: order.expires_at,
+            status: order.status,
+            hold_seconds: order.hold_seconds,
+            key: order.key,
+            reacquired: order.reacquired,
+            buyer: order.buyer.clone(),
+            reference: order.reference.clone(),
+            skus: lines.iter().map(|line| line.sku.clone()).collect(),
+            quantities: lines.iter().map(|line| line.quantity as i32).collect(),
+            returned: unless_all(0, &order.items, |line| line.returned as i32),
+            sales: unless_all(None, lines, |line| line.sale.clone()),
+            version: Some(order.version).filter(|version| *version != Version::NONE),
+            presale: order.presale.then_some(true),
+            allocation: order.allocation.clone(),
+            entry_id: order.entry_id,
+            lapsed_at: order.lapsed_at,
+            counts_as: unless_all(1, lines, |line| line.counts_as as i32),
+            amended_at: amendment.map(|amendment| amendment.last_at),
+            first_skus: first_lines().map(|lines| lines.map(|(sku, _)| sku.clone()).collect()),
+            first_quantities: first_lines()
+                .map(|lines| lines.map(|(_, quantity)| *quantity as i32).collect()),
+        }
     }
 }
 
-impl OrderFilter {
-    async fn page(&self, pool: &Pool, limit: usize) -> Result<OrderPage, Error> {
-        let in_order = self.order_by(&["(o).id"]);
-        let mut sql = QueryBuilder::new(format!(
-            "SELECT order_as_record(o) FROM (
-                SELECT o, sum(cardinality((o).skus)) OVER (
-                    {in_order} ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS lines
-                FROM ("
-        ));
-        self.push_searches(&mut sql, limit + 1);
-        sql.push(format_args!(" LIMIT {}) found) counted", limit + 1));
-        sql.push(format_args!(" WHERE coalesce(lines, 0) < {PAGE_LINES}{in_order}"));
-        // Planned for its own values each time: one buyer may have one order and another a million.
-        let rows = pool.all(sql.build_query_as().persistent(false)).await?;
-        let mut orders: Vec<Order> =
-            rows.into_iter().map(|(row,): (OrderRow,)| row.into()).collect();
+fn unless_all<T: PartialEq>(usual: T, lines: &[Item], field: fn(&Item) -> T) -> Option<Vec<T>> {
+    let column = || lines.iter().map(field);
+    column().any(|value| value != usual).then(|| column().collect())
+}
 
-        // Either way of ending a page leaves one order over, as proof that there are more.
-        let lines = orders.iter().rev().skip(1).map(|order| order.items.len()).sum::<usize>();
-        let more = (orders.len() > limit || lines >= PAGE_LINES) && orders.pop().is_some();
-        let next = orders.last().filter(|_| more).map(|order| order.id);
-        Ok((orders, next))
-    }
-
-    /// One filter walks an index and stops at the end of the page. A second is checked order by
-    /// order, as is the time of payment, and the holds are all read to be sorted.
-    fn may_scan(&self) -> bool {
-        let OrderFilter { buyer, reference, sku, sale, status, .. } = self;
-        let set =
-            [buyer.is_some(), reference.is_some(), sku.is_some(), sale.is_some(), status.is_some()];
-        let by_payment = self.confirmed_from.or(self.confirmed_to).is_some();
-        set.into_iter().filter(|set| *set).count() > 1
-            || *status == Some(Status::Held)
-            || by_payment
-    }
-
-    /// The SKU or sale to walk in `order_index`, unless an index on `orders` is narrower.
-    fn list(&self) -> Option<(&'static str, &str)> {
-        let rare_status = self.status.is_some_and(|status| status != Status::Confirmed);
-        if self.buyer.is_some() || self.reference.is_some() || rare_status {
-            return None;
-        }
-        let sku = self.sku.as_deref().map(|sku| ("sku", sku));
-        sku.or(self.sale.as_deref().map(|sale| ("sale", sale)))
-    }
-
-    /// An order is made no later than it is paid. So those that were paid in a period were either made
-    /// in it, which bounds the walk, or are holds from before it, which have an index of their own.
-    fn push_searches(&self, sql: &mut QueryBuilder<Postgres>, limit: usize) {
-        let to = self.to.into_iter().chain(self.confirmed_to).min();
-        let made_in = OrderFilter { from: self.from.max(self.confirmed_from), to, ..self.clone() };
-        let is_past = |start| !self.newest_first && self.after >= Some(OrderId::floor(start));
-        let Some(start) = self.confirmed_from.filter(|start| !is_past(*start)) else {
-            return made_in.push_search(sql, limit);
-        };
-        // Postgres runs the second only if the first leaves room on the page.
-        for (opening, is_earlier) in
-            [("(", !self.newest_first), (" UNION ALL (", self.newest_first)]
-        {
-            sql.push(opening);
-            if is_earlier {
-                sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE confirmed_at > created_at");
-                sql.push(" AND created_at < ").push_bind(start);
-                self.push_fields(sql, "");
-                sql.push(" OFFSET 0) o WHERE true");
-                self.push_rest(sql, &["o.id"]);
-            } else {
-                made_in.push_search(sql, limit);
-            }
-            sql.push(format_args!(" LIMIT {limit})"));
+impl From<OrderRow> for Order {
+    fn from(row: OrderRow) -> Order {
+        let mut returned = row.returned.into_iter().flatten();
+        let mut sales = row.sales.into_iter().flatten();
+        let mut counts_as = row.counts_as.into_iter().flatten();
+        let items = row.skus.into_iter().zip(row.quantities).map(|(sku, quantity)| Item {
+            sku,
+            quantity: quantity.into(),
+            returned: returned.next().unwrap_or(0).into(),
+            sale: sales.next().flatten(),
+            counts_as: counts_as.next().unwrap_or(1).into(),
+        });
+        let first_quantities = row.first_quantities.into_iter().flatten().map(i64::from);
+        let first_lines = row.first_skus.into_iter().flatten().zip(first_quantities).collect();
+        // Earlier releases stored no `lapsed_at` while an order was still expired.
+        let expired_at = row.expires_at.filter(|_| row.status == Status::Expired);
+        Order {
+            items: items.collect(),
+            id: row.id,
+            status: row.status,
+            buyer: row.buyer,
+            reference: row.reference,
+            created_at: row.created_at,
+            confirmed_at: row.confirmed_at,
+            expires_at: row.expires_at,
+            lapsed_at: row.lapsed_at.or(expired_at),
+            presale: row.presale.unwrap_or(false),
+            allocation: row.allocation,
+            entry_id: row.entry_id,
+            amendment: row.amended_at.map(|last_at| Amendment { last_at, first_lines }.into()),
+            key: row.key,
+            hold_seconds: row.hold_seconds,
+            reacquired: row.reacquired,
+            version: row.version.unwrap_or(Version::NONE),
         }
     }
+}
 
-    fn push_search(&self, sql: &mut QueryBuilder<Postgres>, limit: usize) {
-        if let Some((kind, name)) = self.list() {
-            // OFFSET 0 keeps the planner to one probe per id, in the order of the list.
-            let mut walk = |opening: &str, table: &str, id: &str, columns: &[&str]| {
-                sql.push(format_args!(
-                    "{opening} (SELECT o::orders AS o FROM {table},
-                     LATERAL (SELECT * FROM orders WHERE id = {id} OFFSET 0) o WHERE i.kind = "
-                ));
-                sql.push_bind(kind).push(" AND i.name = ").push_bind(name);
-                self.push_rest(sql, columns);
-                sql.push(format_args!(" LIMIT {limit})"));
-            };
-            let (opening, first_lines) =
-                ("SELECT DISTINCT ON ((o).id) o FROM (", "order_index i, unnest(i.ids) AS listed");
-            walk(opening, first_lines, "listed", &["i.last_id", "listed"]);
-            walk(" UNION ALL", "amended_index i", "i.id", &["i.id"]);
-            sql.push(") either").push(self.order_by(&["(o).id"]));
-        } else if self.buyer.is_some() && self.reference.is_none() {
-            let week = "order_week(o.created_at)";
-            sql.push(format_args!(
-                "SELECT o FROM orders o WHERE {week} = ANY ((SELECT order_weeks())::timestamptz[])"
-            ));
-            let (earliest, end) = self.period();
-            for (test, bound) in [(">=", earliest), ("<", end)] {
-                if let Some(bound) = bound {
-                    sql.push(format_args!(" AND o.created_at {test} ")).push_bind(bound);
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "order_index")]
+struct IndexRow {
+    kind: String,
+    name: String,
+    last_id: Option<OrderId>,
+    ids: Vec<OrderId>,
+}
+
+/// `orders` are sorted by id, and so is each row's list.
+fn index<'a>(orders: impl IntoIterator<Item = &'a Arc<Order>>) -> impl Iterator<Item = IndexRow> {
+    let mut lists = BTreeMap::<(&str, &str), Vec<OrderId>>::new();
+    for order in orders {
+        for item in &order.items {
+            let sale = item.sale.as_deref().map(|sale| ("sale", sale));
+            for list in sale.into_iter().chain([("sku", &*item.sku)]) {
+                let ids = lists.entry(list).or_default();
+                if ids.last() != Some(&order.id) {
+                    ids.push(order.id);
                 }
             }
-            self.push_filters(sql, &["o.id"]);
-            sql.push(self.order_by(&[week, "o.created_at", "o.id"]));
-        } else if self.status == Some(Status::Held) {
-            // Holds are few and recent: walking the ids from the oldest order would pass all the rest.
-            sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE status = 'held'");
-            self.push_fields(sql, "");
-            sql.push(" OFFSET 0) o WHERE true");
-            self.push_rest(sql, &["o.id"]);
-        } else {
-            sql.push("SELECT o FROM orders o WHERE true");
-            self.push_rest(sql, &["o.id"]);
         }
     }
+    lists.into_iter().map(|((kind, name), ids)| IndexRow {
+        kind: kind.into(),
+        name: name.into(),
+        last_id: ids.last().copied(),
+        ids,
+    })
+}
 
-    /// The filters, and the order of `columns`. Each follows the orders' times, and the last is their id.
-    fn push_rest(&self, sql: &mut QueryBuilder<Postgres>, columns: &[&str]) {
-        self.push_filters(sql, columns);
-        sql.push(self.order_by(columns));
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    let amendments = writes.events.iter().filter(|it| matches!(it, Event::OrderAmended { .. }));
+    let amended_ids: HashSet<_> =
+        amendments.filter_map(Event::order).map(|order| order.order_id).collect();
+    let amended = writes.changed_orders.iter().filter(|order| amended_ids.contains(&order.id));
+    commit
+        .bind_rows("changed_orders", writes.changed_orders.iter().map(OrderRow::of_changed))
+        .bind_rows("amended_index", index(amended))
+        .bind_rows("new_orders", writes.new_orders.iter().map(OrderRow::of_new))
+        .bind_rows("order_index", index(&writes.new_orders))
+}
+
+/// An element of what `read_lapsed` gives.
+#[derive(serde::Deserialize)]
+#[serde(untagged)]
+pub(super) enum LapsedHolds {
+    OfSku { sku: Sku, ids: Vec<OrderId> },
+    OfBuyer { sale: SaleName, buyer: Buyer, ids: Vec<OrderId> },
+}
+
+impl LapsedHolds {
+    pub fn named(self) -> (Resource, Vec<OrderId>) {
+        match self {
+            LapsedHolds::OfSku { sku, ids } => (Resource::Units(sku), ids),
+            LapsedHolds::OfBuyer { sale, buyer, ids } => (Resource::Limit(sale, buyer), ids),
+        }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Overdue {
+    pub id: OrderId,
+    pub expires_at: Time,
+}
+
+impl Store {
+    pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
+        let query = SQL.statement("one").bind("id", id).prepared::<(OrderRow,)>();
+        Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
     }
 
-    fn order_by(&self, columns: &[&str]) -> String {
-        let direction = if self.newest_first { " DESC" } else { "" };
-        format!(" ORDER BY {}{direction}", columns.join(&format!("{direction}, ")))
+    /// The first `count` that lapsed later than `after`, and any that lapsed together with the last.
+    pub async fn overdue_after(&self, after: Time, count: usize) -> Result<Vec<Overdue>, Error> {
+        let page = SQL.statement("overdue_after").bind("after", after).bind("count", count as i64);
+        self.jobs.all(page.prepared()).await
     }
 
-    /// The times between which the rest of the matches were made.
-    fn period(&self) -> (Option<Time>, Option<Time>) {
-        let reached = self.after.map(OrderId::millisecond);
-        match self.newest_first {
-            false => (reached.max(self.from), self.to),
-            true => {
-                (self.from, reached.map(|it| it.plus_micros(1000)).into_iter().chain(self.to).min())
-            }
-        }
-    }
-
-    fn push_filters(&self, sql: &mut QueryBuilder<Postgres>, columns: &[&str]) {
-        self.push_fields(sql, "o.");
-        let (earliest, end) = self.period();
-        for (test, bound) in [(">=", earliest), ("<", end)] {
-            for (column, bound) in columns.iter().filter_map(|column| Some((column, bound?))) {
-                sql.push(format_args!(" AND {column} {test} ")).push_bind(OrderId::floor(bound));
-            }
-        }
-        if let Some((id, after)) = columns.last().zip(self.after) {
-            let test = if self.newest_first { "<" } else { ">" };
-            sql.push(format_args!(" AND {id} {test} ")).push_bind(after);
-        }
-    }
-
-    fn push_fields(&self, sql: &mut QueryBuilder<Postgres>, table: &str) {
-        let texts = [
-            (self.buyer.as_deref(), "", "buyer"),
-            (self.reference.as_deref(), "", "reference"),
-            (self.sku.as_deref(), "ANY", "skus"),
-            (self.sale.as_deref(), "ANY", "sales"),
-        ];
-        for (text, any, column) in texts {
-            if let Some(text) = text {
-                sql.push(" AND ").push_bind(text).push(format_args!(" = {any} ({table}{column})"));
-            }
-        }
-        for (test, bound) in [(">=", self.confirmed_from), ("<", self.confirmed_to)] {
-            if let Some(bound) = bound {
-                sql.push(format_args!(" AND {table}confirmed_at {test} ")).push_bind(bound);
-            }
-        }
-        if let Some(status) = self.status {
-            sql.push(format_args!(" AND {table}status = '{status}'"));
-        }
+    /// The one that lapsed first, and then the `count` that lapsed last.
+    pub async fn overdue_ends(&self, count: usize) -> Result<Vec<Overdue>, Error> {
+        self.jobs.all(SQL.statement("overdue_ends").bind("count", count as i64).prepared()).await
     }
 }

@@ -9,7 +9,8 @@ use sqlx::{Connection, PgPool, Postgres, pool::PoolConnection, postgres::PgPoolO
 
 use super::{
     Database, Error, Kind,
-    connection::{Query, Row, within},
+    connection::within,
+    statement::{Decoded, Query},
 };
 use crate::read_timeouts::ReadTimeouts;
 
@@ -29,7 +30,8 @@ pub(super) struct Pool {
 impl Database {
     /// It connects only when first used. `timeout` is a statement's, and zero is none.
     pub fn pool(&self, size: u32, timeout: Duration) -> PgPool {
-        let (when_new, when_reused) = (self.clone(), self.clone());
+        let when_new = self.clone();
+        let when_reused = self.clone();
         PgPoolOptions::new()
             .max_connections(size)
             .acquire_timeout(self.timeout)
@@ -62,7 +64,7 @@ impl Pool {
         Arc::new(Pool::new("leases", database, 2, database.timeout))
     }
 
-    pub async fn all<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
+    pub async fn all<T: Decoded>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
         let started = Instant::now();
         self.unlogged(query).await.inspect_err(|error| {
             if error.kind == Kind::Rejected {
@@ -74,7 +76,7 @@ impl Pool {
     }
 
     /// For a caller that retries at once, and logs its own outage.
-    pub async fn unlogged<T: Row>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
+    pub async fn unlogged<T: Decoded>(&self, query: Query<'_, T>) -> Result<Vec<T>, Error> {
         let wait = if self.database.is_up() { self.database.timeout } else { WAIT_IN_OUTAGE };
         let connection = within(wait, self.inner.acquire()).await.map_err(Error::unsent)?;
         let mut borrowed = Borrowed { connection, ping_timeout: self.timeout };
@@ -85,12 +87,20 @@ impl Pool {
         rows
     }
 
-    pub async fn optional<T: Row>(&self, query: Query<'_, T>) -> Result<Option<T>, Error> {
+    pub async fn optional<T: Decoded>(&self, query: Query<'_, T>) -> Result<Option<T>, Error> {
         Ok(self.all(query).await?.pop())
     }
 
-    pub async fn one<T: Row>(&self, query: Query<'_, T>) -> Result<T, Error> {
+    pub async fn one<T: Decoded>(&self, query: Query<'_, T>) -> Result<T, Error> {
         Ok(self.optional(query).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+
+    /// For a statement that gives one column.
+    pub async fn column<T>(&self, query: Query<'_, (T,)>) -> Result<impl Iterator<Item = T>, Error>
+    where
+        (T,): Decoded,
+    {
+        Ok(self.all(query).await?.into_iter().map(|(value,)| value))
     }
 
     pub async fn close(&self) {
@@ -115,7 +125,8 @@ struct Borrowed {
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        let (returning, limit) = (self.connection.return_to_pool(), self.ping_timeout);
+        let returning = self.connection.return_to_pool();
+        let limit = self.ping_timeout;
         tokio::spawn(async move { tokio::time::timeout(limit, returning).await });
     }
 }

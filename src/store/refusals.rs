@@ -3,8 +3,10 @@
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Error, Store};
+use super::{Error, Store, statement::SqlFile};
 use crate::domain::{SaleName, Sku};
+
+const SQL: SqlFile = SqlFile(include_str!("refusals.sql"));
 
 /// It counts against the first of `skus` that is in `sale`, or in any sale if none is named.
 #[derive(PartialEq, Eq, Hash, Serialize)]
@@ -22,28 +24,9 @@ pub struct RefusedCounts {
     pub units: i64,
 }
 
-/// In the order of the primary keys, so that two instances do not deadlock.
-const ADD: &str = "
-WITH refused AS (
-    SELECT k.sale, k.sku, to_timestamp(second) AS at, code, orders, units
-    FROM json_array_elements($1::json) pair,
-         json_to_record(pair -> 0) what (second bigint, code text, sale text, skus text[]),
-         json_to_record(pair -> 1) counts (orders bigint, units bigint),
-         LATERAL (
-             SELECT k.* FROM unnest(what.skus) WITH ORDINALITY line (sku, place),
-                  LATERAL (SELECT sku, sale FROM skus WHERE sku = line.sku OFFSET 0) k
-             WHERE k.sale = coalesce(what.sale, k.sale) ORDER BY place LIMIT 1) k
-), by_sku AS (
-    INSERT INTO refusals_by_sku AS t
-    SELECT sale, sku, code, sum(orders), sum(units) FROM refused GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
-    ON CONFLICT (sale, sku, code) DO UPDATE SET orders = t.orders + excluded.orders, units = t.units + excluded.units
-)
-INSERT INTO refusals_by_second AS t SELECT sale, at, sum(orders) FROM refused GROUP BY 1, 2 ORDER BY 1, 2
-ON CONFLICT (sale, at) DO UPDATE SET orders = t.orders + excluded.orders";
-
 impl Store {
     pub async fn add_refusals(&self, counts: &[(Refused, RefusedCounts)]) -> Result<(), Error> {
-        let query = sqlx::query_as(ADD).bind(Json(counts)).persistent(false);
+        let query = SQL.statement("add").bind("counts", Json(counts)).once();
         self.jobs.all::<()>(query).await.map(drop)
     }
 }

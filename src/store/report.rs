@@ -1,4 +1,4 @@
-//! What a sale came to. It is worked out from the orders, so it reads each of that sale's.
+//! What a sale came to, from its own counts.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Error, Store};
+use super::{Error, Store, sale_counts::SQL};
 use crate::domain::{SaleName, Sku, Time};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -14,14 +14,14 @@ pub struct Report {
     sale: SaleName,
     /// When this was counted.
     as_of: Time,
-    /// All that ever had a line in it, whatever became of them.
+    /// All that have a line in it, whatever their status.
     orders: i64,
     /// Holds that ran out, also if they were reacquired.
     lapses: i64,
     sold: i64,
     /// Purchases, by their problem's `code`.
     refused: BTreeMap<String, i64>,
-    /// Those that are in the sale, or were ordered or refused in it.
+    /// Those that are in the sale, or were ordered, refused or waited for in it.
     skus: Vec<SkuReport>,
     /// Where `skus` go on.
     #[schema(required)]
@@ -57,7 +57,7 @@ struct ReportStep {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct ReportScope {
+pub struct ReportQuery {
     pub sale: SaleName,
     pub after: Option<Sku>,
     pub skus: usize,
@@ -66,13 +66,16 @@ pub struct ReportScope {
 }
 
 impl Store {
-    pub async fn report(&self, scope: &ReportScope) -> Result<Report, Error> {
-        let after = scope.after.as_deref().unwrap_or_default();
-        let query = sqlx::query_as(include_str!("report.sql")).bind(&scope.sale).bind(after);
-        let query = query.bind(scope.skus as i64 + 1).bind(scope.from).bind(scope.to);
-        let (Json(mut report),): (Json<Report>,) =
-            self.reports.one(query.persistent(false)).await?;
-        if report.skus.len() > scope.skus {
+    pub async fn report(&self, asked: &ReportQuery) -> Result<Report, Error> {
+        let report = SQL
+            .statement("report")
+            .bind("sale", &asked.sale)
+            .bind("after", asked.after.as_deref().unwrap_or_default())
+            .bind("limit", asked.skus as i64 + 1)
+            .bind("from", asked.from)
+            .bind("to", asked.to);
+        let (Json(mut report),): (Json<Report>,) = self.scans.one(report.once()).await?;
+        if report.skus.len() > asked.skus {
             report.skus.pop();
             report.next = report.skus.last().map(|last| last.sku.clone());
         }

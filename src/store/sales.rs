@@ -1,17 +1,17 @@
-//! Reading sales.
+//! Sales, with their waitlists' state.
 
-use super::{Error, Store, pools::FILL};
-use crate::domain::{Rules, SaleName};
+use std::collections::BTreeSet;
 
-macro_rules! sales {
-    ($rest:literal) => {
-        concat!(
-            "SELECT sale, per_buyer_limit, per_order_limit, presale_starts_at, starts_at, ends_at, paused,
-                    archived, waitlist FROM sales ",
-            $rest
-        )
-    };
-}
+use super::{
+    Error, Store,
+    pools::FILL,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{
+    Event, Rules, Sale, SaleName, SaleUse, Time, Version, Waitlist, WaitlistRules, Writes,
+};
+
+const SQL: SqlFile = SqlFile(include_str!("sales.sql"));
 
 pub struct SaleFilter<'a> {
     pub archived: bool,
@@ -20,38 +20,116 @@ pub struct SaleFilter<'a> {
     pub after: &'a str,
 }
 
-#[derive(sqlx::FromRow)]
-struct NamedRules {
+/// The table's columns, in their order.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "sales")]
+pub(super) struct SaleRow {
     sale: SaleName,
-    #[sqlx(flatten)]
-    rules: Rules,
+    per_buyer_limit: Option<i64>,
+    starts_at: Option<Time>,
+    ends_at: Option<Time>,
+    paused: bool,
+    version: Version,
+    per_order_limit: Option<i64>,
+    presale_starts_at: Option<Time>,
+    archived: bool,
+    sealed_at: Option<Time>,
+    waitlist: Option<WaitlistRules>,
+    waitlist_state: Option<Waitlist>,
+}
+
+impl SaleRow {
+    fn new((name, sale, used): &(SaleName, Sale, SaleUse)) -> SaleRow {
+        SaleRow {
+            sale: name.clone(),
+            per_buyer_limit: sale.rules.per_buyer_limit,
+            starts_at: sale.rules.starts_at,
+            ends_at: sale.rules.ends_at,
+            paused: sale.rules.paused,
+            version: if *used == SaleUse::Watched { Version::NONE } else { sale.version },
+            per_order_limit: sale.rules.per_order_limit,
+            presale_starts_at: sale.rules.presale_starts_at,
+            archived: sale.rules.archived,
+            sealed_at: sale.sealed_at,
+            waitlist: sale.rules.waitlist,
+            waitlist_state: sale.waitlist.clone(),
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        Rules {
+            per_buyer_limit: self.per_buyer_limit,
+            per_order_limit: self.per_order_limit,
+            presale_starts_at: self.presale_starts_at,
+            starts_at: self.starts_at,
+            ends_at: self.ends_at,
+            paused: self.paused,
+            archived: self.archived,
+            waitlist: self.waitlist,
+        }
+    }
+
+    pub fn named(self) -> (SaleName, Sale) {
+        let sale = Sale {
+            rules: self.rules(),
+            version: self.version,
+            sealed_at: self.sealed_at,
+            waitlist: self.waitlist_state,
+        };
+        (self.sale, sale)
+    }
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    let written = writes.sales.iter().filter(|(.., used)| used.writes_row());
+    let unwritten = writes.sales.iter().filter(|(.., used)| !used.writes_row());
+    let unwritten = Vec::from_iter(unwritten.map(SaleRow::new));
+    let rules_change = writes.changed_sales().next().is_some();
+    let takes_lock = rules_change || !unwritten.is_empty();
+    let mut changed_rules = BTreeSet::new();
+    for event in &writes.events {
+        if let Event::SaleUpdated { sale, changed, .. } = event {
+            changed_rules.extend(changed.iter().map(|rule| (sale, rule)));
+        }
+    }
+    commit
+        .bind("unwritten_sales", takes_lock.then_some(unwritten))
+        .bind("rules_change", rules_change)
+        .bind_rows("written_sales", written.map(SaleRow::new))
+        .bind_rows("changed_rule_sales", changed_rules.iter().map(|(sale, _)| *sale))
+        .bind_rows("changed_rules", changed_rules.iter().map(|(_, rule)| rule.as_str()))
 }
 
 impl Store {
     pub async fn sale(&self, sale: &SaleName) -> Result<Option<Rules>, Error> {
-        self.private.optional(sqlx::query_as(sales!("WHERE sale = $1")).bind(sale)).await
+        let query = SQL.statement("one").bind("sale", sale).prepared::<(SaleRow,)>();
+        Ok(self.keyed.optional(query).await?.map(|(row,)| row.rules()))
     }
 
     pub async fn sales(
         &self,
-        SaleFilter { archived, ended, contains, after }: SaleFilter<'_>,
+        filter: SaleFilter<'_>,
         limit: usize,
     ) -> Result<Vec<(SaleName, Rules)>, Error> {
-        let query = sqlx::query_as(sales!(
-            "WHERE archived = $1 AND sale > $2 AND ($4 IS NULL OR $4 = ((ends_at <= now()) IS TRUE))
-                 AND ($5 IS NULL OR strpos(lower(sale COLLATE \"default\"), lower($5)) > 0)
-             ORDER BY sale LIMIT $3"
-        ));
-        let query = query.bind(archived).bind(after).bind(limit as i64).bind(ended).bind(contains);
-        Ok(pairs(self.private.all(query).await?))
+        let page = SQL
+            .statement("page")
+            .bind("archived", filter.archived)
+            .bind("ended", filter.ended)
+            .bind("contains", filter.contains)
+            .bind("after", filter.after)
+            .bind("limit", limit as i64);
+        let sales = self.keyed.column(page.prepared()).await?.map(SaleRow::named);
+        Ok(sales.map(|(name, sale)| (name, sale.rules)).collect())
     }
 
-    pub async fn public_rules(&self, sales: &[String]) -> Result<Vec<(SaleName, Rules)>, Error> {
-        let query = sqlx::query_as(sales!("WHERE sale = ANY ($1)"));
-        Ok(pairs(self.public.all(query.bind(sales).bind(FILL)).await?))
+    pub async fn public_sales(&self, sales: &[String]) -> Result<Vec<(SaleName, Sale)>, Error> {
+        let query = SQL.statement("named").bind("sales", sales).labelled(FILL).prepared();
+        Ok(self.public.column(query).await?.map(SaleRow::named).collect())
     }
-}
 
-fn pairs(rows: Vec<NamedRules>) -> Vec<(SaleName, Rules)> {
-    rows.into_iter().map(|row| (row.sale, row.rules)).collect()
+    /// Those that are yet to be drawn, or have live entries.
+    pub async fn busy_waitlists(&self) -> Result<Vec<(SaleName, Sale)>, Error> {
+        let query = SQL.statement("with_busy_waitlists").prepared();
+        Ok(self.jobs.column(query).await?.map(SaleRow::named).collect())
+    }
 }

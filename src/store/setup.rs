@@ -93,6 +93,20 @@ pub(super) async fn check_server(connection: &mut PgConnection) -> anyhow::Resul
     Ok(())
 }
 
+pub(super) async fn check_grants(connection: &mut PgConnection) -> anyhow::Result<()> {
+    let remedy: Option<String> = sqlx::query_scalar(
+        "SELECT format('GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA %1$I TO %2$I; \
+                        GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA %1$I TO %2$I;', current_schema(), current_user)
+         WHERE NOT (has_function_privilege('books_now()', 'EXECUTE') AND has_table_privilege('sale_counts', 'UPDATE'))",
+    )
+    .fetch_optional(connection)
+    .await?;
+    match remedy {
+        Some(remedy) => Err(anyhow!("this role lacks some grants. As the owner, run: {remedy}")),
+        None => Ok(()),
+    }
+}
+
 /// Logical replication copies rows, and not the sequences that numbered them. A sequence is read after
 /// its table's snapshot, so a commit in between cannot make it seem behind.
 pub(super) async fn check_sequences(connection: &mut PgConnection) -> anyhow::Result<()> {

@@ -1,64 +1,19 @@
-//! Reading SKUs.
+//! SKUs, and their counts as callers see them.
 
 use sqlx::types::Json;
 
-use super::{Error, Store, pools::FILL, rows::TermsRow};
-use crate::domain::{Counts, Listing, Rules, SaleName, Sku, SkuCounts, Stock};
+use super::{
+    Error, Store,
+    pools::FILL,
+    sale_counts::UnitsInSale,
+    sales::SaleRow,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{
+    Counts, Listing, Part, Product, Rules, SaleName, Sku, SkuCounts, SkuTerms, Stock, Time, Writes,
+};
 
-/// The sums over a SKU's segments.
-macro_rules! sums {
-    ($sku:literal) => {
-        concat!(
-            "(SELECT sum(stock)::bigint AS stock, sum(held)::bigint AS held, sum(sold)::bigint AS sold,
-                     sum(allocated)::bigint AS allocated, sum(shortfall)::bigint AS shortfall
-              FROM stock WHERE sku = ",
-            $sku,
-            ")"
-        )
-    };
-}
-
-/// A `CountsRow` for each SKU `k`, whose terms are `t`.
-macro_rules! counts {
-    ($columns:literal, $rest:expr) => {
-        concat!(
-            "SELECT k.sku, k.sale, counts.*, CASE WHEN t.sku IS NOT NULL THEN terms_as_row(t) END AS terms,
-                    CASE WHEN t.parts <> '{}' THEN (
-                        SELECT jsonb_agg(sums ORDER BY place)
-                        FROM unnest(t.parts) WITH ORDINALITY p (part, place), LATERAL ",
-            sums!("part"),
-            " sums) END AS parts",
-            $columns,
-            " FROM skus k LEFT JOIN sku_terms t USING (sku) CROSS JOIN LATERAL ",
-            sums!("k.sku"),
-            " counts ",
-            $rest
-        )
-    };
-}
-
-macro_rules! listings {
-    ($rest:literal) => {
-        counts!(
-            ", supplied, segments, per_buyer_limit, per_order_limit, presale_starts_at, starts_at, ends_at,
-             paused IS TRUE AS paused, s.archived IS TRUE AS archived, waitlist",
-            concat!("LEFT JOIN sales s USING (sale) WHERE ", $rest)
-        )
-    };
-}
-
-/// The page is chosen before its counts are added up. No prefix must mean no range: until it has
-/// statistics, as just after an import, Postgres takes any range to be narrow, and sorts all of it.
-const PAGE: &str = listings!(
-    "k.sku = ANY (ARRAY(
-         SELECT sku FROM skus LEFT JOIN sku_terms USING (sku)
-         WHERE sku > $1 AND ($2 = '' OR sku BETWEEN $2 AND $3) AND ($5::text IS NULL OR sale = $5)
-             AND CASE WHEN $6 THEN archived ELSE archived IS NOT TRUE END
-             AND ($7::text IS NULL OR strpos(lower(sku COLLATE \"default\"), lower($7)) > 0)
-             AND ($8::text IS NULL OR $8 = ANY (parts))
-         ORDER BY sku LIMIT $4))
-     ORDER BY k.sku"
-);
+const SQL: SqlFile = SqlFile(include_str!("skus.sql"));
 
 #[derive(Default)]
 pub struct SkuFilter<'a> {
@@ -70,82 +25,170 @@ pub struct SkuFilter<'a> {
     pub after: &'a str,
 }
 
-#[derive(sqlx::FromRow)]
-struct CountsRow {
+/// The table's columns, in their order.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "skus")]
+pub(super) struct SkuRow {
     sku: Sku,
     sale: Option<SaleName>,
-    #[sqlx(flatten)]
-    counts: Counts,
-    terms: Option<TermsRow>,
-    parts: Option<Json<Vec<Counts>>>,
+    segments: i16,
+    supplied: i64,
+    parts: Vec<Sku>,
+    quantities: Vec<i32>,
+    capped: bool,
+    counts_as: i32,
+    archived: bool,
+    shown_in: Vec<SaleName>,
 }
 
-impl From<CountsRow> for SkuCounts {
-    fn from(CountsRow { sku, sale, counts, terms, parts }: CountsRow) -> SkuCounts {
-        let terms = terms.map(|row| row.split().1).unwrap_or_default();
-        SkuCounts { sku, sale, counts, terms, parts: parts.unwrap_or_default().0 }
+impl SkuRow {
+    fn new((sku, product): &(Sku, Product)) -> SkuRow {
+        let terms = &product.terms;
+        SkuRow {
+            sku: sku.clone(),
+            sale: product.sale.clone(),
+            segments: product.segments.into(),
+            supplied: product.supplied,
+            parts: terms.uses.iter().map(|part| part.sku.clone()).collect(),
+            quantities: terms.uses.iter().map(|part| part.quantity as i32).collect(),
+            capped: terms.capped,
+            counts_as: terms.counts_as as i32,
+            archived: terms.archived,
+            shown_in: terms.shown_in.clone(),
+        }
+    }
+
+    /// The product comes without its stock rows.
+    pub fn named(self) -> (Sku, Product) {
+        let part = |(sku, quantity): (Sku, i32)| Part { sku, quantity: quantity.into() };
+        let terms = SkuTerms {
+            uses: self.parts.into_iter().zip(self.quantities).map(part).collect(),
+            capped: self.capped,
+            counts_as: self.counts_as.into(),
+            archived: self.archived,
+            shown_in: self.shown_in,
+        };
+        let product = Product {
+            sale: self.sale,
+            terms,
+            supplied: self.supplied,
+            segments: self.segments as u8,
+            rows: Vec::new(),
+        };
+        (self.sku, product)
     }
 }
 
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    commit.bind_rows("skus", writes.products.iter().map(SkuRow::new))
+}
+
+/// A row of `counted_skus`, and what some statements add to it.
 #[derive(sqlx::FromRow)]
-struct ListingRow {
+struct CountedSku {
+    product: SkuRow,
     #[sqlx(flatten)]
-    counts: CountsRow,
-    #[sqlx(flatten)]
-    rules: Rules,
-    supplied: i64,
-    segments: i16,
+    counts: Counts,
+    parts: Option<Json<Vec<Counts>>>,
+    #[sqlx(default)]
+    sale: Option<SaleRow>,
+    #[sqlx(default)]
+    in_sale: Option<Json<UnitsInSale>>,
+}
+
+impl CountedSku {
+    fn rules(&self) -> Rules {
+        self.sale.as_ref().map(SaleRow::rules).unwrap_or_default()
+    }
+
+    fn in_sale(&self) -> UnitsInSale {
+        self.in_sale.unwrap_or_default().0
+    }
+
+    fn into_counts(self) -> SkuCounts {
+        let (sku, product) = self.product.named();
+        SkuCounts {
+            sku,
+            sale: product.sale,
+            counts: self.counts,
+            terms: product.terms,
+            parts: self.parts.unwrap_or_default().0,
+        }
+    }
+
+    fn into_listing(self, now: Time) -> Listing {
+        let rules = self.rules();
+        let SkuRow { supplied, segments, .. } = self.product;
+        self.into_counts().listing(&rules, now, supplied, segments)
+    }
 }
 
 impl Store {
     pub async fn sku(&self, sku: &Sku) -> Result<Option<Listing>, Error> {
-        Ok(self.sku_row(sku).await?.map(|row| self.listing(row)))
+        Ok(self.counted_sku(sku).await?.map(|row| row.into_listing(self.now())))
     }
 
     /// `None` too if it is archived.
     pub async fn stock(&self, sku: &Sku) -> Result<Option<Stock>, Error> {
-        let shown = |row: ListingRow| SkuCounts::from(row.counts).public(&row.rules, self.now());
-        Ok(self.sku_row(sku).await?.and_then(shown))
+        let Some(row) = self.counted_sku(sku).await? else { return Ok(None) };
+        let rules = row.rules();
+        Ok(row.into_counts().public(&rules, self.now()))
     }
 
-    async fn sku_row(&self, sku: &Sku) -> Result<Option<ListingRow>, Error> {
-        self.private.optional(sqlx::query_as(listings!("k.sku = $1")).bind(sku)).await
-    }
-
-    pub async fn skus(&self, filter: SkuFilter<'_>, limit: usize) -> Result<Vec<Listing>, Error> {
-        let SkuFilter { sale, archived, prefix, contains, uses, after } = filter;
-        let last_with_prefix =
-            format!("{}{}", prefix, char::MAX.to_string().repeat(Sku::MAX_CHARS));
-        let query = sqlx::query_as(PAGE).bind(after).bind(prefix).bind(last_with_prefix);
-        let query = query.bind(limit as i64).bind(sale).bind(archived).bind(contains).bind(uses);
-        let pool = if contains.is_some() { &self.scans } else { &self.private };
-        // Planned for its own values, which drops the filters that are not set.
-        let rows = pool.all(query.persistent(false)).await?;
-        Ok(rows.into_iter().map(|row| self.listing(row)).collect())
+    async fn counted_sku(&self, sku: &Sku) -> Result<Option<CountedSku>, Error> {
+        self.keyed.optional(SQL.statement("one").bind("sku", sku).prepared()).await
     }
 
     /// Those that exist, archived or not.
     pub async fn skus_named(&self, skus: &[Sku]) -> Result<Vec<Listing>, Error> {
-        let query = sqlx::query_as(listings!("k.sku = ANY ($1)")).bind(skus);
-        let rows = self.private.all(query.persistent(false)).await?;
-        Ok(rows.into_iter().map(|row| self.listing(row)).collect())
+        let query = SQL.statement("named_with_sales").bind("skus", skus).once::<CountedSku>();
+        let rows = self.keyed.all(query).await?;
+        Ok(rows.into_iter().map(|row| row.into_listing(self.now())).collect())
     }
 
-    fn listing(&self, ListingRow { counts, rules, supplied, segments }: ListingRow) -> Listing {
-        SkuCounts::from(counts).listing(&rules, self.now(), supplied, segments)
+    /// With a `sale`, `held` and `sold` are that sale's own.
+    pub async fn skus(&self, filter: SkuFilter<'_>, limit: usize) -> Result<Vec<Listing>, Error> {
+        let highest_ending = char::MAX.to_string().repeat(Sku::MAX_CHARS);
+        let page = SQL
+            .statement("page")
+            .bind("sale", filter.sale)
+            .bind("archived", filter.archived)
+            .bind("prefix", filter.prefix)
+            .bind("last_with_prefix", format!("{}{highest_ending}", filter.prefix))
+            .bind("contains", filter.contains)
+            .bind("uses", filter.uses)
+            .bind("after", filter.after)
+            .bind("limit", limit as i64);
+        let pool = if filter.contains.is_some() { &self.scans } else { &self.keyed };
+        let listing = |row: CountedSku| {
+            let own = row.in_sale();
+            let listing = row.into_listing(self.now());
+            match filter.sale {
+                Some(_) => {
+                    Listing { held: own.held + listing.allocated, sold: own.sold, ..listing }
+                }
+                None => listing,
+            }
+        };
+        Ok(pool.all(page.once()).await?.into_iter().map(listing).collect())
     }
 
     pub async fn public_stock(&self, skus: &[String]) -> Result<Vec<SkuCounts>, Error> {
-        let query = sqlx::query_as(counts!("", "WHERE k.sku = ANY ($1)"));
-        let rows: Vec<CountsRow> = self.public.all(query.bind(skus).bind(FILL)).await?;
-        Ok(rows.into_iter().map(Into::into).collect())
+        let query = SQL.statement("named").bind("skus", skus).labelled(FILL).prepared();
+        Ok(self.public.all(query).await?.into_iter().map(CountedSku::into_counts).collect())
     }
 
-    pub async fn public_page(&self, sale: &str, limit: usize) -> Result<Vec<SkuCounts>, Error> {
-        let sql =
-            counts!("", "WHERE k.sale = $1 AND t.archived IS NOT TRUE ORDER BY k.sku LIMIT $2");
-        let query = sqlx::query_as(sql).bind(sale).bind(limit as i64).bind(FILL);
-        let rows: Vec<CountsRow> = self.public.all(query).await?;
-        Ok(rows.into_iter().map(Into::into).collect())
+    pub async fn public_page(
+        &self,
+        sale: &str,
+        limit: usize,
+    ) -> Result<Vec<(SkuCounts, UnitsInSale)>, Error> {
+        let page = SQL.statement("of_sale").bind("sale", sale).bind("limit", limit as i64);
+        let rows = self.public.all(page.labelled(FILL).prepared()).await?;
+        let both = |row: CountedSku| {
+            let own = row.in_sale();
+            (row.into_counts(), own)
+        };
+        Ok(rows.into_iter().map(both).collect())
     }
 }

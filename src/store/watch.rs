@@ -6,8 +6,9 @@ use std::{
 };
 
 use super::{
-    Error, Store,
+    Error, Store, clock,
     connection::{Dedicated, read_only_server},
+    routines,
 };
 use crate::domain::Time;
 
@@ -17,17 +18,25 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(store: Arc<Store>) -> Watch {
-        Watch { connection: Dedicated::new(&store.database, Duration::ZERO), store }
+    /// The clock may have stepped back while no instance ran, so it starts from what is stored.
+    pub async fn start(store: Arc<Store>) -> Result<Watch, Error> {
+        let mut connection = Dedicated::new(&store.database, Duration::ZERO);
+        let (ahead,) = connection.fetch(clock::SQL.statement("stored_ahead").once()).await?;
+        if let Some(time) = ahead {
+            store.database.clock.observe(Instant::now(), time);
+        }
+        let mut watch = Watch { store, connection };
+        watch.check().await?;
+        Ok(watch)
     }
 
     pub async fn check(&mut self) -> Result<(), Error> {
         let reused = self.connection.is_connected();
-        let mut result = self.read_clock().await;
+        let mut result = self.follow_clock().await;
         // One cut connection is not an outage, but it may be all that shows of a switchover.
         if result.is_err() && reused {
             self.store.database.reconnect_all();
-            result = self.read_clock().await;
+            result = self.follow_clock().await;
         }
         let was_up = self.store.database.up.swap(result.is_ok(), Ordering::Relaxed);
         match &result {
@@ -40,15 +49,27 @@ impl Watch {
         result
     }
 
-    async fn read_clock(&mut self) -> Result<(), Error> {
+    async fn follow_clock(&mut self) -> Result<(), Error> {
         let asked = Instant::now();
-        let query =
-            sqlx::query_as("SELECT now(), current_setting('transaction_read_only')::boolean");
-        let (time, read_only): (Time, bool) = self.connection.fetch(query).await?;
+        let expected = self.connection.expected_time();
+        let mut time = self.read_clock().await?;
+        if self.connection.mend_clock(expected, time).await? {
+            time = self.read_clock().await?;
+        }
+        self.store.database.clock.observe(asked, time);
+        Ok(())
+    }
+
+    async fn read_clock(&mut self) -> Result<Time, Error> {
+        let query = clock::SQL.statement("now").prepared();
+        let (time, read_only, digest): (Time, bool, String) = self.connection.fetch(query).await?;
         if read_only {
             return Err(read_only_server().into());
         }
-        self.store.clock.observe(asked, time);
-        Ok(())
+        if digest != routines::digest() {
+            let cause = "another release has migrated the database: stop this instance";
+            return Err(sqlx::Error::Configuration(cause.into()).into());
+        }
+        Ok(time)
     }
 }

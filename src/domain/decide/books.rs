@@ -84,6 +84,8 @@ impl Books {
             writes.segments.extend(segments.iter().map(|n| (sku.clone(), n, rows[usize::from(n)])));
             writes.pages.extend(product.sales().cloned());
         }
+        writes.sale_counts.keep_changes();
+        writes.pages.extend(writes.sale_counts.by_sku.keys().map(|(sale, _)| sale.clone()));
         let allocations = self.written_allocations.iter().map(|name| state.allocations.get(name));
         writes.allocations.extend(allocations.flatten().cloned());
         for (order, new) in self.written_orders.into_values() {
@@ -202,6 +204,8 @@ impl Books {
     ) -> Arc<Order> {
         let order = Arc::new(order);
         let event = event(EventOrder::from(&*order));
+        let before = self.state.orders.peek(&order.id).map(|before| &**before);
+        self.writes.sale_counts.follow(before, &order);
         self.state.orders.put(order.id, order.clone());
         let written = self.written_orders.entry(order.id);
         written.or_insert_with(|| (order.clone(), event.makes_order())).0 = order.clone();

@@ -65,6 +65,7 @@ impl Books {
             created_at: now,
             confirmed_at: expires_at.is_none().then_some(now),
             expires_at,
+            lapsed_at: None,
             presale: *presale,
             allocation: allocation.clone(),
             entry_id,

@@ -118,7 +118,7 @@ impl Books {
 
     fn expire(&mut self, order: &Order) -> Result<Arc<Order>, Stop> {
         self.give_back(order)?;
-        let order = Order { status: Status::Expired, ..order.clone() };
+        let order = Order { status: Status::Expired, lapsed_at: order.expires_at, ..order.clone() };
         Ok(self.write_order(order, |order| Event::OrderExpired { order }))
     }
 

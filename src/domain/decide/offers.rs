@@ -1,6 +1,6 @@
 //! Offers: the first entries that fit each get an ordinary hold.
 //!
-//! The load picks them, with `entries_that_fit` in migrations/0011_entries.sql, so a rule about what fits
+//! The load picks them, with `candidates` in store/entries.sql, so a rule about what fits
 //! must be there as well as here.
 
 use std::{collections::BTreeSet, sync::Arc};

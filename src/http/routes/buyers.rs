@@ -1,6 +1,6 @@
 //! Looking a buyer up, and erasing one.
 //!
-//! Erasure moves no units, so it takes no lock and stays off the write path: Postgres does it in short
+//! Erasure moves no units, so it takes no lock and stays off the write path: it is stored in short
 //! commits. Only leaving a waitlist is a command, since that changes whose turn it is.
 
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use crate::{
     batcher::Failure,
-    domain::{Actor, Buyer, Command, Entry, EventKind, Rules},
+    domain::{Actor, Buyer, Command, Entry, EventKind, Version},
     http::{
         App, Caller, Code, Problem,
         input::{Limit, Named, OptionalBody},
@@ -54,7 +54,7 @@ pub async fn get_buyer(
     Named(buyer): Named<Buyer>,
 ) -> Result<Json<BuyerSummary>, Problem> {
     let totals = app.store.buyer_totals(&buyer, Limit::MAX.0).await?;
-    let as_of_now = |(entry, rules): (Entry, Rules)| Entry {
+    let as_of_now = |(entry, rules): (Entry, _)| Entry {
         status: entry.status.at(app.store.now(), &rules),
         ..entry
     };
@@ -89,11 +89,12 @@ pub async fn erase_buyer(
         leave_waitlists(&app, &buyer, &actor)
             .await
             .map_err(|_| cut_short("the service is busy, or Postgres is away"))?;
-        match app.store.erase_some(&buyer, &actor).await {
+        let version = Version::draw(&mut rand::rng());
+        match app.store.erase_some(&buyer, &actor, version).await {
             Ok(part) => {
-                erased.orders += part.erased_orders;
-                erased.entries += part.erased_entries;
-                let erased_any = part.erased_orders + part.erased_entries > 0;
+                erased.orders += part.orders.len() as i64;
+                erased.entries += part.entries.len() as i64;
+                let erased_any = part.event().is_some();
                 metrics::counter!("flashstock_events_total", "type" => EventKind::BuyerErased.name()).increment(erased_any.into());
                 if part.is_done {
                     return Ok(Json(erased));

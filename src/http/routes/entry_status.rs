@@ -22,6 +22,7 @@ pub struct Standing {
     #[schema(required)]
     position: Option<i64>,
     sku: Sku,
+    /// What can be bought, so 0 if it is archived.
     stock: i64,
     state: domain::State,
     /// The end of an open offer.
@@ -61,7 +62,8 @@ pub async fn get_standing(
         _ => LATEST_POLL_MS,
     };
     let poll_after_ms = pause.clamp(SOONEST_POLL_MS, LATEST_POLL_MS);
-    let (Stock { sku, stock, state, .. }, expires_at) =
-        (counts.stock(&rules, now), entry.expires_at);
+    let Stock { sku, state, .. } = counts.stock(&rules, now);
+    let stock = counts.public(&rules, now).map_or(0, |shown| shown.stock);
+    let expires_at = entry.expires_at;
     Ok(Json(Standing { status, position, sku, stock, state, expires_at, poll_after_ms }))
 }

@@ -12,13 +12,13 @@ use crate::{
         App, Code, Problem,
         input::{self, Limit, Named, Params},
     },
-    store::{Refused, Report, ReportScope},
+    store::{Refused, Report, ReportQuery},
 };
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct Scope {
+pub struct ReportParams {
     /// The start of `timeline`. A shorter one has finer steps.
     #[serde(default, deserialize_with = "input::time")]
     from: Option<Time>,
@@ -37,23 +37,24 @@ pub struct Scope {
 
 /// Report on a sale
 ///
-/// What it sold, when each SKU sold out, and whom it turned away. It reads each of the sale's orders.
+/// What it sold, when each SKU sold out, and whom it turned away.
 /// Other instances' refusals show within about a second.
 #[utoipa::path(
-    get, path = "/sales/{sale}/report", tag = "sales", params(("sale" = SaleName, Path), Scope),
+    get, path = "/sales/{sale}/report", tag = "sales", params(("sale" = SaleName, Path), ReportParams),
     responses((status = 200, description = "The report", body = Report)),
 )]
 pub async fn get_report(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
-    Params(Scope { from, to, after, limit, recent }): Params<Scope>,
+    Params(ReportParams { from, to, after, limit, recent }): Params<ReportParams>,
 ) -> Result<Json<Arc<Report>>, Problem> {
     app.rules_of(&sale).await?;
-    let scope = ReportScope { sale, after, skus: limit.unwrap_or(Limit::MAX).0, from, to };
-    let (worker, question) = (app.clone(), scope.clone());
+    let question = ReportQuery { sale, after, skus: limit.unwrap_or(Limit::MAX).0, from, to };
+    let worker = app.clone();
+    let asked = question.clone();
     let work = async move {
         worker.refusals.store().await;
-        worker.store.report(&scope).await
+        worker.store.report(&asked).await
     };
     Ok(Json(app.reports().get(question, recent.unwrap_or(false), work).await?))
 }

@@ -72,7 +72,7 @@ pub struct Search {
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
-pub struct Scope {
+pub struct TotalsParams {
     sale: Option<SaleName>,
     /// For a dashboard that polls: takes an answer that is up to 15 s old, and is shared with others.
     recent: Option<bool>,
@@ -155,7 +155,7 @@ pub async fn get_sku(
 
 /// List SKUs
 ///
-/// In the byte order of their names.
+/// In the byte order of their names. With `sale`, `held` and `sold` count only that sale's orders.
 #[utoipa::path(
     get, path = "/skus", tag = "skus", params(Search),
     responses((status = 200, description = "A page of SKUs", body = SkuPage)),
@@ -180,12 +180,12 @@ pub async fn list_skus(
 
 /// Add up all SKUs, or a sale's
 #[utoipa::path(
-    get, path = "/totals", tag = "skus", params(Scope),
+    get, path = "/totals", tag = "skus", params(TotalsParams),
     responses((status = 200, description = "The sums", body = Totals)),
 )]
 pub async fn get_totals(
     State(app): State<App>,
-    Params(Scope { sale, recent }): Params<Scope>,
+    Params(TotalsParams { sale, recent }): Params<TotalsParams>,
 ) -> Result<Json<Totals>, Problem> {
     let (store, scope) = (app.store.clone(), sale.clone());
     let work = async move { store.totals(scope.as_ref()).await };

@@ -78,7 +78,7 @@ pub async fn get_stock(
 
 /// Get all that a product page shows
 ///
-/// The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
+/// `held` and `sold` count only this sale's orders. The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
 #[utoipa::path(
     get, path = "/sales/{sale}/stock", tag = "stock", params(("sale" = SaleName, Path)),
     responses((status = 200, description = "The sale and its SKUs", body = SaleStock)),

@@ -2,109 +2,133 @@
 
 use std::collections::HashMap;
 
-use super::{Writer, unless_empty};
+use sqlx::types::Json;
+
+use super::Writer;
 use crate::{
-    domain::{Entry, Found, Resource, Scope, Snapshot, Time},
+    domain::{Digest, Entry, EntryId, Found, OrderId, Resource, Scope, Snapshot, Time, TooWide},
     store::{
         Error,
-        connection::Query,
-        order_rows::{OrderRow, OrderWidthRow},
-        rows::{AllocationRow, LapsedRow, ReceiptRow, SkuRow, StockColumns, TermsRow, TotalRow},
-        sale_rows::{PickRow, PickedRow, SaleRow},
+        allocations::AllocationRow,
+        buyers::TotalRow,
+        entries,
+        orders::{LapsedHolds, OrderRow},
+        receipts::ReceiptRow,
+        sales::SaleRow,
+        skus::SkuRow,
+        statement::{Query, Statement},
+        stock::StockColumns,
     },
 };
 
-/// The clock is read after the snapshot is taken, so nothing that is loaded is newer than it.
-/// `$1` is unused: it lets a proxy or a log of parameters tell the statements apart.
+/// The functions are STABLE, so they all see the statement's snapshot. The clock is read after that
+/// is taken, so nothing that is loaded is newer. OFFSET 0 has each inner one called only once.
 const LOAD: &str = "
-SELECT at, skus, terms, stock, read_allocations($14) AS allocations,
-       read_sales(sales_to_read($3 || sale_names, skus, terms)) AS sales,
-       (found).orders, (found).too_wide, read_receipts($7) AS receipts,
-       read_totals($8, $9) || totals AS totals, entry_rows AS entries, picked,
-       any_lapsed(at), read_lapsed($10, $11, $12, at, $13) AS lapsed
-FROM (SELECT clock_timestamp() AS at, e.*, read_skus($2 || sku_names) AS skus,
-             read_terms($2 || sku_names) AS terms, read_stock($2 || sku_names) AS stock,
-             read_orders($4 || ids_of_keys($6), $5) AS found
-      FROM read_entries($15, $16, $17, $18) e) first";
+SELECT at, skus, (segments).*, (found).*, entry_rows AS entries, picked,
+       read_sales($sales || sale_names, skus) AS sales,
+       read_allocations($allocations) AS allocations,
+       read_receipts($receipts) AS receipts,
+       read_totals($total_sales, $total_buyers) || totals AS totals,
+       any_lapsed(at),
+       read_lapsed($lapsed_skus, $lapsed_sales, $lapsed_buyers, at, $max_lapsed) AS lapsed
+FROM (
+    SELECT books_now() AS at, e.*,
+           read_skus($skus || sku_names) AS skus,
+           read_stock($skus || sku_names) AS segments,
+           read_orders($order_ids || ids_of_keys($order_keys), $max_order_lines) AS found
+    FROM read_entries($entry_ids, $live_sales, $live_buyers, $pick_sales, $pick_kinds, $pick_sizes) e
+    OFFSET 0
+) first";
 
 impl Writer {
     pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
-        let loaded = self.read(|| query(&scope)).await?;
-        let (now, found) = (loaded.at, loaded.found(&scope));
+        let expected = self.connection.expected_time();
+        let mut rows = self.read(|| query(&scope)).await?;
+        if self.connection.mend_clock(expected, rows.at).await? {
+            rows = self.read(|| query(&scope)).await?;
+        }
+        let now = rows.at;
+        let found = rows.found(&scope);
         Ok(Snapshot::new(scope, now, found))
     }
 }
 
-fn query(scope: &Scope) -> Query<'_, Loaded> {
-    let (mut lapsed_skus, mut lapsed_limits) = (Vec::new(), Vec::new());
+fn query(scope: &Scope) -> Query<'static, LoadedRows> {
+    let mut lapsed_skus = Vec::new();
+    let mut lapsed_sales = Vec::new();
+    let mut lapsed_buyers = Vec::new();
     for resource in &scope.lapsed {
         match resource {
             Resource::Units(sku) => lapsed_skus.push(sku),
-            Resource::Limit(sale, buyer) => lapsed_limits.push((sale, buyer)),
+            Resource::Limit(sale, buyer) => {
+                lapsed_sales.push(sale);
+                lapsed_buyers.push(buyer);
+            }
         }
     }
-    let (lapsed_sales, lapsed_buyers): (Vec<_>, Vec<_>) = lapsed_limits.into_iter().unzip();
-    let any_entries = scope.entry_ids.len() + scope.live_entries.len() + scope.picks.len() > 0;
-    sqlx::query_as(LOAD)
-        .bind("flashstock:load")
-        .bind(unless_empty(&scope.skus))
-        .bind(Vec::from_iter(&scope.sales))
-        .bind(unless_empty(&scope.order_ids))
-        .bind(scope.max_order_lines as i64)
-        .bind(unless_empty(&scope.order_keys))
-        .bind(unless_empty(&scope.receipts))
-        .bind(unless_empty(scope.totals.iter().map(|(sale, _)| sale)))
-        .bind(unless_empty(scope.totals.iter().map(|(_, buyer)| buyer)))
-        .bind(lapsed_skus)
-        .bind(lapsed_sales)
-        .bind(lapsed_buyers)
-        .bind((!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32))
-        .bind(unless_empty(&scope.allocations))
-        .bind(any_entries.then_some(&scope.entry_ids))
-        .bind(Vec::from_iter(scope.live_entries.iter().map(|(sale, _)| sale)))
-        .bind(Vec::from_iter(scope.live_entries.iter().map(|(_, buyer)| buyer)))
-        .bind(Vec::from_iter(scope.picks.iter().map(PickRow::new)))
+    let load = Statement::new(LOAD)
+        .labelled("flashstock:load")
+        .bind_rows("skus", &scope.skus)
+        .bind("sales", Vec::from_iter(&scope.sales))
+        .bind_rows("allocations", &scope.allocations)
+        .bind_rows("order_ids", &scope.order_ids)
+        .bind_rows("order_keys", &scope.order_keys)
+        .bind("max_order_lines", scope.max_order_lines as i64)
+        .bind_rows("receipts", &scope.receipts)
+        .bind_rows("total_sales", scope.totals.iter().map(|(sale, _)| sale))
+        .bind_rows("total_buyers", scope.totals.iter().map(|(_, buyer)| buyer))
+        .bind("lapsed_skus", lapsed_skus)
+        .bind("lapsed_sales", lapsed_sales)
+        .bind("lapsed_buyers", lapsed_buyers)
+        .bind("max_lapsed", (!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32));
+    entries::bind_reads(load, scope).prepared()
 }
 
 #[derive(sqlx::FromRow)]
-struct Loaded {
+struct LoadedRows {
     at: Time,
     skus: Option<Vec<SkuRow>>,
-    terms: Option<Vec<TermsRow>>,
-    allocations: Option<Vec<AllocationRow>>,
-    stock: Option<StockColumns>,
+    #[sqlx(flatten)]
+    stock: StockColumns,
     sales: Option<Vec<SaleRow>>,
-    orders: Option<Vec<OrderRow>>,
-    too_wide: Option<Vec<OrderWidthRow>>,
+    allocations: Option<Vec<AllocationRow>>,
+    order_rows: Option<Vec<OrderRow>>,
+    /// The next three run side by side, for the orders that were left out.
+    wide_ids: Option<Vec<OrderId>>,
+    wide_keys: Option<Vec<Option<Digest>>>,
+    wide_lines: Option<Vec<i32>>,
     receipts: Option<Vec<ReceiptRow>>,
     totals: Option<Vec<TotalRow>>,
     entries: Option<Vec<Entry>>,
-    /// One for each of the scope's picks.
-    picked: Option<Vec<PickedRow>>,
+    /// A list for each of the scope's picks.
+    picked: Option<Json<Vec<Vec<EntryId>>>>,
     any_lapsed: bool,
-    lapsed: Option<Vec<LapsedRow>>,
+    lapsed: Option<Json<Vec<LapsedHolds>>>,
 }
 
-impl Loaded {
+impl LoadedRows {
     fn found(self, scope: &Scope) -> Found {
-        let mut products: HashMap<_, _> = all(self.skus).map(SkuRow::split).collect();
-        for (sku, terms) in all(self.terms).map(TermsRow::split) {
-            products.entry(sku).and_modify(|product| product.terms = terms);
+        let mut products: HashMap<_, _> = all(self.skus).map(SkuRow::named).collect();
+        for (sku, segment) in self.stock.rows() {
+            if let Some(product) = products.get_mut(sku) {
+                product.rows.push(segment);
+            }
         }
-        for (sku, segment) in self.stock.into_iter().flat_map(StockColumns::rows) {
-            products.entry(sku).and_modify(|product| product.rows.push(segment));
-        }
+        let wide = all(self.wide_ids).zip(all(self.wide_keys)).zip(all(self.wide_lines));
+        let too_wide = wide.map(|((id, key), lines)| TooWide { id, key, lines: lines as usize });
+        let Json(picked) = self.picked.unwrap_or_default();
+        let Json(lapsed) = self.lapsed.unwrap_or_default();
         Found {
             products: products.into_iter().collect(),
-            sales: all(self.sales).map(SaleRow::split).collect(),
+            sales: all(self.sales).map(SaleRow::named).collect(),
             allocations: all(self.allocations).map(Into::into).collect(),
-            orders: all(self.orders).map(Into::into).collect(),
-            too_wide: all(self.too_wide).map(Into::into).collect(),
+            orders: all(self.order_rows).map(Into::into).collect(),
+            too_wide: too_wide.collect(),
             receipts: all(self.receipts).map(|row| (row.key, row.fingerprint)).collect(),
             totals: all(self.totals).map(|row| ((row.sale, row.buyer), row.units)).collect(),
             entries: all(self.entries).collect(),
-            picks: scope.picks.iter().cloned().zip(all(self.picked).map(|row| row.ids)).collect(),
-            lapsed: all(self.lapsed).filter_map(LapsedRow::split).collect(),
+            picks: scope.picks.iter().cloned().zip(picked).collect(),
+            lapsed: lapsed.into_iter().map(LapsedHolds::named).collect(),
             any_lapsed: self.any_lapsed,
         }
     }

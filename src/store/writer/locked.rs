@@ -25,20 +25,20 @@ SELECT ARRAY(SELECT CASE kind
 
 impl Writer {
     pub async fn locked(&mut self, rows: Vec<Row>) -> Result<Vec<Row>, Error> {
-        let (kinds, (names, parts)): (Vec<_>, (Vec<_>, Vec<_>)) = rows.iter().map(address).unzip();
+        let (kinds, names, parts): (Vec<_>, Vec<_>, Vec<_>) = rows.iter().map(address).collect();
         let query = || sqlx::query_as(LOCKED).bind(&kinds).bind(&names).bind(&parts);
         let (flags,): (Vec<bool>,) = self.read(query).await?;
         Ok(rows.into_iter().zip(flags).filter_map(|(row, locked)| locked.then_some(row)).collect())
     }
 }
 
-fn address(row: &Row) -> (&'static str, (String, Option<String>)) {
+fn address(row: &Row) -> (&'static str, String, Option<String>) {
     match row {
-        Row::Sale(sale) => ("sale", (sale.to_string(), None)),
-        Row::Allocation(name) => ("allocation", (name.to_string(), None)),
-        Row::Sku(sku) => ("sku", (sku.to_string(), None)),
-        Row::Stock(sku, segment) => ("stock", (sku.to_string(), Some(segment.to_string()))),
-        Row::Order(id) => ("order", (id.to_string(), None)),
-        Row::Total(sale, buyer) => ("total", (sale.to_string(), Some(buyer.to_string()))),
+        Row::Sale(sale) => ("sale", sale.to_string(), None),
+        Row::Allocation(name) => ("allocation", name.to_string(), None),
+        Row::Sku(sku) => ("sku", sku.to_string(), None),
+        Row::Stock(sku, segment) => ("stock", sku.to_string(), Some(segment.to_string())),
+        Row::Order(id) => ("order", id.to_string(), None),
+        Row::Total(sale, buyer) => ("total", sale.to_string(), Some(buyer.to_string())),
     }
 }

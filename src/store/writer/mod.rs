@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::{
     Database, Error, Kind,
-    connection::{Dedicated, Query, Row},
+    connection::Dedicated,
+    statement::{Decoded, Query},
 };
 use crate::domain::{Scope, Version, Writes};
 
@@ -35,7 +36,7 @@ impl Writer {
     }
 
     /// For a statement that changes nothing.
-    async fn read<'a, T: Row>(&mut self, query: impl Fn() -> Query<'a, T>) -> Result<T, Error> {
+    async fn read<'a, T: Decoded>(&mut self, query: impl Fn() -> Query<'a, T>) -> Result<T, Error> {
         let reused = self.connection.is_connected();
         match self.connection.fetch(query()).await {
             // The connection may have died while it was idle.
@@ -45,9 +46,4 @@ impl Writer {
             read => read,
         }
     }
-}
-
-/// A table's function is not called when it is passed NULL.
-fn unless_empty<T>(rows: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
-    Some(Vec::from_iter(rows)).filter(|rows| !rows.is_empty())
 }

@@ -78,7 +78,7 @@ async fn the_audit_and_the_constraints_know_the_new_counts() {
     let run = async |sql: String| sqlx::query(sqlx::AssertSqlSafe(sql)).execute(app.db()).await;
 
     for (damage, expected) in [
-        ("sku_terms SET quantities[1] = quantities[1] + {n} WHERE sku = 'family'", "sold"),
+        ("skus SET quantities[1] = quantities[1] + {n} WHERE sku = 'family'", "sold"),
         ("stock SET stock = stock + {n} WHERE sku = 'family'", "balance"),
         (
             "stock SET stock = stock - {n}, allocated = allocated + {n} WHERE sku = 'floor'",
@@ -87,7 +87,7 @@ async fn the_audit_and_the_constraints_know_the_new_counts() {
         ("allocations SET quantities[1] = quantities[1] + {n}", "allocation"),
         ("allocations SET remaining[1] = remaining[1] + {n}", "allocated allocation"),
         (
-            "sku_terms SET parts[1] = CASE {n} WHEN 1 THEN 'x' ELSE 'floor' END WHERE sku = 'standard'",
+            "skus SET parts[1] = CASE {n} WHEN 1 THEN 'x' ELSE 'floor' END WHERE sku = 'standard'",
             "parts",
         ),
     ] {
@@ -102,7 +102,7 @@ async fn the_audit_and_the_constraints_know_the_new_counts() {
         ("stock SET allocated = -1", "allocated_not_negative"),
         ("allocations SET remaining[1] = -1", "remaining_not_negative"),
         ("allocations SET released_at = now()", "released_is_empty"),
-        ("sku_terms SET quantities[1] = 0", "parts_are_positive"),
+        ("skus SET quantities[1] = 0", "parts_are_positive"),
     ] {
         let error = run(format!("UPDATE {damage}")).await.unwrap_err();
         assert_eq!(error.as_database_error().unwrap().constraint(), Some(constraint));

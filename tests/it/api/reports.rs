@@ -129,25 +129,46 @@ async fn a_bundle_sells_out_with_its_cap_or_its_part_and_not_by_an_allocation() 
 }
 
 #[tokio::test]
-async fn it_counts_a_hold_that_was_amended_away_and_the_units_that_entries_never_got() {
+async fn it_counts_the_units_that_entries_never_got_also_of_a_sku_that_has_left() {
     let app = TestApp::start().await;
     app.open_sale(json!({"sale": "drop", "waitlist": {"offer_seconds": 600}}), &["hat"], 1).await;
-    app.create_sku("sock", 1).await;
-    app.send(amend(&app.order(hold("hat")).await, &[("sock", 1)])).await.expect(200);
     for (buyer, quantity) in [("ann", 2), ("bob", 3)] {
         let entry = json!({"sku": "hat", "buyer": buyer, "quantity": quantity});
         app.post("/sales/drop/entries", entry).await.expect(201);
     }
+    let before_the_move = app.report("drop").await;
+    app.patch("/skus/hat", json!({"sale": null})).await.expect(200);
     let before_the_end = app.report("drop").await;
 
     app.patch("/sales/drop", json!({"ends_at": from_now(-1)})).await.expect(200);
     until("it is closed", async || app.events("entry.closed").await.len() == 2).await;
 
-    for report in [before_the_end, app.report("drop").await] {
+    for report in [before_the_move, before_the_end, app.report("drop").await] {
         assert_eq!(
             json!([report["orders"], report["sold"], report["skus"][0]["waitlisted"]]),
-            json!([1, 0, 5])
+            json!([0, 0, 5])
         );
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_hold_that_is_amended_into_another_sale_counts_only_there_as_in_the_lists() {
+    let app = TestApp::start().await;
+    app.open_sale(json!({"sale": "left"}), &["hat"], 1).await;
+    app.open_sale(json!({"sale": "joined"}), &["sock"], 1).await;
+    let id = app.order(hold("hat")).await;
+
+    app.send(amend(&id, &[("sock", 1)])).await.expect(200);
+    app.lapse(&id).await;
+    until("it is swept", async || app.counts("sock").await == [1, 0, 0]).await;
+
+    for (sale, orders) in [("left", 0), ("joined", 1)] {
+        let report = app.report(sale).await;
+        let listed = app.get(&format!("/orders?sale={sale}")).await;
+        assert_eq!(listed["orders"].as_array().unwrap().len() as i64, orders);
+        assert_eq!(report.fields(&["orders", "lapses"]), json!([orders, orders]));
+        assert_eq!(sums(&report), [orders, 0, orders]);
     }
     app.finish().await;
 }

@@ -65,6 +65,8 @@ pub struct Sku {
     pub allocated: i64,
     /// The least count in any segment.
     pub lowest: i64,
+    /// Held and sold by its sale's own counts, if it has a sale.
+    pub in_sale: Option<[i64; 2]>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -118,8 +120,11 @@ const EVERYTHING: &str = "
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
                 'sold', sum(sold), 'allocated', sum(allocated),
-                'lowest', min(least(stock, held, sold, allocated)))
-            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY (ARRAY[$1, $2]) GROUP BY sku, supplied),
+                'lowest', min(least(stock, held, sold, allocated)),
+                'in_sale', (
+                    SELECT ARRAY[coalesce(sum(c.held), 0), coalesce(sum(c.sold), 0)] FROM sale_counts c
+                    WHERE (c.sale, c.sku) = (skus.sale, skus.sku) HAVING skus.sale IS NOT NULL))
+            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY (ARRAY[$1, $2]) GROUP BY skus.sku),
         'allocations', ARRAY(
             SELECT json_build_object(
                 'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)

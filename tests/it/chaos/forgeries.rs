@@ -10,7 +10,7 @@ use super::{
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 27] = [
+const FORGERIES: [(Breach, &str, Forgery); 28] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -41,6 +41,9 @@ const FORGERIES: [(Breach, &str, Forgery); 27] = [
         books.orders.iter_mut().for_each(|order| order.buyer = "forged".into());
     }),
     (Breach::Unbalanced, "sold, by the orders", |_, books| books.skus[0].sold -= 1),
+    (Breach::Unbalanced, "own counts", |_, books| {
+        books.skus.iter_mut().flat_map(|sku| &mut sku.in_sale).for_each(|[_, sold]| *sold += 1);
+    }),
     (Breach::Undersold, "left at the end", |_, books| books.skus[0].stock += 1),
     (Breach::Undersold, "refused", |history, _| {
         let sku = CATALOGUE[4].sku;

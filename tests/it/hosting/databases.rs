@@ -36,23 +36,6 @@ async fn a_database_with_tables_or_a_history_of_its_own_needs_a_schema() {
 }
 
 #[tokio::test]
-async fn a_role_that_may_only_change_rows_serves_once_another_has_migrated() {
-    let app = TestApp::builder().instances(0).start().await;
-    sql(&app, "CREATE ROLE rows_only LOGIN").await.unwrap();
-    let url = app.database_url().replace("postgres@", "rows_only@");
-    let as_role = [("DATABASE_URL", url.as_str()), ("FLASHSTOCK_LOCK", "postgres")];
-    let said = refusal(&app, &as_role).await;
-    assert!(said.contains("run `flashstock migrate`"), "{said}");
-
-    assert!(app.command(&["migrate"]).output().await.unwrap().status.success());
-    sql(&app, "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO rows_only")
-        .await
-        .unwrap();
-
-    sells(&Served::start(&app, &as_role).await.client).await;
-}
-
-#[tokio::test]
 async fn a_sequence_that_was_reset_is_named_with_its_remedy() {
     let app = TestApp::builder().instances(0).start().await;
     let mut served = Served::start(&app, &[]).await;

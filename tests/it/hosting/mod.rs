@@ -2,6 +2,7 @@
 
 mod browsers;
 mod databases;
+mod grants;
 mod lifecycle;
 mod nginx;
 mod outgoing_proxy;

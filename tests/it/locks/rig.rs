@@ -67,7 +67,10 @@ impl Rig {
     /// Without one, a lock has no fallback that could pass a test in its backend's place.
     pub async fn add_database(&mut self) {
         self.settings.database_url = servers::database().await;
-        let table = include_str!("../../../migrations/0003_leases.sql");
+        let table = concat!(
+            include_str!("../../../migrations/0003_leases.sql"),
+            include_str!("../../../migrations/0014_leases.sql")
+        );
         let pool = PgPool::connect_lazy(&self.settings.database_url).unwrap();
         sqlx::raw_sql(table).execute(&pool).await.unwrap();
     }

@@ -34,7 +34,17 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         ("UPDATE orders SET expires_at = expires_at + N * interval '1 day'", "hold"),
         (
             "UPDATE orders SET returned = ARRAY[greatest(N, 0)] WHERE status = 'held'",
-            "held returns",
+            "held returns sale_count total",
+        ),
+        ("UPDATE sale_counts SET sold = sold + N", "sale_count"),
+        ("UPDATE sale_counts SET held = held + N", "sale_count"),
+        (
+            "UPDATE sale_timeline SET orders = orders + N WHERE at = (SELECT min(at) FROM sale_timeline)",
+            "timeline",
+        ),
+        (
+            "UPDATE sale_timeline SET lapses = lapses + N WHERE at = (SELECT min(at) FROM sale_timeline)",
+            "timeline",
         ),
         ("UPDATE buyer_totals SET units = units - N WHERE buyer = 'ann'", "total"),
         (
@@ -70,6 +80,30 @@ async fn stricter_rules_do_not_make_earlier_orders_wrong() {
 
     assert_eq!(app.get("/audit").await.body, json!({"ok": true, "discrepancies": []}));
     app.finish().await;
+}
+
+#[tokio::test]
+async fn only_a_change_of_the_rule_itself_excuses_a_breach() {
+    let cases = [
+        ("per_order_limit = 2", json!({"per_order_limit": 1})),
+        ("per_buyer_limit = 2", json!({"per_buyer_limit": 1})),
+        (
+            "presale_starts_at = '2100-01-01Z', starts_at = '2200-01-01Z'",
+            json!({"starts_at": "2201-01-01T00:00:00Z"}),
+        ),
+    ];
+    for (breach, change) in cases {
+        let app = TestApp::start().await;
+        app.open_sale(json!({"sale": "drop"}), &["sneaker"], 10).await;
+        app.order(buy("sneaker").with("buyer", "ann").with("quantity", 3)).await;
+        sql(&app, &format!("UPDATE sales SET {breach}")).await.unwrap();
+
+        app.patch("/sales/drop", json!({"paused": true})).await.expect(200);
+        assert_eq!(app.get("/audit").await["ok"], false, "{breach}");
+
+        app.patch("/sales/drop", change).await.expect(200);
+        app.finish().await;
+    }
 }
 
 #[tokio::test]

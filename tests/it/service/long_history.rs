@@ -11,6 +11,9 @@ const HISTORY: &str = "
     SELECT gen_random_uuid(), now(), now(), 'confirmed', 'guest', '{sneaker}', '{1}', '{drop}'
     FROM generate_series(1, 20000);
     UPDATE stock SET stock = stock - 20000, sold = 20000;
+    INSERT INTO buyer_totals VALUES ('drop', 'guest', 20000);
+    INSERT INTO sale_counts VALUES ('drop', 'sneaker', 0, 0, 20000, now(), now());
+    INSERT INTO sale_timeline VALUES ('drop', date_trunc('second', now()), 0, 20000, 0);
     ANALYZE orders";
 
 /// Stops the instance, since a backend has surely reported its reads only when it has ended.

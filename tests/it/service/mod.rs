@@ -2,6 +2,7 @@
 
 mod audit;
 mod clients;
+mod clock;
 mod drain;
 mod fence;
 mod handover;
@@ -20,5 +21,5 @@ pub mod rig;
 mod settings;
 mod slow_reads;
 mod stall_reports;
-mod upgrade;
+pub mod upgrade;
 mod wide_orders;

@@ -71,24 +71,3 @@ async fn the_next_batch_is_decided_again_if_the_commit_is_fenced() {
     answers(followers).await.expect(&[("201", 1), ("409 insufficient_stock", FOLLOWERS - 1)]);
     app.finish().await;
 }
-
-#[tokio::test]
-async fn a_batch_whose_predecessor_was_lost_is_fenced_though_they_share_no_row() {
-    let Overlap { app, proxy, commit, first, followers } = overlap("sock").await;
-    sql(&app, "CREATE TABLE standby AS SELECT * FROM stock").await.unwrap();
-    let mut next_commit = proxy.hold_request(COMMIT);
-    commit.release();
-    first.await.unwrap().expect(201);
-    next_commit.reached().await;
-
-    // As a failover to a standby that lagged would leave it.
-    let forget = "DELETE FROM orders; DELETE FROM stock; INSERT INTO stock SELECT * FROM standby;
-                  CREATE TABLE failover AS SELECT now() AS at";
-    sql(&app, forget).await.unwrap();
-    next_commit.release();
-
-    answers(followers).await.expect(&[("201", FOLLOWERS)]);
-    let decided_since = "SELECT count(*) FROM orders, failover WHERE created_at > at";
-    assert_eq!(count(&app, decided_since).await, FOLLOWERS as i64);
-    app.finish().await;
-}

@@ -96,7 +96,7 @@ async fn wide_cancels_that_come_together_are_loaded_and_committed_apart() {
     answers(cancels).await.expect(&[("200", 6)]);
     let commits = "SELECT count(*) FROM events WHERE 'order_cancelled' = ANY (kinds)";
     assert_eq!(count(&app, commits).await, 6);
-    let read = "SELECT cardinality(orders)::bigint
+    let read = "SELECT cardinality(order_rows)::bigint
                 FROM read_orders(ARRAY(SELECT id FROM orders WHERE status = 'cancelled'), 4096)";
     assert_eq!(count(&app, read).await, 2);
     app.finish().await;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use flashstock::internals::{
-    Database, Settings, StoreErrorKind as Kind, Writer,
+    Database, Settings, Store, StoreErrorKind as Kind, Writer,
     domain::{Row, Writes},
     scheduler::Fault,
 };
@@ -37,6 +37,7 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
     let connect = async || PgConnection::connect(&url).await.unwrap();
     sqlx::raw_sql(SIMULATED_CLOCK).execute(&mut connect().await).await.unwrap();
     let (mut clock, mut writer) = (connect().await, Writer::new(&database, plan.limits.lease));
+    let store = Store::new(&database, &settings);
 
     let (seed, mut world) = (plan.seed, World::new(plan));
     world.statements = Some(Vec::new());
@@ -67,11 +68,8 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
                 assert_eq!(writer.locked(rows).await.unwrap(), modelled, "seed {seed}, at {now}");
             }
             Statement::Erase(buyer, version) => {
-                let erase =
-                    sqlx::query_scalar("SELECT is_done FROM erase_some($1, 'operator', $2)");
-                let is_done: bool =
-                    erase.bind(buyer).bind(version).fetch_one(&mut clock).await.unwrap();
-                assert!(is_done, "seed {seed}, at {now}");
+                let erasure = store.erase_some(&buyer, &"operator".parse().unwrap(), version).await;
+                assert!(erasure.unwrap().is_done, "seed {seed}, at {now}");
                 met.insert("erased");
             }
             Statement::Lock(row) => {

@@ -1,6 +1,9 @@
 //! The service's values, as the checker's plain ones.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 use flashstock::internals::{
     domain::{
@@ -148,7 +151,24 @@ pub fn commit(writes: &Writes, store: &Store, now: Micros) -> Commit {
         orders: orders.filter_map(|written| store.orders.get(&written.id)).map(order).collect(),
         allocations: writes.allocations.iter().map(left).collect(),
         entries: entries.map(|written| entry(&store.entries[&written.id])).collect(),
+        sums: Some(sums(store)),
     }
+}
+
+fn sums(store: &Store) -> BTreeMap<Sum, i64> {
+    let mut sums = BTreeMap::new();
+    for (sale, orders) in &store.orders_in_sale {
+        sums.insert(Sum::Orders(name(sale)), *orders);
+    }
+    for ((sale, sku), [held, sold]) in &store.sale_counts {
+        sums.insert(Sum::Held(name(sale), name(sku)), *held);
+        sums.insert(Sum::Sold(name(sale), name(sku)), *sold);
+    }
+    for ((sale, buyer), units) in &store.totals {
+        sums.insert(Sum::OfBuyer(name(sale), name(buyer)), *units);
+    }
+    sums.retain(|_, sum| *sum != 0);
+    sums
 }
 
 /// Joins the adjustments of one request.

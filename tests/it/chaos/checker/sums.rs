@@ -35,6 +35,12 @@ impl Checker<'_> {
             ] {
                 self.require(stored == recounted, Unbalanced, what, (recounted, row));
             }
+            let as_lines: [i64; 2] = ["held", "confirmed"].map(|status| {
+                let orders = books.orders.iter().filter(|order| order.status == status);
+                orders.map(|order| kept(order, |line| (line == sku).into())).sum()
+            });
+            let agrees = row.in_sale.is_none_or(|counts| counts == as_lines);
+            self.require(agrees, Unbalanced, "its sale's own counts", (as_lines, row));
             self.require(row.lowest >= 0, Unbalanced, "a count below zero", row);
             self.require(left == 0, Undersold, "units left at the end", row);
         }

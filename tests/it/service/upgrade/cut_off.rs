@@ -54,3 +54,23 @@ async fn a_build_of_the_buyers_index_that_is_cut_off_leaves_nothing_behind() {
         "SELECT count(*) FROM pg_indexes WHERE tablename = 'orders' AND indexdef ~ 'buyer'";
     assert_eq!(count(&app, on_buyers).await, 1);
 }
+
+#[tokio::test]
+async fn a_count_of_the_sales_that_is_cut_off_leaves_the_earlier_format_whole() {
+    let app = restore(2).await;
+    let last_table = left_open(&app, "SELECT FROM leases").await;
+
+    let cut_off = "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+                   WHERE datname = current_database() AND wait_event = 'relation'";
+    let cutting = until("it waits for its last table", async || count(&app, cut_off).await == 1);
+    let (first_run, ()) = tokio::join!(app.command(&["migrate"]).output(), cutting);
+    assert!(!first_run.unwrap().status.success());
+    last_table.rollback().await.unwrap();
+    assert_eq!(count(&app, "SELECT max(version) FROM _sqlx_migrations").await, 12);
+    assert!(count(&app, "SELECT count(*) FROM sku_terms").await > 0);
+
+    run(&mut app.command(&["migrate"])).await;
+
+    assert!(count(&app, "SELECT sum(sold)::bigint FROM sale_counts").await > 0);
+    run(&mut app.command(&["audit"])).await;
+}

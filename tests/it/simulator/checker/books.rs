@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{
-    Change, Count, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Terms,
+    Change, Count, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Sum, Terms,
 };
 
 /// As a time at which to count: no hold has lapsed yet.
@@ -272,6 +272,30 @@ impl Books {
     pub fn total(&self, sale: &Name, buyer: &Option<Name>, now: Micros) -> i64 {
         let own = self.live(now).filter(|order| order.buyer == *buyer);
         own.map(|order| counted(&order.lines, sale)).sum()
+    }
+
+    /// Those that are not zero.
+    pub fn sums(&self) -> BTreeMap<Sum, i64> {
+        let mut sums = BTreeMap::new();
+        let mut add = |sum, units: i64| *sums.entry(sum).or_default() += units;
+        for order in self.orders.values() {
+            for sale in BTreeSet::from_iter(order.lines.iter().flat_map(|line| &line.sale)) {
+                add(Sum::Orders(sale.clone()), 1);
+            }
+        }
+        for order in self.live(BEFORE_ANY_LAPSE) {
+            let sum = if order.status == Status::Confirmed { Sum::Sold } else { Sum::Held };
+            for line in &order.lines {
+                let Some(sale) = &line.sale else { continue };
+                let kept = line.quantity - line.returned;
+                add(sum(sale.clone(), line.sku.clone()), kept);
+                if let Some(buyer) = &order.buyer {
+                    add(Sum::OfBuyer(sale.clone(), buyer.clone()), kept * line.counts_as);
+                }
+            }
+        }
+        sums.retain(|_, sum| *sum != 0);
+        sums
     }
 
     fn live(&self, now: Micros) -> impl Iterator<Item = &Order> {

@@ -44,6 +44,10 @@ impl Checker<'_> {
                 let due = books.remaining(name);
                 self.require(due.as_ref() == Some(stored), Unbalanced, "left", (due, commit));
             }
+            if let Some(stored) = &commit.sums {
+                let due = books.sums();
+                self.require(due == *stored, Unbalanced, "the sums should be", (due, commit));
+            }
             self.entries_follow_their_offers(&books, commit);
         }
         books

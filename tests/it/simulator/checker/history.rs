@@ -1,6 +1,6 @@
 //! What happened in one world, in plain values.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 pub type Name = Rc<str>;
 pub type Micros = i64;
@@ -168,6 +168,17 @@ pub struct Commit {
     pub orders: Vec<Order>,
     pub allocations: Vec<(Name, Lines)>,
     pub entries: Vec<Entry>,
+    /// All of the store's sums that are not zero. An erasure records none.
+    pub sums: Option<BTreeMap<Sum, i64>>,
+}
+
+/// What the store keeps of a sale's orders. Each starts with the sale.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sum {
+    Orders(Name),
+    Held(Name, Name),
+    Sold(Name, Name),
+    OfBuyer(Name, Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,11 +1,11 @@
 //! The commit: every table's checks, in the statement's order, and then every table's writes.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use flashstock::internals::{
     domain::{
         Allocation, Buyer, Counts, Entry, Order, Product, Row, Sale, SaleName, SaleUse, Segment,
-        Status, Time, Version, Writes,
+        Time, Version, Writes,
     },
     scheduler::Fault,
 };
@@ -30,9 +30,6 @@ impl Store {
             }
         }
         conflict_if(now > writes.loaded_at.plus_micros(self.lease))?;
-        if let Some(it) = &writes.predecessor {
-            self.fence(&Row::Stock(it.sku.clone(), it.segment), it.version)?;
-        }
         for (name, sale, _) in sales(false) {
             self.fence(&Row::Sale(name.clone()), sale.version)?;
             self.wait_for(Row::Sale(name.clone()))?;
@@ -59,10 +56,11 @@ impl Store {
             conflict_if(!self.orders.contains_key(&order.id))?;
             self.fence_and_skip_locked(Row::Order(order.id), order.version)?;
         }
-        self.wait_for_totals(&writes.changed_orders)?;
         let mut keys = writes.new_orders.iter().filter_map(|order| order.key);
         conflict_if(keys.any(|key| self.order_keys.contains_key(&key)))?;
-        self.wait_for_totals(&writes.new_orders)?;
+        for (sale, buyer) in moved_totals(writes).into_keys() {
+            self.wait_for(Row::Total(sale, buyer))?;
+        }
         conflict_if(writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key)))
     }
 
@@ -86,13 +84,21 @@ impl Store {
         for (orders, version) in
             [(&writes.changed_orders, version), (&writes.new_orders, Version::NONE)]
         {
-            for (total, units) in self.moved_totals(orders) {
-                *self.totals.entry(total).or_default() += units;
-            }
             for order in orders {
                 self.order_keys.extend(order.key.map(|key| (key, order.id)));
                 self.orders.insert(order.id, Order { version, ..Order::clone(order) });
             }
+        }
+        for (total, units) in moved_totals(writes) {
+            *self.totals.entry(total).or_default() += units;
+        }
+        for (sku_in_sale, lines) in &writes.sale_counts.by_sku {
+            let [held, sold] = self.sale_counts.entry(sku_in_sale.clone()).or_default();
+            *held += lines.held;
+            *sold += lines.sold;
+        }
+        for ((sale, _), counts) in &writes.sale_counts.by_second {
+            *self.orders_in_sale.entry(sale.clone()).or_default() += i64::from(counts.orders);
         }
         let entries = writes.changed_entries.iter().chain(&writes.new_entries);
         self.entries.extend(entries.map(|entry| (entry.id, Entry::clone(entry))));
@@ -118,28 +124,15 @@ impl Store {
     fn wait_for(&self, row: Row) -> Result<(), Fault> {
         if self.locked.contains(&row) { Err(Fault::Busy(String::new())) } else { Ok(()) }
     }
+}
 
-    fn wait_for_totals(&self, orders: &[Arc<Order>]) -> Result<(), Fault> {
-        let mut totals = self.moved_totals(orders).into_keys();
-        totals.try_for_each(|(sale, buyer)| self.wait_for(Row::Total(sale, buyer)))
+fn moved_totals(writes: &Writes) -> BTreeMap<(SaleName, Buyer), i64> {
+    let mut moved = BTreeMap::new();
+    for (total, units) in &writes.totals {
+        *moved.entry(total.clone()).or_default() += units;
     }
-
-    /// As the trigger does, from the orders before and after, and not from `Writes::totals`.
-    fn moved_totals(&self, orders: &[Arc<Order>]) -> BTreeMap<(SaleName, Buyer), i64> {
-        let before = orders.iter().filter_map(|order| Some((self.orders.get(&order.id)?, -1)));
-        let mut moved = BTreeMap::new();
-        for (order, sign) in before.chain(orders.iter().map(|order| (&**order, 1))) {
-            let counts = matches!(order.status, Status::Held | Status::Confirmed);
-            for item in order.items.iter().filter(|_| counts) {
-                if let Some(total) = item.sale.clone().zip(order.buyer.clone()) {
-                    *moved.entry(total).or_default() +=
-                        sign * (item.quantity - item.returned) * item.counts_as;
-                }
-            }
-        }
-        moved.retain(|_, units| *units != 0);
-        moved
-    }
+    moved.retain(|_, units| *units != 0);
+    moved
 }
 
 fn conflict_if(lost: bool) -> Result<(), Fault> {

@@ -1,4 +1,4 @@
-//! A model of Postgres, as `src/store/writer` and the migrations use it. Each statement is one step.
+//! A model of Postgres, as `src/store` uses it. Each statement is one step.
 
 mod commit;
 mod load;
@@ -21,6 +21,9 @@ pub struct Store {
     pub orders: BTreeMap<OrderId, Order>,
     pub entries: BTreeMap<EntryId, Entry>,
     pub totals: BTreeMap<(SaleName, Buyer), i64>,
+    /// Held and sold.
+    pub sale_counts: BTreeMap<(SaleName, Sku), [i64; 2]>,
+    pub orders_in_sale: BTreeMap<SaleName, i64>,
     // A hash map is only ever looked up: its order would spoil a replay.
     order_keys: HashMap<Digest, OrderId>,
     receipts: HashMap<Digest, Digest>,

@@ -1,0 +1,41 @@
+-- `allocations`: a versioned row each, with what is left of every SKU.
+
+CREATE FUNCTION read_allocations(names text[]) RETURNS allocations[] LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN ARRAY(SELECT a FROM allocations a WHERE allocation = ANY (names));
+END $$;
+
+CREATE FUNCTION write_allocations(changes allocations[], new_version bigint) RETURNS void
+LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    r allocations;
+BEGIN
+    FOREACH r IN ARRAY changes LOOP
+        IF r.version = 0 THEN
+            r.version := new_version;
+            INSERT INTO allocations VALUES (r.*);
+        ELSE
+            UPDATE allocations SET
+                version = new_version, released_at = r.released_at, quantities = r.quantities,
+                remaining = r.remaining
+            WHERE allocation = r.allocation AND version = r.version;
+            PERFORM fence(FOUND, 'an allocation has changed');
+        END IF;
+    END LOOP;
+END $$;
+
+-- name: one
+SELECT a FROM allocations a WHERE allocation = $allocation
+
+-- name: page
+-- Each comes with whether another follows it. Wide ones end the page early.
+SELECT a, more FROM (
+    SELECT a, lead(true, 1, false) OVER in_order AS more,
+           sum(cardinality(skus)) OVER in_order - cardinality(skus) AS lines_before
+    FROM allocations a
+    WHERE allocation > $after
+        AND ($sku IS NULL OR $sku = ANY (skus))
+        AND ($sale IS NULL OR EXISTS (SELECT FROM skus k WHERE k.sku = ANY (a.skus) AND k.sale = $sale))
+        AND ($contains IS NULL OR strpos(lower(allocation COLLATE "default"), lower($contains)) > 0)
+    WINDOW in_order AS (ORDER BY allocation) ORDER BY allocation LIMIT $limit
+) page WHERE lines_before < $max_lines ORDER BY (a).allocation

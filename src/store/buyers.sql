@@ -1,0 +1,41 @@
+-- `buyer_totals`: what each buyer counts in each sale. And the erasure of a buyer.
+
+CREATE FUNCTION read_totals(sale_names text[], buyers text[]) RETURNS buyer_totals[]
+LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT t FROM unnest(sale_names, buyers) asked (sale, buyer), LATERAL (
+            SELECT t FROM buyer_totals t WHERE sale = asked.sale AND buyer = asked.buyer OFFSET 0) stored);
+END $$;
+
+CREATE FUNCTION add_to_totals(changes buyer_totals[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    INSERT INTO buyer_totals AS t SELECT * FROM unnest(changes)
+    ON CONFLICT (sale, buyer) DO UPDATE SET units = t.units + excluded.units;
+END $$;
+
+-- A total that is not zero is that of an order which has been made since the erasure's read.
+CREATE FUNCTION delete_totals(who text) RETURNS void LANGUAGE plpgsql STRICT SET enable_seqscan = off AS $$
+BEGIN
+    DELETE FROM buyer_totals WHERE sale = ANY (ARRAY(SELECT sale FROM sales)) AND buyer = who AND units = 0;
+END $$;
+
+-- name: totals
+SELECT sale, units, per_buyer_limit FROM sales s, LATERAL (
+    SELECT units FROM buyer_totals WHERE sale = s.sale AND buyer = $buyer AND units > 0 OFFSET 0) t
+ORDER BY sale LIMIT $limit
+
+-- name: read_for_erasure
+SELECT books_now() AS at, order_rows AS orders, entries, has_more OR cardinality(entries) = $most AS has_more
+FROM unlocked_orders($buyer, $most, $max_lines),
+     (SELECT ARRAY(SELECT e FROM entries e WHERE buyer = $buyer LIMIT $most) AS entries) theirs
+
+-- name: erase
+-- Like a batch's commit, it is written whole or fenced.
+SELECT set_config('lock_timeout', '100ms', true),
+       check_routines($routines_digest),
+       erase_orders($order_ids, $order_versions, $version),
+       add_to_totals($totals),
+       delete_totals($wholly_erased),
+       erase_entries($entry_ids),
+       insert_events($event_kinds, $event_orders, $event_details, $at)

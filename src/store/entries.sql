@@ -1,0 +1,183 @@
+-- `entries`: the waitlists' entries. A row has no version: whoever changes one also moves its sale's.
+
+-- Narrows the search to the entries that are worth judging; `decide` has the last word on each.
+-- For each SKU and quantity within the stock and the limits, it gives the first: at most per_group,
+-- and no more than the stock could serve. It probes the index for each, so the entries that want
+-- something else cost nothing, however many they are.
+CREATE FUNCTION candidates(s sales, per_group bigint) RETURNS TABLE (id uuid, rank uuid)
+LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+DECLARE
+    wanted text := '';
+    size bigint;
+    in_stock bigint;
+    weight bigint;
+BEGIN
+    LOOP
+        wanted := (SELECT sku FROM entries WHERE sale = s.sale AND status = 'waiting' AND sku > wanted
+                   ORDER BY sku LIMIT 1);
+        EXIT WHEN wanted IS NULL;
+        SELECT counts_as, stock_on_sale(k) INTO weight, in_stock
+        FROM skus k WHERE sku = wanted AND (sale = s.sale) IS TRUE AND NOT archived;
+        CONTINUE WHEN NOT FOUND;
+        size := 0;
+        LOOP
+            size := (
+                SELECT quantity FROM entries
+                WHERE sale = s.sale AND status = 'waiting' AND sku = wanted AND quantity > size
+                    AND quantity <= least(in_stock, least(s.per_order_limit, s.per_buyer_limit) / nullif(weight, 0))
+                ORDER BY quantity LIMIT 1);
+            EXIT WHEN size IS NULL;
+            RETURN QUERY
+                SELECT e.id, e.rank FROM entries e
+                WHERE e.sale = s.sale AND status = 'waiting' AND sku = wanted AND quantity = size
+                    AND (weight = 0 OR s.per_buyer_limit IS NULL OR s.per_buyer_limit - quantity * weight >= coalesce(
+                        (SELECT t.units FROM buyer_totals t WHERE t.sale = e.sale AND t.buyer = e.buyer), 0))
+                ORDER BY e.rank LIMIT least(per_group, in_stock / size);
+        END LOOP;
+    END LOOP;
+END $$;
+
+-- The kinds are those of `Pick`.
+CREATE FUNCTION pick_entries(sale_name text, kind text, most integer) RETURNS uuid[]
+LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
+DECLARE
+    first_unranked CONSTANT uuid := '01000000-0000-0000-0000-000000000000';
+    s sales := (SELECT sales FROM sales WHERE sale = sale_name);
+    turns bigint := greatest(0, least(most, (s.waitlist).max_offers - (s.waitlist_state).offered));
+BEGIN
+    CASE kind
+    WHEN 'claims' THEN
+        RETURN ARRAY(SELECT id FROM candidates(s, 1) ORDER BY rank);
+    WHEN 'turns' THEN
+        RETURN ARRAY(SELECT id FROM candidates(s, turns) ORDER BY rank LIMIT turns);
+    WHEN 'unranked' THEN
+        RETURN ARRAY(
+            SELECT id FROM entries WHERE sale = sale_name AND rank > first_unranked AND rank < first_late()
+            ORDER BY rank LIMIT most);
+    WHEN 'waiting' THEN
+        RETURN ARRAY(
+            SELECT id FROM entries WHERE sale = sale_name AND status = 'waiting'
+            ORDER BY sku, quantity, rank LIMIT most);
+    END CASE;
+END $$;
+
+-- Entries by id, by their buyer while they are live, and by pick. It also gives what comes with them:
+-- their sales, and for candidates, their SKUs, the parts of those, and their buyers' totals.
+CREATE FUNCTION read_entries(
+    entry_ids uuid[], live_sales text[], live_buyers text[],
+    pick_sales text[], pick_kinds text[], pick_sizes integer[],
+    OUT entry_rows entries[], OUT picked jsonb, OUT sale_names text[], OUT sku_names text[],
+    OUT totals buyer_totals[]
+) LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    ids uuid[];
+    candidate_ids uuid[];
+BEGIN
+    picked := '[]';
+    FOR pick IN 1..cardinality(pick_sales) LOOP
+        ids := pick_entries(pick_sales[pick], pick_kinds[pick], pick_sizes[pick]);
+        picked := picked || jsonb_build_array(ids);
+        entry_ids := entry_ids || ids;
+        IF pick_kinds[pick] IN ('claims', 'turns') THEN
+            candidate_ids := candidate_ids || ids;
+        END IF;
+    END LOOP;
+    entry_rows := ARRAY(
+        SELECT e FROM entries e WHERE id = ANY (entry_ids)
+        UNION ALL
+        SELECT e FROM unnest(live_sales, live_buyers) asked (sale, buyer), LATERAL (
+            SELECT e FROM entries e
+            WHERE e.buyer = asked.buyer AND e.sale = asked.sale AND past_number(status, number) = 0
+            OFFSET 0) live);
+    sale_names := ARRAY(SELECT DISTINCT sale FROM unnest(entry_rows));
+    IF candidate_ids <> '{}' THEN
+        SELECT array_agg(DISTINCT sku), array_agg((sale, buyer, coalesce(
+            (SELECT units FROM buyer_totals t WHERE t.sale = e.sale AND t.buyer = e.buyer), 0))::buyer_totals)
+        INTO sku_names, totals FROM entries e WHERE id = ANY (candidate_ids);
+        sku_names := sku_names || ARRAY(SELECT unnest(parts) FROM skus WHERE sku = ANY (sku_names));
+    END IF;
+END $$;
+
+CREATE FUNCTION insert_entries(rows entries[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    INSERT INTO entries SELECT * FROM unnest(rows);
+END $$;
+
+-- It leaves the buyer and the reference alone, which may have been erased since the load.
+CREATE FUNCTION update_entries(changes entries[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    written bigint;
+BEGIN
+    UPDATE entries e SET
+        status = r.status, sku = r.sku, quantity = r.quantity, order_id = r.order_id, rank = r.rank,
+        changed = r.changed
+    FROM unnest(changes) r WHERE e.ctid = (SELECT ctid FROM entries WHERE id = r.id);
+    GET DIAGNOSTICS written = ROW_COUNT;
+    PERFORM fence(written = cardinality(changes), 'an entry has changed');
+END $$;
+
+CREATE FUNCTION erase_entries(ids uuid[]) RETURNS void LANGUAGE plpgsql STRICT SET enable_seqscan = off AS $$
+DECLARE
+    written bigint;
+BEGIN
+    UPDATE entries SET buyer = NULL, reference = NULL WHERE id = ANY (ids) AND num_nonnulls(buyer) = 1;
+    GET DIAGNOSTICS written = ROW_COUNT;
+    PERFORM fence(written = cardinality(ids), 'an entry has been erased');
+END $$;
+
+-- name: one
+SELECT e FROM entries e WHERE id = $id
+
+-- name: page
+-- A part for each index: by buyer; all or the waiting; and by any other status.
+SELECT e FROM (
+    (SELECT e FROM entries e
+     WHERE buyer = $buyer AND sale = $sale AND number + 0 > $after
+         AND ($statuses = '{}' OR status = ANY ($statuses)))
+    UNION ALL
+    (SELECT e FROM entries e
+     WHERE $buyer IS NULL AND sale = $sale AND number > 0 AND number > $after
+         AND ($statuses = '{}' OR 'waiting' = ANY ($statuses)
+              AND (SELECT (waitlist_state).waiting > 0 FROM sales WHERE sale = $sale))
+         AND ($statuses = '{}' OR status = 'waiting')
+     ORDER BY number LIMIT $limit)
+    UNION ALL
+    SELECT e FROM unnest($statuses) asked, LATERAL (
+        SELECT e FROM entries e
+        WHERE $buyer IS NULL AND sale = $sale AND status <> 'waiting' AND status = asked AND number > $after
+        ORDER BY number LIMIT $limit) others
+) found ORDER BY (e).number LIMIT $limit
+
+-- name: of_buyer
+SELECT e, s FROM entries e JOIN sales s USING (sale) WHERE buyer = $buyer
+ORDER BY created_at DESC, number DESC LIMIT $limit
+
+-- name: live_of_buyer
+SELECT id FROM entries WHERE buyer = $buyer AND past_number(status, number) = 0
+
+-- name: polled
+SELECT id, status, sale, sku, rank,
+       CASE status WHEN 'offered' THEN (SELECT expires_at FROM orders WHERE id = order_id) END AS expires_at,
+       (SELECT (waitlist_state).changes FROM sales WHERE sale = e.sale) AS changes
+FROM unnest($ids) asked, LATERAL (SELECT * FROM entries WHERE id = asked OFFSET 0) e
+
+-- name: changed
+SELECT ARRAY(SELECT id FROM entries WHERE sale = $sale AND changed > $after ORDER BY changed LIMIT $limit),
+       (waitlist_state).changes
+FROM sales WHERE sale = $sale
+
+-- name: drawn
+SELECT id FROM entries
+WHERE sale = $sale AND rank < first_late() AND rank > CASE
+    WHEN $after IS NULL THEN '00000000-0000-0000-0000-000000000000'
+    ELSE (SELECT rank FROM entries WHERE id = $after AND sale = $sale) END
+ORDER BY rank LIMIT $limit
+
+-- name: samples
+SELECT sku, array_agg(rank ORDER BY position) AS ranks, array_agg(position ORDER BY position) AS positions
+FROM (
+    SELECT sku, rank, row_number() OVER in_line AS position, lead(false, 1, true) OVER in_line AS is_last
+    FROM entries WHERE sale = $sale AND status = 'waiting' WINDOW in_line AS (PARTITION BY sku ORDER BY rank)
+) waiting
+WHERE position < 1000 OR is_last OR position % 10 = 0 AND position % (10 ^ (length(position::text) - 3))::bigint = 0
+GROUP BY sku

@@ -1,0 +1,127 @@
+//! A sale's own counts, and the totals that are read from them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Error, Store,
+    statement::{SqlFile, Statement},
+};
+use crate::domain::{OrderId, SaleName, Sku, Time, Writes};
+
+pub(super) const SQL: SqlFile = SqlFile(include_str!("sale_counts.sql"));
+
+/// `orders_per_second` is averaged over so many.
+const RATE_SECONDS: i64 = 2;
+/// That period ends a little in the past, since an order's id is older than its commit.
+const RATE_LAG_MICROS: i64 = 250_000;
+
+/// What one sale's orders have of a SKU, as a line or as a part.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct UnitsInSale {
+    pub held: i64,
+    pub sold: i64,
+}
+
+/// No unit is counted twice: a bundle's parts stand in for it, each once.
+#[derive(Clone, Serialize, sqlx::FromRow, utoipa::ToSchema)]
+pub struct Totals {
+    skus: i64,
+    /// The sum of `stock`, `held` and `sold`.
+    supplied: i64,
+    /// What can be bought, so not what is archived.
+    stock: i64,
+    /// In holds and allocations. A sale counts only its own holds.
+    held: i64,
+    /// A sale counts only its own orders.
+    sold: i64,
+    /// How much of `held` is left in allocations.
+    allocated: i64,
+    /// New orders on all instances, averaged over the last two seconds.
+    orders_per_second: f64,
+    /// All that ever joined a waitlist.
+    entries: i64,
+    waiting: i64,
+    offered: i64,
+    /// When this was counted.
+    as_of: Time,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "sale_counts")]
+struct SaleCountRow {
+    sale: SaleName,
+    sku: Sku,
+    segment: i16,
+    held: i64,
+    sold: i64,
+    first_ordered_at: Time,
+    last_ordered_at: Time,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "sale_timeline")]
+struct TimelineRow {
+    sale: SaleName,
+    at: Time,
+    /// Postgres fills it in.
+    backend: Option<i32>,
+    orders: i32,
+    lapses: i32,
+}
+
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "sellouts")]
+struct SelloutRow {
+    sale: SaleName,
+    sku: Sku,
+    at: Time,
+}
+
+pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+    let counts = writes.sale_counts.by_sku.iter().map(|((sale, sku), lines)| SaleCountRow {
+        sale: sale.clone(),
+        sku: sku.clone(),
+        segment: written_segment(writes, sku).into(),
+        held: lines.held,
+        sold: lines.sold,
+        first_ordered_at: lines.first_ordered_at,
+        last_ordered_at: lines.last_ordered_at,
+    });
+    let timeline = writes.sale_counts.by_second.iter().map(|((sale, at), counts)| TimelineRow {
+        sale: sale.clone(),
+        at: *at,
+        backend: None,
+        orders: counts.orders,
+        lapses: counts.lapses,
+    });
+    let sellouts = writes.sellouts.iter().map(|(sale, sku)| SelloutRow {
+        sale: sale.clone(),
+        sku: sku.clone(),
+        at: writes.loaded_at,
+    });
+    commit
+        .bind_rows("sale_counts", counts)
+        .bind_rows("sale_timeline", timeline)
+        .bind_rows("sellouts", sellouts)
+}
+
+/// A segment whose row the commit locks, so that no other commit adds to the same count meanwhile.
+fn written_segment(writes: &Writes, sku: &Sku) -> u8 {
+    let first = writes.segments.partition_point(|(written, ..)| written < sku);
+    writes.segments.get(first).map_or(0, |(_, segment, _)| *segment)
+}
+
+impl Store {
+    /// `None` if there is no such sale.
+    pub async fn totals(&self, sale: Option<&SaleName>) -> Result<Option<Totals>, Error> {
+        let end = self.now().plus_micros(-RATE_LAG_MICROS);
+        let totals = SQL
+            .statement("totals")
+            .bind("sale", sale)
+            .bind("first_id", OrderId::floor(end.plus_seconds(-RATE_SECONDS)))
+            .bind("end_id", OrderId::floor(end))
+            .bind("seconds", RATE_SECONDS)
+            .bind("largest", i64::MAX);
+        self.scans.optional(totals.once()).await
+    }
+}

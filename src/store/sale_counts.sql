@@ -1,0 +1,155 @@
+-- A sale's own counts: `sale_counts` by SKU, `sale_timeline` by second, and `sellouts`. And the totals
+-- and the report, which are read from them.
+
+CREATE FUNCTION add_to_sale_counts(changes sale_counts[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    INSERT INTO sale_counts AS c SELECT * FROM unnest(changes)
+    ON CONFLICT (sale, sku, segment) DO UPDATE SET
+        held = c.held + excluded.held, sold = c.sold + excluded.sold,
+        first_ordered_at = least(c.first_ordered_at, excluded.first_ordered_at),
+        last_ordered_at = greatest(c.last_ordered_at, excluded.last_ordered_at);
+END $$;
+
+CREATE FUNCTION add_to_timeline(changes sale_timeline[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    INSERT INTO sale_timeline AS t SELECT sale, at, pg_backend_pid(), orders, lapses FROM unnest(changes)
+    ON CONFLICT (sale, at, backend) DO UPDATE SET
+        orders = t.orders + excluded.orders, lapses = t.lapses + excluded.lapses;
+END $$;
+
+CREATE FUNCTION insert_sellouts(rows sellouts[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    INSERT INTO sellouts SELECT * FROM unnest(rows) ON CONFLICT DO NOTHING;
+END $$;
+
+-- By SKU, what the sale's orders hold and have bought of those that are named, as lines or as parts.
+CREATE FUNCTION units_in_sale(sale_name text, names text[]) RETURNS jsonb LANGUAGE sql STABLE STRICT AS $$
+    SELECT jsonb_object_agg(sku, units) FROM (
+        SELECT sku, jsonb_build_object('held', sum(held), 'sold', sum(sold)) AS units FROM (
+            SELECT sku, held, sold FROM sale_counts WHERE sale = sale_name AND sku = ANY (names)
+            UNION ALL
+            SELECT part, held * quantity, sold * quantity
+            FROM sale_counts c JOIN skus k USING (sku), unnest(parts, quantities) uses (part, quantity)
+            WHERE c.sale = sale_name AND parts <> '{}'
+        ) taken GROUP BY sku
+    ) sums
+$$;
+
+-- name: totals
+-- Of one sale or of everything. No unit is counted twice: a bundle's parts stand in for it.
+WITH archived_sales AS (SELECT sale FROM sales WHERE archived),
+units (stock, held, sold, allocated) AS (
+    -- With no sale: every SKU's counts,
+    SELECT stock, held, sold, allocated FROM stock s
+    WHERE $sale IS NULL AND NOT EXISTS (SELECT FROM skus k WHERE k.sku = s.sku AND parts <> '{}')
+    UNION ALL
+    -- less the stock that is archived and that no bundle still sells.
+    SELECT -stock, 0, 0, 0 FROM stock WHERE $sale IS NULL AND sku IN (
+        SELECT sku FROM skus WHERE parts = '{}' AND archived
+        UNION SELECT sku FROM skus JOIN archived_sales USING (sale) WHERE parts = '{}'
+        EXCEPT
+        SELECT unnest(parts) FROM skus k WHERE parts <> '{}' AND NOT archived
+            AND NOT EXISTS (SELECT FROM archived_sales WHERE sale = k.sale))
+    UNION ALL
+    -- With a sale: what its SKUs have in stock and set aside,
+    SELECT CASE WHEN can_be_bought THEN stock ELSE 0 END, 0, 0, allocated FROM stock JOIN (
+        SELECT coalesce(part, sku) AS sku, bool_or(NOT k.archived AND NOT s.archived) AS can_be_bought
+        FROM skus k JOIN sales s USING (sale) LEFT JOIN unnest(parts) part ON true
+        WHERE sale = $sale GROUP BY 1
+    ) shown USING (sku)
+    UNION ALL
+    -- and what its own orders have.
+    SELECT 0, held * per_unit, sold * per_unit, 0
+    FROM sale_counts c JOIN skus k USING (sku),
+         LATERAL (SELECT coalesce(sum(quantity), 1) AS per_unit FROM unnest(quantities) quantity) uses
+    WHERE c.sale = $sale
+)
+SELECT books_now() AS as_of, sums.*, lists.*,
+       (SELECT count(*) FROM skus WHERE $sale IS NULL OR sale = $sale) AS skus,
+       CASE WHEN $sale IS NULL THEN (SELECT count(*) FROM orders WHERE id >= $first_id AND id < $end_id)
+            ELSE (SELECT coalesce(sum(cardinality(ids)), 0) FROM order_index
+                  WHERE kind = 'sale' AND name = $sale AND last_id >= $first_id AND last_id < $end_id)
+       END::float8 / $seconds AS orders_per_second
+FROM (
+    SELECT least(coalesce(sum(stock + held + sold + allocated), 0), $largest)::bigint AS supplied,
+           least(coalesce(sum(stock), 0), $largest)::bigint AS stock,
+           least(coalesce(sum(held + allocated), 0), $largest)::bigint AS held,
+           least(coalesce(sum(sold), 0), $largest)::bigint AS sold,
+           least(coalesce(sum(allocated), 0), $largest)::bigint AS allocated
+    FROM units
+) sums, (
+    SELECT coalesce(sum((waitlist_state).joined), 0)::bigint AS entries,
+           coalesce(sum((waitlist_state).waiting), 0)::bigint AS waiting,
+           coalesce(sum((waitlist_state).offered), 0)::bigint AS offered
+    FROM sales WHERE $sale IS NULL OR sale = $sale HAVING $sale IS NULL OR count(*) = 1
+) lists
+
+-- name: report
+WITH ordered AS (
+    SELECT sku, sum(sold) AS sold, sum(held) AS held,
+           min(first_ordered_at) AS first_ordered_at, max(last_ordered_at) AS last_ordered_at
+    FROM sale_counts WHERE sale = $sale GROUP BY sku
+),
+refused AS (
+    SELECT sku, json_object_agg(code, orders) AS codes,
+           sum(units) FILTER (WHERE code = 'insufficient_stock') AS unmet
+    FROM refusals_by_sku WHERE sale = $sale GROUP BY sku
+),
+unserved AS (
+    SELECT sku, sum(quantity) AS waitlisted FROM (
+        SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'waiting'
+        UNION ALL SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'closed'
+    ) never_offered GROUP BY sku
+),
+page AS (
+    SELECT sku FROM (
+        SELECT sku FROM skus WHERE sale = $sale
+        UNION SELECT sku FROM ordered UNION SELECT sku FROM refused UNION SELECT sku FROM unserved
+    ) known WHERE sku > $after ORDER BY sku LIMIT $limit
+),
+seconds AS MATERIALIZED (
+    SELECT date_part('epoch', at)::bigint AS second,
+           sum(orders) AS orders, sum(refusals) AS refusals, sum(lapses) AS lapses
+    FROM (
+        SELECT at, orders, 0, lapses FROM sale_timeline WHERE sale = $sale
+        UNION ALL SELECT at, 0, orders, 0 FROM refusals_by_second WHERE sale = $sale
+    ) happened (at, orders, refusals, lapses)
+    WHERE at >= coalesce(date_trunc('second', $from), '-infinity') AND at < coalesce($to, 'infinity')
+    GROUP BY at HAVING sum(orders) + sum(refusals) + sum(lapses) > 0
+),
+step AS (
+    SELECT coalesce(min(size), 604800) AS size FROM unnest('{1,10,60,600,3600,86400}'::integer[]) size
+    WHERE CASE WHEN (SELECT count(*) FROM seconds) <= 1000 * size
+               THEN (SELECT count(DISTINCT second / size) FROM seconds) <= 1000 END
+)
+SELECT json_build_object(
+    'sale', $sale,
+    'as_of', books_now(),
+    'orders', whole.orders,
+    'lapses', whole.lapses,
+    'sold', (SELECT coalesce(sum(sold), 0) FROM ordered),
+    'refused', (SELECT coalesce(json_object_agg(code, orders), '{}') FROM (
+        SELECT code, sum(orders) AS orders FROM refusals_by_sku WHERE sale = $sale GROUP BY code) codes),
+    'skus', ARRAY(
+        SELECT json_build_object(
+            'sku', page.sku, 'sold', coalesce(sold, 0), 'held', coalesce(held, 0),
+            'refused', coalesce(codes, '{}'), 'unmet', coalesce(unmet, 0), 'waitlisted', coalesce(waitlisted, 0),
+            'sold_out_at', coalesce(
+                -- A part may have run out, and been restocked, before its bundle was on sale.
+                (SELECT min(at) FROM sellouts s WHERE s.sale = $sale AND s.sku = ANY (page.sku || parts)
+                    AND (s.sku = page.sku OR coalesce(at >= first_ordered_at, is_gone))),
+                CASE WHEN is_gone THEN last_ordered_at END))
+        FROM page JOIN skus k USING (sku)
+             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku) LEFT JOIN unserved USING (sku),
+             LATERAL (SELECT k.sale = $sale AND stock_on_sale(k) = 0 AS is_gone) now
+        ORDER BY page.sku),
+    'step_seconds', size,
+    'timeline', ARRAY(
+        SELECT json_build_object(
+            'at', to_timestamp(second / size * size), 'orders', sum(orders), 'refusals', sum(refusals),
+            'lapses', sum(lapses))
+        FROM seconds GROUP BY second / size * size ORDER BY second / size * size))
+FROM step, (
+    SELECT coalesce(sum(orders), 0) AS orders, coalesce(sum(lapses), 0) AS lapses
+    FROM sale_timeline WHERE sale = $sale
+) whole

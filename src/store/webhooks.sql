@@ -1,0 +1,37 @@
+-- `webhooks`: each endpoint's place in the feed.
+
+-- name: add
+INSERT INTO webhooks (name, after) VALUES ($name, number_events()) ON CONFLICT DO NOTHING
+
+-- name: place
+SELECT name, after, until, salt, failures,
+       CASE WHEN enabled AND (retry_at > books_now()) IS NOT TRUE THEN number_events() END AS newest
+FROM webhooks WHERE name = $name
+
+-- name: begin_delivery
+UPDATE webhooks SET until = $end
+WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
+
+-- name: end_delivery
+UPDATE webhooks SET after = $end, until = NULL, failures = 0, retry_at = NULL
+WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
+
+-- name: fail_delivery
+UPDATE webhooks SET
+    failures = failures + 1, last_error = $cause, last_error_at = now,
+    enabled = $pause_seconds IS NOT NULL, retry_at = now + make_interval(secs => $pause_seconds)
+FROM books_now() now
+WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
+
+-- name: states
+SELECT name, enabled, after::text, failures, retry_at, last_error, last_error_at, moved_by, moved_at,
+       (SELECT coalesce(max(last_id), 0) FROM events) - after AS lag_events,
+       greatest(0, date_part('epoch', books_now() - (
+           SELECT at FROM events WHERE last_id > w.after ORDER BY last_id LIMIT 1))) AS lag_seconds
+FROM webhooks w WHERE name = ANY ($names) ORDER BY name
+
+-- name: seek
+UPDATE webhooks SET
+    after = $after, until = NULL, salt = DEFAULT, enabled = true, failures = 0, retry_at = NULL,
+    moved_by = $actor, moved_at = books_now()
+WHERE name = $name

@@ -8,10 +8,12 @@ PYTHON := target/python/bin/python
 SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
 CLIENT := integrations/client/dist/index.js
+VENDURE := integrations/vendure
+PLUGIN := $(VENDURE)/dist/vendure/src/index.js
 FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
-.PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop
+.PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop test-vendure bench-vendure
 .PHONY: check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
@@ -64,9 +66,10 @@ types: $(DEBUG) node_modules
 $(CLIENT): $(wildcard integrations/client/src/*) node_modules
 	scripts/with node -- npm run --silent build --workspace flashstock
 
-pack: node_modules
+pack: node_modules $(VENDURE)/node_modules
 	mkdir -p target
 	scripts/with node -- npm pack --silent --workspace flashstock --pack-destination target
+	scripts/with node -- npm pack --silent ./$(VENDURE) --pack-destination target
 
 test-client: $(BINARY) $(CLIENT)
 	BINARY=$(BINARY) $(SERVERS) node -- node --test --test-concurrency=1 integrations/client/test/*.test.mjs
@@ -77,13 +80,27 @@ shop: $(BINARY) $(CLIENT)
 test-shop: $(BINARY) $(CLIENT)
 	BINARY=$(BINARY) $(SERVERS) node -- node --import tsx --test --test-concurrency=1 integrations/shop/test/*.test.js
 
+# Vendure is large, so the plugin is no workspace of the root, and only these targets install it.
+$(VENDURE)/node_modules: $(VENDURE)/package-lock.json
+	scripts/with node -- npm ci --prefix $(VENDURE)
+	touch $@
+
+$(PLUGIN): $(wildcard $(VENDURE)/src/* integrations/client/src/*) $(VENDURE)/node_modules
+	scripts/with node -- npm run --silent build --prefix $(VENDURE)
+
+test-vendure: $(BINARY) $(PLUGIN)
+	BINARY=$(BINARY) $(SERVERS) node -- node --test --test-concurrency=2 $(VENDURE)/test/*.test.mjs
+
+bench-vendure: $(BINARY) $(PLUGIN)
+	BINARY=$(BINARY) $(SERVERS) node -- node $(VENDURE)/test/bench.mjs
+
 # The types that the console is checked against.
 target/openapi.d.ts: $(DEBUG) node_modules
 	mkdir -p target
 	$(SERVERS) curl -- scripts/throwaway $(DEBUG) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
 	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
 
-lint: target/openapi.d.ts $(PYTHON) $(CLIENT)
+lint: target/openapi.d.ts $(PYTHON) $(CLIENT) $(PLUGIN)
 	$(MAKE) types ARGS=--check
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings

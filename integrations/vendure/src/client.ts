@@ -1,0 +1,6 @@
+// The client is compiled into this package, which therefore installs from its own file alone.
+
+export { Flashstock } from "../../client/src/client";
+export { confirmPaid } from "../../client/src/paid";
+export { FlashstockError, type Refusal, type Result, unwrap } from "../../client/src/result";
+export type { Order as RemoteOrder } from "../../client/src/types";

@@ -1,0 +1,3 @@
+export { FlashstockHold } from "./hold.entity";
+export type { FlashstockOptions } from "./options";
+export { FlashstockPlugin } from "./plugin";

@@ -755,7 +755,7 @@ export interface paths {
         };
         /**
          * Report on a sale
-         * @description What it sold, when each SKU sold out, and whom it turned away. It reads each of the sale's orders.
+         * @description What it sold, when each SKU sold out, and whom it turned away.
          *     Other instances' refusals show within about a second.
          *
          *     Needs a key with the read role.
@@ -778,7 +778,7 @@ export interface paths {
         };
         /**
          * Get all that a product page shows
-         * @description The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
+         * @description `held` and `sold` count only this sale's orders. The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
          *
          *     Needs no key.
          */
@@ -800,7 +800,7 @@ export interface paths {
         };
         /**
          * List SKUs
-         * @description In the byte order of their names.
+         * @description In the byte order of their names. With `sale`, `held` and `sold` count only that sale's orders.
          *
          *     Needs a key with the read role.
          */
@@ -1160,7 +1160,7 @@ export interface components {
             buyer?: string | null;
             /**
              * @description `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `shortfall`, `parts`, `allocation`,
-             *     `limit`, `order_limit`, `presale`, `total`, `returns`, `hold`, `waitlist`, `offer` or `draw`.
+             *     `limit`, `order_limit`, `presale`, `total`, `sale_count`, `timeline`, `returns`, `hold`, `waitlist`, `offer` or `draw`.
              */
             check: string;
             detail: string;
@@ -2054,7 +2054,7 @@ export interface components {
             next: components["schemas"]["Sku"] | null;
             /**
              * Format: int64
-             * @description All that ever had a line in it, whatever became of them.
+             * @description All that have a line in it, whatever their status.
              */
             orders: number;
             /** @description Purchases, by their problem's `code`. */
@@ -2062,7 +2062,7 @@ export interface components {
                 [key: string]: number;
             };
             sale: components["schemas"]["SaleName"];
-            /** @description Those that are in the sale, or were ordered or refused in it. */
+            /** @description Those that are in the sale, or were ordered, refused or waited for in it. */
             skus: components["schemas"]["SkuReport"][];
             /** Format: int64 */
             sold: number;
@@ -2370,7 +2370,10 @@ export interface components {
             sku: components["schemas"]["Sku"];
             state: components["schemas"]["State"];
             status: components["schemas"]["EntryStatus"];
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description What can be bought, so 0 if it is archived.
+             */
             stock: number;
         };
         /** @enum {string} */
@@ -2431,7 +2434,7 @@ export interface components {
          * @example 2030-01-31T09:00:00Z
          */
         Time: string;
-        /** @description No unit is counted twice: a bundle's parts stand in for it, each once and whole. */
+        /** @description No unit is counted twice: a bundle's parts stand in for it, each once. */
         Totals: {
             /**
              * Format: int64
@@ -2445,7 +2448,10 @@ export interface components {
              * @description All that ever joined a waitlist.
              */
             entries: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description In holds and allocations. A sale counts only its own holds.
+             */
             held: number;
             /** Format: int64 */
             offered: number;
@@ -2456,11 +2462,20 @@ export interface components {
             orders_per_second: number;
             /** Format: int64 */
             skus: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description A sale counts only its own orders.
+             */
             sold: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description What can be bought, so not what is archived.
+             */
             stock: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description The sum of `stock`, `held` and `sold`.
+             */
             supplied: number;
             /** Format: int64 */
             waiting: number;

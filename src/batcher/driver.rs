@@ -32,9 +32,12 @@ impl Driver {
         stop: CancellationToken,
     ) {
         let Driver { mut scheduler, services, cache, callers, started } = self;
-        let (mut calls, deliveries) = (FuturesUnordered::new(), TaskTracker::new());
-        let (mut stopping, mut timer) = (pin!(stop.cancelled()), pin!(sleep_until(started)));
-        let (mut arrived, mut open) = (Vec::new(), true);
+        let mut calls = FuturesUnordered::new();
+        let deliveries = TaskTracker::new();
+        let mut stopping = pin!(stop.cancelled());
+        let mut timer = pin!(sleep_until(started));
+        let mut arrived = Vec::new();
+        let mut open = true;
         while open || !scheduler.is_idle() {
             let wake_at = scheduler.wake_at().map(|at| started + at);
             if let Some(at) = wake_at.filter(|at| *at != timer.deadline()) {

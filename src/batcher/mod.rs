@@ -91,7 +91,8 @@ impl Batcher {
         };
         let services = runtime.spawn(Services::open(database, lock, limits.lease)).await?;
         let waitlist_written = services.waitlist_written.clone();
-        let (started, deadline) = (Instant::now(), settings.command_deadline);
+        let started = Instant::now();
+        let deadline = settings.command_deadline;
         let scheduler = Scheduler::new(limits, rand::random());
         let driver = Driver { scheduler, services, cache, callers: Handle::current(), started };
         let share = Room::new(settings.queue_purchases.div_ceil(2));

@@ -50,7 +50,8 @@ impl Services {
         join_all(spare.iter_mut().map(Writer::rehearse)).await;
         let writers = Mutex::new(Writers { loaded: Default::default(), spare });
         let owners = TrackId::ALL.map(|_| Owner::new());
-        let (waitlist_written, failing) = Default::default();
+        let waitlist_written = Arc::default();
+        let failing = AtomicBool::new(false);
         Services { database, waitlist_written, lock, lease, owners, writers, failing }
     }
 
@@ -60,7 +61,8 @@ impl Services {
         take: Vec<LockKey>,
         release: Vec<LockKey>,
     ) -> Input<ReplyTo> {
-        let (owner, mut grants) = (self.owners[track as usize], Vec::new());
+        let owner = self.owners[track as usize];
+        let mut grants = Vec::new();
         let releasing = async {
             for keys in release.chunks(KEYS_PER_CALL) {
                 self.lock.release(owner, keys).await;

@@ -31,7 +31,7 @@ impl Page {
     /// A JSON array of `Stock`, whose `held` and `sold` are the sale's own.
     pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
         // The rules and the time touch every SKU alike: they close the sale, or leave it open.
-        let state = rules.closed(now, false);
+        let state = rules.phase(now).closed_state();
         let mut rendered = self.rendered.lock();
         rendered.take_if(|(right_for, _)| *right_for != state);
         let (_, json) = rendered.get_or_insert_with(|| {

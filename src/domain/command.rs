@@ -1,11 +1,15 @@
-//! Every change that can be asked for, and what comes back.
+//! Every change that can be asked for, and where its reads and its rule are.
 
-use std::sync::Arc;
-
-use super::{
-    Actor, Adjustments, Allocation, AllocationName, Buyer, BuyerLimit, Cart, Digest, Draw, Entry,
-    EntryId, HoldSeconds, Listing, Order, OrderId, Part, PublicValue, Quantity, Reason, Reference,
-    Rules, SaleName, Seed, Segments, Sku, Status, Step, Time, Units, WaitlistRules,
+use crate::domain::{
+    Action, Actor, Adjustments, AllocationName, Buyer, Cart, Chore, Definition, Draft,
+    EntryChanges, EntryId, NewEntry, OrderId, PublicValue, Purchase, Read, Reads, Reply, Return,
+    RulesPatch, SaleName, Seed, Sku, SkuChanges, Step, Stop,
+    allocations::commands as allocations,
+    orders::{actions, buy},
+    passes::Pass,
+    sales::commands as sales,
+    stock::{adjustments, skus},
+    waitlists::{entries, steps},
 };
 
 #[derive(Clone, Debug)]
@@ -20,11 +24,11 @@ pub enum Command {
     /// The seed is for a waitlist that this starts.
     CreateSale(SaleName, RulesPatch, Seed),
     UpdateSale(SaleName, RulesPatch, Seed),
-    Allocate(AllocationName, Cart),
-    Release(AllocationName),
     /// Fences the purchases that were decided before a sale's end, or before its waitlist opened,
     /// and have not landed.
     Seal(SaleName),
+    Allocate(AllocationName, Cart),
+    Release(AllocationName),
     Join(NewEntry),
     ChangeEntry(EntryId, EntryChanges),
     Leave(EntryId),
@@ -34,13 +38,12 @@ pub enum Command {
     Advance(SaleName, Step, u16),
     /// Its events and its adjustments record who asked for it.
     Signed(Actor, Box<Command>),
-}
-
-/// Work that nobody asked for, and that must be done before some command can be answered.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Chore {
-    Expire(OrderId),
-    Seal(SaleName),
+    /// It comes from a buyer's own browser.
+    ByPass {
+        buyer: Buyer,
+        sale: SaleName,
+        command: Box<Command>,
+    },
 }
 
 impl From<Chore> for Command {
@@ -52,146 +55,106 @@ impl From<Chore> for Command {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Purchase {
-    pub cart: Cart,
-    pub buyer: Option<Buyer>,
-    pub reference: Option<Reference>,
-    pub hold: Option<HoldSeconds>,
-    pub presale: bool,
-    pub allocation: Option<AllocationName>,
-    pub key: Option<Digest>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Action {
-    Confirm {
-        reacquire: bool,
-        /// The lines that were paid for, which the order must have.
-        paid_for: Option<Cart>,
-    },
-    Cancel {
-        /// Also cancels an expired hold, which then cannot be reacquired.
-        is_final: bool,
-    },
-    Extend(HoldSeconds),
-    Amend {
-        cart: Cart,
-        key: Option<Digest>,
-    },
-    Return(Return),
-    /// Does nothing unless the hold has lapsed.
-    Expire,
-}
-
-#[derive(Clone, Debug)]
-pub struct Return {
-    /// No cart means all that remains.
-    pub cart: Option<Cart>,
-    /// If not, the units are written off.
-    pub restock: bool,
-    pub reason: Option<Reason>,
-    pub key: Option<Digest>,
-}
-
-impl Action {
-    /// The key that its receipt is kept under.
-    pub(super) fn key(&self) -> Option<Digest> {
-        match self {
-            Action::Amend { key, .. } | Action::Return(Return { key, .. }) => *key,
-            _ => None,
-        }
-    }
-
-    /// If not, the order's status alone gives the answer.
-    pub(super) fn may_change(&self, order: &Order) -> bool {
-        match (self, order.status) {
-            (Action::Return(_), status) => status == Status::Confirmed,
-            (Action::Confirm { reacquire, .. }, Status::Expired) => *reacquire,
-            (Action::Cancel { is_final }, Status::Expired) => *is_final,
-            (_, status) => status == Status::Held,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct NewEntry {
-    /// It must not be foreseeable, so it does not come from a batch's seed.
-    pub id: EntryId,
-    pub sale: SaleName,
-    pub buyer: Buyer,
-    pub sku: Sku,
-    pub quantity: Quantity,
-    pub reference: Option<Reference>,
-}
-
-/// `None` leaves a field alone.
-#[derive(Clone, Debug)]
-pub struct EntryChanges {
-    pub sku: Option<Sku>,
-    pub quantity: Option<Quantity>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Definition {
-    /// Only a SKU that uses others may have none.
-    pub stock: Option<Units>,
-    pub sale: Option<SaleName>,
-    pub segments: Segments,
-    /// Distinct SKUs.
-    pub uses: Vec<Part>,
-    pub counts_as: i64,
-}
-
-/// `None` leaves a field alone.
-#[derive(Clone, Debug, Default)]
-pub struct SkuChanges {
-    pub sale: Option<Option<SaleName>>,
-    pub segments: Option<Segments>,
-    pub archived: Option<bool>,
-}
-
-/// `None` leaves a rule alone, and `Some(None)` clears it.
-#[derive(Clone, Debug, Default)]
-pub struct RulesPatch {
-    pub per_buyer_limit: Option<Option<BuyerLimit>>,
-    pub per_order_limit: Option<Option<BuyerLimit>>,
-    pub presale_starts_at: Option<Option<Time>>,
-    pub starts_at: Option<Option<Time>>,
-    pub ends_at: Option<Option<Time>>,
-    pub paused: Option<bool>,
-    pub archived: Option<bool>,
-    pub waitlist: Option<Option<WaitlistRules>>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reply {
-    Order { order: Arc<Order>, replayed: bool },
-    Sku(Box<Listing>),
-    Adjusted { listings: Vec<Listing>, replayed: bool },
-    Sale(SaleName, Rules),
-    Allocation(Allocation),
-    Entry { entry: Arc<Entry>, replayed: bool },
-    Draw(Box<Draw>),
-}
-
 impl Command {
+    /// Runs its rule.
+    pub(super) fn decide(&self, draft: &mut Draft) -> Result<Reply, Stop> {
+        match self {
+            Command::Buy(purchase) => buy::buy(draft, purchase),
+            Command::Order(id, action) => actions::act(draft, *id, action),
+            Command::CreateSku(sku, definition) => skus::create(draft, sku, definition, &None),
+            Command::UpdateSku(sku, changes) => skus::update(draft, sku, changes),
+            Command::Adjust(asked) => adjustments::adjust(draft, asked),
+            Command::CreateOrAdjust(new, asked) => adjustments::create_or_adjust(draft, new, asked),
+            Command::CreateSale(sale, patch, seed) => sales::create(draft, sale, patch, seed),
+            Command::UpdateSale(sale, patch, seed) => sales::update(draft, sale, patch, seed),
+            Command::Seal(sale) => sales::seal(draft, sale),
+            Command::Allocate(name, cart) => allocations::allocate(draft, name, cart),
+            Command::Release(name) => allocations::release(draft, name),
+            Command::Join(entry) => entries::join(draft, entry),
+            Command::ChangeEntry(id, changes) => entries::change(draft, *id, changes),
+            Command::Leave(id) => entries::leave(draft, *id),
+            Command::GiveValue(sale, value, most) => steps::give_value(draft, sale, value, *most),
+            Command::Advance(sale, step, most) => steps::advance(draft, sale, *step, *most),
+            Command::Signed(actor, command) => {
+                let reply = command.decide(draft)?;
+                draft.change.sign(actor);
+                Ok(reply)
+            }
+            Command::ByPass { buyer, sale, command } => {
+                let pass = Pass::new(draft, buyer, sale)?;
+                match &**command {
+                    Command::Buy(purchase) => pass.buy(draft, purchase),
+                    Command::Order(id, action) => pass.act(draft, *id, action),
+                    Command::Join(entry) => pass.join(draft, entry),
+                    Command::ChangeEntry(id, changes) => pass.change_entry(draft, *id, changes),
+                    Command::Leave(id) => pass.leave(draft, *id),
+                    _ => Err(Pass::FORBIDDEN.into()),
+                }
+            }
+        }
+    }
+
+    /// Names the rows that its rule is likely to read.
+    pub(super) fn guess_reads(&self, reads: &mut Reads) {
+        match self {
+            Command::Buy(purchase) => buy::reads(reads, purchase),
+            Command::Order(id, action) => actions::reads(reads, *id, action),
+            Command::CreateSku(sku, definition) => skus::reads_to_create(reads, sku, definition),
+            Command::UpdateSku(sku, changes) => skus::reads_to_update(reads, sku, changes),
+            Command::Adjust(asked) => adjustments::reads(reads, asked),
+            Command::CreateOrAdjust(new, asked) => {
+                skus::reads_of_definition(reads, new);
+                adjustments::reads(reads, asked);
+            }
+            Command::CreateSale(sale, ..) | Command::UpdateSale(sale, ..) | Command::Seal(sale) => {
+                reads.add(Read::Sale(sale.clone()));
+            }
+            Command::Allocate(name, cart) => allocations::reads_to_allocate(reads, name, cart),
+            Command::Release(name) => allocations::reads_to_release(reads, name),
+            Command::Join(entry) => entries::reads_to_join(reads, entry),
+            Command::ChangeEntry(id, changes) => entries::reads_to_change(reads, *id, changes),
+            Command::Leave(id) => entries::reads_to_leave(reads, *id),
+            Command::GiveValue(sale, _, most) => steps::reads(reads, sale, Step::Draw, *most),
+            Command::Advance(sale, step, most) => steps::reads(reads, sale, *step, *most),
+            Command::Signed(_, command) => command.guess_reads(reads),
+            Command::ByPass { sale, command, .. } => {
+                reads.add(Read::Sale(sale.clone()));
+                command.guess_reads(reads);
+            }
+        }
+    }
+
     pub fn signed_by(self, actor: Actor) -> Command {
         Command::Signed(actor, self.into())
     }
 
-    pub fn unsigned(&self) -> &Command {
-        if let Command::Signed(_, command) = self { command } else { self }
+    /// What is asked for, whoever asks.
+    pub fn bare(&self) -> &Command {
+        match self {
+            Command::Signed(_, command) | Command::ByPass { command, .. } => command,
+            command => command,
+        }
     }
 
     /// Whether it is one that a crowd sends.
     pub fn is_from_crowd(&self) -> bool {
-        matches!(self, Command::Buy(_) | Command::Join(_))
+        matches!(self, Command::Buy(_) | Command::Join(_) | Command::ByPass { .. })
+    }
+
+    /// Whether a caller may send it twice, and take a refusal of either as final.
+    pub(super) fn may_be_retried(&self) -> bool {
+        match self.bare() {
+            Command::Buy(purchase) => purchase.key.is_some(),
+            Command::Order(_, action) => action.may_be_retried(),
+            Command::Adjust(asked) | Command::CreateOrAdjust(_, asked) => asked.key.is_some(),
+            Command::Join(_) => true,
+            _ => false,
+        }
     }
 
     /// The order lines that it carries itself.
     pub fn lines(&self) -> usize {
-        match self.unsigned() {
+        match self.bare() {
             Command::Buy(Purchase { cart, .. })
             | Command::Allocate(_, cart)
             | Command::Order(_, Action::Amend { cart, .. })
@@ -202,17 +165,5 @@ impl Command {
             Command::GiveValue(.., most) | Command::Advance(.., most) => usize::from(*most),
             _ => 1,
         }
-    }
-}
-
-impl Reply {
-    /// The order to look up, if it is not known whether this reply's commit landed.
-    pub fn order_id(&self) -> Option<OrderId> {
-        if let Reply::Order { order, .. } = self { Some(order.id) } else { None }
-    }
-
-    pub fn is_replay(&self) -> bool {
-        use Reply::{Adjusted, Entry, Order};
-        matches!(self, Order { replayed, .. } | Adjusted { replayed, .. } | Entry { replayed, .. } if *replayed)
     }
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::{
-    AllocationName, Buyer, Draw, Entry, EntryId, Order, OrderId, Part, PublicValue, Reason,
-    Reference, Rules, SaleName, Sku, Status, Time,
+use crate::domain::{
+    AllocationName, Draw, EventEntry, EventItem, EventOrder, Part, PublicValue, Reason, Rules,
+    SaleName, Sku, Status, Time,
 };
 
 /// Declares each type of event once, for both `Event` and its bare `EventKind`. utoipa sees a name
@@ -144,71 +144,14 @@ events! {
 
 /// The names of the fields in which two values differ.
 pub(super) fn changed_fields<T: Serialize>(old: T, new: T) -> Vec<String> {
-    let (old, new) = (json!(old), json!(new));
+    let old = json!(old);
+    let new = json!(new);
     let fields = new.as_object().into_iter().flatten();
     fields.filter(|(name, value)| old[name] != **value).map(|(name, _)| name.clone()).collect()
 }
 
 fn one() -> i64 {
     1
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct EventOrder {
-    pub order_id: OrderId,
-    /// The order's lines. In `order.returned`, the units returned this time.
-    pub items: Vec<EventItem>,
-    #[schema(required)]
-    pub buyer: Option<Buyer>,
-    #[schema(required)]
-    pub reference: Option<Reference>,
-    /// Left out unless true.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub presale: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub allocation: Option<AllocationName>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct EventItem {
-    pub sku: Sku,
-    pub quantity: i64,
-}
-
-impl From<&Order> for EventOrder {
-    fn from(order: &Order) -> EventOrder {
-        let items = order.items.iter();
-        EventOrder {
-            order_id: order.id,
-            items: items.map(|i| EventItem { sku: i.sku.clone(), quantity: i.quantity }).collect(),
-            buyer: order.buyer.clone(),
-            reference: order.reference.clone(),
-            presale: order.presale,
-            allocation: order.allocation.clone(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct EventEntry {
-    pub entry_id: EntryId,
-    pub sale: SaleName,
-    /// Null once erased.
-    #[schema(required)]
-    pub buyer: Option<Buyer>,
-    pub sku: Sku,
-    pub quantity: i64,
-    #[schema(required)]
-    pub reference: Option<Reference>,
-    #[schema(required)]
-    pub order_id: Option<OrderId>,
-}
-
-impl From<&Entry> for EventEntry {
-    fn from(entry: &Entry) -> EventEntry {
-        let Entry { id, sale, buyer, sku, quantity, reference, order_id, .. } = entry.clone();
-        EventEntry { entry_id: id, sale, buyer, sku, quantity, reference, order_id }
-    }
 }
 
 impl Event {

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::ToSchema;
 
-use super::{Actor, Event, Time, text::TextOrInteger};
+use crate::domain::{Actor, Event, Time, values::text::TextOrInteger};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Event, examples(json!({

@@ -1,75 +1,86 @@
 //! The types and the business rules. Nothing here does I/O or reads a clock.
+//!
+//! Each subject has a folder with its types, its commands and their rules: `orders`, `stock`, `sales`,
+//! `waitlists` and `allocations`. A rule reads the `books` through a draft, and says what is to
+//! change. `decide` runs the rules for a batch, and works out what follows from each change.
+//!
+//! The files beside this one list every command, reply, refusal and event.
 
-mod adjustment;
-mod allocation;
+mod allocations;
+mod books;
 mod command;
-mod counts;
 mod decide;
-mod digest;
-mod draw;
-mod entry;
-mod entry_id;
-mod erasure;
 mod event;
 mod feed;
-mod footprint;
-mod hints;
-mod listing;
-mod lock_key;
-mod number;
-mod order;
-mod outdated;
-mod plan;
-mod product;
+mod orders;
+mod passes;
 mod refusal;
-mod row;
-mod rules;
-mod sale;
-mod sale_counts;
-mod segment_set;
-mod snapshot;
-mod text;
-mod time;
-mod version;
-mod waitlist;
-mod writes;
+mod reply;
+mod sales;
+mod stock;
+mod values;
+mod waitlists;
 
-pub use self::time::Time;
-pub use adjustment::{Adjustment, Adjustments, Change, Supply};
-pub use allocation::{Allocation, AllocationItem};
-pub use command::{
-    Action, Chore, Command, Definition, EntryChanges, NewEntry, Purchase, Reply, Return,
-    RulesPatch, SkuChanges,
+pub use self::{
+    allocations::allocation::{Allocation, AllocationItem},
+    books::{
+        locks::{Grant, HeldLocks, LockKey, Need},
+        names::{Read, Resource, Row},
+        outdated::Outdated,
+        snapshot::{Found, Scope, Snapshot, TooWide},
+        stop::{Chore, Wait},
+        version::Version,
+        writes::{LedgerEntry, SaleUse, Writes},
+    },
+    command::Command,
+    decide::{Plan, Round, Verdict, decide, footprint::Footprint, hints::Hints},
+    event::{Event, EventKind},
+    feed::{Cursor, FeedEvent},
+    orders::{
+        actions::Action,
+        buy::Purchase,
+        cart::Cart,
+        erasure::Erasure,
+        events::{EventItem, EventOrder},
+        order::{Amendment, Item, Order, OrderId, Status},
+        returns::Return,
+    },
+    refusal::{Refusal, Shortage},
+    reply::Reply,
+    sales::{
+        counts::SaleCounts,
+        lifecycle::{Phase, State},
+        rules::{Rules, RulesPatch, WaitlistPatch, WaitlistRules},
+        sale::Sale,
+    },
+    stock::{
+        adjustments::{Adjustment, Adjustments},
+        amount::{Amount, Supply},
+        counts::Counts,
+        listing::{Listing, SkuCounts, Stock},
+        product::{Part, Product, Segment, SkuTerms},
+        segment_set::SegmentSet,
+        skus::{Definition, SkuChanges},
+    },
+    values::{
+        digest::{Digest, IdempotencyKey},
+        number::{BuyerLimit, CountsAs, Delta, HoldSeconds, MaxOffers, Quantity, Segments, Units},
+        text::{
+            Actor, AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku,
+            WebhookName,
+        },
+        time::Time,
+    },
+    waitlists::{
+        draw::{Draw, Rank, Seed},
+        entries::{EntryChanges, NewEntry},
+        entry::{Entry, EntryStatus},
+        entry_id::EntryId,
+        events::EventEntry,
+        waitlist::{Pick, Step, Waitlist},
+    },
 };
-pub use counts::Counts;
-pub use decide::{Round, decide};
-pub use digest::{Digest, IdempotencyKey};
-pub use draw::{Draw, Rank, Seed};
-pub use entry::{Entry, EntryStatus};
-pub use entry_id::EntryId;
-pub use erasure::Erasure;
-pub use event::{Event, EventEntry, EventItem, EventKind, EventOrder};
-pub use feed::{Cursor, FeedEvent};
-pub use footprint::Footprint;
-pub use hints::Hints;
-pub use listing::{Listing, SkuCounts, Stock};
-pub use lock_key::{Grant, HeldLocks, LockKey, Need};
-pub use number::{BuyerLimit, CountsAs, Delta, HoldSeconds, MaxOffers, Quantity, Segments, Units};
-pub use order::{Amendment, Cart, Item, Order, OrderId, Status};
-pub use outdated::Outdated;
-pub use plan::{Plan, Verdict, Wait};
-pub use product::{Part, Product, Segment, SkuTerms};
-pub use refusal::{Refusal, Shortage};
-pub use row::{Read, Resource, Row};
-pub use rules::{Rules, State, WaitlistRules};
-pub use sale::Sale;
-pub use sale_counts::SaleCounts;
-pub use segment_set::SegmentSet;
-pub use snapshot::{Found, Scope, Snapshot, TooWide};
-pub use text::{
-    Actor, AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku,
-    WebhookName,
+use self::{
+    books::{draft::Draft, reads::Reads, stop::Stop},
+    stock::moves::Move,
 };
-pub use version::Version;
-pub use waitlist::{Pick, Step, Waitlist};
-pub use writes::{LedgerEntry, SaleUse, Writes};

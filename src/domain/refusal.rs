@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{AllocationName, EntryId, EntryStatus, OrderId, SaleName, Sku, State, Status, Time};
+use crate::domain::{
+    AllocationName, EntryId, EntryStatus, OrderId, SaleName, Sku, State, Status, Time,
+};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -50,6 +52,13 @@ pub enum Refusal {
     OrderNotConfirmed(Status),
     #[error("the order has {remaining} of `{sku}` left to return")]
     ReturnExceedsOrder { sku: Sku, remaining: i64 },
+
+    #[error("sale `{sale}` takes no passes until it has {lacks}")]
+    TakesNoPasses { sale: SaleName, lacks: &'static str },
+    #[error("{0}")]
+    NotForPass(&'static str),
+    #[error("payment for this order has begun, so only the shop can change it")]
+    OrderInPayment,
 
     #[error("there is no sale `{0}`")]
     UnknownSale(SaleName),

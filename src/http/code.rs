@@ -55,6 +55,7 @@ codes! {
     409 OrderCancelled "order_cancelled" "the order was cancelled",
     409 OrderConfirmed "order_confirmed" "the order is already confirmed",
     409 OrderChanged "order_changed" "the order's lines are not the `items` that were paid for",
+    409 OrderInPayment "order_in_payment" "the shop has extended the hold, so a pass can no longer change it",
     409 OrderNotConfirmed "order_not_confirmed" "only a confirmed order takes returns",
     409 HoldExpired "hold_expired" "the hold has expired",
     409 ReturnExceedsOrder "return_exceeds_order" "the order has fewer units left to return",

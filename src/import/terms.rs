@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::domain::{Change, Delta, IdempotencyKey, Reason, SaleName, Sku, Supply, Units};
+use crate::domain::{Amount, Delta, IdempotencyKey, Reason, SaleName, Sku, Supply, Units};
 
 /// In one request.
 pub const MAX_ITEMS: usize = 1000;
@@ -79,13 +79,13 @@ pub struct Outcome {
 }
 
 impl Update {
-    pub fn change(self, count: Units, before: Option<Supply>) -> Change {
+    pub fn change(self, count: Units, before: Option<Supply>) -> Amount {
         match self {
-            Update::Add => Change::By(Delta::new(count.get()).expect("a count is a delta too")),
-            Update::Total => Change::Supplied(count),
+            Update::Add => Amount::By(Delta::new(count.get()).expect("a count is a delta too")),
+            Update::Total => Amount::Supplied(count),
             Update::Set => {
                 let expected = before.and_then(|before| Units::new(before.stock));
-                Change::To { stock: count, expected: expected.unwrap_or(count) }
+                Amount::To { stock: count, expected: expected.unwrap_or(count) }
             }
         }
     }

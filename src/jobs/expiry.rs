@@ -26,7 +26,8 @@ const PAGE: usize = 8192;
 const NEWEST: usize = 64;
 
 pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &CancellationToken) {
-    let (owner, key) = (Owner::new(), [LockKey::Sweeper]);
+    let owner = Owner::new();
+    let key = [LockKey::Sweeper];
     let sweeping = async {
         loop {
             if !look(store, 0).await.is_empty() {
@@ -46,8 +47,10 @@ pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &
 /// to expire, or cannot, delays no other.
 async fn drain(store: &Store, batcher: &Batcher) {
     let at_once = batcher.job_share().min(MAX_AT_ONCE);
-    let (mut backlog, mut next_page) = (VecDeque::new(), Some(Time::EPOCH));
-    let (mut queued, mut answers) = (HashSet::new(), FuturesUnordered::new());
+    let mut backlog = VecDeque::new();
+    let mut next_page = Some(Time::EPOCH);
+    let mut queued = HashSet::new();
+    let mut answers = FuturesUnordered::new();
     let expire = async |id| (id, batcher.submit_unless_stalled(Chore::Expire(id).into()).await);
     let mut look_at = Instant::now() + PERIOD;
     loop {

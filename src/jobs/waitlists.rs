@@ -3,7 +3,7 @@
 //! Every instance does it, and only queues commands, which do nothing unless they are due. A unit is
 //! safe from passers-by meanwhile, so a late look costs time and nothing else.
 //!
-//! `domain/decide/steps.rs` decides them. A step takes two rounds or more: the first finds which locks it needs.
+//! `domain/waitlists/steps.rs` decides them. A step takes two rounds or more: the first finds which locks it needs.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -25,7 +25,8 @@ const PERIOD: Duration = Duration::from_millis(200);
 const PAUSE: Duration = Duration::from_millis(5);
 
 pub(super) async fn tend(store: &Store, batcher: &Batcher) {
-    let (mut steps, mut under_way) = (FuturesUnordered::new(), HashSet::new());
+    let mut steps = FuturesUnordered::new();
+    let mut under_way = HashSet::new();
     // The versions at which there was no offer left to make. Whatever can make an entry fit moves it.
     let mut done = HashMap::<SaleName, Version>::new();
     let take = async |sale: SaleName, version, step: Step| {
@@ -52,7 +53,8 @@ pub(super) async fn tend(store: &Store, batcher: &Batcher) {
         }
         done = still_done;
 
-        let (mut look_at, soonest) = (Instant::now() + PERIOD, Instant::now() + PAUSE);
+        let mut look_at = Instant::now() + PERIOD;
+        let soonest = Instant::now() + PAUSE;
         loop {
             tokio::select! {
                 Some((sale, version)) = steps.next() => {

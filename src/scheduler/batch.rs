@@ -18,10 +18,13 @@ pub(super) struct Batch<R> {
 
 impl<R> Batch<R> {
     pub fn new(waiters: Vec<Waiter<R>>, held: &HeldLocks, now: Moment) -> Self {
-        let (mut locks, mut commands, mut lines) = (BTreeSet::new(), 0, 0);
+        let mut locks = BTreeSet::new();
+        let mut commands = 0;
+        let mut lines = 0;
         let mut previous: &[Need] = &[];
         for Pending { footprint, .. } in waiters.iter().flat_map(Waiter::batched) {
-            (commands, lines) = (commands + 1, lines + footprint.lines);
+            commands += 1;
+            lines += footprint.lines;
             if std::mem::replace(&mut previous, &footprint.needs) != footprint.needs {
                 locks.extend(footprint.needs.iter().filter_map(|need| held.meeting(need)));
             }

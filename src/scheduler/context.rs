@@ -24,6 +24,20 @@ pub(super) struct Context<R> {
 }
 
 impl<R> Context<R> {
+    pub fn new(limits: Limits, random: StdRng) -> Self {
+        Context {
+            limits,
+            now: Moment::ZERO,
+            random,
+            hints: Hints::default(),
+            outputs: Vec::new(),
+            loose: Vec::new(),
+            outdated: Outdated::default(),
+            found_locked: Vec::new(),
+            last_busy: None,
+        }
+    }
+
     pub fn note(&mut self, note: Note) {
         self.outputs.push(Output::Note(note));
     }

@@ -49,19 +49,8 @@ impl<R> Scheduler<R> {
     pub fn new(limits: Limits, seed: u64) -> Self {
         let mut random = StdRng::seed_from_u64(seed);
         let tracks = TrackId::ALL.map(|id| Track::new(id, limits, random.random()));
-        let (now, hints, outputs, loose, outdated, found_locked, last_busy) = Default::default();
         Scheduler {
-            cx: Context {
-                limits,
-                now,
-                random,
-                hints,
-                outputs,
-                loose,
-                outdated,
-                found_locked,
-                last_busy,
-            },
+            cx: Context::new(limits, random),
             tracks,
             parked: Vec::new(),
             locked: LockedRows::default(),
@@ -117,8 +106,8 @@ impl<R> Scheduler<R> {
             }
         }
         if !(self.answers.is_empty() && self.cx.outdated.is_empty()) {
-            let (outdated, answers) =
-                (mem::take(&mut self.cx.outdated), mem::take(&mut self.answers));
+            let outdated = mem::take(&mut self.cx.outdated);
+            let answers = mem::take(&mut self.answers);
             self.cx.outputs.push(Output::Answer { outdated, answers });
         }
         mem::take(&mut self.cx.outputs)

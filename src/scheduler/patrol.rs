@@ -16,15 +16,15 @@ const SLOW: Duration = Duration::from_millis(100);
 
 impl<R> Scheduler<R> {
     pub(super) fn patrol(&mut self) {
-        let (now, limits) = (self.cx.now, self.cx.limits);
+        let now = self.cx.now;
+        let limits = self.cx.limits;
         // Else a crowd for one stalled SKU would fill the queue, and shut out every other.
         let mut room = limits.stalled_places;
         let mut has_no_room = |waiter: &Waiter<R>| {
-            let room = &mut room[waiter.standing.lane as usize];
-            let left = room.checked_sub(
-                waiter.standing.places.min(limits.stalled_places[waiter.standing.lane as usize]),
-            );
-            *room = left.unwrap_or(0);
+            let lane = waiter.standing.lane as usize;
+            let places = waiter.standing.places.min(limits.stalled_places[lane]);
+            let left = room[lane].checked_sub(places);
+            room[lane] = left.unwrap_or(0);
             left.is_none()
         };
         let is_late = |waiter: &Waiter<R>| waiter.standing.deadline <= now;

@@ -28,7 +28,8 @@ pub(super) fn recover<R>(
     fault: Fault,
     cx: &mut Context<R>,
 ) -> Retry {
-    let (alone, half) = (batch.commands == 1, (batch.lines / 2).max(1));
+    let alone = batch.commands == 1;
+    let half = (batch.lines / 2).max(1);
     let mut halve = cx.now >= batch.started + cx.limits.lease;
     let mut after = Duration::ZERO;
     let mut waiters = batch.waiters;

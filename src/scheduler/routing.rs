@@ -23,8 +23,8 @@ impl<R> Scheduler<R> {
             return self.finish(waiter);
         }
         match mem::take(&mut waiter.wait) {
-            Wait::No if self.is_blocked(&mut waiter) => self.set_aside(waiter),
-            Wait::No => self.enqueue(waiter.writes(), waiter),
+            Wait::NextRound if self.is_blocked(&mut waiter) => self.set_aside(waiter),
+            Wait::NextRound => self.enqueue(waiter.writes(), waiter),
             Wait::Pause(pause) => self.parked.push((now + pause, waiter)),
             Wait::For(chores) => {
                 chores.into_iter().for_each(|chore| self.begin_chore(chore, waiter.standing));
@@ -54,7 +54,8 @@ impl<R> Scheduler<R> {
     }
 
     fn set_aside(&mut self, mut waiter: Waiter<R>) {
-        let (now, give_up_at) = (self.cx.now, waiter.arrived + STALL);
+        let now = self.cx.now;
+        let give_up_at = waiter.arrived + STALL;
         if !waiter.must_write() {
             self.try_without_locks(waiter);
         } else if !waiter.standing.patient {
@@ -75,9 +76,10 @@ impl<R> Scheduler<R> {
 
     fn begin_chore(&mut self, chore: Chore, standing: Standing) {
         if self.chores.insert(chore.clone()) {
-            let (commands, standing) =
-                (vec![chore.clone().into()], Standing { places: 0, ..standing });
-            let (now, hints) = (self.cx.now, &self.cx.hints);
+            let commands = vec![chore.clone().into()];
+            let standing = Standing { places: 0, ..standing };
+            let now = self.cx.now;
+            let hints = &self.cx.hints;
             self.cx.loose.push(Waiter::new(Origin::Chore(chore), commands, standing, now, hints));
         }
     }

@@ -73,8 +73,9 @@ impl<R> Stage<R> {
 
 impl<R> Track<R> {
     pub fn new(id: TrackId, limits: Limits, spin: u32) -> Self {
-        let (queue, locks, max_lines) =
-            (Queue::new(), Locks::new(limits, spin), limits.batch_lines);
+        let queue = Queue::new();
+        let locks = Locks::new(limits, spin);
+        let max_lines = limits.batch_lines;
         Track { id, queue, locks, next: Stage::READY, commit: None, max_lines, locking_since: None }
     }
 
@@ -178,14 +179,17 @@ impl<R> Track<R> {
         let Stage::Loading { batch, basis } = mem::replace(&mut self.next, Stage::READY) else {
             panic!("no load is under way")
         };
-        let (mut snapshot, predecessor) = match (loaded, basis) {
+        let snapshot = match (loaded, basis) {
             (_, Basis::Void) => return self.put_back(batch, cx),
             (Err(fault), _) => return self.fail(batch, fault, cx),
-            (Ok(snapshot), Basis::AsStored) => (*snapshot, None),
-            (Ok(snapshot), Basis::After(writes)) => (*snapshot, Some(writes)),
+            (Ok(snapshot), Basis::AsStored) => *snapshot,
+            (Ok(mut snapshot), Basis::After(writes)) => {
+                writes.apply_to(&mut snapshot);
+                *snapshot
+            }
         };
-        predecessor.iter().for_each(|writes| writes.apply_to(&mut snapshot));
-        let (held, seed) = (HeldLocks::new(&batch.locks), cx.random.random());
+        let held = HeldLocks::new(&batch.locks);
+        let seed = cx.random.random();
         let round = Round { snapshot, held, lease: cx.limits.lease, seed };
         let plan = Box::new(decide(round, batch.runs(), &mut cx.hints));
         self.next = Stage::Decided { batch, plan };

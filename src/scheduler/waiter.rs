@@ -44,7 +44,7 @@ impl<R> Waiter<R> {
             answers: vec![None; commands.len()],
             pending: commands.into_iter().enumerate().map(pend).collect(),
             in_batch: 0,
-            wait: Wait::No,
+            wait: Wait::NextRound,
             suspect: false,
         }
     }
@@ -87,7 +87,7 @@ impl<R> Waiter<R> {
         self.answer_where(|pending| match verdicts.next()? {
             Verdict::Answer { answer, .. } => Some(answer.map_err(Failure::Refused)),
             Verdict::Again { footprint, wait } => {
-                pending.footprint = footprint;
+                pending.footprint.renew(footprint, &wait);
                 first_wait.get_or_insert(wait);
                 None
             }

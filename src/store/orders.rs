@@ -46,6 +46,7 @@ pub(super) struct OrderRow {
     amended_at: Option<Time>,
     first_skus: Option<Vec<Sku>>,
     first_quantities: Option<Vec<i32>>,
+    in_payment: Option<bool>,
 }
 
 impl OrderRow {
@@ -86,6 +87,7 @@ impl OrderRow {
             first_skus: first_lines().map(|lines| lines.map(|(sku, _)| sku.clone()).collect()),
             first_quantities: first_lines()
                 .map(|lines| lines.map(|(_, quantity)| *quantity as i32).collect()),
+            in_payment: order.in_payment.then_some(true),
         }
     }
 }
@@ -128,6 +130,7 @@ impl From<OrderRow> for Order {
             key: row.key,
             hold_seconds: row.hold_seconds,
             reacquired: row.reacquired,
+            in_payment: row.in_payment.unwrap_or(false),
             version: row.version.unwrap_or(Version::NONE),
         }
     }

@@ -36,6 +36,7 @@ pub(super) struct SaleRow {
     sealed_at: Option<Time>,
     waitlist: Option<WaitlistRules>,
     waitlist_state: Option<Waitlist>,
+    hold_seconds: Option<i64>,
 }
 
 impl SaleRow {
@@ -53,6 +54,7 @@ impl SaleRow {
             sealed_at: sale.sealed_at,
             waitlist: sale.rules.waitlist,
             waitlist_state: sale.waitlist.clone(),
+            hold_seconds: sale.rules.hold_seconds,
         }
     }
 
@@ -66,6 +68,7 @@ impl SaleRow {
             paused: self.paused,
             archived: self.archived,
             waitlist: self.waitlist,
+            hold_seconds: self.hold_seconds,
         }
     }
 

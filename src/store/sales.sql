@@ -48,7 +48,7 @@ BEGIN
                 version = new_version, sealed_at = r.sealed_at, waitlist_state = r.waitlist_state,
                 per_buyer_limit = r.per_buyer_limit, per_order_limit = r.per_order_limit,
                 presale_starts_at = r.presale_starts_at, starts_at = r.starts_at, ends_at = r.ends_at,
-                paused = r.paused, archived = r.archived, waitlist = r.waitlist
+                paused = r.paused, archived = r.archived, waitlist = r.waitlist, hold_seconds = r.hold_seconds
             WHERE sale = r.sale AND version = r.version;
             PERFORM fence(FOUND, 'a sale has changed');
         END IF;

@@ -54,7 +54,7 @@ impl SkuRow {
             capped: terms.capped,
             counts_as: terms.counts_as as i32,
             archived: terms.archived,
-            shown_in: terms.shown_in.clone(),
+            shown_in: terms.shown_in.to_vec(),
         }
     }
 
@@ -66,7 +66,7 @@ impl SkuRow {
             capped: self.capped,
             counts_as: self.counts_as.into(),
             archived: self.archived,
-            shown_in: self.shown_in,
+            shown_in: self.shown_in.into(),
         };
         let product = Product {
             sale: self.sale,

@@ -187,7 +187,7 @@ test("a concert shares its floor, keeps places for guests and draws its crowd", 
   await submit(page, "Take them off");
   await press(page, "Edit the rules");
   await submit(page, "Save", { Opens: "" });
-  await seesFault(page, "Opens", "Its waitlist is drawn now, and only once");
+  await seesFault(page, "Opens", "its waitlist is drawn now");
   await submit(page, "Save anyway");
   await press(page, "Give the public value");
   await submit(page, "Draw", { "Public value": "4 8 15" });

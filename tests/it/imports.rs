@@ -1,6 +1,7 @@
 //! Imports run one way: no modules with the same parent use each other in a circle.
 //!
 //! A folder counts as one module, and a re-exported name as part of the module that defines it.
+//! In `domain` each file counts by itself: a subject's types lie beneath the books, and its rules above them.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -70,7 +71,10 @@ fn circles(sources: &Sources) -> Vec<String> {
             let (from, to) =
                 (Vec::from_iter(user.split("::")), Vec::from_iter(definer.split("::")));
             if let Some(fork) = from.iter().zip(&to).position(|(a, b)| a != b) {
-                let siblings = (from[..=fork].join("::"), to[..=fork].join("::"));
+                let siblings = match from[..fork].contains(&"domain") {
+                    true => (user.to_owned(), definer.clone()),
+                    false => (from[..=fork].join("::"), to[..=fork].join("::")),
+                };
                 imports.insert(siblings, format!("{user} uses {} of {definer}", path.join("::")));
             }
         }

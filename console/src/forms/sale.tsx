@@ -77,7 +77,7 @@ function readRules(read: Reader): Rules {
   }
   const hasList = read.isChecked("waitlist");
   if (!starts && (read.isChanged("starts_at") || (hasList && read.isChanged("waitlist")))) {
-    const draw = hasList ? " Its waitlist is drawn now, and only once: that cannot be undone." : "";
+    const draw = hasList ? " Unless it is paused, its waitlist is drawn now." : "";
     read.queries.push(new Mistake("starts_at", `With no time here, the sale is open at once.${draw}`));
   }
   return {
@@ -89,7 +89,7 @@ function readRules(read: Reader): Rules {
     waitlist: hasList
       ? {
           offer_seconds: read.required("offer_seconds", read.seconds("offer_seconds")),
-          max_offers: read.whole("max_offers", 1, MOST_UNITS),
+          max_offers: read.whole("max_offers", 1, MOST_UNITS) ?? null,
           wait_for_value: read.isChecked("wait_for_value"),
         }
       : null,
@@ -154,7 +154,7 @@ export function EditSale({ sale }: { sale: Sale }): VNode {
           what: `Change the rules of ${sale.sale}`,
           async send(attempt) {
             const body: Schemas["SalePatch"] = changes;
-            // The service replaces a waitlist's rules as one.
+            // `offer_seconds` must be sent too, and somebody else may have changed it.
             if (waitlist && rules.waitlist && Object.keys(ofList).length > 0) {
               const now = await ok(GET("/sales/{sale}", { params: { path: { sale: sale.sale } }, signal: attempt.signal }));
               body.waitlist = { ...rules.waitlist, ...now.waitlist, ...ofList };

@@ -1,35 +1,24 @@
-//! All of the business rules.
+//! Deciding a batch.
 //!
-//! Commands are decided one by one, each seeing the effects of those before it. One that lacks a
-//! row, a lock or a chore changes nothing, and says what it lacks. Refusals and replays write
-//! nothing, so they need no lock.
+//! Commands are decided one by one, each seeing the changes of those before it. Its rule gives a
+//! change, and `consequences` the locks that this needs. One that lacks a row, a lock or a chore
+//! changes nothing, and says what it lacks. Refusals and replays need no lock.
 
-mod allocations;
-mod amend;
-mod books;
-mod buy;
-mod claims;
-mod entries;
-mod freed;
-mod lifecycle;
-mod limits;
-mod offers;
-mod returns;
-mod sales;
-mod skus;
-mod steps;
-mod stock;
-mod stop;
-mod supply;
+mod commit;
+mod consequences;
+pub mod footprint;
+pub mod hints;
 #[cfg(test)]
 mod tests;
-mod transfer;
-mod windows;
 
 use std::time::Duration;
 
-use self::{books::Books, stop::Stop};
-use super::{Actor, Command, Footprint, HeldLocks, Hints, Plan, Reply, Snapshot, Verdict, Wait};
+use rand::{SeedableRng, rngs::StdRng};
+
+use crate::domain::{
+    Chore, Command, Draft, Footprint, HeldLocks, Hints, Read, Refusal, Reply, Snapshot, Stop,
+    Version, Wait, Writes, books::change::Change,
+};
 
 /// All that a batch is decided on, but its commands.
 pub struct Round {
@@ -41,6 +30,23 @@ pub struct Round {
     pub seed: u64,
 }
 
+pub struct Plan {
+    /// One for each command, in order.
+    pub verdicts: Vec<Verdict>,
+    pub writes: Writes,
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    Answer {
+        answer: Result<Reply, Refusal>,
+        /// It stands or falls with the commit. Any other answer can be decided again.
+        in_commit: bool,
+    },
+    /// It changed nothing, and must be decided again.
+    Again { footprint: Footprint, wait: Wait },
+}
+
 /// Each of `runs` is commands that must be decided in order, so one that waits holds up the rest of
 /// its run. `hints` learn what the batch has seen.
 pub fn decide<'a>(
@@ -48,98 +54,123 @@ pub fn decide<'a>(
     runs: impl IntoIterator<Item = impl IntoIterator<Item = &'a Command>>,
     hints: &mut Hints,
 ) -> Plan {
-    let mut books = Books::open(round.snapshot, round.held, round.lease, round.seed);
+    let mut random = StdRng::seed_from_u64(round.seed);
+    let version = Version::draw(&mut random);
+    let mut batch = Change::default();
     let mut outcomes = Vec::new();
     for run in runs {
-        let mut behind = None;
+        let mut is_held_up = false;
+        // Where one must search for lapsed holds, those behind it mostly will too.
+        let mut searches = false;
         for command in run {
-            let (outcome, wrote) = match behind {
-                Some(searching) => (Err(Stop::Load { searching }), false),
-                None => books.judge(command),
+            let outcome = match is_held_up {
+                true => Err(Stop::NEXT_ROUND),
+                false => round.judge(command, &mut batch, &mut random),
             };
-            behind = outcome.as_ref().err().and_then(Stop::holds_up);
-            outcomes.push((command, outcome, wrote));
+            is_held_up = !matches!(outcome, Ok(_) | Err(Stop::Refused(_)));
+            searches |= matches!(outcome, Err(Stop::Missing(Read::Lapsed(_))));
+            outcomes.push((command, outcome, searches));
         }
     }
-    hints.learn(&books.state);
-    let verdict = |(command, outcome, wrote): (_, Result<Reply, _>, bool)| match outcome {
-        Ok(reply) => Verdict::Answer { in_commit: wrote || reply.is_replay(), answer: Ok(reply) },
-        Err(stop) => books.stopped(command, stop, hints),
-    };
-    let verdicts = outcomes.into_iter().map(verdict).collect();
-    Plan { verdicts, writes: books.close() }
+    let (writes, books) = commit::plan(batch, round.snapshot, version);
+    hints.learn(&books);
+    let verdicts = outcomes.into_iter().map(|(command, outcome, searches)| {
+        outcome.unwrap_or_else(|stop| stopped(command, stop, searches, hints, &books))
+    });
+    Plan { verdicts: verdicts.collect(), writes }
 }
 
-impl Books {
-    /// Also says whether the command changed the books.
-    fn judge(&mut self, command: &Command) -> (Result<Reply, Stop>, bool) {
-        let mut loaded = true;
-        command.reads(&self.state, |read| loaded &= self.state.has(read));
-        if !loaded {
-            return (Err(Stop::RELOAD), false);
-        }
-        let changes_before = self.writes.changes();
-        self.touched_waitlists = self.waitlists_touched_by(command);
-        let outcome = self.apply(command);
-        // After the command's own events, and before the next command can see the units.
-        std::mem::take(&mut self.to_settle).iter().for_each(|sku| self.settle_shortfall(sku));
-        let wrote = self.writes.changes() > changes_before;
-        assert!(outcome.is_ok() || !wrote, "a command that was stopped has changed the books");
-        if wrote && !matches!(command, Command::Buy(it) if it.allocation.is_none()) {
-            self.note_stale_picks();
-        }
-        (outcome, wrote)
-    }
-
-    fn apply(&mut self, command: &Command) -> Result<Reply, Stop> {
-        match command {
-            Command::Buy(purchase) => self.buy(purchase),
-            Command::Order(id, action) => self.act(*id, action),
-            Command::CreateSku(sku, definition) => self.create_sku(sku, definition, &None),
-            Command::UpdateSku(sku, changes) => self.update_sku(sku, changes),
-            Command::Adjust(adjustments) => self.adjust(adjustments),
-            Command::CreateOrAdjust(new, adjustments) => self.create_or_adjust(new, adjustments),
-            Command::CreateSale(sale, patch, seed) => self.create_sale(sale, patch, seed),
-            Command::UpdateSale(sale, patch, seed) => self.update_sale(sale, patch, seed),
-            Command::Allocate(name, cart) => self.allocate(name, cart),
-            Command::Release(name) => self.release_allocation(name),
-            Command::Seal(sale) => self.seal(sale),
-            Command::Join(entry) => self.join(entry),
-            Command::ChangeEntry(id, changes) => self.change_entry(*id, changes),
-            Command::Leave(id) => self.leave(*id),
-            Command::GiveValue(sale, value, most) => self.give_value(sale, value, *most),
-            Command::Advance(sale, step, most) => self.advance(sale, *step, *most),
-            Command::Signed(actor, command) => self.apply_signed(actor, command),
-        }
-    }
-
-    fn apply_signed(&mut self, actor: &Actor, command: &Command) -> Result<Reply, Stop> {
-        let (events, ledger) = (self.writes.events.len(), self.writes.ledger.len());
-        let reply = self.apply(command)?;
-        let made = events..self.writes.events.len();
-        self.writes.actors.extend(made.map(|place| (place, actor.clone())));
-        self.writes.ledger[ledger..].iter_mut().for_each(|it| it.actor = Some(actor.clone()));
-        Ok(reply)
-    }
-
-    fn stopped(&self, command: &Command, stop: Stop, hints: &Hints) -> Verdict {
-        let guess = || hints.guess_with(command, &self.state);
-        let (mut footprint, wait) = match stop {
-            Stop::Refused(refusal) => {
-                return Verdict::Answer { answer: Err(refusal), in_commit: false };
+impl Round {
+    fn judge(
+        &self,
+        command: &Command,
+        batch: &mut Change,
+        random: &mut StdRng,
+    ) -> Result<Verdict, Stop> {
+        let (reply, change) = self.try_on(batch, command, random)?;
+        let writes = !change.rows.is_empty();
+        if writes && may_rest_on(batch, command) {
+            // While the commit is in flight, a retry is judged on the stored rows. If those allow the
+            // request too, a refusal shows that one of them has changed, and the fence sees it.
+            let (_, alone) =
+                self.try_on(&Change::default(), command, random).or(Err(Stop::NEXT_ROUND))?;
+            if !change.consequences.fences_all_of(&alone.consequences) {
+                return Err(Stop::NEXT_ROUND);
             }
-            Stop::Needs(needs) => (Footprint { needs, exact: true, ..guess() }, Wait::No),
-            Stop::Load { searching } => {
-                let mut footprint = guess();
-                if searching {
-                    footprint.search_lapsed();
-                }
-                (footprint, Wait::No)
-            }
-            Stop::Wait(wait) => (Footprint { needs: Vec::new(), ..guess() }, wait),
+        }
+        batch.add(change);
+        Ok(Verdict::Answer { in_commit: writes || reply.is_replay(), answer: Ok(reply) })
+    }
+
+    fn try_on(
+        &self,
+        batch: &Change,
+        command: &Command,
+        random: &mut StdRng,
+    ) -> Result<(Reply, Change), Stop> {
+        let mut draft = Draft {
+            now: self.snapshot.now,
+            lease_micros: self.lease.as_micros() as i64,
+            stored: &self.snapshot,
+            batch,
+            change: Change::default(),
+            seed: self.seed,
+            random,
         };
-        let left_out = footprint.reads.iter().filter_map(|read| self.state.too_wide.get(read));
-        footprint.lines = footprint.lines.max(left_out.sum()).max(footprint.needs.len() / 2);
-        Verdict::Again { footprint, wait }
+        match command.decide(&mut draft) {
+            Ok(reply) => Ok((reply, consequences::complete(draft, &self.held)?)),
+            Err(Stop::Short(short)) => {
+                // A lapsed hold refuses nobody.
+                let (resource, refusal) = *short;
+                Err(match self.snapshot.lapsed_holds(resource)? {
+                    [] => Stop::Refused(refusal),
+                    holds => {
+                        Stop::Wait(Wait::For(holds.iter().copied().map(Chore::Expire).collect()))
+                    }
+                })
+            }
+            Err(stop) => Err(stop),
+        }
     }
+}
+
+/// Whether a request that may be retried could be allowed only thanks to its batch.
+fn may_rest_on(batch: &Change, command: &Command) -> bool {
+    command.may_be_retried()
+        && match command.bare() {
+            Command::Buy(_) | Command::Join(_) => batch.consequences.makes_room,
+            _ => !batch.rows.is_empty(),
+        }
+}
+
+fn stopped(
+    command: &Command,
+    stop: Stop,
+    searches: bool,
+    hints: &Hints,
+    books: &Snapshot,
+) -> Verdict {
+    if let Stop::Refused(refusal) = stop {
+        return Verdict::Answer { answer: Err(refusal), in_commit: false };
+    }
+    let mut footprint = hints.guess_with(command, books);
+    let mut wait = Wait::NextRound;
+    match stop {
+        Stop::Missing(read) => footprint.missed.push(read),
+        Stop::Needs(needs) => {
+            footprint.needs = needs;
+            footprint.exact = true;
+        }
+        Stop::Wait(longer @ (Wait::For(_) | Wait::Pause(_))) => {
+            footprint.needs.clear();
+            wait = longer;
+        }
+        _ => {}
+    }
+    if searches {
+        footprint.search_lapsed();
+    }
+    let left_out = footprint.reads.iter().filter_map(|read| books.too_wide.get(read));
+    footprint.lines = footprint.lines.max(left_out.sum()).max(footprint.needs.len() / 2);
+    Verdict::Again { footprint, wait }
 }

@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use super::reply;
 use crate::{
     domain::{
-        Adjustment, Adjustments, Change, Command, Delta, IdempotencyKey, Listing, Reason, Refusal,
+        Adjustment, Adjustments, Amount, Command, Delta, IdempotencyKey, Listing, Reason, Refusal,
         Reply, Sku, Units,
     },
     http::{
@@ -46,9 +46,9 @@ macro_rules! adjustment_body {
         impl $name {
             fn of(self, sku: Sku) -> Option<Adjustment> {
                 let change = match (self.delta, self.supplied, self.stock, self.expected_stock) {
-                    (Some(delta), None, None, None) => Change::By(delta),
-                    (None, Some(total), None, None) => Change::Supplied(total),
-                    (None, None, Some(stock), Some(expected)) => Change::To { stock, expected },
+                    (Some(delta), None, None, None) => Amount::By(delta),
+                    (None, Some(total), None, None) => Amount::Supplied(total),
+                    (None, None, Some(stock), Some(expected)) => Amount::To { stock, expected },
                     _ => return None,
                 };
                 Some(Adjustment { sku, change, defer: self.defer.unwrap_or(false), reason: self.reason })

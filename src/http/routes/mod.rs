@@ -90,7 +90,11 @@ impl Table<'_> {
         self.guarded(Shop, routes!(orders::create_order), &buying)
             .guarded(Shop, routes!(batch::create_orders), &[])
             .guarded(Shop, routes!(actions::confirm), &confirming)
-            .guarded(Shop, routes!(actions::cancel), &[UnknownOrder, OrderConfirmed])
+            .guarded(
+                Shop,
+                routes!(actions::cancel),
+                &[UnknownOrder, OrderConfirmed, OrderInPayment],
+            )
             .guarded(Shop, routes!(actions::extend), &not_held)
             .guarded(Shop, routes!(actions::amend), &[&adding[..], &not_held].concat())
             .guarded(Shop, routes!(actions::take_return), &returning)

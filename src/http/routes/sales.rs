@@ -9,7 +9,7 @@ use super::{reply, sale_body::Sale};
 use crate::{
     domain::{
         BuyerLimit, Command, HoldSeconds, MaxOffers, RulesPatch, SaleName, Seed, Time,
-        WaitlistRules,
+        WaitlistPatch,
     },
     http::{
         App, Caller, Problem,
@@ -32,6 +32,8 @@ pub struct NewSale {
     starts_at: Option<Time>,
     ends_at: Option<Time>,
     paused: Option<bool>,
+    /// How long a hold lasts that a buyer makes with a pass.
+    hold_seconds: Option<HoldSeconds>,
     #[schema(value_type = Option<NewWaitlist>)]
     waitlist: Option<Object<NewWaitlist>>,
 }
@@ -43,17 +45,16 @@ pub struct NewWaitlist {
     /// How long an offer is held.
     offer_seconds: HoldSeconds,
     /// How many offers may be open at once.
-    max_offers: Option<MaxOffers>,
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<MaxOffers>)]
+    max_offers: Option<Option<MaxOffers>>,
     /// The draw waits for `POST /sales/{sale}/draw`.
     wait_for_value: Option<bool>,
 }
 
-fn waitlist_rules(Object(new): Object<NewWaitlist>) -> WaitlistRules {
-    WaitlistRules {
-        offer_seconds: new.offer_seconds.get(),
-        max_offers: new.max_offers.map(MaxOffers::get),
-        wait_for_value: new.wait_for_value.unwrap_or(false),
-    }
+fn waitlist_patch(Object(new): Object<NewWaitlist>) -> WaitlistPatch {
+    let NewWaitlist { offer_seconds, max_offers, wait_for_value } = new;
+    WaitlistPatch { offer_seconds, max_offers, wait_for_value }
 }
 
 fn secret_seed() -> Seed {
@@ -87,7 +88,10 @@ pub struct SalePatch {
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<bool>)]
     archived: Option<Option<bool>>,
-    /// Replaces all of the waitlist's rules.
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<HoldSeconds>)]
+    hold_seconds: Option<Option<HoldSeconds>>,
+    /// Here too, a rule that is left out stays as it is.
     #[serde(default, deserialize_with = "input::present")]
     #[schema(value_type = Option<NewWaitlist>)]
     waitlist: Option<Option<Object<NewWaitlist>>>,
@@ -135,7 +139,8 @@ pub async fn create_sale(
         ends_at: Some(new.ends_at),
         paused: new.paused,
         archived: None,
-        waitlist: Some(new.waitlist.map(waitlist_rules)),
+        hold_seconds: Some(new.hold_seconds),
+        waitlist: Some(new.waitlist.map(waitlist_patch)),
     };
     reply::create(&app, caller.sign(Command::CreateSale(new.sale, rules, secret_seed()))).await
 }
@@ -159,9 +164,10 @@ pub async fn update_sale(
         presale_starts_at: patch.presale_starts_at,
         starts_at: patch.starts_at,
         ends_at: patch.ends_at,
+        hold_seconds: patch.hold_seconds,
         paused: patch.paused.map(Option::unwrap_or_default),
         archived: patch.archived.map(Option::unwrap_or_default),
-        waitlist: patch.waitlist.map(|new| new.map(waitlist_rules)),
+        waitlist: patch.waitlist.map(|new| new.map(waitlist_patch)),
     };
     reply::change(&app, caller.sign(Command::UpdateSale(sale, rules, secret_seed()))).await
 }

@@ -71,9 +71,16 @@ pub(super) struct Call {
 
 impl Locks {
     pub fn new(limits: Limits, spin: u32) -> Locks {
-        let (held, refused, kept) = Default::default();
-        let upkeep_at = Moment::MAX;
-        Locks { limits, held, refused, kept, asking: None, upkeep_at, spin, other_spin: None }
+        Locks {
+            limits,
+            held: BTreeMap::new(),
+            refused: BTreeMap::new(),
+            kept: BTreeSet::new(),
+            asking: None,
+            upkeep_at: Moment::MAX,
+            spin,
+            other_spin: None,
+        }
     }
 
     pub fn is_calling(&self) -> bool {
@@ -117,7 +124,8 @@ impl Locks {
     ) -> Option<BTreeSet<LockKey>> {
         self.other_spin = (!self.refused.is_empty()).then(|| random.random());
         let usable = self.usable(now);
-        let (mut wanted, mut awaited) = (BTreeSet::new(), BTreeSet::new());
+        let mut wanted = BTreeSet::new();
+        let mut awaited = BTreeSet::new();
         for needs in commands {
             if wanted.len() >= self.limits.batch_lines {
                 break;

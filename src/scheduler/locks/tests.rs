@@ -16,8 +16,10 @@ fn asks_again_for(cart: &str, refused: &str) -> String {
     };
     let need = |sku: char| Need::Segment(sku.to_string().parse().unwrap(), SegmentSet::only(0));
     let sku = |key: &LockKey| key.to_string().pop().unwrap();
-    let (needs, now) = (Vec::from_iter(cart.chars().map(need)), Moment::ZERO);
-    let (mut locks, mut random) = (Locks::new(limits, 0), StdRng::seed_from_u64(1));
+    let needs = Vec::from_iter(cart.chars().map(need));
+    let now = Moment::ZERO;
+    let mut locks = Locks::new(limits, 0);
+    let mut random = StdRng::seed_from_u64(1);
     let mut wanted = |locks: &mut Locks| locks.wanted([&needs[..]].into_iter(), now, &mut random);
 
     let all = wanted(&mut locks).unwrap();

@@ -137,9 +137,12 @@ async fn only_a_final_cancel_changes_an_expired_hold_and_it_moves_no_units() {
     let id = app.order(hold("shoe")).await;
     app.lapse(&id).await;
 
-    assert_eq!(app.send(act(&id, "cancel")).await.expect(200)["status"], "expired");
+    assert_eq!(
+        app.send(act(&id, "cancel").with("final", false)).await.expect(200)["status"],
+        "expired"
+    );
     for _ in 0..2 {
-        let cancelled = app.send(act(&id, "cancel").with("final", true)).await;
+        let cancelled = app.send(act(&id, "cancel")).await;
         assert_eq!(
             cancelled.expect(200).fields(&["status", "expires_at"]),
             json!(["cancelled", null])

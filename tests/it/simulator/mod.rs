@@ -34,7 +34,8 @@ fn the_promises_hold_through_faults_of_every_kind() {
     let totals = run_clean(1, 2000, 1);
     let outcomes = "Order Sku Sale Allocation TurnedAway Unknown Stock Limit OrderLimit Archived \
                     UnknownAllocation BuyerRequired Ended Paused NotStarted Status NothingToReturn \
-                    Entry Draw WaitlistFirst NotWaiting OrderChanged EntryExists";
+                    Entry Draw WaitlistFirst NotWaiting OrderChanged EntryExists \
+                    InPayment TakesNoPasses";
     for outcome in outcomes.split(' ') {
         assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
     }

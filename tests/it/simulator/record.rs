@@ -63,12 +63,17 @@ pub fn ask(command: &Command) -> Ask {
         Command::Leave(id) => Ask::Leave(name(id)),
         Command::GiveValue(..) => Ask::GiveValue,
         Command::Advance(..) => Ask::Step,
-        Command::Signed(_, command) => ask(command),
+        Command::Signed(_, command) | Command::ByPass { command, .. } => ask(command),
     }
 }
 
+pub fn pass(command: &Command) -> Option<Pass> {
+    let Command::ByPass { buyer, sale, .. } = command else { return None };
+    Some(Pass { buyer: name(buyer), sale: name(sale) })
+}
+
 pub fn key(command: &Command) -> Option<u64> {
-    let key: Digest = match command.unsigned() {
+    let key: Digest = match command.bare() {
         Command::Buy(purchase) => purchase.key?,
         Command::Order(_, Action::Amend { key, .. }) => (*key)?,
         Command::Order(_, Action::Return(asked)) => asked.key?,
@@ -128,6 +133,8 @@ fn why(refusal: &Refusal) -> Why {
         Refusal::EntryNotWaiting(it) => Why::NotWaiting(turn(*it)),
         Refusal::OrderChanged => Why::OrderChanged,
         Refusal::EntryExists(id) => Why::EntryExists(name(id)),
+        Refusal::OrderInPayment => Why::InPayment,
+        Refusal::TakesNoPasses { sale, .. } => Why::TakesNoPasses(name(sale)),
         _ => Why::Other,
     }
 }
@@ -186,11 +193,11 @@ fn by_request(changes: impl Iterator<Item = Change>) -> Vec<Change> {
     changes
 }
 
-fn count(change: domain::Change) -> Count {
+fn count(change: domain::Amount) -> Count {
     match change {
-        domain::Change::By(delta) => Count::More(delta.get()),
-        domain::Change::To { stock, .. } => Count::InStock(stock.get()),
-        domain::Change::Supplied(total) => Count::Supplied(total.get()),
+        domain::Amount::By(delta) => Count::More(delta.get()),
+        domain::Amount::To { stock, .. } => Count::InStock(stock.get()),
+        domain::Amount::Supplied(total) => Count::Supplied(total.get()),
     }
 }
 
@@ -335,6 +342,7 @@ fn rules(rules: &domain::Rules) -> Rules {
         starts: rules.starts_at.map(Time::micros),
         ends: rules.ends_at.map(Time::micros),
         paused: rules.paused,
+        hold: rules.hold_seconds.map(|seconds| seconds * SECOND),
         archived: rules.archived,
         waitlist: rules
             .waitlist

@@ -12,16 +12,16 @@ const MAX_SEGMENTS: u8 = 4;
 
 /// An order is named by its age, since its id is not known beforehand.
 #[derive(Clone, Debug)]
-pub enum Draft {
+pub enum Sketch {
     Ready(Command),
     OnOrder(usize, Action),
 }
 
-impl Draft {
+impl Sketch {
     pub fn command(&self, tables: &Tables) -> Command {
         match self {
-            Draft::Ready(command) => command.clone(),
-            Draft::OnOrder(age, action) => {
+            Sketch::Ready(command) => command.clone(),
+            Sketch::OnOrder(age, action) => {
                 Command::Order(tables.order_of_age(*age), action.clone())
             }
         }
@@ -66,7 +66,7 @@ pub fn opening() -> [Vec<Command>; 4] {
     [vec![Command::CreateSale(sale.clone(), rules, seed())], plain, bundles, vec![press]]
 }
 
-pub fn draft() -> impl Strategy<Value = Draft> {
+pub fn sketch() -> impl Strategy<Value = Sketch> {
     let action = prop_oneof![
         2 => (any::<bool>(), option::weighted(0.3, cart()))
             .prop_map(|(reacquire, paid_for)| Action::Confirm { reacquire, paid_for }),
@@ -78,9 +78,9 @@ pub fn draft() -> impl Strategy<Value = Draft> {
             .prop_map(|(cart, restock, key)| Action::Return(Return { cart, restock, reason: None, key })),
     ];
     prop_oneof![
-        2 => purchase().prop_map(|purchase| Draft::Ready(Command::Buy(purchase))),
-        2 => (0..5usize, action).prop_map(|(age, action)| Draft::OnOrder(age, action)),
-        1 => administration().prop_map(Draft::Ready),
+        2 => purchase().prop_map(|purchase| Sketch::Ready(Command::Buy(purchase))),
+        2 => (0..5usize, action).prop_map(|(age, action)| Sketch::OnOrder(age, action)),
+        1 => administration().prop_map(Sketch::Ready),
     ]
 }
 
@@ -103,10 +103,10 @@ fn purchase() -> impl Strategy<Value = Purchase> {
 fn administration() -> impl Strategy<Value = Command> {
     let segments = || (1..=i64::from(MAX_SEGMENTS)).prop_map(Segments);
     let change = prop_oneof![
-        10 => (-9..9i64).prop_map(|delta| Change::By(Delta(delta))),
-        1 => Just(Change::By(Delta::MAX)),
-        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Change::To { stock: Units(to), expected: Units(from) }),
-        3 => (0..14i64).prop_map(|total| Change::Supplied(Units(total))),
+        10 => (-9..9i64).prop_map(|delta| Amount::By(Delta(delta))),
+        1 => Just(Amount::By(Delta::MAX)),
+        4 => (0..12i64, 0..6i64).prop_map(|(to, from)| Amount::To { stock: Units(to), expected: Units(from) }),
+        3 => (0..14i64).prop_map(|total| Amount::Supplied(Units(total))),
     ];
     let adjustment = (name(&SKUS), change, any::<bool>())
         .prop_map(|(sku, change, defer)| Adjustment { sku, change, defer, reason: None })
@@ -190,7 +190,7 @@ fn rules() -> impl Strategy<Value = RulesPatch> {
                 ends_at,
                 paused,
                 archived,
-                waitlist: None,
+                ..RulesPatch::default()
             }
         },
     )

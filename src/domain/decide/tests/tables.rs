@@ -32,9 +32,10 @@ impl Tables {
         self.orders_by_age.iter().rev().nth(age).copied().unwrap_or(OrderId::floor(Time::EPOCH))
     }
 
-    /// Loads `reads` and no more, so a rule that reads past its footprint panics.
+    /// Loads `reads` and no more.
     pub fn load<'a>(&self, reads: impl Iterator<Item = &'a Read>, held: &[LockKey]) -> Round {
-        let (now, mut scope) = (Time::EPOCH.plus_seconds(self.seconds), Scope::default());
+        let now = Time::EPOCH.plus_seconds(self.seconds);
+        let mut scope = Scope::default();
         reads.for_each(|read| scope.add(read));
         let products = Vec::from_iter(
             self.products.clone().into_iter().filter(|(sku, _)| scope.skus.contains(sku)),
@@ -86,7 +87,8 @@ impl Tables {
             ..Found::default()
         };
         self.loads.set(self.loads.get() + 1);
-        let (snapshot, held) = (Snapshot::new(scope, now, found), HeldLocks::new(held));
+        let snapshot = Snapshot::new(scope, now, found);
+        let held = HeldLocks::new(held);
         Round { snapshot, held, lease: Duration::ZERO, seed: self.loads.get() }
     }
 
@@ -139,8 +141,8 @@ impl Tables {
             self.products.insert(sku.clone(), Product { rows: stock, ..product.clone() });
         }
         for (sku, segment, row) in &writes.segments {
-            let (stock, segment) =
-                (&mut self.products.get_mut(sku).unwrap().rows, usize::from(*segment));
+            let stock = &mut self.products.get_mut(sku).unwrap().rows;
+            let segment = usize::from(*segment);
             if segment == stock.len() {
                 stock.push(Segment::default());
             }

@@ -99,7 +99,7 @@ async fn max_offers_paces_the_checkout_and_an_abandoned_turn_moves_on() {
     assert_eq!(open_offers(2).await, 2);
     app.run_out(&app.offer_of(&order[1]).await).await;
     assert_eq!(open_offers(3).await, 2);
-    app.change_sale(json!({"waitlist": {"offer_seconds": 600}})).await;
+    app.change_sale(json!({"waitlist": {"offer_seconds": 600, "max_offers": null}})).await;
     assert_eq!(open_offers(5).await, 4);
 
     app.order(buy("nine")).await;

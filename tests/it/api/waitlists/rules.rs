@@ -23,7 +23,12 @@ async fn its_rules_are_checked_shown_and_free_to_change_until_it_is_in_use() {
     let commitment = app.get("/sales/drop/draw").await["commitment"].clone();
 
     app.change_sale(json!({"waitlist": {"offer_seconds": 9, "wait_for_value": true}})).await;
-    app.change_sale(json!({"starts_at": from_now(9000)})).await;
+    app.change_sale(json!({"waitlist": {"offer_seconds": 9, "max_offers": 2}})).await;
+    app.change_sale(json!({"starts_at": from_now(9000), "waitlist": {"offer_seconds": 5}})).await;
+    let kept = json!({"offer_seconds": 5, "max_offers": 2, "wait_for_value": true});
+    assert_eq!(app.get("/sales/drop").await["waitlist"], kept);
+    app.change_sale(json!({"waitlist": {"offer_seconds": 5, "max_offers": null}})).await;
+    assert_eq!(app.get("/sales/drop").await["waitlist"]["max_offers"], Value::Null);
     assert_eq!(
         app.get("/sales/drop/draw").await.fields(&["commitment", "wait_for_value"]),
         json!([commitment, true])

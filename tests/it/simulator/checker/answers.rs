@@ -118,6 +118,11 @@ fn is_true(call: &Call, view: &View) -> bool {
             as_shown(&entry.id, view).contains(entry) && is_what_was_entered(entry, ask)
         }
         (Outcome::Draw { sale, is_drawn }, _) => books.draws.contains_key(sale) == *is_drawn,
+        (Outcome::Refused(Why::Status(None)), Ask::Order(id, _)) if call.pass.is_some() => books
+            .orders
+            .get(id)
+            .zip(call.pass.as_ref())
+            .is_none_or(|(order, pass)| !pass.owns(order)),
         (Outcome::Refused(why), ask) => is_justified(why, ask, view),
         _ => unreachable!("only verdicts are judged"),
     }
@@ -306,6 +311,8 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
         Why::NotWaiting(turn) => {
             matches!(ask, Ask::ChangeEntry(id, ..) if as_shown(id, view).iter().any(|it| it.turn == *turn))
         }
-        Why::Other => true,
+        Why::TakesNoPasses(sale) => books.rules(sale).limit.and(books.rules(sale).hold).is_none(),
+        // An extension may leave no event, so `passes` judges the first by the calls.
+        Why::InPayment | Why::Other => true,
     }
 }

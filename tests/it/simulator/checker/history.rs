@@ -34,10 +34,17 @@ pub struct Call {
     pub intent: usize,
     pub instance: usize,
     pub key: Option<u64>,
+    pub pass: Option<Pass>,
     pub ask: Ask,
     pub sent: Micros,
     pub ended: Micros,
     pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass {
+    pub buyer: Name,
+    pub sale: Name,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -152,6 +159,8 @@ pub enum Why {
     NotWaiting(Turn),
     OrderChanged,
     EntryExists(Name),
+    InPayment,
+    TakesNoPasses(Name),
     /// Not judged.
     Other,
 }
@@ -306,6 +315,8 @@ pub struct Rules {
     pub paused: bool,
     pub archived: bool,
     pub waitlist: Option<Waitlist>,
+    /// Of a hold that a pass makes.
+    pub hold: Option<Micros>,
 }
 
 impl Rules {
@@ -315,6 +326,13 @@ impl Rules {
 
     pub fn opens(&self, presale: bool) -> Option<Micros> {
         if presale { self.presale_starts.or(self.starts).min(self.starts) } else { self.starts }
+    }
+}
+
+impl Pass {
+    pub fn owns(&self, order: &Order) -> bool {
+        order.buyer.as_ref() == Some(&self.buyer)
+            && order.lines.iter().all(|line| line.sale.as_ref() == Some(&self.sale))
     }
 }
 

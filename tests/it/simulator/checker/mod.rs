@@ -5,6 +5,7 @@ mod books;
 mod causes;
 mod commits;
 pub mod history;
+mod passes;
 mod progress;
 mod waitlists;
 
@@ -22,7 +23,7 @@ pub enum Breach {
     /// More was done than was asked for.
     Doubled,
     OverLimit,
-    /// A sale outside its window, or a change that the order's status forbids.
+    /// A sale outside its window, or a change that the order's status or a pass's rights forbid.
     Forbidden,
     /// The stored rows are not what the changes add up to.
     Unbalanced,
@@ -59,6 +60,7 @@ pub fn check(history: &History) -> Vec<Finding> {
     checker.nothing_is_done_unasked_or_twice(&books);
     checker.nothing_lands_after_its_refusal(&books);
     checker.requests_keep_their_order();
+    checker.passes_keep_to_their_own();
     checker.bystanders_are_served(&books);
     checker.all_work_ends(&books);
     checker.no_waitlist_stalls(&books);

@@ -1,6 +1,7 @@
 //! What shoppers and operators ask for. There are few names and little stock, so that they collide.
 
 mod adjustments;
+mod passes;
 mod waitlists;
 
 use std::{fmt::Debug, str::FromStr};
@@ -28,6 +29,8 @@ pub const MOVES: &[(Move, u32)] = &[
     (Generator::buy_many, 5),
     (Generator::buy_allocated, 5),
     (Generator::swap, 5),
+    (Generator::buy_by_pass, 6),
+    (Generator::act_by_pass, 6),
     (Generator::change_and_take, 4),
     (Generator::act_on_hold, 20),
     (Generator::amend, 10),
@@ -70,8 +73,11 @@ impl Generator {
         let [small, large, mug, cap, kit, family, _] = SKUS;
         let [drop, gig, _] = SALES;
         let part = |sku, quantity| Part { sku: text(sku), quantity };
-        let limited =
-            RulesPatch { per_buyer_limit: Some(Some(self.number(1, 4))), ..RulesPatch::default() };
+        let limited = RulesPatch {
+            per_buyer_limit: Some(Some(self.number(1, 4))),
+            hold_seconds: Some(Some(self.number(1, 2))),
+            ..RulesPatch::default()
+        };
         let limited = if self.has_waitlists { self.with_raffle(limited) } else { limited };
         let uncapped = Definition { stock: None, counts_as: 2, ..self.definition(Some(drop)) };
         let skus = [
@@ -237,6 +243,7 @@ impl Generator {
             // A waitlist that has opened with an entry refuses any other opening, and with it the whole patch.
             starts_at: Some(starts_at).filter(|it| it.is_some() || !self.has_waitlists),
             waitlist: None,
+            hold_seconds: Some(self.chance(0.8).then(|| self.number(1, 2))),
             ends_at: self.chance(0.8).then_some(None),
             paused: Some(self.chance(0.2)),
             archived: Some(self.chance(0.05)),

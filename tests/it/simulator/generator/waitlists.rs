@@ -32,14 +32,16 @@ impl Generator {
             true => (SALES[0], vec![small, large, family]),
             false => (SALES[1], vec![mug, kit]),
         };
-        one(Command::Join(NewEntry {
+        let buyer: Buyer = self.pick(&BUYERS);
+        let join = Command::Join(NewEntry {
             id: EntryId(Uuid::from_u128(self.random.random())),
             sale: text(sale),
-            buyer: self.pick(&BUYERS),
+            buyer: buyer.clone(),
             sku: if self.chance(0.9) { self.pick(&skus) } else { self.sku() },
             quantity: self.quantity(),
             reference: Some(self.label()),
-        }))
+        });
+        one(if self.chance(0.2) { self.by_pass(buyer, join) } else { join })
     }
 
     fn change_entry(&mut self) -> Vec<Vec<Command>> {
@@ -68,9 +70,12 @@ impl Generator {
         *[1, 2, 100].choose(&mut self.random).unwrap()
     }
 
-    fn waitlist(&mut self) -> WaitlistRules {
-        let max_offers = self.chance(0.4).then(|| self.random.random_range(1..3));
-        WaitlistRules { offer_seconds: 1, max_offers, wait_for_value: self.chance(0.3) }
+    fn waitlist(&mut self) -> WaitlistPatch {
+        WaitlistPatch {
+            offer_seconds: HoldSeconds::MIN,
+            max_offers: Some(self.chance(0.4).then(|| self.number(1, 2))),
+            wait_for_value: Some(self.chance(0.3)),
+        }
     }
 
     fn quantity(&mut self) -> Quantity {

@@ -75,6 +75,7 @@ impl World {
             intent: *intent,
             instance,
             key: record::key(command),
+            pass: record::pass(command),
             ask: record::ask(command),
             sent: self.now,
             ended: Micros::MAX,

@@ -9,7 +9,8 @@ impl Model {
             Command::CreateSku(sku, new) => {
                 refuse_if(self.skus.contains_key(sku), "SkuExists")?;
                 let Definition { stock, sale, segments, uses, counts_as } = new.clone();
-                let (supplied, segments) = (stock.map(Units::get), segments.get());
+                let supplied = stock.map(Units::get);
+                let segments = segments.get();
                 let stocked = Stocked {
                     supplied,
                     shortfall: 0,

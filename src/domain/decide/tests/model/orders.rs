@@ -27,8 +27,8 @@ impl Model {
         self.check_open(&items, asked)?;
         self.check_fits(&items, &[], asked)?;
         let (status, event) = asked.hold.map_or((Confirmed, OrderConfirmed), |_| (Held, OrderHeld));
-        let (id, ends) =
-            (new_id.ok_or("wrongly refused")?, asked.hold.map(|hold| self.now + hold.get()));
+        let id = new_id.ok_or("wrongly refused")?;
+        let ends = asked.hold.map(|hold| self.now + hold.get());
         self.orders.push(Placed {
             id,
             asked: asked.clone(),
@@ -106,7 +106,8 @@ impl Model {
 
     fn amend(&mut self, at: usize, cart: &Cart) -> Result<(), &'static str> {
         let Placed { items: before, asked, .. } = &self.orders[at];
-        let (mut items, mut added) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut added = Vec::new();
         for (sku, quantity) in cart.lines() {
             if let Some(old) =
                 before.iter().find(|old| old.sku == *sku && old.quantity >= *quantity)

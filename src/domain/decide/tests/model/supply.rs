@@ -5,7 +5,8 @@ use crate::domain::{EventKind::StockAdjusted, *};
 
 impl Model {
     pub(super) fn adjust(&mut self, new: Option<&Definition>, asked: &Adjustments) -> Verdict {
-        let (request, first) = (format!("{:?}", asked.each), &asked.each[0].sku);
+        let request = format!("{:?}", asked.each);
+        let first = &asked.each[0].sku;
         let replayed = self.is_repeat(asked.key, &request)?;
         match new.filter(|_| !self.skus.contains_key(first)) {
             _ if replayed => {}
@@ -40,9 +41,9 @@ impl Model {
         let supplied = self.skus.get(sku).ok_or("UnknownSku")?.supplied.ok_or("NoOwnStock")?;
         let Counts { stock, shortfall, .. } = self.counts_of(sku);
         let (delta, is_recorded) = match *change {
-            Change::By(delta) => (delta.get(), true),
-            Change::Supplied(total) => (total.get() + shortfall - supplied, false),
-            Change::To { stock: wanted, expected } => {
+            Amount::By(delta) => (delta.get(), true),
+            Amount::Supplied(total) => (total.get() + shortfall - supplied, false),
+            Amount::To { stock: wanted, expected } => {
                 refuse_if(expected.get() != stock, "StockChanged")?;
                 (wanted.get() - stock + shortfall * wanted.get().signum(), true)
             }
@@ -56,7 +57,8 @@ impl Model {
 
     pub(super) fn settle(&mut self) {
         for (sku, Counts { stock, shortfall, .. }) in self.counts() {
-            let (stocked, units) = (self.skus.get_mut(&sku).unwrap(), stock.min(shortfall));
+            let stocked = self.skus.get_mut(&sku).unwrap();
+            let units = stock.min(shortfall);
             stocked.supplied = stocked.supplied.map(|supplied| supplied - units);
             stocked.shortfall -= units;
             self.events.extend((units > 0).then_some(StockAdjusted));

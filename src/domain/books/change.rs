@@ -1,0 +1,78 @@
+//! What a command changes, and what follows from that. A batch's is the sum of its commands'.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::layer::Layer;
+use crate::domain::{Actor, Event, LedgerEntry, SaleName, SaleUse, SegmentSet, Sku};
+
+#[derive(Default)]
+pub struct Change {
+    /// Each as it is to be.
+    pub rows: Layer,
+    pub events: Vec<Event>,
+    pub ledger: Vec<LedgerEntry>,
+    /// By an event's place among `events`.
+    pub actors: BTreeMap<usize, Actor>,
+    /// No rule sets these. See `decide/consequences.rs`.
+    pub consequences: Consequences,
+}
+
+#[derive(Default)]
+pub struct Consequences {
+    /// These two are the versions that the commit checks, beside those of its orders and allocations.
+    pub segments: BTreeMap<Sku, SegmentSet>,
+    pub sales: BTreeMap<SaleName, SaleUse>,
+    /// SKUs whose last unit an order has taken, for each sale that shows them.
+    pub sellouts: BTreeSet<(SaleName, Sku)>,
+    /// A purchase or an entry that was refused before it may be allowed after it.
+    pub makes_room: bool,
+    /// Waitlists on which an entry may fit now that did not at the load.
+    pub stirred_lists: BTreeSet<SaleName>,
+}
+
+impl Change {
+    pub fn sign(&mut self, actor: &Actor) {
+        self.actors.extend((0..self.events.len()).map(|place| (place, actor.clone())));
+        for entry in &mut self.ledger {
+            entry.actor = Some(actor.clone());
+        }
+    }
+
+    pub fn add(&mut self, newer: Change) {
+        let first = self.events.len();
+        self.actors.extend(newer.actors.into_iter().map(|(place, actor)| (first + place, actor)));
+        self.rows.add(newer.rows);
+        self.events.extend(newer.events);
+        self.ledger.extend(newer.ledger);
+        self.consequences.add(newer.consequences);
+    }
+}
+
+impl Consequences {
+    pub fn use_sale(&mut self, sale: &SaleName, used: SaleUse) {
+        let strongest = self.sales.entry(sale.clone()).or_insert(used);
+        *strongest = used.max(*strongest);
+    }
+
+    /// Whether its commit checks every version that `other`'s would.
+    pub fn fences_all_of(&self, other: &Consequences) -> bool {
+        let has_segments = |(sku, segments): (&Sku, &SegmentSet)| {
+            self.segments.get(sku).is_some_and(|own| segments.without(*own).is_empty())
+        };
+        other.segments.iter().all(has_segments)
+            && other.sales.iter().all(|(sale, used)| self.sales.get(sale) >= Some(used))
+    }
+
+    fn add(&mut self, newer: Consequences) {
+        for (sku, more) in newer.segments {
+            let segments = self.segments.entry(sku).or_default();
+            *segments = *segments | more;
+        }
+        for (sale, used) in newer.sales {
+            self.use_sale(&sale, used);
+        }
+        self.sellouts.extend(newer.sellouts);
+        self.makes_room |= newer.makes_room;
+        self.stirred_lists.extend(newer.stirred_lists);
+    }
+}

@@ -1,0 +1,185 @@
+//! What one commit stores.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use crate::domain::{
+    Actor, Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Read, Reason, Row,
+    Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
+};
+
+/// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
+#[derive(Clone, Debug)]
+pub struct Writes {
+    pub loaded_at: Time,
+    /// Names this commit, and becomes the version of every row that it changes.
+    pub version: Version,
+    pub sales: Vec<(SaleName, Sale, SaleUse)>,
+    /// SKUs whose sale, terms, supply or number of segments changed.
+    pub products: Vec<(Sku, Product)>,
+    pub segments: Vec<(Sku, u8, Segment)>,
+    pub allocations: Vec<Allocation>,
+    pub new_orders: Vec<Arc<Order>>,
+    pub changed_orders: Vec<Arc<Order>>,
+    pub new_entries: Vec<Arc<Entry>>,
+    pub changed_entries: Vec<Arc<Entry>>,
+    /// How buyers' totals move.
+    pub totals: Vec<((SaleName, Buyer), i64)>,
+    pub sale_counts: SaleCounts,
+    pub ledger: Vec<LedgerEntry>,
+    pub receipts: Vec<(Digest, Digest)>,
+    pub events: Vec<Event>,
+    /// By an event's place among `events`.
+    pub actors: BTreeMap<usize, Actor>,
+    /// SKUs whose last unit an order has taken, for each sale that shows them.
+    pub sellouts: BTreeSet<(SaleName, Sku)>,
+    /// Sales whose product page these writes outdate.
+    pub pages: BTreeSet<SaleName>,
+    /// Likewise for what the public may read of a waitlist.
+    pub waitlists: BTreeSet<SaleName>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SaleUse {
+    /// It has no waitlist, and its units move, so its rules must not have changed to have one.
+    Watched,
+    /// A purchase rests on its rules, so its version must not have moved.
+    Read,
+    /// A purchase rests on its buyers' totals or its waitlist too, so its version moves.
+    VersionMoved,
+    /// The commit waits for the purchases that are landing, and fences the rest.
+    Changed,
+}
+
+impl SaleUse {
+    pub fn writes_row(self) -> bool {
+        self >= SaleUse::VersionMoved
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct LedgerEntry {
+    pub sku: Sku,
+    pub delta: i64,
+    /// What it adds to the shortfall.
+    pub deferred: i64,
+    pub reason: Option<Reason>,
+    pub actor: Option<Actor>,
+}
+
+impl Writes {
+    pub fn none(loaded_at: Time, version: Version) -> Writes {
+        Writes {
+            loaded_at,
+            version,
+            sales: Vec::new(),
+            products: Vec::new(),
+            segments: Vec::new(),
+            allocations: Vec::new(),
+            new_orders: Vec::new(),
+            changed_orders: Vec::new(),
+            new_entries: Vec::new(),
+            changed_entries: Vec::new(),
+            totals: Vec::new(),
+            sale_counts: SaleCounts::default(),
+            ledger: Vec::new(),
+            receipts: Vec::new(),
+            events: Vec::new(),
+            actors: BTreeMap::new(),
+            sellouts: BTreeSet::new(),
+            pages: BTreeSet::new(),
+            waitlists: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty()
+            && self.receipts.is_empty()
+            && self.sales.is_empty()
+            && self.changed_orders.is_empty()
+    }
+
+    pub fn changed_sales(&self) -> impl Iterator<Item = &SaleName> {
+        self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed).map(|(sale, ..)| sale)
+    }
+
+    pub fn touches_waitlist(&self) -> bool {
+        self.sales.iter().any(|(_, sale, used)| used.writes_row() && sale.waitlist.is_some())
+    }
+
+    pub fn outdated(&self) -> Outdated {
+        let mut skus = Vec::from_iter(self.segments.iter().map(|(sku, ..)| sku.clone()));
+        skus.dedup();
+        Outdated {
+            skus,
+            rules: self.changed_sales().cloned().collect(),
+            pages: self.pages.iter().cloned().collect(),
+            waitlists: self.waitlists.iter().cloned().collect(),
+        }
+    }
+
+    /// The stored rows that the commit must be able to lock.
+    pub fn rows(&self) -> BTreeSet<Row> {
+        let sales = self.sales.iter().filter(|(.., used)| used.writes_row());
+        let mut rows = BTreeSet::from_iter(sales.map(|(sale, ..)| Row::Sale(sale.clone())));
+        rows.extend(self.allocations.iter().map(|it| Row::Allocation(it.allocation.clone())));
+        rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
+        rows.extend(self.segments.iter().map(|(sku, n, _)| Row::Stock(sku.clone(), *n)));
+        rows.extend(self.changed_orders.iter().map(|order| Row::Order(order.id)));
+        rows.extend(self.totals.iter().map(|((s, b), _)| Row::Total(s.clone(), b.clone())));
+        rows
+    }
+
+    /// The SKU by which a load shows whether it saw these writes. `None` if no batch may be decided
+    /// on them before they land: a change of rules, SKUs or allocations is too rare to be worth that,
+    /// and only a load can tell which entries fit.
+    pub fn overlap_sku(&self) -> Option<&Sku> {
+        let plain = self.products.is_empty()
+            && self.allocations.is_empty()
+            && self.changed_sales().next().is_none()
+            && !self.touches_waitlist();
+        self.segments.first().filter(|_| plain).map(|(sku, ..)| sku)
+    }
+
+    /// Makes `snapshot`, which has loaded `overlap_sku`, show these writes whether it saw them or not.
+    /// The result is true only if they land.
+    pub fn apply_to(&self, snapshot: &mut Snapshot) {
+        let Some((sku, segment, before)) = self.segments.first() else { return };
+        let seen =
+            snapshot.rows.products.get(sku).and_then(|it| it.rows.get(usize::from(*segment)));
+        if seen.is_none_or(|row| row.version != before.version) {
+            return;
+        }
+        let version = self.version;
+        for (name, sale, _) in self.sales.iter().filter(|(.., used)| used.writes_row()) {
+            snapshot.rows.sales.insert(name.clone(), Sale { version, ..sale.clone() });
+        }
+        for (sku, segment, row) in &self.segments {
+            let product = snapshot.rows.products.get_mut(sku);
+            if let Some(loaded) = product.and_then(|it| it.rows.get_mut(usize::from(*segment))) {
+                *loaded = Segment { version, ..*row };
+            }
+        }
+        for order in &self.new_orders {
+            if let Some(key) = order.key.filter(|key| snapshot.was_asked(&Read::KeyedOrder(*key))) {
+                snapshot.rows.order_keys.insert(key, order.id);
+                snapshot.rows.orders.insert(order.id, order.clone());
+            }
+        }
+        for order in &self.changed_orders {
+            if let Some(loaded) = snapshot.rows.orders.get_mut(&order.id) {
+                *loaded = Arc::new(Order { version, ..Order::clone(order) });
+            }
+        }
+        for (total @ (sale, buyer), units) in &self.totals {
+            if snapshot.rows.totals.contains_key(total)
+                || snapshot.was_asked(&Read::Total(sale.clone(), buyer.clone()))
+            {
+                *snapshot.rows.totals.entry(total.clone()).or_default() += units;
+            }
+        }
+        snapshot.rows.receipts.extend(self.receipts.iter().copied());
+    }
+}

@@ -1,0 +1,117 @@
+//! What follows from a change: the shortfalls that it settles, the versions that it checks and moves,
+//! and so the locks that it needs. No rule has to remember any of it.
+
+use std::collections::BTreeSet;
+
+use crate::domain::{
+    Counts, Draft, HeldLocks, Need, Order, Product, SaleName, SaleUse, Stop,
+    books::change::{Change, Consequences},
+    stock::{segments, supply},
+    waitlists::claims,
+};
+
+/// Stops the command unless every lock that its change needs is in hand.
+pub fn complete(mut draft: Draft, held: &HeldLocks) -> Result<Change, Stop> {
+    if draft.change.rows.is_empty() {
+        return Ok(draft.change);
+    }
+    supply::settle_shortfalls(&mut draft)?;
+    let mut follows = Consequences::default();
+    let mut needs = place_units(&mut draft, held, &mut follows);
+    use_sales(&draft, &mut follows)?;
+    touch_waitlists(&draft, &mut follows)?;
+
+    let rows = &draft.change.rows;
+    let written_sales = follows.sales.iter().filter(|(_, used)| used.writes_row());
+    needs.extend(written_sales.map(|(sale, _)| Need::sale(sale)));
+    needs.extend(rows.allocations.keys().map(Need::allocation));
+    if needs.is_empty()
+        && let Some(line) = rows.orders.values().find_map(|order| order.items.first())
+    {
+        // An order has no lock of its own. That of its stock keeps rivals apart.
+        needs.push(Need::Segment(line.sku.clone(), draft.product(&line.sku)?.in_use()));
+    }
+    if !held.meets(&needs) {
+        return Err(Stop::Needs(needs));
+    }
+    Ok(Change { consequences: follows, ..draft.change })
+}
+
+/// A rule changes a SKU's sums. This puts that on its segments, and gives their locks.
+fn place_units(draft: &mut Draft, held: &HeldLocks, follows: &mut Consequences) -> Vec<Need> {
+    let mut products = std::mem::take(&mut draft.change.rows.products);
+    let adjusted = BTreeSet::from_iter(draft.change.ledger.iter().map(|entry| &entry.sku));
+    let has_order = !draft.change.rows.orders.is_empty();
+    let mut needs = Vec::new();
+    for (sku, after) in &mut products {
+        let before = draft.earlier(|rows| &rows.products, sku);
+        let moved = after.counts() - before.map_or(Counts::default(), Product::counts);
+        let is_whole = adjusted.contains(sku)
+            || before.is_none_or(|before| !before.has_same_row(after))
+            // What an allocation may sell then rests on the sums.
+            || moved.allocated < 0 && after.counts().shortfall > 0;
+        let written = segments::place(sku, before, after, is_whole, held, &mut needs);
+        follows.segments.insert(sku.clone(), written);
+        follows.makes_room |= is_whole || moved.stock > 0 || moved.allocated > 0;
+        if has_order && moved.stock < 0 && after.counts().stock == 0 {
+            follows.sellouts.extend(after.sales().map(|sale| (sale.clone(), sku.clone())));
+        }
+    }
+    draft.change.rows.products = products;
+    needs
+}
+
+fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
+    let rows = &draft.change.rows;
+    for (name, after) in &rows.sales {
+        let before = draft.earlier(|rows| &rows.sales, name);
+        let has_same_rules =
+            before.is_some_and(|it| it.rules == after.rules && it.sealed_at == after.sealed_at);
+        follows
+            .use_sale(name, if has_same_rules { SaleUse::VersionMoved } else { SaleUse::Changed });
+        follows.makes_room |= !has_same_rules;
+    }
+    for after in rows.orders.values() {
+        let before = draft.earlier(|rows| &rows.orders, &after.id);
+        if before.is_none_or(|before| was_admitted_again(before, after)) {
+            let lines = before.into_iter().chain([after]).flat_map(|order| &order.items);
+            lines
+                .flat_map(|line| &line.sale)
+                .for_each(|sale| follows.use_sale(sale, SaleUse::Read));
+        }
+    }
+    for ((sale, _), units) in &rows.totals {
+        // A total that only falls cannot break a limit, so that needs no lock.
+        if *units > 0 && draft.sale(sale)?.rules.per_buyer_limit.is_some() {
+            follows.use_sale(sale, SaleUse::VersionMoved);
+        }
+        follows.makes_room |= *units < 0;
+    }
+    follows.makes_room |= rows.entries.values().any(|entry| entry.changed.is_some());
+    Ok(())
+}
+
+fn was_admitted_again(before: &Order, after: &Order) -> bool {
+    after.status.is_live() && !before.status.is_live() || !before.lines().eq(after.lines())
+}
+
+/// Whoever changes what a running list's entries could have takes its sale's lock and moves its
+/// version. That fences a purchase that found no entry to fit, and wakes the job that makes offers.
+fn touch_waitlists(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
+    let rows = &draft.change.rows;
+    let before = rows.products.keys().filter_map(|sku| draft.earlier(|rows| &rows.products, sku));
+    let of_units = rows.products.values().chain(before).flat_map(Product::sales);
+    let of_totals = rows.totals.keys().map(|(sale, _)| sale);
+    let sales = of_units.chain(of_totals).chain(rows.sales.keys());
+    let lists: Vec<&SaleName> = claims::running_lists(draft, sales)?;
+
+    // A plain purchase makes no entry fit, so a crowd may share a batch.
+    let stirs = follows.makes_room || !rows.entries.is_empty() || !rows.allocations.is_empty();
+    for sale in lists {
+        follows.use_sale(sale, SaleUse::VersionMoved);
+        if stirs {
+            follows.stirred_lists.insert(sale.clone());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Whether an order may have the units that it asks for. Purchases, amendments and reacquires all
+//! come through here.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use super::{limits, order::units_by_sale, revision::Revision};
+use crate::domain::{
+    AllocationName, Chore, Draft, Item, Order, Phase, Refusal, SaleName, Sku, Status, Stop, Wait,
+    allocations::guests, books::stop::passes, stock::moves, waitlists::claims,
+};
+
+/// How often a request that may repeat one in flight looks for it.
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
+
+/// A line on its SKU's terms as they are now.
+pub fn new_item(
+    draft: &Draft,
+    sku: &Sku,
+    quantity: i64,
+    allocation: &Option<AllocationName>,
+) -> Result<Item, Stop> {
+    let product = draft.product(sku)?;
+    if product.terms.phase(&draft.rules(&product.sale)?, draft.now) == Phase::Archived {
+        return Err(Refusal::Archived(sku.clone()).into());
+    }
+    let is_covered = guests::open(draft, allocation)?.is_some_and(|open| open.covers(sku, product));
+    Ok(Item {
+        sku: sku.clone(),
+        quantity,
+        returned: 0,
+        sale: product.sale.clone(),
+        counts_as: if is_covered { 0 } else { product.terms.counts_as },
+    })
+}
+
+/// In the order of `Refusal`. Only added units meet the window, the stock and the waitlists. The
+/// limits judge the result.
+pub fn check(draft: &Draft, revision: &Revision, may_be_retried: bool) -> Result<(), Stop> {
+    let Revision { before, after, moves } = revision;
+    let added = revision.added();
+    let allocation = guests::open(draft, &after.allocation)?;
+    // An expired hold was let in once, so it meets no window again.
+    let is_reacquired = before.as_ref().is_some_and(|before| before.status == Status::Expired);
+
+    if !is_reacquired {
+        guests::check_open(draft, &after.allocation, &added)?;
+    }
+    limits::check_buyer(draft, &units_by_sale(added.iter().copied()), &after.buyer)?;
+    if !is_reacquired {
+        let mut sales = BTreeSet::new();
+        for item in &added {
+            let product = draft.product(&item.sku)?;
+            if !allocation.is_some_and(|open| open.covers(&item.sku, product)) {
+                sales.extend(&item.sale);
+            }
+        }
+        for sale in sales.iter().filter(|_| may_be_retried) {
+            await_last_orders(draft, sale, || moves::check_stock(draft, moves, allocation))?;
+        }
+        for sale in sales {
+            check_window(draft, sale, after.presale)?;
+        }
+    }
+    let replaced = before.as_ref().map(|before| before.counted()).unwrap_or_default();
+    limits::check(draft, &after.counted(), &replaced, &after.buyer)?;
+    moves::check_stock(draft, moves, allocation)?;
+    claims::check(draft, moves, &added, allocation, may_be_retried)
+}
+
+fn check_window(draft: &Draft, sale: &SaleName, presale: bool) -> Result<(), Stop> {
+    let rules = draft.sale(sale)?.rules;
+    let opens_at = rules.presale_starts_at.filter(|_| presale).or(rules.starts_at);
+    let refusal = match (rules.phase(draft.now), opens_at) {
+        (phase, _) if phase.takes_orders(presale) => return Ok(()),
+        (Phase::Upcoming | Phase::Presale, Some(at)) => Refusal::SaleNotStarted(sale.clone(), at),
+        (Phase::Paused, _) => Refusal::SalePaused(sale.clone()),
+        _ => Refusal::SaleEnded(sale.clone()),
+    };
+    Err(refusal.into())
+}
+
+/// A keyed request may repeat one that came in time and is still committing. Any other cause
+/// of refusal has moved a version, which fences that one, but a sale ends by the clock alone.
+/// So the first gets a lease in which to land, and then the sale is sealed against it.
+fn await_last_orders(
+    draft: &Draft,
+    name: &SaleName,
+    check_stock: impl Fn() -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let sale = draft.sale(name)?;
+    let Some(end) = sale.rules.ends_at.filter(|end| *end <= draft.now) else { return Ok(()) };
+    if sale.sealed_at >= Some(end) || !passes(check_stock())? {
+        Ok(())
+    } else if draft.now < end.plus_micros(draft.lease_micros) {
+        Err(Stop::Wait(Wait::Pause(LOOK_AGAIN)))
+    } else {
+        Err(Stop::after(Chore::Seal(name.clone())))
+    }
+}
+
+/// Nobody is told that a hold has expired until that is committed.
+pub fn check_not_lapsed(draft: &Draft, order: &Order) -> Result<(), Stop> {
+    if order.has_lapsed(draft.now) {
+        return Err(Stop::after(Chore::Expire(order.id)));
+    }
+    Ok(())
+}

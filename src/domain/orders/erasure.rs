@@ -1,0 +1,44 @@
+//! Erasing a buyer. It moves no units and only lowers totals, so it needs no lock and is not a command.
+
+use crate::domain::{Buyer, Entry, EntryId, Event, Order, OrderId, SaleName, Status, Version};
+
+/// What one commit erases.
+#[derive(Default)]
+pub struct Erasure {
+    /// Each with the version that was read.
+    pub orders: Vec<(OrderId, Version)>,
+    pub entries: Vec<EntryId>,
+    pub totals: Vec<((SaleName, Buyer), i64)>,
+    /// Nothing of the buyer is left after it.
+    pub is_done: bool,
+}
+
+impl Erasure {
+    /// `orders` and `entries` are the buyer's, and all of them unless `has_more`. A live entry and an
+    /// open offer stay until the buyer has left that waitlist.
+    pub fn plan(buyer: &Buyer, orders: &[Order], entries: &[Entry], has_more: bool) -> Erasure {
+        let mut erasure = Erasure::default();
+        let is_open_offer =
+            |order: &Order| order.entry_id.is_some() && order.status == Status::Held;
+        for order in orders.iter().filter(|order| !is_open_offer(order)) {
+            erasure.orders.push((order.id, order.version));
+            // An entry that had an offer goes with that order, so that the two always agree.
+            erasure.entries.extend(order.entry_id);
+            let counted = order.counted().into_iter();
+            erasure.totals.extend(counted.map(|(sale, units)| ((sale, buyer.clone()), -units)));
+        }
+        let ended = entries.iter().filter(|it| it.order_id.is_none() && !it.status.is_live());
+        erasure.entries.extend(ended.map(|entry| entry.id));
+        erasure.is_done = !has_more
+            && erasure.orders.len() == orders.len()
+            && entries.iter().all(|entry| erasure.entries.contains(&entry.id));
+        erasure
+    }
+
+    /// `None` if it erases nothing.
+    pub fn event(&self) -> Option<Event> {
+        let orders = self.orders.len() as i64;
+        let entries = self.entries.len() as i64;
+        (orders + entries > 0).then_some(Event::BuyerErased { orders, entries })
+    }
+}

@@ -1,0 +1,131 @@
+//! What a buyer's own browser may do: the ordinary commands, for one buyer in one sale, and never in a
+//! way that lets it hold more than the sale's limit.
+
+use crate::domain::{
+    Action, Buyer, Cart, Draft, EntryChanges, EntryId, HoldSeconds, NewEntry, OrderId, Purchase,
+    Refusal, Reply, SaleName, Status, Stop,
+    orders::{actions, buy},
+    waitlists::entries,
+};
+
+pub struct Pass<'a> {
+    buyer: &'a Buyer,
+    sale: &'a SaleName,
+    limit: i64,
+    hold: HoldSeconds,
+}
+
+impl<'a> Pass<'a> {
+    pub const FORBIDDEN: Refusal = Refusal::NotForPass("a pass may not do this");
+
+    pub fn new(draft: &Draft, buyer: &'a Buyer, sale: &'a SaleName) -> Result<Self, Stop> {
+        let rules = draft.sale(sale)?.rules;
+        let lacks = match (rules.per_buyer_limit, rules.hold_seconds) {
+            (Some(limit), Some(seconds)) => {
+                return Ok(Pass { buyer, sale, limit, hold: HoldSeconds(seconds) });
+            }
+            (None, Some(_)) => "a `per_buyer_limit`",
+            (Some(_), None) => "`hold_seconds`",
+            (None, None) => "a `per_buyer_limit` and `hold_seconds`",
+        };
+        Err(Refusal::TakesNoPasses { sale: sale.clone(), lacks }.into())
+    }
+
+    pub fn buy(&self, draft: &mut Draft, asked: &Purchase) -> Result<Reply, Stop> {
+        let hold = match draft.order_with_key(asked.key)? {
+            // A retry replays, even if the sale's holds have been given another length since.
+            Some(first) => first.hold_seconds.map(|seconds| HoldSeconds(seconds.into())),
+            None => {
+                self.check_cart(draft, &asked.cart)?;
+                Some(self.hold)
+            }
+        };
+        let buyer = Some(self.buyer.clone());
+        buy::buy(draft, &Purchase { buyer, hold, allocation: None, ..asked.clone() })
+    }
+
+    pub fn act(&self, draft: &mut Draft, id: OrderId, action: &Action) -> Result<Reply, Stop> {
+        self.check_hold(draft, id)?;
+        match action {
+            Action::Amend { cart, .. } => self.check_cart(draft, cart)?,
+            Action::Cancel { .. } => {}
+            _ => return Err(Self::FORBIDDEN.into()),
+        }
+        actions::act(draft, id, action)
+    }
+
+    pub fn join(&self, draft: &mut Draft, entry: &NewEntry) -> Result<Reply, Stop> {
+        if entry.sale != *self.sale || entry.buyer != *self.buyer {
+            return Err(Self::FORBIDDEN.into());
+        }
+        self.check_cart(draft, &Cart::single(entry.sku.clone(), entry.quantity))?;
+        entries::join(draft, entry)
+    }
+
+    pub fn change_entry(
+        &self,
+        draft: &mut Draft,
+        id: EntryId,
+        changes: &EntryChanges,
+    ) -> Result<Reply, Stop> {
+        self.check_entry(draft, id)?;
+        let (sku, quantity) = changes.line_of(draft.entry(id)?);
+        self.check_cart(draft, &Cart::single(sku, quantity))?;
+        entries::change(draft, id, changes)
+    }
+
+    pub fn leave(&self, draft: &mut Draft, id: EntryId) -> Result<Reply, Stop> {
+        self.check_entry(draft, id)?;
+        if let Some(offer) = draft.entry(id)?.order_id {
+            self.check_hold(draft, offer)?;
+        }
+        entries::leave(draft, id)
+    }
+
+    fn check_cart(&self, draft: &Draft, cart: &Cart) -> Result<(), Stop> {
+        let mut counted = 0;
+        let mut most_of_an_extra = 0;
+        for (sku, quantity) in cart.lines() {
+            let product = draft.product(sku)?;
+            if product.sale.as_ref() != Some(self.sale) {
+                return Err(Refusal::NotForPass("a pass buys only the SKUs of its own sale").into());
+            }
+            match product.terms.counts_as {
+                0 => most_of_an_extra = most_of_an_extra.max(*quantity),
+                _ => counted += quantity,
+            }
+        }
+        // No limit counts an extra, so one browser could otherwise hold them all.
+        if most_of_an_extra > 0 && (counted == 0 || most_of_an_extra > self.limit) {
+            let why =
+                "a pass buys an extra only beside another SKU, and no more of it than the limit";
+            return Err(Refusal::NotForPass(why).into());
+        }
+        Ok(())
+    }
+
+    fn check_hold(&self, draft: &Draft, id: OrderId) -> Result<(), Stop> {
+        let order = draft.order(id)?;
+        if !order.is_of(self.buyer, self.sale) {
+            return Err(Refusal::UnknownOrder(id).into());
+        }
+        if order.allocation.is_some() {
+            return Err(
+                Refusal::NotForPass("a pass cannot change an order on an allocation").into()
+            );
+        }
+        // One that has expired may yet be paid, and reacquired.
+        if order.in_payment && matches!(order.status, Status::Held | Status::Expired) {
+            return Err(Refusal::OrderInPayment.into());
+        }
+        Ok(())
+    }
+
+    fn check_entry(&self, draft: &Draft, id: EntryId) -> Result<(), Stop> {
+        let entry = draft.entry(id)?;
+        if entry.sale != *self.sale || entry.buyer.as_ref() != Some(self.buyer) {
+            return Err(Refusal::UnknownEntry(id).into());
+        }
+        Ok(())
+    }
+}

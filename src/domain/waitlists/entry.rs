@@ -1,0 +1,75 @@
+//! A buyer's place on a sale's waitlist.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::domain::{Buyer, EntryId, OrderId, Rank, Reference, Rules, SaleName, Sku, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "entry_status", rename_all = "lowercase")]
+pub enum EntryStatus {
+    Waiting,
+    Offered,
+    Bought,
+    // Its offer's expiry is committed.
+    Lapsed,
+    Cancelled,
+    Closed,
+}
+
+impl EntryStatus {
+    /// A buyer has at most one live entry in a sale.
+    pub fn is_live(self) -> bool {
+        matches!(self, EntryStatus::Waiting | EntryStatus::Offered)
+    }
+
+    /// A sale's end closes its entries at once, though a long list takes a while to store so.
+    pub fn at(self, now: Time, rules: &Rules) -> EntryStatus {
+        let is_closing = self == EntryStatus::Waiting && rules.has_ended(now);
+        if is_closing { EntryStatus::Closed } else { self }
+    }
+}
+
+impl fmt::Display for EntryStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// It has no version: whoever changes it also moves its sale's.
+#[derive(Clone, Debug, PartialEq, Serialize, sqlx::Type, ToSchema)]
+#[sqlx(type_name = "entries")]
+pub struct Entry {
+    pub id: EntryId,
+    pub status: EntryStatus,
+    pub sale: SaleName,
+    /// Null once erased, which a live entry never is.
+    #[schema(required)]
+    pub buyer: Option<Buyer>,
+    pub sku: Sku,
+    pub quantity: i64,
+    #[schema(required)]
+    pub reference: Option<Reference>,
+    /// Its offer, a hold. Null until it has had one.
+    #[schema(required)]
+    pub order_id: Option<OrderId>,
+    pub created_at: Time,
+    /// Counts a sale's entries as they arrive, from 1.
+    #[serde(skip)]
+    pub number: i64,
+    #[serde(skip)]
+    pub rank: Rank,
+    /// What `Waitlist::changes` came to with its last change.
+    #[serde(skip)]
+    pub changed: Option<i64>,
+}
+
+impl Entry {
+    /// What a buyer's one live entry is found by.
+    pub fn sale_and_buyer(&self) -> Option<(SaleName, Buyer)> {
+        Some((self.sale.clone(), self.buyer.clone()?))
+    }
+}

@@ -10,7 +10,9 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::import_report::{counted, print_bad_rows, print_notes, print_steps, summary};
+use super::import_report::{
+    counted, print_bad_rows, print_notes, print_steps, summary, units_left_out,
+};
 use crate::{
     client::Client,
     domain::{IdempotencyKey, Reason, SaleName},
@@ -82,30 +84,20 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         locations: args.location,
         sheet: args.sheet,
     };
-    let nothing = || format!("nothing was imported from {}", file.display());
-    let list = read(&file, &wanted).with_context(nothing)?;
+    let nothing_imported = || format!("nothing was imported from {}", file.display());
+    let list = read(&file, &wanted).with_context(nothing_imported)?;
 
-    // A file's own mistakes can be told without the service.
-    let is_hopeless = list.items.is_empty() || !list.bad_rows.is_empty() && !skip_bad_rows;
-    let catalogue = match service.0.reach().await {
-        _ if is_hopeless => None,
-        Ok(()) => Some(&service),
-        Err(error) if dry_run => {
-            writeln!(stderr(), "{error}, so only the file was checked").map(|()| None)?
-        }
-        Err(error) => return Err(error),
-    };
-    if let Some((service, sale)) = catalogue.zip(terms.sale.as_ref()) {
-        service.require_sale(sale).await?;
-    }
+    // A file's own mistakes are told without the service, which may be out of reach.
+    let is_refused = list.items.is_empty() || !list.bad_rows.is_empty() && !skip_bad_rows;
+    let catalogue = if is_refused { None } else { reach(&service, dry_run).await? };
     let mut plan = Plan::new(list, terms, catalogue).await?;
     if !dry_run {
         plan.hold_to_preview(args.preview_id.as_deref());
     }
     print_notes(&plan)?;
-    check(&plan, skip_bad_rows).with_context(nothing)?;
+    check(&plan, skip_bad_rows).with_context(nothing_imported)?;
 
-    let foreseen = plan.bad_rows().len();
+    let bad_rows_foreseen = plan.bad_rows().len();
     let loaded = if dry_run { Ok(()) } else { load(&mut plan, &service).await };
     let mut out = BufWriter::new(stdout());
     print_steps(&mut out, &plan, dry_run)?;
@@ -114,10 +106,22 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     out.flush()?;
     loaded.context("the import stopped early; run it again to load the rest")?;
     ensure!(
-        skip_bad_rows || bad_rows == foreseen,
+        skip_bad_rows || bad_rows == bad_rows_foreseen,
         "the stock changed meanwhile, so the rows above were refused; the rest is loaded"
     );
     Ok(ExitCode::SUCCESS)
+}
+
+/// A dry run goes on without the service.
+async fn reach(service: &Remote, dry_run: bool) -> anyhow::Result<Option<&Remote>> {
+    match service.0.reach().await {
+        Ok(()) => Ok(Some(service)),
+        Err(error) if dry_run => {
+            writeln!(stderr(), "{error}, so only the file was checked")?;
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
 }
 
 fn read(path: &Path, wanted: &Wanted) -> anyhow::Result<StockList> {
@@ -133,8 +137,8 @@ fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
     if let Err(Unfit::BadRows(_)) = checked {
         let bad_rows = counted(print_bad_rows(plan)? as i128, "bad row");
         ensure!(plan.has_good_rows(), "fix the {bad_rows} above");
-        let units = counted(plan.summary(true).left_out_units, "unit");
-        bail!("fix the {bad_rows} above, or leave out their {units} with --skip-bad-rows");
+        let units = units_left_out(plan);
+        bail!("fix the {bad_rows} above{units}, or load the rest with --skip-bad-rows");
     }
     Ok(checked?)
 }

@@ -88,7 +88,7 @@ fn differences(was: Supply, after: Supply) -> String {
 }
 
 pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
-    let Summary { created, created_units, updated, unchanged, added_before, left_out_units } =
+    let Summary { created, created_units, updated, unchanged, added_before, .. } =
         plan.summary(dry_run);
     let skus = counted(created as i128, "SKU");
     let units = counted(created_units, "unit");
@@ -106,12 +106,20 @@ pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
     }
     if bad_rows > 0 {
         let rows = counted(bad_rows as i128, "bad row");
-        said += &format!("; left out {rows}, with at least {}", counted(left_out_units, "unit"));
+        said += &format!("; left out {rows}{}", units_left_out(plan));
     }
     if let Some(id) = plan.preview_id().filter(|_| dry_run && updated > 0) {
         said += &format!("\nto load it unless this stock changes first, give --preview-id {id}");
     }
     said
+}
+
+/// To follow a number of bad rows. A count that cannot be read adds nothing.
+pub fn units_left_out(plan: &Plan) -> String {
+    match plan.summary(true).left_out_units {
+        0 => String::new(),
+        units => format!(", with at least {}", counted(units, "unit")),
+    }
 }
 
 pub fn counted(count: i128, noun: &str) -> String {

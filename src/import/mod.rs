@@ -7,6 +7,7 @@
 //!    judges each again (`foresee`) and commits it on its own, so a load can be repeated.
 
 mod archive;
+mod catalogue;
 mod cells;
 mod columns;
 mod delivery;
@@ -28,13 +29,14 @@ mod totals;
 mod workbook;
 
 pub use self::{
+    catalogue::Catalogue,
     columns::Wanted,
     delivery::Delivery,
     file::{Limits, read},
     foresee::{foresee, needs_preview},
     list::StockList,
     notes::{Note, Remark},
-    plan::{Catalogue, Plan, Step, Summary, Unfit},
+    plan::{Plan, Step, Summary, Unfit},
     remote::Remote,
     terms::{Count, Effect, ImportTerms, MAX_ITEMS, Outcome, Update},
 };

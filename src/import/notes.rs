@@ -11,6 +11,7 @@ const EXAMPLES: usize = 5;
 #[serde(rename_all = "snake_case")]
 #[schema(as = ImportNoteKind)]
 pub enum Kind {
+    // The row is passed over.
     NoProduct,
     Totals,
     OtherLocation,
@@ -21,6 +22,7 @@ pub enum Kind {
     NoSku,
     NoReference,
     BesideBadRow,
+    // The row is loaded.
     SharedCount,
     UntrackedCount,
     SwitchedOff,
@@ -35,47 +37,43 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether the row is passed over, and why it has a note.
-    fn meaning(self) -> (bool, &'static str) {
+    fn is_passed_over(self) -> bool {
+        self <= Kind::BesideBadRow
+    }
+
+    fn why(self) -> &'static str {
         match self {
             Kind::NoProduct => {
-                (true, "it has no SKU and no count, as an image, a comment or a header has none")
+                "it has no SKU and no count, as an image, a comment or a header has none"
             }
-            Kind::Totals => (true, "it is a row of totals"),
-            Kind::OtherLocation => (true, "its location was not chosen"),
-            Kind::NotStocked => (true, "it is not stocked there"),
-            Kind::Parent => (true, "it is a parent product, whose variants have the stock"),
-            Kind::SharesCount => (true, "it shares its parent product's stock"),
-            Kind::Untracked => (true, "the shop keeps no count of it"),
-            Kind::NoSku => (true, "it has no SKU, and no units to sell"),
-            Kind::NoReference => (true, "the shop has given it no SKU"),
-            Kind::BesideBadRow => (true, "another row of this SKU is bad"),
-            Kind::SharedCount => (
-                false,
-                "this parent product has the count that its variants share, so sell them under it",
-            ),
-            Kind::UntrackedCount => (false, "the shop does not track it, so check its count"),
-            Kind::SwitchedOff => (false, "read as 0, since the shop has it switched off"),
-            Kind::Backordered => (false, "read as 0, since the shop has sold more than it had"),
-            Kind::Unpublished => {
-                (false, "the shop has not published it, but here it can be bought")
+            Kind::Totals => "it is a row of totals",
+            Kind::OtherLocation => "its location was not chosen",
+            Kind::NotStocked => "it is not stocked there",
+            Kind::Parent => "it is a parent product, whose variants have the stock",
+            Kind::SharesCount => "it shares its parent product's stock",
+            Kind::Untracked => "the shop keeps no count of it",
+            Kind::NoSku => "it has no SKU, and no units to sell",
+            Kind::NoReference => "the shop has given it no SKU",
+            Kind::BesideBadRow => "another row of this SKU is bad",
+            Kind::SharedCount => {
+                "this parent product has the count that its variants share, so sell them under it"
             }
-            Kind::Number => {
-                (false, "the sheet stores it as a number, so any leading zeros were lost")
-            }
+            Kind::UntrackedCount => "the shop does not track it, so check its count",
+            Kind::SwitchedOff => "read as 0, since the shop has it switched off",
+            Kind::Backordered => "read as 0, since the shop has sold more than it had",
+            Kind::Unpublished => "the shop has not published it, but here it can be bought",
+            Kind::Number => "the sheet stores it as a number, so any leading zeros were lost",
             Kind::Respelt => {
-                (false, "its accents are composed (Unicode NFC), so orders must spell it that way")
+                "its accents are composed (Unicode NFC), so orders must spell it that way"
             }
-            Kind::Invisible => (false, "an invisible formatting character was taken out of it"),
-            Kind::Hidden => (false, "its row is hidden, as by a filter, and is read all the same"),
-            Kind::MayNotBeTotal => (
-                false,
-                "if what was sold here has been taken off this count, it is no total; use --update set",
-            ),
-            Kind::LookAlike => (
-                false,
-                "they differ only in case, spaces, accents or leading zeros, but are two SKUs",
-            ),
+            Kind::Invisible => "an invisible formatting character was taken out of it",
+            Kind::Hidden => "its row is hidden, as by a filter, and is read all the same",
+            Kind::MayNotBeTotal => {
+                "if what was sold here has been taken off this count, it is no total; use --update set"
+            }
+            Kind::LookAlike => {
+                "they differ only in case, spaces, accents or leading zeros, but are two SKUs"
+            }
         }
     }
 }
@@ -103,7 +101,8 @@ pub struct Notes(BTreeMap<Kind, Note>);
 
 impl Notes {
     pub fn add(&mut self, kind: Kind, line: usize, subject: &str) {
-        let (skipped, why) = kind.meaning();
+        let skipped = kind.is_passed_over();
+        let why = kind.why();
         let note =
             self.0.entry(kind).or_insert(Note { kind, skipped, rows: 0, examples: Vec::new() });
         note.rows += 1;

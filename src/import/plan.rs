@@ -1,38 +1,19 @@
 //! Holding a whole list against the catalogue, and then loading what differs.
 
-use std::collections::{HashMap, HashSet};
-
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::{
+    catalogue::Catalogue,
     foresee::{foresee, needs_preview},
     list::{Item, StockList},
-    look_alikes::look,
+    look_alikes::{self, Twins},
     notes::{Kind, Notes, Remark},
     rows::shown,
     terms::{Count, Effect, ImportTerms, MAX_ITEMS, Outcome, Update},
 };
-use crate::domain::{Sku, Supply, Units};
-
-/// The service: over HTTP for the command, and from within for the route.
-pub trait Catalogue {
-    type Error;
-
-    /// In order. An empty page is the end.
-    async fn names_after(&self, sku: &str, archived: bool) -> Result<Vec<Sku>, Self::Error>;
-    async fn preview(
-        &self,
-        terms: &ImportTerms,
-        counts: &[Count],
-    ) -> Result<Vec<Outcome>, Self::Error>;
-    async fn load(
-        &self,
-        terms: &ImportTerms,
-        counts: &[Count],
-    ) -> Result<Vec<Outcome>, Self::Error>;
-}
+use crate::domain::{Supply, Units};
 
 pub struct Step {
     pub item: Item,
@@ -74,10 +55,11 @@ pub struct Summary {
 impl Plan {
     /// With no catalogue, every SKU is taken to be new.
     pub async fn new<C: Catalogue>(
-        list: StockList,
+        mut list: StockList,
         terms: ImportTerms,
         catalogue: Option<&C>,
     ) -> Result<Plan, C::Error> {
+        look_alikes::note_within(&list.items, &mut list.notes);
         let mut outcomes = Vec::with_capacity(list.items.len());
         for items in list.items.chunks(MAX_ITEMS) {
             let counts = Vec::from_iter(items.iter().map(|item| count(item, None)));
@@ -95,7 +77,6 @@ impl Plan {
             unreadable: list.bad_rows,
             unreadable_units: list.left_out_units,
         };
-        plan.note_look_alikes_in_the_list();
         if let Some(catalogue) = catalogue {
             plan.check_new_names(catalogue).await?;
         }
@@ -105,44 +86,15 @@ impl Plan {
         Ok(plan)
     }
 
-    fn note_look_alikes_in_the_list(&mut self) {
-        let mut firsts = HashMap::new();
-        for Step { item, .. } in &self.steps {
-            let first = *firsts.entry(look(&item.sku)).or_insert(item);
-            if first.line != item.line {
-                let pair = format!("{} looks like {}", shown(&item.sku), shown(&first.sku));
-                self.notes.add(
-                    Kind::LookAlike,
-                    item.line,
-                    &format!("{pair} on line {}", first.line),
-                );
-            }
-        }
-    }
-
     /// A new name that looks like a stored one gets a note. In an update it was likely meant for
     /// that one, and is a bad row.
     async fn check_new_names<C: Catalogue>(&mut self, catalogue: &C) -> Result<(), C::Error> {
         let is_new = |step: &Step| step.outcome.effect == Effect::Created;
-        let new = self.steps.iter().filter(|step| is_new(step));
-        let mut twins: HashMap<_, Option<Sku>> =
-            new.map(|step| (look(&step.item.sku), None)).collect();
-        if twins.is_empty() {
-            return Ok(());
-        }
-        let listed: HashSet<Sku> = self.steps.iter().map(|step| step.item.sku.clone()).collect();
-        for archived in [true, false] {
-            let mut page = catalogue.names_after("", archived).await?;
-            while let Some(last) = page.last().cloned() {
-                for stored in page.into_iter().filter(|stored| !listed.contains(stored)) {
-                    twins.entry(look(&stored)).and_modify(|twin| *twin = Some(stored));
-                }
-                page = catalogue.names_after(&last, archived).await?;
-            }
-        }
-        twins.retain(|_, twin| twin.is_some());
+        let listed = self.steps.iter().map(|step| &step.item.sku).collect();
+        let new = self.steps.iter().filter(|step| is_new(step)).map(|step| &step.item.sku);
+        let twins = Twins::find(new.collect(), &listed, catalogue).await?;
         for Step { item, outcome, .. } in self.steps.iter_mut().filter(|step| is_new(step)) {
-            let Some(Some(twin)) = twins.get(&look(&item.sku)) else { continue };
+            let Some(twin) = twins.of(&item.sku) else { continue };
             let pair = format!("{} looks like {}, which exists", shown(&item.sku), shown(twin));
             match self.terms.update {
                 None => self.notes.add(Kind::LookAlike, item.line, &pair),

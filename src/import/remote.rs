@@ -2,17 +2,14 @@
 
 use anyhow::{bail, ensure};
 use reqwest::Method;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    plan::Catalogue,
+    catalogue::Catalogue,
     terms::{Count, Effect, ImportTerms, Outcome},
 };
-use crate::{
-    client::Client,
-    domain::{SaleName, Sku},
-};
+use crate::{client::Client, domain::Sku};
 
 pub struct Remote(pub Client);
 
@@ -32,18 +29,6 @@ struct Outcomes {
 }
 
 impl Remote {
-    /// Creating the sale here would open it at once, with no limit and no window.
-    pub async fn require_sale(&self, sale: &SaleName) -> anyhow::Result<()> {
-        let answer = self.0.send(|| self.0.request(Method::GET, &["sales", sale])).await?;
-        if answer.is("unknown_sale") {
-            bail!(
-                "there is no sale {:?}; create it first, in the console or with POST /sales",
-                &**sale
-            );
-        }
-        answer.json::<IgnoredAny>().map(drop)
-    }
-
     /// Also tells whether an earlier try may have been carried out.
     async fn post(
         &self,
@@ -54,6 +39,10 @@ impl Remote {
         let body = json!({"terms": terms, "items": counts});
         let request = || self.0.request(Method::POST, &["imports", route]).json(&body);
         let answer = self.0.send(request).await?;
+        // Creating the sale here would open it at once, with no limit and no window.
+        if let Some(sale) = terms.sale.as_deref().filter(|_| answer.is("unknown_sale")) {
+            bail!("there is no sale {sale:?}; create it first, in the console or with POST /sales");
+        }
         let Outcomes { outcomes } = answer.json()?;
         ensure!(outcomes.len() == counts.len(), "the answer is not flashstock's; check --url");
         Ok((outcomes, answer.after_doubt))

@@ -127,7 +127,7 @@ async fn a_shopify_export_with_few_skus_names_the_columns_to_join_and_the_units_
     let refused = dry_run(&app, &list, &[]).await;
     let skipped = dry_run(&app, &list, &["--skip-bad-rows"]).await;
 
-    refused.refuses("build SKUs from \"Handle\" + \"Option1 Value\"").refuses("their 30 units");
+    refused.refuses("build SKUs from \"Handle\" + \"Option1 Value\"").refuses("at least 30 units");
     skipped.prints("left out 2 bad rows, with at least 30 units");
     app.finish().await;
 }

@@ -1,7 +1,6 @@
 //! A flash-sale inventory service. Its interface is the `flashstock` binary and its HTTP routes.
 
 mod batcher;
-mod breaker;
 mod cache;
 mod cli;
 mod client;
@@ -12,6 +11,7 @@ mod jobs;
 mod lock;
 mod loopback;
 mod read_timeouts;
+mod reconnect;
 mod redis_link;
 mod refusals;
 mod scheduler;

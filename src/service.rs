@@ -28,9 +28,23 @@ use crate::{
 
 pub struct Service {
     app: App,
-    batcher: (JoinSet<()>, CancellationToken),
-    jobs: (JoinSet<()>, CancellationToken),
+    write_path: Tasks,
+    jobs: Tasks,
     thread: OwnThread,
+}
+
+/// They run until they are told to stop.
+#[derive(Default)]
+struct Tasks {
+    running: JoinSet<()>,
+    stop: CancellationToken,
+}
+
+impl Tasks {
+    async fn finish(self) {
+        self.stop.cancel();
+        self.running.join_all().await;
+    }
 }
 
 /// The write path and the lock's connection have a runtime to themselves. On the shared one, each
@@ -50,26 +64,37 @@ impl Service {
     pub async fn start(settings: Settings) -> anyhow::Result<Service> {
         let mut builder = runtime::Builder::new_multi_thread();
         let runtime = builder.worker_threads(1).thread_name("write-path").enable_all().build()?;
-        let (handle, thread) = (runtime.handle().clone(), OwnThread(Some(runtime)));
+        let handle = runtime.handle().clone();
+        let thread = OwnThread(Some(runtime));
         Ok(Service { thread, ..Service::start_on(&handle, settings).await? })
     }
 
     /// With the write path on `runtime`, for a caller that must freeze or end it with the rest.
     pub async fn start_on(runtime: &Handle, settings: Settings) -> anyhow::Result<Service> {
         telemetry::install();
-        let (access, endpoints) = (Access::new(&settings)?, Endpoint::all(&settings)?);
+        let access = Access::new(&settings)?;
+        let endpoints = Endpoint::all(&settings)?;
         let database = Database::new(&settings)?;
         let prefix = format!("{}:{}", settings.redis_prefix, database.migrate().await?);
 
-        let redis = Some(&settings.redis_url).filter(|url| !url.is_empty());
-        let redis = redis
-            .map(|url| RedisLink::open_with_lock_on(runtime.clone(), url, settings.redis_timeout));
-        let redis = redis.transpose().context("REDIS_URL is not valid")?;
+        let redis = match settings.redis_url.as_str() {
+            "" => None,
+            url => {
+                let link =
+                    RedisLink::open_with_lock_on(runtime.clone(), url, settings.redis_timeout);
+                Some(link.context("REDIS_URL is not valid")?)
+            }
+        };
 
         let store = Arc::new(Store::new(&database, &settings));
         let watch = Watch::start(store.clone()).await?;
-        let parts = (settings.clone(), prefix.clone(), redis.clone(), store.leases());
-        let open_lock = async move { Lock::open(&parts.0, &parts.1, parts.2, parts.3).await };
+        let open_lock = {
+            let settings = settings.clone();
+            let prefix = prefix.clone();
+            let redis = redis.clone();
+            let leases = store.leases();
+            async move { Lock::open(&settings, &prefix, redis, leases).await }
+        };
         let lock = runtime.spawn(open_lock).await??;
         if let Some(redis) = &redis {
             redis.await_first_try().await;
@@ -79,21 +104,22 @@ impl Service {
         let webhooks = Arc::new(Box::pin(Webhooks::open(endpoints, &store, &settings)).await?);
         let refusals = Arc::new(Refusals::new(&store));
 
-        let (stop_batcher, stop_jobs) = (CancellationToken::new(), CancellationToken::new());
-        let stop = stop_batcher.clone();
-        let (batcher, writing) =
-            Batcher::start(runtime, &settings, database, lock.clone(), cache.clone(), stop).await?;
+        let stop = CancellationToken::new();
+        let (batcher, running) =
+            Batcher::start(runtime, &settings, database, lock.clone(), cache.clone(), stop.clone())
+                .await?;
+        let write_path = Tasks { running, stop };
         let batcher = Arc::new(batcher);
-        let (mut jobs, stop) = (JoinSet::new(), || stop_jobs.clone());
-        jobs.spawn(jobs::run(
+        let mut jobs = Tasks::default();
+        jobs.running.spawn(jobs::run(
             store.clone(),
             watch,
             batcher.clone(),
             lock.clone(),
             refusals.clone(),
-            stop(),
+            jobs.stop.clone(),
         ));
-        jobs.spawn(webhooks.clone().run(stop()));
+        jobs.running.spawn(webhooks.clone().run(jobs.stop.clone()));
         Ok(Service {
             app: App::new(Parts {
                 settings,
@@ -107,8 +133,8 @@ impl Service {
                 importing: Arc::default(),
                 draining: CancellationToken::new(),
             }),
-            batcher: (writing, stop_batcher),
-            jobs: (jobs, stop_jobs),
+            write_path,
+            jobs,
             thread: OwnThread(None),
         })
     }
@@ -125,8 +151,7 @@ impl Service {
         admin_routes: Router,
         shutdown: impl Future<Output = ()>,
     ) -> anyhow::Result<()> {
-        let Service { thread: _thread, app, batcher, jobs } = self;
-        let ((mut batcher, stop_batcher), (mut jobs, stop_jobs)) = (batcher, jobs);
+        let Service { thread: _thread, app, mut write_path, mut jobs } = self;
         server.open(http::router(&app, admin_routes)?);
         let leaving = async {
             shutdown.await;
@@ -138,8 +163,8 @@ impl Service {
             () = leaving => {}
             () = &mut server.running => bail!("the HTTP server stopped"),
             // Only a bug ends these. Exiting lets a supervisor start a sound instance.
-            _ = batcher.join_next() => bail!("the write path stopped"),
-            _ = jobs.join_next() => bail!("the background jobs stopped"),
+            _ = write_path.running.join_next() => bail!("the write path stopped"),
+            _ = jobs.running.join_next() => bail!("the background jobs stopped"),
         }
 
         // A client that dawdles must not use up the time for the locks and the deletes.
@@ -148,9 +173,7 @@ impl Service {
             if timeout(deadline.mul_f32(0.8), server.drain()).await.is_err() {
                 tracing::warn!("closing the connections that are still open");
             }
-            stop_jobs.cancel();
-            stop_batcher.cancel();
-            tokio::join!(jobs.join_all(), batcher.join_all());
+            tokio::join!(jobs.finish(), write_path.finish());
             tokio::join!(app.cache.finish_deletes(), app.store.close());
         };
         if timeout(deadline, drain).await.is_err() {

@@ -7,7 +7,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::{
     faults::Fault::{self, *},
-    report::{Row, Tally},
+    report::{Finding, Tally},
     strategy::{FLASHSTOCK, Strategy},
     testbed::Testbed,
 };
@@ -94,7 +94,7 @@ impl Experiment {
         Ok(chosen)
     }
 
-    async fn run(self, number: usize, database_url: &str) -> anyhow::Result<Row> {
+    async fn run(self, number: usize, database_url: &str) -> anyhow::Result<Finding> {
         let Self { strategy, fault } = self;
         let lock = if fault.needs_redlock() { LockKind::Redlock } else { LockKind::Redis };
         let subject = Strategy::named(strategy);
@@ -108,7 +108,7 @@ impl Experiment {
             tokio::time::timeout(TIME_LIMIT, inject).await.context("it did not end").flatten();
         let books = books.with_context(|| format!("after this:\n{}", testbed.timeline))?;
         let tally = Tally::of(books, testbed.turned_away);
-        Ok(Row {
+        Ok(Finding {
             strategy,
             fault: fault.name(),
             tally,
@@ -119,23 +119,28 @@ impl Experiment {
 }
 
 /// Runs them on a throwaway Postgres, calling `done` as each ends.
-pub async fn run(experiments: &[Experiment], done: impl Fn(&Row)) -> anyhow::Result<Vec<Row>> {
+pub async fn run(
+    experiments: &[Experiment],
+    done: impl Fn(&Finding),
+) -> anyhow::Result<Vec<Finding>> {
     local::install_missing().await?;
     let folder = Scratch::new()?;
     let postgres =
         Postgres::start(&folder.path().join("postgres"), &["max_connections=400"]).await?;
-    let (url, done) = (&postgres.url(), &done);
+    let url = &postgres.url();
+    let done = &done;
     let runs =
         stream::iter(experiments.iter().enumerate()).map(|(number, experiment)| async move {
-            let (strategy, fault) = (experiment.strategy, experiment.fault.name());
-            let row = experiment
+            let strategy = experiment.strategy;
+            let fault = experiment.fault.name();
+            let finding = experiment
                 .run(number, url)
                 .await
                 .with_context(|| format!("{strategy}, {fault}"))?;
-            done(&row);
-            anyhow::Ok((number, row))
+            done(&finding);
+            anyhow::Ok((number, finding))
         });
-    let mut rows: Vec<_> = runs.buffer_unordered(AT_ONCE).try_collect().await?;
-    rows.sort_by_key(|(number, _)| *number);
-    Ok(rows.into_iter().map(|(_, row)| row).collect())
+    let mut findings: Vec<_> = runs.buffer_unordered(AT_ONCE).try_collect().await?;
+    findings.sort_by_key(|(number, _)| *number);
+    Ok(findings.into_iter().map(|(_, finding)| finding).collect())
 }

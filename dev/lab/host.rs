@@ -28,13 +28,15 @@ impl Host {
     pub async fn start<T: Send + 'static>(
         boot: impl AsyncFnOnce() -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<(Self, T)> {
-        let (killed, gone) = (CancellationToken::new(), CancellationToken::new());
+        let killed = CancellationToken::new();
+        let gone = CancellationToken::new();
         let (started, host) = oneshot::channel();
         thread::Builder::new().name("lab-instance".into()).spawn(move || {
             let _going = gone.clone().drop_guard();
             let runtime = Builder::new_current_thread().enable_all().build()?;
             let recorder = PrometheusBuilder::new().build_recorder();
-            let (handle, metrics) = (runtime.handle().clone(), recorder.handle());
+            let handle = runtime.handle().clone();
+            let metrics = recorder.handle();
             let host = Self { runtime: handle, killed: killed.clone(), gone, metrics };
             // The lab's sales stay out of the metrics of the service that it is mounted on.
             metrics::with_local_recorder(&recorder, move || {

@@ -13,7 +13,7 @@ use super::{
     shop::Shop,
     strategy::Strategy,
     timeline::Timeline,
-    tracer::{Answer, Call, Intent, Step, Tracer},
+    tracer::{Call, Intent, Step, Told, Tracer},
 };
 use crate::{domain::Sku, settings::Settings};
 
@@ -59,14 +59,15 @@ impl Instance {
     }
 
     /// What a reader is shown now. Leaves no trace in the timeline.
-    pub async fn look(&self) -> anyhow::Result<Answer> {
+    pub async fn look(&self) -> anyhow::Result<Told> {
         let (tracer, call) = Tracer::watched("a reader".into(), Timeline::begin(), None);
         self.spawn(Intent::Look, tracer);
         call.answer().await
     }
 
     fn spawn(&self, intent: Intent, tracer: Tracer) {
-        let (sku, tracer) = (self.sku.clone(), Arc::new(tracer));
+        let sku = self.sku.clone();
+        let tracer = Arc::new(tracer);
         match self.subject.clone() {
             Subject::Textbook(shop, strategy) => self.host.spawn(async move {
                 let request = Request::new(shop, strategy.item(&sku), tracer.clone());

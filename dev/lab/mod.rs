@@ -25,7 +25,7 @@ mod timeline;
 mod tracer;
 
 pub use experiment::{Experiment, run};
-pub use report::{Healed, Row};
+pub use report::{Finding, Healed};
 use request::Request;
 pub use routes::router;
-use tracer::{Answer, Step};
+use tracer::{Step, Told};

@@ -9,7 +9,7 @@ use tokio::sync::Mutex;
 use super::{
     host::Host,
     real_service::RealService,
-    tracer::{Answer, Intent, Step, Tracer},
+    tracer::{Intent, Step, Told, Tracer},
 };
 use crate::{
     domain::{LockKey, Sku},
@@ -31,9 +31,10 @@ pub struct ProxiedService {
 
 impl ProxiedService {
     pub async fn start(mut settings: Settings) -> anyhow::Result<(Host, Self)> {
-        let (postgres, redis);
-        (postgres, settings.database_url) = Proxy::before(&settings.database_url)?;
-        (redis, settings.redis_url) = Proxy::before(&settings.redis_url)?;
+        let (postgres, database_url) = Proxy::before(&settings.database_url)?;
+        let (redis, redis_url) = Proxy::before(&settings.redis_url)?;
+        settings.database_url = database_url;
+        settings.redis_url = redis_url;
         if let Some(first) = settings.lock_urls.first_mut() {
             first.clone_from(&settings.redis_url);
         }
@@ -50,7 +51,7 @@ impl ProxiedService {
         Ok(())
     }
 
-    pub async fn run(&self, intent: Intent, sku: &Sku, tracer: &Tracer) -> anyhow::Result<Answer> {
+    pub async fn run(&self, intent: Intent, sku: &Sku, tracer: &Tracer) -> anyhow::Result<Told> {
         let batch = matches!(intent, Intent::Buy).then(|| self.batch.try_lock());
         if let Some(Err(_)) = batch {
             tracer.waits("sends its order, behind the batch in flight");

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::{
     host::Host,
     report::Books,
-    tracer::{Answer, Intent},
+    tracer::{Intent, Told},
 };
 use crate::{domain::Sku, http, service::Service, settings::Settings};
 
@@ -60,24 +60,26 @@ impl RealService {
         Ok(())
     }
 
-    pub async fn run(&self, intent: Intent, sku: &Sku) -> anyhow::Result<Answer> {
+    pub async fn run(&self, intent: Intent, sku: &Sku) -> anyhow::Result<Told> {
         if let Intent::Look = intent {
-            return Ok(Answer::Shown(number(&self.get(&format!("/stock/{sku}")).await?["stock"])?));
+            return Ok(Told::Shown(number(&self.get(&format!("/stock/{sku}")).await?["stock"])?));
         }
         let request = self.request(Method::POST, "/orders").json(&json!({"sku": sku}));
         let response = request.send().await.context("the connection is lost")?;
-        let (status, body) = (response.status(), response.json::<Value>().await?);
+        let status = response.status();
+        let body = response.json::<Value>().await?;
         match body["code"].as_str().unwrap_or_default() {
-            _ if status == StatusCode::CREATED => Ok(Answer::Sold),
-            "insufficient_stock" => Ok(Answer::SoldOut),
-            "overloaded" => Ok(Answer::Busy),
+            _ if status == StatusCode::CREATED => Ok(Told::Sold),
+            "insufficient_stock" => Ok(Told::SoldOut),
+            "overloaded" => Ok(Told::Busy),
             code => bail!("{} {code}", status.as_u16()),
         }
     }
 
     /// Sales are counted from the stored orders, not from the service's own `sold`.
     pub async fn books(&self, sku: &Sku) -> anyhow::Result<Books> {
-        let (mut sold, mut after) = (0, String::new());
+        let mut sold = 0;
+        let mut after = String::new();
         loop {
             let page = self.get(&format!("/orders?sku={sku}&limit=1000{after}")).await?;
             for order in page["orders"].as_array().context("no orders in the answer")? {

@@ -49,7 +49,7 @@ pub enum Healed {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct Finding {
     pub strategy: &'static str,
     pub fault: &'static str,
     #[serde(flatten)]

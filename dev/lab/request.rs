@@ -78,7 +78,8 @@ impl Request {
         &self,
         work: impl Future<Output = anyhow::Result<T>>,
     ) -> anyhow::Result<T> {
-        let (lock, owner) = (&self.shop.lock, Owner::new());
+        let lock = &self.shop.lock;
+        let owner = Owner::new();
         let keys = [LockKey::Stock(self.item.sku.clone(), 0)];
         let result = async {
             while lock.acquire(owner, &keys).await.is_empty() {

@@ -59,8 +59,9 @@ impl Shop {
             .then(|| RedisLink::open(&settings.redis_url, settings.redis_timeout))
             .transpose()?;
         let lock = Lock::open(&settings, &prefix, redis.clone(), Leases::new(&confined)).await?;
-        let (command, stocked, mutexes) =
-            (Script::new(COMMAND), Mutex::default(), Mutex::default());
+        let command = Script::new(COMMAND);
+        let stocked = Mutex::default();
+        let mutexes = Mutex::default();
         Ok(Arc::new(Self { db, lock, settings, redis, command, prefix, stocked, mutexes }))
     }
 

@@ -19,7 +19,7 @@ use super::{
     request::Request,
     shop::Shop,
     strategy::{FLASHSTOCK, Strategy},
-    tracer::{Answer, Intent},
+    tracer::{Intent, Told},
 };
 use crate::{domain::Sku, settings::Settings};
 
@@ -66,7 +66,8 @@ pub async fn real(
     answered: &AtomicI64,
 ) -> anyhow::Result<Outcome> {
     settings.database_schema = "flashstock_lab_service".into();
-    let ((_host, real), sku) = (RealService::start(settings).await?, fresh_sku()?);
+    let (_host, real) = RealService::start(settings).await?;
+    let sku = fresh_sku()?;
     real.supply(&sku, units).await?;
     let (turned_away, elapsed_ms) =
         buy_all(buyers, answered, || real.run(Intent::Buy, &sku)).await?;
@@ -85,12 +86,12 @@ async fn buy_all<F>(
     buy: impl Fn() -> F,
 ) -> anyhow::Result<(i64, u128)>
 where
-    F: Future<Output = anyhow::Result<Answer>>,
+    F: Future<Output = anyhow::Result<Told>>,
 {
     let began = Instant::now();
     let answers = stream::iter(0..buyers).map(|_| buy()).buffer_unordered(AT_ONCE);
     let answers = answers.inspect(|_| _ = answered.fetch_add(1, Ordering::Relaxed));
     let answers: Vec<_> = answers.try_collect().await?;
-    let turned_away = answers.iter().map(|answer| i64::from(*answer != Answer::Sold)).sum();
+    let turned_away = answers.iter().map(|answer| i64::from(*answer != Told::Sold)).sum();
     Ok((turned_away, began.elapsed().as_millis()))
 }

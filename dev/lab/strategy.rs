@@ -7,7 +7,7 @@ use super::{
     item::{Item, Storage},
     request::{GaveUp, Request},
     stock,
-    tracer::{Answer, Intent},
+    tracer::{Intent, Told},
 };
 use crate::domain::Sku;
 
@@ -17,7 +17,7 @@ pub const FLASHSTOCK_SUMMARY: &str = "The real service: a lock and a fenced comm
 pub const REDLOCK: &str = "redlock";
 pub const REDLOCK_NODES: usize = 5;
 
-type Handler = fn(&Request) -> BoxFuture<'_, anyhow::Result<Answer>>;
+type Handler = fn(&Request) -> BoxFuture<'_, anyhow::Result<Told>>;
 
 macro_rules! boxed {
     ($handler:path) => {
@@ -42,13 +42,13 @@ impl Strategy {
         Item { sku: sku.clone(), name: format!("{}:{sku}", self.name), storage: self.storage }
     }
 
-    pub async fn run(&self, intent: Intent, request: &Request) -> anyhow::Result<Answer> {
+    pub async fn run(&self, intent: Intent, request: &Request) -> anyhow::Result<Told> {
         let handler = match intent {
             Intent::Buy => self.buy,
             Intent::Look => self.look,
         };
         match handler(request).await {
-            Err(error) if error.is::<GaveUp>() => Ok(Answer::Busy),
+            Err(error) if error.is::<GaveUp>() => Ok(Told::Busy),
             result => result,
         }
     }

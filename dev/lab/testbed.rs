@@ -9,7 +9,7 @@ use super::{
     report::{Books, Staleness},
     strategy::{REDLOCK_NODES, Strategy},
     timeline::Timeline,
-    tracer::{Answer, Call},
+    tracer::{Call, Told},
 };
 use crate::{
     domain::Sku,
@@ -97,8 +97,10 @@ impl Testbed {
     }
 
     pub async fn instance(&mut self) -> anyhow::Result<Arc<Instance>> {
-        let (number, settings) = (self.instances.len() + 1, self.settings.clone());
-        let (sku, timeline) = (self.sku.clone(), self.timeline.clone());
+        let number = self.instances.len() + 1;
+        let settings = self.settings.clone();
+        let sku = self.sku.clone();
+        let timeline = self.timeline.clone();
         let instance =
             Arc::new(Instance::start(number, self.strategy, settings, sku, timeline).await?);
         self.instances.push(instance.clone());
@@ -125,7 +127,7 @@ impl Testbed {
         calls.iter_mut().for_each(Call::resume);
         for call in calls {
             let answer = call.answer().await?;
-            self.turned_away += i64::from(matches!(answer, Answer::SoldOut | Answer::Busy));
+            self.turned_away += i64::from(matches!(answer, Told::SoldOut | Told::Busy));
         }
         Ok(())
     }

@@ -26,20 +26,20 @@ pub enum Intent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer {
+pub enum Told {
     Sold,
     SoldOut,
     Busy,
     Shown(i64),
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for Told {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Answer::Sold => f.write_str("is told: sold"),
-            Answer::SoldOut => f.write_str("is told: sold out"),
-            Answer::Busy => f.write_str("is turned away: the lock is busy"),
-            Answer::Shown(stock) => write!(f, "is shown stock {stock}"),
+            Told::Sold => f.write_str("is told: sold"),
+            Told::SoldOut => f.write_str("is told: sold out"),
+            Told::Busy => f.write_str("is turned away: the lock is busy"),
+            Told::Shown(stock) => write!(f, "is shown stock {stock}"),
         }
     }
 }
@@ -50,7 +50,7 @@ enum Progress {
     Running,
     Waiting,
     Stalled,
-    Answered(Answer),
+    Answered(Told),
     Failed(String),
 }
 
@@ -113,7 +113,7 @@ impl Tracer {
         }
     }
 
-    pub fn finish(&self, result: anyhow::Result<Answer>) {
+    pub fn finish(&self, result: anyhow::Result<Told>) {
         let (what, progress) = match result {
             Ok(answer) => (answer.to_string(), Progress::Answered(answer)),
             Err(error) => (format!("fails: {error}"), Progress::Failed(format!("{error:#}"))),
@@ -145,7 +145,7 @@ impl Call {
         }
     }
 
-    pub async fn answer(mut self) -> anyhow::Result<Answer> {
+    pub async fn answer(mut self) -> anyhow::Result<Told> {
         self.resume();
         match self.until(Progress::is_over).await? {
             Progress::Answered(answer) => Ok(answer),

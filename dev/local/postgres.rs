@@ -37,7 +37,8 @@ impl Postgres {
             let args = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-sync"];
             Self::make_data_folder(folder, "initdb", &args).await?;
         }
-        let (folder, port) = (folder.canonicalize()?, free_port()?);
+        let folder = folder.canonicalize()?;
+        let port = free_port()?;
         let settings: Vec<_> = settings.iter().map(ToString::to_string).collect();
         Ok(Self { process: launch(&folder, port, &settings).await?, folder, port, settings })
     }

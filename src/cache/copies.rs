@@ -29,7 +29,8 @@ impl<V: Clone> Copies<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<V> {
-        let (now, mut slots) = (Instant::now(), self.0.lock());
+        let now = Instant::now();
+        let mut slots = self.0.lock();
         let slot = slots.get_mut(name)?;
         slot.reads += 1;
         slot.copy.as_ref().filter(|(_, ends)| now < *ends).map(|(value, _)| value.clone())
@@ -80,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_reply_that_a_write_overtook_is_not_kept() {
-        let (copies, ends) = (Copies::new(), Instant::now() + Duration::from_secs(600));
+        let copies = Copies::new();
+        let ends = Instant::now() + Duration::from_secs(600);
         let early = copies.claim("hat").unwrap();
         assert!(copies.claim("hat").is_none());
         copies.forget("hat");

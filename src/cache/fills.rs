@@ -55,7 +55,10 @@ impl<V: Cached> Fills<V> {
         let is_this = |open: &Arc<Fill<V>>| Arc::ptr_eq(open, &fill);
         let found = self.queries.read(&name).await;
         let still_open = self.open.lock().get(&name).is_some_and(is_this);
-        if let (Ok(value), Some(deadline), true) = (&found, deadline, still_open) {
+        if still_open
+            && let Ok(value) = &found
+            && let Some(deadline) = deadline
+        {
             let bytes = serde_json::to_vec(value).expect("cached values are plain data");
             let entry = self.in_redis.name(V::KIND, &name);
             self.in_redis.fill(&entry, &bytes, value.is_some(), deadline).await;

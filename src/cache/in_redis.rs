@@ -78,7 +78,8 @@ impl InRedis {
         match redis.script(&GET, &[entry], &[delay.as_bytes()]).await {
             Ok((Some(bytes), left_ms)) => {
                 let left = Duration::from_millis(u64::try_from(left_ms).unwrap_or(0));
-                let (age, life) = (self.ttl.saturating_sub(left), self.copy_life());
+                let age = self.ttl.saturating_sub(left);
+                let life = self.copy_life();
                 Lookup::Hit { bytes, may_copy: age > self.delay + life && left > life }
             }
             Ok((None, deadline)) => Lookup::Miss(FillDeadline(deadline)),
@@ -89,7 +90,8 @@ impl InRedis {
     pub async fn fill(&self, entry: &str, value: &[u8], known: bool, deadline: FillDeadline) {
         let Some(redis) = &self.redis else { return };
         let ttl = if known { self.ttl } else { self.ttl.min(UNKNOWN_TTL) };
-        let (deadline, ttl) = (deadline.0.to_string(), ttl.as_millis().to_string());
+        let deadline = deadline.0.to_string();
+        let ttl = ttl.as_millis().to_string();
         _ = redis
             .script::<()>(&FILL, &[entry], &[deadline.as_bytes(), value, ttl.as_bytes()])
             .await;

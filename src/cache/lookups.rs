@@ -68,26 +68,27 @@ impl<V: Cached> Lookups<V> {
     }
 
     async fn look_up(self: Arc<Self>, name: String) {
-        let (entry, mut parser) = (self.in_redis.name(V::KIND, &name), Parser(None));
+        let entry = self.in_redis.name(V::KIND, &name);
+        let mut parser = Parser(None);
         while let Some(readers) = self.next_readers(&name).await {
-            let (result, hit, deadline) = match self.in_redis.get(&entry).await {
-                Lookup::Hit { bytes, may_copy } => match parser.parse(bytes) {
-                    Ok(value) => ("hit", Some((value, may_copy)), None),
-                    // An entry that another release wrote in another shape is passed over.
-                    Err(_) => ("bypass", None, None),
-                },
-                Lookup::Miss(deadline) => ("miss", None, Some(deadline)),
-                Lookup::NoRedis => ("bypass", None, None),
-            };
-            reads(result).increment(readers.len() as u64);
-            let Some((value, may_copy)) = hit else {
-                self.fills.join(&name, deadline, readers);
-                continue;
-            };
-            if readers.len() >= CROWD && may_copy && value.is_some() {
-                tokio::spawn(self.clone().keep_copy(name.clone(), Parser(parser.0.clone())));
+            let found = self.in_redis.get(&entry).await;
+            let count_as = |result| reads(result).increment(readers.len() as u64);
+            if let Lookup::Miss(deadline) = found {
+                count_as("miss");
+                self.fills.join(&name, Some(deadline), readers);
+            } else if let Lookup::Hit { bytes, may_copy } = found
+                && let Ok(value) = parser.parse(bytes)
+            {
+                count_as("hit");
+                if readers.len() >= CROWD && may_copy && value.is_some() {
+                    tokio::spawn(self.clone().keep_copy(name.clone(), Parser(parser.0.clone())));
+                }
+                answer(readers, &Ok(value));
+            } else {
+                // Redis is down, or the entry cannot be read.
+                count_as("bypass");
+                self.fills.join(&name, None, readers);
             }
-            answer(readers, &Ok(value));
         }
     }
 
@@ -107,7 +108,8 @@ impl<V: Cached> Lookups<V> {
     /// Renews the copy before it ends, for as long as the crowd stays and the entry may be copied.
     async fn keep_copy(self: Arc<Self>, name: String, mut parser: Parser<V>) {
         let Some(claim) = self.copies.claim(&name) else { return };
-        let (entry, life) = (self.in_redis.name(V::KIND, &name), self.in_redis.copy_life());
+        let entry = self.in_redis.name(V::KIND, &name);
+        let life = self.in_redis.copy_life();
         loop {
             let asked = Instant::now();
             let found = self.in_redis.get(&entry).await;

@@ -123,11 +123,12 @@ impl Cache {
         names.extend(pages.iter().map(|sale| self.pages.close_fill(sale)));
         names.extend(waitlists.iter().map(|sale| self.waitlists.close_fill(sale)));
 
-        let (in_redis, second, later) =
-            (self.in_redis.clone(), names.clone(), sleep(self.in_redis.delay));
+        let in_redis = self.in_redis.clone();
+        let same_names = names.clone();
+        let delay = sleep(self.in_redis.delay);
         self.second_deletes.spawn(async move {
-            later.await;
-            in_redis.delete(&second).await;
+            delay.await;
+            in_redis.delete(&same_names).await;
         });
         self.in_redis.delete(&names).await;
         skus.iter().for_each(|sku| self.stock.forget_copy(sku));

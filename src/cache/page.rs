@@ -73,7 +73,8 @@ mod tests {
             json!([skus[0]["state"], skus[1]["state"]])
         };
 
-        let (first, second) = (page.skus_json(&rules, at(0)), page.skus_json(&rules, at(9)));
+        let first = page.skus_json(&rules, at(0));
+        let second = page.skus_json(&rules, at(9));
         assert_eq!(first.as_ptr(), second.as_ptr());
 
         assert_eq!(states(rules, 9), json!(["upcoming", "upcoming"]));

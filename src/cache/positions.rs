@@ -65,7 +65,8 @@ impl Positions {
 
     /// Starts a survey if one is due, and says until when it is worth waiting for.
     fn latest(&self, sale: &SaleName) -> (watch::Receiver<Latest>, Instant) {
-        let (now, mut sales) = (Instant::now(), self.sales.lock());
+        let now = Instant::now();
+        let mut sales = self.sales.lock();
         if !sales.contains_key(sale) {
             sales.retain(|_, latest| now < latest.borrow().due + UNUSED);
             let first = Latest { survey: None, due: now, under_way: false };
@@ -75,7 +76,10 @@ impl Positions {
         let Latest { due, under_way, .. } = *latest.borrow();
         let starts = due <= now && !under_way;
         if starts {
-            latest.send_modify(|it| (it.due, it.under_way) = (now + self.delay, true));
+            latest.send_modify(|latest| {
+                latest.due = now + self.delay;
+                latest.under_way = true;
+            });
             tokio::spawn(survey(self.store.clone(), sale.clone(), latest.clone(), self.delay));
         }
         let wait_until = if starts || under_way { latest.borrow().due } else { now };
@@ -95,7 +99,8 @@ async fn survey(store: Arc<Store>, sale: SaleName, latest: watch::Sender<Latest>
     let survey = survey.await;
     latest.send_modify(|latest| {
         latest.survey = survey.or(latest.survey.take());
-        (latest.due, latest.under_way) = (started + delay.max(started.elapsed() * REST), false);
+        latest.due = started + delay.max(started.elapsed() * REST);
+        latest.under_way = false;
     });
 }
 

@@ -85,7 +85,8 @@ impl<V: Queried> Queries<V> {
     /// `None` ends the task that asked.
     fn next_batch(&self) -> Option<(Vec<String>, Vec<Readers<V>>)> {
         let queue = &mut *self.queue.lock();
-        let (mut names, mut readers) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut readers = Vec::new();
         while names.len() < V::NAMES_PER_QUERY
             && let Some(name) = queue.names.pop_front()
         {

@@ -97,7 +97,8 @@ impl Statuses {
 
     async fn catch_up(&self, list: &PublicWaitlist) -> Result<(), Error> {
         let _turn = self.catching_up.lock().await;
-        let (sale, Some(seen)) = (&list.draw.sale, self.behind(list)) else { return Ok(()) };
+        let Some(seen) = self.behind(list) else { return Ok(()) };
+        let sale = &list.draw.sale;
         let changed = self.store.changed_entries(sale, seen, MAX_CHANGES).await;
         let (ids, changes) = changed.map_err(Error::Store)?;
         let kept = &mut *self.kept.lock();
@@ -115,8 +116,12 @@ impl Statuses {
 
 impl Kept {
     fn new() -> Kept {
-        let (entries, wants, changes) = Default::default();
-        Kept { since: Instant::now(), entries, wants, changes }
+        Kept {
+            since: Instant::now(),
+            entries: HashMap::new(),
+            wants: HashSet::new(),
+            changes: HashMap::new(),
+        }
     }
 
     fn get(&mut self, id: EntryId, list: &PublicWaitlist) -> Option<Polled> {

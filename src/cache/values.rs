@@ -38,7 +38,7 @@ pub(super) trait Queried: Sized + Send + Sync + 'static {
 }
 
 pub(super) trait Cached: Queried + Serialize + DeserializeOwned {
-    /// Part of the entry's name in Redis, on which all releases must agree.
+    /// Part of the entry's name in Redis.
     const KIND: &str;
 }
 
@@ -98,9 +98,14 @@ impl Cached for PublicWaitlist {
 impl Queried for PublicWaitlist {
     async fn read(store: &Store, sales: &[String]) -> Rows<Self> {
         let lists = store.public_sales(sales).await?.into_iter().filter_map(|(name, sale)| {
-            let (rules, list) = (sale.rules, sale.waitlist?);
-            let (draw, changes, switches) = (list.draw(&name, &rules), list.changes, list.switches);
-            Some((name.to_string(), PublicWaitlist { rules, draw, changes, switches }))
+            let list = sale.waitlist?;
+            let public = PublicWaitlist {
+                rules: sale.rules,
+                draw: list.draw(&name, &sale.rules),
+                changes: list.changes,
+                switches: list.switches,
+            };
+            Some((name.to_string(), public))
         });
         Ok(lists.collect())
     }

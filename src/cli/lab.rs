@@ -8,7 +8,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::lab::{self, Experiment, Healed, Row};
+use crate::lab::{self, Experiment, Finding, Healed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = ProgressBar::new(experiments.len() as u64).with_style(style);
     bar.set_message("starting Postgres");
     bar.enable_steady_tick(Duration::from_millis(200));
-    let done = |row: &Row| {
+    let done = |row: &Finding| {
         bar.inc(1);
         bar.set_message(format!("{}: {}", row.strategy, row.fault));
         if bar.is_hidden() {
@@ -44,7 +44,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn print(out: &mut impl Write, rows: &[Row], args: &Args) -> io::Result<()> {
+fn print(out: &mut impl Write, rows: &[Finding], args: &Args) -> io::Result<()> {
     if args.json {
         serde_json::to_writer_pretty(&mut *out, rows)?;
         return writeln!(out);
@@ -66,9 +66,11 @@ fn print(out: &mut impl Write, rows: &[Row], args: &Args) -> io::Result<()> {
     Ok(())
 }
 
-fn cells(row: &Row) -> (&'static str, String) {
+fn cells(row: &Finding) -> (&'static str, String) {
     let Some(cache) = row.cache else {
-        let (books, over, under) = (row.tally.books, row.tally.oversold, row.tally.undersold);
+        let books = row.tally.books;
+        let over = row.tally.oversold;
+        let under = row.tally.undersold;
         return (
             "supplied  sold  oversold  undersold  stock",
             format!(

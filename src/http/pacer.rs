@@ -45,8 +45,13 @@ impl Pacers {
                 timeouts: ReadTimeouts::new(queue),
             })
         };
-        let [lists, docs, draws, pages] = ["lists", "docs", "draws", "pages"].map(pacer);
-        Pacers { lists, docs, draws, pages, page_bytes: Mutex::default() }
+        Pacers {
+            lists: pacer("lists"),
+            docs: pacer("docs"),
+            draws: pacer("draws"),
+            pages: pacer("pages"),
+            page_bytes: Mutex::default(),
+        }
     }
 
     /// Comes before the page is read, so that the wait makes neither its counts nor its time stale.

@@ -5,7 +5,7 @@ use anyhow::{Context, bail, ensure};
 #[cfg(feature = "zookeeper")]
 use super::zookeeper::ZooKeeperLock;
 use super::{
-    Down, Owner, Terms, node::Node, postgres::PostgresLock, redis::RedisLock, redlock::Redlock,
+    Down, Owner, Timing, node::Node, postgres::PostgresLock, redis::RedisLock, redlock::Redlock,
 };
 use crate::{
     domain::{Grant, LockKey},
@@ -34,22 +34,24 @@ impl Backend {
             *replicas == 0 || *lock == LockKind::Redis,
             "lock_wait_replicas needs the redis lock"
         );
-        let terms = Terms::new(settings.lock_lease);
+        let timing = Timing::new(settings.lock_lease);
         Ok(match lock {
             LockKind::Redis => {
-                let node = Node::new(redis_link(settings, shared)?, prefix, terms)?;
+                let node = Node::new(redis_link(settings, shared)?, prefix, timing)?;
                 Self::Redis(RedisLock::open(node, *replicas).await)
             }
             LockKind::Redlock => {
-                Self::Redlock(Redlock::open(urls, prefix, terms, settings.redis_timeout).await?)
+                Self::Redlock(Redlock::open(urls, prefix, timing, settings.redis_timeout).await?)
             }
             LockKind::Postgres => {
                 ensure!(urls.is_empty(), "the postgres lock takes no lock_urls");
                 let leases = leases.context("the postgres lock needs a database")?;
-                Self::Postgres(PostgresLock::new(leases, terms))
+                Self::Postgres(PostgresLock::new(leases, timing))
             }
             #[cfg(feature = "zookeeper")]
-            LockKind::Zookeeper => Self::ZooKeeper(ZooKeeperLock::open(urls, prefix, terms).await?),
+            LockKind::Zookeeper => {
+                Self::ZooKeeper(ZooKeeperLock::open(urls, prefix, timing).await?)
+            }
             #[cfg(not(feature = "zookeeper"))]
             LockKind::Zookeeper => bail!(
                 "this build has no ZooKeeper lock; \

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::{Down, Owner, Terms, postgres::PostgresLock};
+use super::{Down, Owner, Timing, postgres::PostgresLock};
 use crate::{
     domain::{Grant, LockKey},
     settings::Settings,
@@ -23,11 +23,11 @@ pub struct Fallback {
 
 impl Fallback {
     pub fn new(settings: &Settings, leases: Leases) -> Self {
-        let terms = Terms::new(settings.lock_lease);
-        let lock = PostgresLock::new(leases, terms);
+        let timing = Timing::new(settings.lock_lease);
+        let lock = PostgresLock::new(leases, timing);
         Self {
             lock,
-            lease: terms.lease,
+            lease: timing.lease,
             last_used: Mutex::default(),
             in_use: AtomicBool::new(false),
         }

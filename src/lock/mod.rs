@@ -10,22 +10,22 @@ mod node;
 mod postgres;
 mod redis;
 mod redlock;
-mod terms;
+mod shared;
 mod watchdog;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;
 
 use std::sync::Arc;
 
-pub use self::terms::Owner;
+pub use self::shared::Owner;
 use self::{
     backend::Backend,
     fallback::Fallback,
-    terms::{Terms, chosen},
+    shared::{Timing, chosen},
 };
 use crate::{
-    breaker::Down,
     domain::{Grant, LockKey},
+    reconnect::Down,
     redis_link::RedisLink,
     settings::{LockKind, Settings},
     store::Leases,
@@ -42,7 +42,7 @@ pub struct Lock(Arc<Inner>);
 
 struct Inner {
     kind: LockKind,
-    terms: Terms,
+    timing: Timing,
     backend: Backend,
     fallback: Option<Fallback>,
 }
@@ -66,8 +66,8 @@ impl Lock {
     }
 
     fn new(settings: &Settings, backend: Backend, fallback: Option<Fallback>) -> Self {
-        let terms = Terms::new(settings.lock_lease);
-        Self(Arc::new(Inner { kind: settings.lock, terms, backend, fallback }))
+        let timing = Timing::new(settings.lock_lease);
+        Self(Arc::new(Inner { kind: settings.lock, timing, backend, fallback }))
     }
 
     /// Like `take`, but returns the keys that are now held.
@@ -109,7 +109,7 @@ impl Lock {
         keys: &[LockKey],
         work: impl Future<Output = T>,
     ) -> T {
-        watchdog::renewing(self.0.terms.renewal, || self.acquire(owner, keys), work).await
+        watchdog::renewing(self.0.timing.renewal, || self.acquire(owner, keys), work).await
     }
 
     pub fn status(&self) -> LockStatus {

@@ -7,7 +7,7 @@ use std::{
 
 use redis::Script;
 
-use super::{Down, Owner, Terms};
+use super::{Down, Owner, Timing};
 use crate::{
     domain::{Grant, LockKey},
     redis_link::{RedisLink, ScriptCall},
@@ -33,13 +33,13 @@ pub struct Reply {
 pub struct Node {
     pub link: RedisLink,
     prefix: Arc<str>,
-    terms: Terms,
+    timing: Timing,
 }
 
 impl Node {
-    pub fn new(link: RedisLink, prefix: &str, terms: Terms) -> anyhow::Result<Self> {
+    pub fn new(link: RedisLink, prefix: &str, timing: Timing) -> anyhow::Result<Self> {
         anyhow::ensure!(!prefix.contains(['{', '}']), "redis_prefix must not contain braces");
-        Ok(Self { link, prefix: prefix.into(), terms })
+        Ok(Self { link, prefix: prefix.into(), timing })
     }
 
     pub async fn run(
@@ -51,14 +51,14 @@ impl Node {
     ) -> Result<Reply, Down> {
         // A Cluster hashes only the first braces in a name, so these share a slot whatever the SKU.
         let prefix = &self.prefix;
-        // `lines` holds the waiters. Running instances of every release must agree on the name.
         let locks = keys.iter().map(|key| format!("{prefix}:{{lock}}:{key}"));
-        let names: Vec<String> = once(format!("{prefix}:{{lock}}:lines")).chain(locks).collect();
+        let waiters = format!("{prefix}:{{lock}}:lines");
+        let names: Vec<String> = once(waiters).chain(locks).collect();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
 
         let token = owner.to_string();
-        let [lease_ms, place_ms] =
-            [self.terms.lease, self.terms.place].map(|time| time.as_millis().to_string());
+        let lease_ms = self.timing.lease.as_millis().to_string();
+        let place_ms = self.timing.place.as_millis().to_string();
         let args = |verb| {
             let verb = match verb {
                 Verb::Take => "take",

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Down, Owner, Terms};
+use super::{Down, Owner, Timing};
 use crate::{
     domain::{Grant, LockKey},
     store::{Error, Leases},
@@ -10,24 +10,24 @@ use crate::{
 
 pub struct PostgresLock {
     leases: Leases,
-    terms: Terms,
+    timing: Timing,
     failing: AtomicBool,
 }
 
 impl PostgresLock {
-    pub fn new(leases: Leases, terms: Terms) -> Self {
-        Self { leases, terms, failing: AtomicBool::new(false) }
+    pub fn new(leases: Leases, timing: Timing) -> Self {
+        Self { leases, timing, failing: AtomicBool::new(false) }
     }
 
     pub async fn take(&self, owner: Owner, keys: &[LockKey]) -> Result<Vec<Grant>, Down> {
-        self.note(self.leases.take(owner.0, keys, self.terms.lease, self.terms.place).await)
+        self.note(self.leases.take(owner.0, keys, self.timing.lease, self.timing.place).await)
     }
 
     pub async fn release(&self, owner: Owner, keys: &[LockKey]) {
         _ = self.note(self.leases.release(owner.0, keys).await);
     }
 
-    /// No breaker: there is nothing further to fall back to. An outage is still logged only once.
+    /// Every call is tried, since there is nothing further to fall back to. An outage is logged once.
     fn note<T>(&self, answer: Result<T, Error>) -> Result<T, Down> {
         match (&answer, self.failing.swap(answer.is_err(), Relaxed)) {
             (Err(cause), false) => tracing::warn!(%cause, "the Postgres lock is unavailable"),

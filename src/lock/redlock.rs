@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use tokio::time::Instant;
 
 use super::{
-    Down, Owner, Terms, chosen,
+    Down, Owner, Timing, chosen,
     node::{Node, Reply, Verb},
 };
 use crate::{
@@ -17,19 +17,19 @@ use crate::{
 
 pub struct Redlock {
     nodes: Vec<Node>,
-    terms: Terms,
+    timing: Timing,
 }
 
 impl Redlock {
     pub async fn open(
         urls: &[String],
         prefix: &str,
-        terms: Terms,
+        timing: Timing,
         redis_timeout: Duration,
     ) -> anyhow::Result<Self> {
         ensure!(urls.len() >= 3, "Redlock needs at least 3 Redis servers in lock_urls");
         // A silent node must not use up the lease that the others have granted.
-        let timeout = redis_timeout.min(terms.lease / 10);
+        let timeout = redis_timeout.min(timing.lease / 10);
         let mut servers = HashSet::new();
         let mut nodes = Vec::new();
         for (url, number) in urls.iter().zip(1..) {
@@ -37,10 +37,10 @@ impl Redlock {
                 .with_context(|| format!("lock_urls, entry {number}"))?;
             let server = link.server().context("each of Redlock's lock_urls must be one server")?;
             ensure!(servers.insert(server.to_owned()), "lock_urls lists {server} twice");
-            nodes.push(Node::new(link, prefix, terms)?);
+            nodes.push(Node::new(link, prefix, timing)?);
         }
         join_all(nodes.iter().map(|node| node.link.await_first_try())).await;
-        Ok(Self { nodes, terms })
+        Ok(Self { nodes, timing })
     }
 
     pub fn is_up(&self) -> bool {
@@ -66,7 +66,7 @@ impl Redlock {
             self.ask_all(Verb::Concede, owner, &split).await;
         }
         // What is left of the lease must last until the watchdog's first renewal.
-        if validity(self.terms.lease, started.elapsed()) <= self.terms.renewal {
+        if validity(self.timing.lease, started.elapsed()) <= self.timing.renewal {
             self.release(owner, keys).await;
             return Ok(vec![Grant::Refused; keys.len()]);
         }

@@ -91,7 +91,8 @@ pub fn no_delay() -> TcpSettings {
 pub fn moved(node: &ConnectionInfo, to_host: &str, to_port: u16) -> ConnectionInfo {
     let mut addr = node.addr().clone();
     if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } = &mut addr {
-        (*host, *port) = (to_host.to_owned(), to_port);
+        *host = to_host.to_owned();
+        *port = to_port;
     }
     node.clone().set_addr(addr)
 }

@@ -1,4 +1,4 @@
-//! The connection to Redis that the lock and the cache share, behind one circuit breaker.
+//! The connection to Redis that the lock and the cache share. While it is down, calls fail at once.
 //!
 //! A call that fails may still have run, and a Cluster may run one twice: scripts must be idempotent.
 
@@ -17,13 +17,13 @@ use tokio::runtime::Handle;
 pub(crate) use self::script::ScriptCall;
 use self::{
     address::{Address, Form},
-    topology::{Servers, Session, Topology, delete_each},
+    topology::{Redis, Session, Topology, delete_each},
 };
-use crate::breaker::{Breaker, Down};
+use crate::reconnect::{Down, Reconnector};
 
 #[derive(Clone)]
 pub struct RedisLink {
-    breaker: Arc<Breaker<Session>>,
+    sessions: Arc<Reconnector<Session>>,
     server: Option<Arc<str>>,
     timeout: Duration,
 }
@@ -42,18 +42,18 @@ impl RedisLink {
         let address = Address::parse(url)?;
         let first = address.nodes[0].addr().to_string();
         let server = matches!(address.form, Form::Single).then(|| first.as_str().into());
-        let servers = Servers { topology: Topology::new(address, timeout)?, lock_runtime };
-        let breaker = Breaker::start(format!("Redis at {first}"), servers, timeout);
-        Ok(Self { breaker: Arc::new(breaker), server, timeout })
+        let redis = Redis { topology: Topology::new(address, timeout)?, lock_runtime };
+        let sessions = Reconnector::start(format!("Redis at {first}"), redis, timeout);
+        Ok(Self { sessions: Arc::new(sessions), server, timeout })
     }
 
     pub fn is_up(&self) -> bool {
-        self.breaker.is_up()
+        self.sessions.is_up()
     }
 
-    /// Returns once `is_up` is a finding and no longer a hope.
+    /// Returns once `is_up` is known.
     pub async fn await_first_try(&self) {
-        _ = self.breaker.session().await;
+        self.sessions.await_first_try().await;
     }
 
     /// The host and port, unless the link is to Sentinels or a Cluster.
@@ -68,9 +68,11 @@ impl RedisLink {
         keys: &[&str],
         args: &[&[u8]],
     ) -> Result<T, Down> {
-        let session = self.breaker.session().await?;
-        let mut connection = session.cache.share(keys.first().copied());
-        self.breaker.guard(&session, ScriptCall { script, keys, args }.run(&mut connection)).await
+        let run = |session: Arc<Session>| async move {
+            let mut connection = session.cache.share(keys.first().copied());
+            ScriptCall { script, keys, args }.run(&mut connection).await
+        };
+        self.sessions.call(run).await
     }
 
     /// In a Cluster, `keys` may lie in any slots.
@@ -78,15 +80,15 @@ impl RedisLink {
         if keys.is_empty() {
             return Ok(());
         }
-        let session = self.breaker.session().await?;
-        let mut connection = session.cache.share(None);
-        if session.is_sharded {
-            return self
-                .breaker
-                .guard(&session, delete_each(keys).exec_async(&mut connection))
-                .await;
-        }
-        self.breaker.guard(&session, redis::cmd("DEL").arg(keys).exec_async(&mut connection)).await
+        let delete = |session: Arc<Session>| async move {
+            let mut connection = session.cache.share(None);
+            if session.is_sharded {
+                delete_each(keys).exec_async(&mut connection).await
+            } else {
+                redis::cmd("DEL").arg(keys).exec_async(&mut connection).await
+            }
+        };
+        self.sessions.call(delete).await
     }
 
     /// Runs a script on the lock's connection, and says whether `replicas` replicas have its writes.
@@ -99,13 +101,18 @@ impl RedisLink {
         replicas: u32,
         undo: Option<&[&[u8]]>,
     ) -> Result<(T, bool), Down> {
-        let session = self.breaker.session().await?;
-        let mut connection = session.lock.share(call.keys.first().copied());
+        let key = call.keys.first().copied();
         // The batcher's WAIT may queue behind the sweeper's, and both must end within the timeout.
-        let run = call.run_replicated(&mut connection, replicas, self.timeout / 4);
-        let answer = self.breaker.guard(&session, run).await;
-        if let (Err(_), Some(args)) = (&answer, undo) {
+        let patience = self.timeout / 4;
+        let mut sent_on = None;
+        let run = |session: Arc<Session>| {
+            let mut connection = sent_on.insert(session).lock.share(key);
+            async move { call.run_replicated(&mut connection, replicas, patience).await }
+        };
+        let answer = self.sessions.call(run).await;
+        if let (Err(Down), Some(args), Some(session)) = (&answer, undo, sent_on) {
             let undo = ScriptCall { args, ..call }.command();
+            let mut connection = session.lock.share(key);
             tokio::spawn(async move { _ = undo.exec_async(&mut connection).await });
         }
         answer

@@ -13,7 +13,7 @@ use super::{
     pool::NodePool,
     sentinel::Sentinels,
 };
-use crate::breaker::Remote;
+use crate::reconnect::Server;
 
 const PROBE_KEY: &str = "flashstock:probe";
 
@@ -43,7 +43,7 @@ impl Topology {
                 Self::Sentinel { sentinels, primary: None, timeout }
             }
             Form::Cluster => {
-                // Enough retries to follow a moving slot. Outages are the breaker's business.
+                // Enough retries to follow a moving slot. An outage ends the session.
                 let mut client = ClusterClient::builder(nodes)
                     .tcp_settings(no_delay())
                     .connection_timeout(timeout)
@@ -139,13 +139,13 @@ pub fn delete_each(keys: &[String]) -> Pipeline {
     deletes
 }
 
-pub struct Servers {
+pub struct Redis {
     pub topology: Topology,
     /// Runs the lock's connection.
     pub lock_runtime: Handle,
 }
 
-impl Remote for Servers {
+impl Server for Redis {
     type Session = Session;
 
     async fn connect(&mut self) -> anyhow::Result<Session> {

@@ -62,7 +62,8 @@ impl Delivery {
     /// The id is a digest of the body. So a retry has the same id, on any instance, and a body that
     /// an erasure or a restore has changed cannot pass for one that was seen.
     pub fn new(events: &[FeedEvent], max_bytes: usize, salt: Uuid) -> Option<Delivery> {
-        let (mut data, mut bytes) = (Vec::new(), 0);
+        let mut data = Vec::new();
+        let mut bytes = 0;
         for event in events {
             let text = to_raw_value(event).expect("an event is plain data");
             bytes += text.get().len() + 1;
@@ -92,7 +93,8 @@ impl Delivery {
             .header("webhook-signature", signatures.join(" "))
             .body(self.body);
         let reply = request.send().await.map_err(unanswered)?;
-        let (status, retry_after) = (reply.status(), retry_after(&reply));
+        let status = reply.status();
+        let retry_after = retry_after(&reply);
         _ = timeout(REPLY_WAIT, discard(reply)).await;
         let redirects = if status.is_redirection() { "; redirects are not followed" } else { "" };
         match status {

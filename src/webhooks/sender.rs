@@ -45,9 +45,9 @@ impl Sender {
         store: Arc<Store>,
         settings: &Settings,
     ) -> anyhow::Result<Sender> {
-        let [delivered, failed] = ["ok", "failed"].map(|result| {
-            counter!("flashstock_webhook_deliveries_total", "endpoint" => endpoint.name.to_string(), "result" => result)
-        });
+        let deliveries = |result: &'static str| counter!("flashstock_webhook_deliveries_total", "endpoint" => endpoint.name.to_string(), "result" => result);
+        let delivered = deliveries("ok");
+        let failed = deliveries("failed");
         let client = delivery::client(&endpoint, settings.webhook_timeout)?;
         let max_bytes = settings.webhook_body_kb as usize * 1024;
         Ok(Sender { endpoint, store, client, max_bytes, delivered, failed })

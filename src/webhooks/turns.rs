@@ -21,7 +21,8 @@ pub(super) async fn send_when_free(
     lease: Duration,
     stop: &CancellationToken,
 ) {
-    let (owner, key) = (Uuid::new_v4(), [LockKey::Webhook(sender.endpoint.name.clone())]);
+    let owner = Uuid::new_v4();
+    let key = [LockKey::Webhook(sender.endpoint.name.clone())];
     let renewal = lease / 4;
     // Gives the lease's end, or `None` if another has it. Nobody queues: any instance will do.
     let take = async || {

@@ -1,12 +1,12 @@
 //! The writer deletes the entry, so the order of writers no longer matters. A reader that queried
 //! before the write can still fill the cache after the delete.
 
-use crate::lab::{Answer, Request, stock::decrement_checked};
+use crate::lab::{Request, Told, stock::decrement_checked};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     if decrement_checked::take(request).await?.is_none() {
-        return Ok(Answer::SoldOut);
+        return Ok(Told::SoldOut);
     }
     super::delete(request).await?;
-    Ok(Answer::Sold)
+    Ok(Told::Sold)
 }

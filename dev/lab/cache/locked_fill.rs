@@ -2,12 +2,12 @@
 //! up sales, and one that freezes past its lease still fills late.
 
 use super::delete_on_write;
-use crate::lab::{Answer, Request};
+use crate::lab::{Request, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     request.under_lock(delete_on_write::buy(request)).await
 }
 
-pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+pub async fn look(request: &Request) -> anyhow::Result<Told> {
     super::cached_or(request, request.under_lock(super::fill(request))).await
 }

@@ -7,16 +7,16 @@ pub mod key_queue;
 pub mod locked_fill;
 pub mod update_on_write;
 
-use super::{Answer, Request};
+use super::{Request, Told};
 
-pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+pub async fn look(request: &Request) -> anyhow::Result<Told> {
     cached_or(request, fill(request)).await
 }
 
 async fn cached_or(
     request: &Request,
     on_miss: impl Future<Output = anyhow::Result<i64>>,
-) -> anyhow::Result<Answer> {
+) -> anyhow::Result<Told> {
     let stock = match request.shop.redis("GET", &request.redis_key("cache"), &[]).await? {
         Some(stock) => stock,
         None => {
@@ -24,7 +24,7 @@ async fn cached_or(
             on_miss.await?
         }
     };
-    Ok(Answer::Shown(stock))
+    Ok(Told::Shown(stock))
 }
 
 async fn fill(request: &Request) -> anyhow::Result<i64> {
@@ -34,7 +34,8 @@ async fn fill(request: &Request) -> anyhow::Result<i64> {
 }
 
 async fn set(request: &Request, stock: i64) -> anyhow::Result<()> {
-    let (stock, ttl) = (stock.to_string(), request.shop.settings.cache_ttl.as_millis().to_string());
+    let stock = stock.to_string();
+    let ttl = request.shop.settings.cache_ttl.as_millis().to_string();
     request.shop.redis::<()>("SET", &request.redis_key("cache"), &[&stock, "PX", &ttl]).await?;
     request.tracer.note(format!("caches stock {stock}"));
     Ok(())

@@ -1,10 +1,10 @@
 //! The writer puts the new count in the cache. Writers can reach Redis in another order than they
 //! reached Postgres, and the older count then wins.
 
-use crate::lab::{Answer, Request, stock::decrement_checked};
+use crate::lab::{Request, Told, stock::decrement_checked};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
-    let Some(left) = decrement_checked::take(request).await? else { return Ok(Answer::SoldOut) };
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
+    let Some(left) = decrement_checked::take(request).await? else { return Ok(Told::SoldOut) };
     super::set(request, left).await?;
-    Ok(Answer::Sold)
+    Ok(Told::Sold)
 }

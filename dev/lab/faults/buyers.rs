@@ -42,13 +42,15 @@ pub async fn crowd(
 }
 
 pub async fn holder_fails(testbed: &mut Testbed) -> anyhow::Result<()> {
-    let (one, two) = (testbed.open(5).await?, testbed.instance().await?);
+    let one = testbed.open(5).await?;
+    let two = testbed.instance().await?;
     holder(&one, 'A', Step::Read).await?.fail().await?;
     five_more(testbed, &two).await
 }
 
 pub async fn holder_dies(testbed: &mut Testbed, step: Step) -> anyhow::Result<()> {
-    let (one, two) = (testbed.open(5).await?, testbed.instance().await?);
+    let one = testbed.open(5).await?;
+    let two = testbed.instance().await?;
     let _a = holder(&one, 'A', step).await?;
     one.kill().await;
     five_more(testbed, &two).await
@@ -61,7 +63,8 @@ async fn five_more(testbed: &mut Testbed, two: &Instance) -> anyhow::Result<()> 
 
 /// A reads the last unit and takes longer than a lease to write. Then B comes for it.
 pub async fn slow_holder(testbed: &mut Testbed, pause: Pause) -> anyhow::Result<()> {
-    let (one, two) = (testbed.open(1).await?, testbed.instance().await?);
+    let one = testbed.open(1).await?;
+    let two = testbed.instance().await?;
     let a = holder(&one, 'A', Step::Read).await?;
     let frozen = if pause == Pause::Frozen { Some(one.freeze().await?) } else { None };
     testbed.outlast("the lease", testbed.settings.lock_lease).await;

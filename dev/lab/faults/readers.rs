@@ -10,12 +10,13 @@ use crate::lab::{
     instance::Instance,
     report::{Healed, Staleness},
     testbed::{CACHE_DELAY, CACHE_TTL, Testbed},
-    tracer::{Answer, Intent, Step},
+    tracer::{Intent, Step, Told},
 };
 
 /// A commits first, and reaches the cache after B.
 pub async fn stalled_writer(testbed: &mut Testbed) -> anyhow::Result<()> {
-    let (one, two) = (open(testbed).await?, testbed.instance().await?);
+    let one = open(testbed).await?;
+    let two = testbed.instance().await?;
     let a = holder(&one, 'A', Step::Written).await?;
     let b = overtaker(&two).await?;
     let resumed = Instant::now();
@@ -66,7 +67,7 @@ async fn measure(
 ) -> anyhow::Result<()> {
     let began = Instant::now();
     let mut shown = instance.look().await?;
-    let truth = Answer::Shown(testbed.books().await?.stock);
+    let truth = Told::Shown(testbed.books().await?.stock);
     testbed.timeline.note("a reader", shown.to_string());
     if shown == truth {
         testbed.staleness = Some(Staleness { stale_ms: 0, healed_by: None });

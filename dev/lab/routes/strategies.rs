@@ -19,7 +19,7 @@ use crate::{
         request::Request,
         shop::Shop,
         strategy::Strategy,
-        tracer::{Answer, Intent},
+        tracer::{Intent, Told},
     },
 };
 
@@ -95,14 +95,14 @@ async fn answer(
     // A client that hangs up is not one of the faults on show, so it does not cut the work short.
     let answer = tokio::spawn(async move { strategy.run(intent, &request).await }).await;
     match answer.map_err(anyhow::Error::from).flatten() {
-        Ok(Answer::Sold) => {
+        Ok(Told::Sold) => {
             Ok((StatusCode::CREATED, Json(json!({"sku": sku, "quantity": quantity}))))
         }
-        Ok(Answer::Shown(stock)) => Ok((StatusCode::OK, Json(json!({"sku": sku, "stock": stock})))),
-        Ok(Answer::SoldOut) => {
+        Ok(Told::Shown(stock)) => Ok((StatusCode::OK, Json(json!({"sku": sku, "stock": stock})))),
+        Ok(Told::SoldOut) => {
             Err(Problem::new(Code::InsufficientStock, format!("too little of {sku} is left")))
         }
-        Ok(Answer::Busy) => {
+        Ok(Told::Busy) => {
             Err(Problem::new(Code::Overloaded, format!("the lock on {sku} is taken")))
         }
         // A textbook handler that fails may already have written.

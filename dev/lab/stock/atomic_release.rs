@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use redis::Script;
 
 use super::{blind_del, read_subtract_write};
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
 static RELEASE: LazyLock<Script> = LazyLock::new(|| {
     Script::new("return redis.call('GET', KEYS[1]) == ARGV[1] and redis.call('DEL', KEYS[1])")
 });
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     blind_del::lock(request).await?;
     let answer = read_subtract_write::buy(request).await;
     unlock(request).await?;

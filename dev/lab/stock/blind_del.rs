@@ -2,9 +2,9 @@
 //! its successor's lock, and lets a third buyer in beside the second.
 
 use super::{read_subtract_write, setnx};
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     lock(request).await?;
     let answer = read_subtract_write::buy(request).await;
     setnx::unlock(request).await?;

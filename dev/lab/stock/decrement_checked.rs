@@ -1,13 +1,13 @@
 //! The same decrement under `CHECK (stock >= 0)`, which refuses the order along with it. This is
 //! exact. It pays a commit per order under the row's lock, and its rule must fit in one row.
 
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     if request.read_stock().await? < request.quantity {
-        return Ok(Answer::SoldOut);
+        return Ok(Told::SoldOut);
     }
-    Ok(take(request).await?.map_or(Answer::SoldOut, |_| Answer::Sold))
+    Ok(take(request).await?.map_or(Told::SoldOut, |_| Told::Sold))
 }
 
 /// The stock that is left, or `None` if there was too little.

@@ -3,13 +3,13 @@
 //! read and a commit of its own. An instance's buyers queue in the process, so only one of them at
 //! a time asks for the lock: a crowd that polled it would be far slower still.
 
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     request.in_turn(until_committed(request)).await
 }
 
-async fn until_committed(request: &Request) -> anyhow::Result<Answer> {
+async fn until_committed(request: &Request) -> anyhow::Result<Told> {
     loop {
         if let Some(answer) = request.under_lock(attempt(request)).await? {
             return Ok(answer);
@@ -18,13 +18,13 @@ async fn until_committed(request: &Request) -> anyhow::Result<Answer> {
     }
 }
 
-async fn attempt(request: &Request) -> anyhow::Result<Option<Answer>> {
+async fn attempt(request: &Request) -> anyhow::Result<Option<Told>> {
     let mut db = request.shop.db.acquire().await?;
     let select = sqlx::query_as("SELECT stock, version FROM stock WHERE item = $1");
     let (stock, version): (i64, i64) = select.bind(&request.item.name).fetch_one(&mut *db).await?;
     request.tracer.did(Step::Read, format!("reads stock {stock} at version {version}")).await?;
     if stock < request.quantity {
-        return Ok(Some(Answer::SoldOut));
+        return Ok(Some(Told::SoldOut));
     }
     let left = stock - request.quantity;
     // The order is selected from the update, so neither happens without the other.
@@ -38,5 +38,5 @@ async fn attempt(request: &Request) -> anyhow::Result<Option<Answer>> {
         return Ok(None);
     }
     request.tracer.did(Step::Written, format!("writes stock {left} and an order")).await?;
-    Ok(Some(Answer::Sold))
+    Ok(Some(Told::Sold))
 }

@@ -2,9 +2,9 @@
 //! check and the DEL.
 
 use super::{blind_del, read_subtract_write, setnx};
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     blind_del::lock(request).await?;
     let answer = read_subtract_write::buy(request).await;
     let owner: Option<String> = request.shop.redis("GET", &request.redis_key("lock"), &[]).await?;

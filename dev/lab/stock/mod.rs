@@ -17,10 +17,10 @@ pub mod watchdog;
 
 use anyhow::Context;
 
-use super::{Answer, Request};
+use super::{Request, Told};
 
 /// These have no cache, so a reader is shown the count where the strategy keeps it.
-pub async fn look(request: &Request) -> anyhow::Result<Answer> {
+pub async fn look(request: &Request) -> anyhow::Result<Told> {
     let books = request.shop.books(&request.item).await?;
-    Ok(Answer::Shown(books.context("the SKU is gone")?.stock))
+    Ok(Told::Shown(books.context("the SKU is gone")?.stock))
 }

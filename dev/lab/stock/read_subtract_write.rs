@@ -3,12 +3,12 @@
 //!
 //! The locks of the later strategies all guard this same function.
 
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     let stock = request.read_stock().await?;
     if stock < request.quantity {
-        return Ok(Answer::SoldOut);
+        return Ok(Told::SoldOut);
     }
     let left = stock - request.quantity;
     let write = sqlx::query(
@@ -22,5 +22,5 @@ pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
         .execute(&request.shop.db)
         .await?;
     request.tracer.did(Step::Written, format!("writes stock {left} and an order")).await?;
-    Ok(Answer::Sold)
+    Ok(Told::Sold)
 }

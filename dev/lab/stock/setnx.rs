@@ -2,9 +2,9 @@
 //! crash, the key stays for ever and nothing more is sold.
 
 use super::read_subtract_write;
-use crate::lab::{Answer, Request, Step};
+use crate::lab::{Request, Step, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     lock(request).await?;
     let answer = read_subtract_write::buy(request).await?;
     unlock(request).await?;

@@ -2,9 +2,9 @@
 //! command, and a holder that dies between the two leaves a lock without one.
 
 use super::{read_subtract_write, setnx};
-use crate::lab::{Answer, Request};
+use crate::lab::{Request, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     setnx::lock(request).await?;
     request.shop.redis::<()>("PEXPIRE", &request.redis_key("lock"), &[&request.lease_ms()]).await?;
     request.tracer.note("PEXPIRE: gives the lock an expiry");

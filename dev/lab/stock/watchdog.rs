@@ -3,8 +3,8 @@
 //! write goes through all the same, because Postgres knows nothing of the lock.
 
 use super::read_subtract_write;
-use crate::lab::{Answer, Request};
+use crate::lab::{Request, Told};
 
-pub async fn buy(request: &Request) -> anyhow::Result<Answer> {
+pub async fn buy(request: &Request) -> anyhow::Result<Told> {
     request.under_lock(read_subtract_write::buy(request)).await
 }

@@ -60,7 +60,8 @@ impl Link {
         let link = Arc::new(Self { client, server });
 
         let (for_reply, awaiting_reply) = mpsc::channel();
-        let (proxy, mut stream) = (shared.clone(), Vec::new());
+        let proxy = shared.clone();
+        let mut stream = Vec::new();
         link.forward(Side::Request, shared, move |bytes| {
             stream.drain(..stream.len().saturating_sub(OVERLAP));
             let fresh = stream.len();
@@ -102,7 +103,9 @@ impl Link {
         mut triggers_for: impl FnMut(&[u8]) -> Vec<Trigger> + Send + 'static,
     ) -> io::Result<()> {
         let (sender, chunks) = mpsc::sync_channel(CHUNKS_IN_FLIGHT);
-        let (reader, writer, shared) = (self.clone(), self.clone(), shared.clone());
+        let reader = self.clone();
+        let writer = self.clone();
+        let shared = shared.clone();
         thread::Builder::new().spawn(move || writer.deliver(side, &chunks))?;
         thread::Builder::new().spawn(move || {
             let mut buffer = vec![0; 64 * 1024];

@@ -13,7 +13,7 @@ use zookeeper_client::{Acls, Client, CreateMode, Error};
 
 use crate::{
     domain::{Grant, LockKey},
-    lock::{Owner, Terms},
+    lock::{Owner, Timing},
 };
 
 /// A path may not hold slashes, lone dots or much of Unicode.
@@ -24,7 +24,7 @@ pub fn node_name(text: &str) -> String {
 pub struct Session {
     client: Client,
     root: String,
-    terms: Terms,
+    timing: Timing,
     places: Mutex<HashMap<(Owner, LockKey), Place>>,
 }
 
@@ -35,8 +35,8 @@ struct Place {
 }
 
 impl Session {
-    pub fn new(client: Client, root: String, terms: Terms) -> Self {
-        Self { client, root, terms, places: Mutex::default() }
+    pub fn new(client: Client, root: String, timing: Timing) -> Self {
+        Self { client, root, timing, places: Mutex::default() }
     }
 
     pub async fn take(
@@ -62,7 +62,8 @@ impl Session {
         };
         let granted = names.iter().min() == Some(&name);
         if names.contains(&name) {
-            let until = Instant::now() + if granted { self.terms.lease } else { self.terms.place };
+            let until =
+                Instant::now() + if granted { self.timing.lease } else { self.timing.place };
             self.places().insert(place, Place { name, until });
         }
         Ok(Grant::new(granted, names.len() > 1))
@@ -70,8 +71,8 @@ impl Session {
 
     /// The new node's name, and the names of all under the key.
     async fn join_waiters(&self, folder: &str) -> Result<(String, Vec<String>), Error> {
-        let [container, numbered] = [CreateMode::Container, CreateMode::EphemeralSequential]
-            .map(|mode| mode.with_acls(Acls::anyone_all()));
+        let container = CreateMode::Container.with_acls(Acls::anyone_all());
+        let numbered = CreateMode::EphemeralSequential.with_acls(Acls::anyone_all());
         let stem = format!("{folder}/place-");
         let (made, joined, names) = tokio::join!(
             self.client.create(folder, &[], &container),

@@ -30,7 +30,7 @@ async fn a_batch_costs_one_call_to_take_and_one_to_release_and_leaves_no_key() {
 }
 
 #[tokio::test]
-async fn a_flush_of_keys_and_scripts_does_not_open_the_breaker() {
+async fn a_flush_of_keys_and_scripts_does_not_end_the_session() {
     let folder = scratch();
     let server = Redis::start(folder.path(), &[]).await.unwrap();
     let (rig, key) = (Rig::redis(server.url()), keys(["a"]));

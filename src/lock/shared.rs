@@ -24,7 +24,7 @@ impl fmt::Display for Owner {
 }
 
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct Timing {
     pub lease: Duration,
     /// The watchdog's period, which lets one renewal fail.
     pub renewal: Duration,
@@ -33,7 +33,7 @@ pub struct Terms {
     pub place: Duration,
 }
 
-impl Terms {
+impl Timing {
     pub fn new(lease: Duration) -> Self {
         Self { lease, renewal: lease / 3, place: (lease / 20).max(Duration::from_millis(1)) }
     }

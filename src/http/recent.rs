@@ -16,10 +16,10 @@ const KEPT_AT_LEAST: Duration = Duration::from_secs(1);
 const KEPT_PER_COST: u32 = 50;
 
 /// With the end of its use.
-type Answer<V> = Shared<BoxFuture<'static, (Result<Arc<V>, Error>, Instant)>>;
+type SharedResult<V> = Shared<BoxFuture<'static, (Result<Arc<V>, Error>, Instant)>>;
 
 pub struct Recent<K, V> {
-    answers: Mutex<HashMap<K, Answer<V>>>,
+    answers: Mutex<HashMap<K, SharedResult<V>>>,
     /// Or one stall, taken for a cost, would keep an answer for hours.
     kept_at_most: Duration,
 }
@@ -38,7 +38,8 @@ impl<K: Eq + Hash, V: Send + Sync + 'static> Recent<K, V> {
         work: impl Future<Output = Result<V, Error>> + Send + 'static,
     ) -> Result<Arc<V>, Error> {
         let answer = {
-            let (mut answers, now) = (self.answers.lock(), Instant::now());
+            let mut answers = self.answers.lock();
+            let now = Instant::now();
             answers.retain(|_, answer| answer.peek().is_none_or(|(_, until)| now < *until));
             match answers.get(&question) {
                 Some(answer) if recent => answer.clone(),
@@ -48,8 +49,12 @@ impl<K: Eq + Hash, V: Send + Sync + 'static> Recent<K, V> {
         answer.await.0
     }
 
-    fn start(&self, work: impl Future<Output = Result<V, Error>> + Send + 'static) -> Answer<V> {
-        let (started, at_most) = (Instant::now(), self.kept_at_most);
+    fn start(
+        &self,
+        work: impl Future<Output = Result<V, Error>> + Send + 'static,
+    ) -> SharedResult<V> {
+        let started = Instant::now();
+        let at_most = self.kept_at_most;
         let timed = async move {
             let result = work.await.map(Arc::new);
             let kept = (started.elapsed() * KEPT_PER_COST).clamp(KEPT_AT_LEAST, at_most);

@@ -85,7 +85,7 @@ DECLARE
 BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
     SELECT coalesce(r.order_rows, '{}') INTO order_rows FROM read_orders(ids, max_lines) r;
-    has_more := EXISTS (
+    has_more := cardinality(order_rows) = most OR EXISTS (
         SELECT FROM orders WHERE order_week(created_at) = ANY (weeks) AND buyer = who
         OFFSET cardinality(order_rows));
 END $$;

@@ -16,9 +16,12 @@ const RATE_SECONDS: i64 = 2;
 const RATE_LAG_MICROS: i64 = 250_000;
 
 /// What one sale's orders have of a SKU, as a line or as a part.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize, sqlx::FromRow)]
+#[sqlx(default)]
 pub struct UnitsInSale {
+    #[sqlx(rename = "held_in_sale")]
     pub held: i64,
+    #[sqlx(rename = "sold_in_sale")]
     pub sold: i64,
 }
 

@@ -22,17 +22,26 @@ BEGIN
     INSERT INTO sellouts SELECT * FROM unnest(rows) ON CONFLICT DO NOTHING;
 END $$;
 
--- By SKU, what the sale's orders hold and have bought of those that are named, as lines or as parts.
-CREATE FUNCTION units_in_sale(sale_name text, names text[]) RETURNS jsonb LANGUAGE sql STABLE STRICT AS $$
-    SELECT jsonb_object_agg(sku, units) FROM (
-        SELECT sku, jsonb_build_object('held', sum(held), 'sold', sum(sold)) AS units FROM (
-            SELECT sku, held, sold FROM sale_counts WHERE sale = sale_name AND sku = ANY (names)
-            UNION ALL
-            SELECT part, held * quantity, sold * quantity
-            FROM sale_counts c JOIN skus k USING (sku), unnest(parts, quantities) uses (part, quantity)
-            WHERE c.sale = sale_name AND parts <> '{}'
-        ) taken GROUP BY sku
+-- By part, what the sale's orders hold and have bought of it in bundles.
+CREATE FUNCTION parts_in_sale(sale_name text) RETURNS jsonb LANGUAGE sql STABLE STRICT AS $$
+    SELECT jsonb_object_agg(part, units) FROM (
+        SELECT part, jsonb_build_object('held', sum(held * quantity), 'sold', sum(sold * quantity)) AS units
+        FROM sale_counts c JOIN skus k USING (sku), unnest(parts, quantities) uses (part, quantity)
+        WHERE c.sale = sale_name AND parts <> '{}' GROUP BY part
     ) sums
+$$;
+
+-- What the sale's orders hold and have bought of a SKU, as a line or as a part. The bundles are added
+-- up once for a whole page, and only if the page has a part.
+CREATE FUNCTION units_in_sale(sale_name text, name text, shown_in text[])
+RETURNS TABLE (held_in_sale bigint, sold_in_sale bigint) LANGUAGE sql STABLE AS $$
+    SELECT held + coalesce((as_part ->> 'held')::bigint, 0), sold + coalesce((as_part ->> 'sold')::bigint, 0)
+    FROM (
+        SELECT coalesce(sum(held), 0)::bigint AS held, coalesce(sum(sold), 0)::bigint AS sold
+        FROM sale_counts WHERE sale = sale_name AND sku = name
+    ) as_line, (
+        SELECT CASE WHEN sale_name = ANY (shown_in) THEN (SELECT parts_in_sale(sale_name)) -> name END AS as_part
+    ) in_bundles
 $$;
 
 -- name: totals

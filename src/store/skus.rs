@@ -26,7 +26,7 @@ pub struct SkuFilter<'a> {
 }
 
 /// The table's columns, in their order.
-#[derive(sqlx::Type)]
+#[derive(sqlx::Type, sqlx::FromRow)]
 #[sqlx(type_name = "skus")]
 pub(super) struct SkuRow {
     sku: Sku,
@@ -83,26 +83,23 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     commit.bind_rows("skus", writes.products.iter().map(SkuRow::new))
 }
 
-/// A row of `counted_skus`, and what some statements add to it.
+/// Only some statements give the last two.
 #[derive(sqlx::FromRow)]
 struct CountedSku {
+    #[sqlx(flatten)]
     product: SkuRow,
     #[sqlx(flatten)]
     counts: Counts,
-    parts: Option<Json<Vec<Counts>>>,
+    part_counts: Option<Json<Vec<Counts>>>,
     #[sqlx(default)]
-    sale: Option<SaleRow>,
-    #[sqlx(default)]
-    in_sale: Option<Json<UnitsInSale>>,
+    sale_row: Option<SaleRow>,
+    #[sqlx(flatten)]
+    in_sale: UnitsInSale,
 }
 
 impl CountedSku {
     fn rules(&self) -> Rules {
-        self.sale.as_ref().map(SaleRow::rules).unwrap_or_default()
-    }
-
-    fn in_sale(&self) -> UnitsInSale {
-        self.in_sale.unwrap_or_default().0
+        self.sale_row.as_ref().map(SaleRow::rules).unwrap_or_default()
     }
 
     fn into_counts(self) -> SkuCounts {
@@ -112,7 +109,7 @@ impl CountedSku {
             sale: product.sale,
             counts: self.counts,
             terms: product.terms,
-            parts: self.parts.unwrap_or_default().0,
+            parts: self.part_counts.unwrap_or_default().0,
         }
     }
 
@@ -141,7 +138,7 @@ impl Store {
 
     /// Those that exist, archived or not.
     pub async fn skus_named(&self, skus: &[Sku]) -> Result<Vec<Listing>, Error> {
-        let query = SQL.statement("named_with_sales").bind("skus", skus).once::<CountedSku>();
+        let query = SQL.statement("named").bind("skus", skus).once::<CountedSku>();
         let rows = self.keyed.all(query).await?;
         Ok(rows.into_iter().map(|row| row.into_listing(self.now())).collect())
     }
@@ -161,7 +158,7 @@ impl Store {
             .bind("limit", limit as i64);
         let pool = if filter.contains.is_some() { &self.scans } else { &self.keyed };
         let listing = |row: CountedSku| {
-            let own = row.in_sale();
+            let own = row.in_sale;
             let listing = row.into_listing(self.now());
             match filter.sale {
                 Some(_) => {
@@ -174,7 +171,8 @@ impl Store {
     }
 
     pub async fn public_stock(&self, skus: &[String]) -> Result<Vec<SkuCounts>, Error> {
-        let query = SQL.statement("named").bind("skus", skus).labelled(FILL).prepared();
+        let query =
+            SQL.statement("named_without_sales").bind("skus", skus).labelled(FILL).prepared();
         Ok(self.public.all(query).await?.into_iter().map(CountedSku::into_counts).collect())
     }
 
@@ -186,7 +184,7 @@ impl Store {
         let page = SQL.statement("of_sale").bind("sale", sale).bind("limit", limit as i64);
         let rows = self.public.all(page.labelled(FILL).prepared()).await?;
         let both = |row: CountedSku| {
-            let own = row.in_sale();
+            let own = row.in_sale;
             (row.into_counts(), own)
         };
         Ok(rows.into_iter().map(both).collect())

@@ -14,43 +14,42 @@ BEGIN
         archived = excluded.archived, shown_in = excluded.shown_in;
 END $$;
 
--- Each SKU that is named, with its counts and those of its parts.
-CREATE FUNCTION counted_skus(names text[]) RETURNS TABLE (
-    product skus, stock bigint, held bigint, sold bigint, allocated bigint, shortfall bigint, parts jsonb
+-- A SKU's counts, and those of its parts.
+CREATE FUNCTION counts_of(name text, parts text[]) RETURNS TABLE (
+    stock bigint, held bigint, sold bigint, allocated bigint, shortfall bigint, part_counts jsonb
 ) LANGUAGE sql STABLE AS $$
-    SELECT k, own.*, CASE WHEN k.parts <> '{}' THEN (
+    SELECT own.*, CASE WHEN parts <> '{}' THEN (
         SELECT jsonb_agg(sums ORDER BY place)
-        FROM unnest(k.parts) WITH ORDINALITY p (part, place), stock_sums(part) sums) END
-    FROM skus k, stock_sums(k.sku) own WHERE k.sku = ANY (names)
+        FROM unnest(parts) WITH ORDINALITY p (part, place), stock_sums(part) sums) END
+    FROM stock_sums(name) own
 $$;
 
--- name: named
-SELECT * FROM counted_skus($skus)
-
--- name: named_with_sales
-SELECT *, (SELECT s FROM sales s WHERE sale = (product).sale) AS sale FROM counted_skus($skus)
-
 -- name: one
-SELECT *, (SELECT s FROM sales s WHERE sale = (product).sale) AS sale FROM counted_skus(ARRAY[$sku])
+SELECT k.*, counts.*, s AS sale_row
+FROM skus k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts WHERE sku = $sku
+
+-- name: named
+SELECT k.*, counts.*, s AS sale_row
+FROM skus k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts WHERE sku = ANY ($skus)
+
+-- name: named_without_sales
+SELECT * FROM skus, counts_of(sku, parts) WHERE sku = ANY ($skus)
 
 -- name: page
 -- The page is chosen before its counts are added up. No prefix must mean no range: until it has
 -- statistics, as just after an import, Postgres takes any range to be narrow, and sorts all of it.
-WITH page AS MATERIALIZED (
-    SELECT ARRAY(
-        SELECT sku FROM skus
-        WHERE sku > $after AND archived = $archived
-            AND ($prefix = '' OR sku BETWEEN $prefix AND $last_with_prefix)
-            AND ($sale IS NULL OR sale = $sale)
-            AND ($contains IS NULL OR strpos(lower(sku COLLATE "default"), lower($contains)) > 0)
-            AND ($uses IS NULL OR parts <> '{}' AND $uses = ANY (parts))
-        ORDER BY sku LIMIT $limit) AS names)
-SELECT counted.*, (SELECT s FROM sales s WHERE sale = (product).sale) AS sale,
-       (SELECT units_in_sale($sale, names) FROM page) -> (product).sku AS in_sale
-FROM page, counted_skus(names) counted ORDER BY (product).sku
+SELECT k.*, counts.*, s AS sale_row, in_sale.*
+FROM (
+    SELECT * FROM skus
+    WHERE sku > $after AND archived = $archived
+        AND ($prefix = '' OR sku BETWEEN $prefix AND $last_with_prefix)
+        AND ($sale IS NULL OR sale = $sale)
+        AND ($contains IS NULL OR strpos(lower(sku COLLATE "default"), lower($contains)) > 0)
+        AND ($uses IS NULL OR parts <> '{}' AND $uses = ANY (parts))
+    ORDER BY sku LIMIT $limit
+) k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts, units_in_sale($sale, sku, shown_in) in_sale
+ORDER BY sku
 
 -- name: of_sale
-WITH page AS MATERIALIZED (
-    SELECT ARRAY(SELECT sku FROM skus WHERE sale = $sale AND NOT archived ORDER BY sku LIMIT $limit) AS names)
-SELECT counted.*, (SELECT units_in_sale($sale, names) FROM page) -> (product).sku AS in_sale
-FROM page, counted_skus(names) counted ORDER BY (product).sku
+SELECT * FROM skus, counts_of(sku, parts), units_in_sale($sale, sku, shown_in)
+WHERE sale = $sale AND NOT archived ORDER BY sku LIMIT $limit

@@ -78,7 +78,8 @@ pub async fn erase_buyer(
     Named(buyer): Named<Buyer>,
     _: OptionalBody<Erasure>,
 ) -> Result<Json<Erased>, Problem> {
-    let (mut erased, mut progressed) = (Erased::default(), Instant::now());
+    let mut erased = Erased::default();
+    let mut progressed = Instant::now();
     let cut_short = |cause| {
         Problem::new(
             Code::OutcomeUnknown,

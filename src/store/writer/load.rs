@@ -16,29 +16,12 @@ use crate::{
         receipts::ReceiptRow,
         sales::SaleRow,
         skus::SkuRow,
-        statement::{Query, Statement},
+        statement::{Query, SqlFile},
         stock::StockColumns,
     },
 };
 
-/// The functions are STABLE, so they all see the statement's snapshot. The clock is read after that
-/// is taken, so nothing that is loaded is newer. OFFSET 0 has each inner one called only once.
-const LOAD: &str = "
-SELECT at, skus, (segments).*, (found).*, entry_rows AS entries, picked,
-       read_sales($sales || sale_names, skus) AS sales,
-       read_allocations($allocations) AS allocations,
-       read_receipts($receipts) AS receipts,
-       read_totals($total_sales, $total_buyers) || totals AS totals,
-       any_lapsed(at),
-       read_lapsed($lapsed_skus, $lapsed_sales, $lapsed_buyers, at, $max_lapsed) AS lapsed
-FROM (
-    SELECT books_now() AS at, e.*,
-           read_skus($skus || sku_names) AS skus,
-           read_stock($skus || sku_names) AS segments,
-           read_orders($order_ids || ids_of_keys($order_keys), $max_order_lines) AS found
-    FROM read_entries($entry_ids, $live_sales, $live_buyers, $pick_sales, $pick_kinds, $pick_sizes) e
-    OFFSET 0
-) first";
+const SQL: SqlFile = SqlFile(include_str!("load.sql"));
 
 impl Writer {
     pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
@@ -66,7 +49,8 @@ fn query(scope: &Scope) -> Query<'static, LoadedRows> {
             }
         }
     }
-    let load = Statement::new(LOAD)
+    let load = SQL
+        .statement("load")
         .labelled("flashstock:load")
         .bind_rows("skus", &scope.skus)
         .bind("sales", Vec::from_iter(&scope.sales))

@@ -81,10 +81,13 @@ impl Database {
         lock_timeout: Duration,
     ) -> sqlx::Result<()> {
         // The fence must see what committed while it waited, whatever the server's default.
+        // A commit that is answered must be on the disk, whatever other programs are content with.
         // Joins here probe by keys that do not repeat, so memoizing them only costs.
         let (standby, read_only): (bool, bool) = sqlx::query_as(
             "SELECT pg_is_in_recovery(), current_setting('transaction_read_only')::boolean,
                     set_config('default_transaction_isolation', 'read committed', false),
+                    CASE current_setting('synchronous_commit')
+                        WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END,
                     set_config('jit', 'off', false),
                     set_config('enable_memoize', 'off', false),
                     set_config('statement_timeout', $1, false),

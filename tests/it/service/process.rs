@@ -34,15 +34,29 @@ async fn the_first_order_finds_its_connection_prepared() {
 #[tokio::test]
 async fn it_warns_when_postgres_does_not_keep_its_commits() {
     let folder = servers::scratch();
-    let lax =
-        Postgres::start(&folder.path().join("postgres"), &["fsync=off", "synchronous_commit=off"])
-            .await
-            .unwrap();
+    let lax = Postgres::start(&folder.path().join("postgres"), &["fsync=off"]).await.unwrap();
     let app = TestApp::builder().instances(0).database_url(&lax.url()).start().await;
 
     let log = Served::start(&app, &[]).await.process.output();
 
-    assert!(log.contains("fsync = off") && log.contains("synchronous_commit = off"), "{log}");
+    assert!(log.contains("fsync = off"), "{log}");
+}
+
+#[tokio::test]
+async fn a_commit_waits_for_the_disk_even_if_the_databases_default_is_not_to() {
+    let stopped = TestApp::builder().instances(0).start().await;
+    let lax = "DO $$ BEGIN
+        EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database());
+    END $$";
+    sql(&stopped, lax).await.unwrap();
+    let app = TestApp::builder().database_url(stopped.database_url()).start().await;
+    app.create_sku("hat", 1).await;
+    let spy = "ALTER TABLE orders ADD CHECK (current_setting('synchronous_commit') = 'on')";
+    sql(&app, spy).await.unwrap();
+
+    app.order(buy("hat")).await;
+
+    app.finish().await;
 }
 
 #[tokio::test]

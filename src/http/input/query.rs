@@ -15,7 +15,6 @@ use crate::{domain::Time, http::Problem};
 
 /// Which page of a history whose items are numbered.
 #[derive(Deserialize, utoipa::IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct NumberedPage {
     /// The `next` of the page before.

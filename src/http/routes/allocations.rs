@@ -32,7 +32,6 @@ pub struct NewAllocation {
 pub struct Release {}
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
     /// Only those that list this SKU.

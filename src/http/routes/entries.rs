@@ -45,7 +45,6 @@ pub struct EntryPatch {
 pub struct Leaving {}
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
     status: Option<EntryStatus>,

@@ -13,7 +13,6 @@ use crate::{
 };
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Position {
     /// The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at the first event ever.

@@ -30,7 +30,6 @@ const MAX_SHOWN: usize = 1000;
 
 /// As the flags of `flashstock import`, which the answer's texts name.
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Options {
     /// Writes nothing, and answers 200 whatever rows are bad.

@@ -21,7 +21,6 @@ use crate::{
 };
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
     buyer: Option<Buyer>,

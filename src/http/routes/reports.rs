@@ -16,7 +16,6 @@ use crate::{
 };
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ReportParams {
     /// The start of `timeline`. A shorter one has finer steps.

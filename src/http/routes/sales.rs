@@ -98,7 +98,6 @@ pub struct SalePatch {
 }
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
     /// Lists the archived sales instead.

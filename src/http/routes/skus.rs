@@ -50,7 +50,6 @@ pub struct SkuPatch {
 }
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Search {
     sale: Option<SaleName>,
@@ -70,7 +69,6 @@ pub struct Search {
 }
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct TotalsParams {
     sale: Option<SaleName>,

@@ -9,6 +9,8 @@ x-instance: &instance
     FLASHSTOCK_ADMIN_KEYS: ${FLASHSTOCK_ADMIN_KEYS:?set it in .env}
     FLASHSTOCK_SHOP_KEYS: ${FLASHSTOCK_SHOP_KEYS:-}
     FLASHSTOCK_READ_KEYS: ${FLASHSTOCK_READ_KEYS:-}
+    FLASHSTOCK_PASS_SECRETS: ${FLASHSTOCK_PASS_SECRETS:-}
+    FLASHSTOCK_CORS_ORIGINS: ${FLASHSTOCK_CORS_ORIGINS:-}
     FLASHSTOCK_LAB: ${FLASHSTOCK_LAB:-false}
   depends_on:
     postgres: { condition: service_healthy }
@@ -49,7 +51,7 @@ services:
   proxy:
     image: haproxy:3.2
     volumes: ["./config/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
-    ports: ["127.0.0.1:8080:8080"]
+    ports: ["127.0.0.1:8080:8080", "127.0.0.1:8090:8090"]
     depends_on:
       flashstock-1: { condition: service_healthy }
       flashstock-2: { condition: service_healthy }

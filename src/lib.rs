@@ -35,6 +35,7 @@ pub mod internals {
     pub use crate::{
         cli::serve::serve,
         domain::LockKey,
+        http::sign_pass,
         lock::{Lock, Owner},
         settings::{LockKind, Settings, WebhookSettings},
         store::{Database, Kind as StoreErrorKind, Leases, Store, Writer},

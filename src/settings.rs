@@ -24,6 +24,9 @@ pub struct Settings {
     pub shop_keys: Vec<String>,
     pub admin_keys: Vec<String>,
     pub allow_no_keys: bool,
+    pub pass_secrets: Vec<String>,
+    #[serde(deserialize_with = "count")]
+    pub pass_requests_per_second: u32,
     pub cors_origins: Vec<String>,
     pub cache_control: String,
     pub lab: bool,
@@ -157,7 +160,7 @@ impl Settings {
         }
         let layers = layers.build()?;
         // The usual message would quote the value.
-        for name in ["read_keys", "shop_keys", "admin_keys"] {
+        for name in ["read_keys", "shop_keys", "admin_keys", "pass_secrets"] {
             ensure!(layers.get_array(name).is_ok(), "`{name}` must be a list, as in [\"KEY\"]");
         }
         let is_table = |item: config::Value| item.into_table().is_ok();

@@ -38,6 +38,7 @@ fn describe() {
         "flashstock_batched_failures_total",
         "Orders that failed within POST /orders/batch, by code"
     );
+    describe_counter!("flashstock_passes_total", "Requests with a pass, by result");
     describe_gauge!("flashstock_connections", "Open HTTP connections");
     describe_gauge!("flashstock_queue_depth", "Places taken in the write queue, by lane");
     describe_histogram!("flashstock_batch_commands", "Commands per batch");

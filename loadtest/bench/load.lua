@@ -8,12 +8,14 @@
 --   pairs    confirms each hold that it gets, and tallies the confirms
 --   amends   amends the holds that FILE lists, in turn, to the SKU `other` and in the next pass to `hot`
 --   polls    gets the status of the entries that FILE lists, in turn
+--   passes   sends the passes that FILE lists, in turn
 
 local random, tohex = math.random, bit.tohex
 local headers = { ["Content-Type"] = "application/json" }
 -- BODY is cut up once: `makers` has a function for each index of `pieces` that is a placeholder.
 local pieces, makers = {}, {}
 local ids, mode, thread, sent = {}, nil, nil, 0
+local passes
 tally = 0
 
 local function word()
@@ -54,7 +56,9 @@ function init(args)
   end
   mode = args[3]
   response = hooks[mode]
-  if args[4] then
+  if mode == "passes" then
+    passes = assert(io.open(args[4]))
+  elseif args[4] then
     for id in io.lines(args[4]) do
       ids[#ids + 1] = id
     end
@@ -68,6 +72,11 @@ local function amendment()
   return wrk.format("POST", "/orders/" .. id .. "/amend", headers, '{"items":[{"sku":"' .. sku .. '"}]}')
 end
 
+-- Read as they are needed: kept in a table, so many strings would slow each of Lua's collections.
+local function next_pass()
+  return passes:read() or passes:seek("set") and passes:read()
+end
+
 function request()
   if mode == "amends" then
     return amendment()
@@ -79,6 +88,7 @@ function request()
     headers["Idempotency-Key"] = nil
     return wrk.format("POST", "/orders/" .. table.remove(ids) .. "/confirm", headers, "{}")
   end
+  headers["Authorization"] = passes and "Bearer " .. next_pass()
   headers["Idempotency-Key"] = mode ~= "batches" and fresh.key() or nil
   for index = 2, #pieces, 2 do
     pieces[index] = makers[index]()

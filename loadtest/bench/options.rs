@@ -39,6 +39,9 @@ pub struct Options {
     /// The rows of the stock list in `import` and `upload`
     #[arg(long, default_value_t = 100_000, value_parser = value_parser!(i64).range(10..))]
     pub import_rows: i64,
+    /// The different buyers of `pass-memory`
+    #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(i64).range(1..))]
+    pub pass_buyers: i64,
     /// The length of `soak`, which runs once
     #[arg(long, default_value_t = 600, value_parser = value_parser!(u64).range(10..))]
     pub soak_seconds: u64,

@@ -6,22 +6,27 @@ use std::{
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::ExitCode,
+    time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use anyhow::{Context, bail, ensure};
 use futures_util::FutureExt;
 use nix::unistd::geteuid;
+use rand::distr::{Alphanumeric, SampleString};
+use serde_json::json;
 
 use super::{init_logs, printer, serve::serve_after, stop_signal};
 use crate::{
     batcher::Failure,
     domain::{Command, Definition, Segments, Units},
-    http::{Access, listen},
+    http::{Access, listen, sign_pass},
     local::{Postgres, Redis, install_missing},
     service::Service,
     settings::Settings,
     webhooks::Endpoint,
 };
+
+const PASS_LASTS: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +45,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut settings = Settings::load(None)?;
     settings.listen = args.listen.unwrap_or(settings.listen);
     settings.allow_no_keys = true;
+    let secret_is_ours = settings.pass_secrets.is_empty();
+    if secret_is_ours {
+        settings.pass_secrets.push(Alphanumeric.sample_string(&mut rand::rng(), 43));
+    }
     init_logs(&settings)?;
     Access::new(&settings)?;
     Endpoint::all(&settings)?;
@@ -62,8 +71,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let prepare = async |service: &Service| {
         stock_sneaker(service).await?;
-        welcome(&settings, &args.data_dir);
-        Ok(())
+        welcome(&settings, &args.data_dir, secret_is_ours)
     };
     let served = serve_after(settings.clone(), listener, stop, prepare).await;
     postgres.stop().await;
@@ -112,20 +120,35 @@ async fn stock_sneaker(service: &Service) -> anyhow::Result<()> {
     }
 }
 
-/// Says what to try.
-fn welcome(settings: &Settings, folder: &Path) {
+/// Says what to try. A secret that was given to us is not shown.
+fn welcome(settings: &Settings, folder: &Path, show_secret: bool) -> anyhow::Result<()> {
     let mut addr = settings.listen;
     if addr.ip().is_unspecified() {
         addr.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     let needs_key = !(settings.admin_keys.is_empty() && settings.shop_keys.is_empty());
-    let key_header = if needs_key { " -H \"Authorization: Bearer $KEY\"" } else { "" };
+    let key = if needs_key { r#" -H "Authorization: Bearer $KEY""# } else { "" };
+    let json = "-H 'Content-Type: application/json' -d";
+    let folder = folder.display();
+    let database = &settings.database_url;
+
+    let secret = &settings.pass_secrets[0];
+    let signed_with = if show_secret { secret } else { "the first of `pass_secrets`" };
+    let exp = (SystemTime::now() + PASS_LASTS).duration_since(UNIX_EPOCH)?.as_secs();
+    let pass = sign_pass(&json!({"sub": "ann", "sale": "demo", "exp": exp}), secret)?;
     println!(
-        "flashstock is on http://{addr} (the console; the API is at /docs). Ctrl-C stops it.\n\
-         Its data is in {}, served at {}\n\n  \
-         curl http://{addr}/orders{key_header} -H 'Content-Type: application/json' \
-         -d '{{\"sku\": \"sneaker\"}}'\n",
-        folder.display(),
-        settings.database_url,
+        r#"flashstock is on http://{addr} (the console; the API is at /docs). Ctrl-C stops it.
+Its data is in {folder}, served at {database}
+
+  curl http://{addr}/orders{key} {json} '{{"sku": "sneaker"}}'
+
+A buyer's browser holds units with a pass. This one is for `ann` in the sale `demo`, and is signed with {signed_with}
+
+  PASS={pass}
+  curl http://{addr}/sales{key} {json} '{{"sale": "demo", "per_buyer_limit": 2, "hold_seconds": 600}}'
+  curl http://{addr}/skus{key} {json} '{{"sku": "demo-cap", "stock": 10, "sale": "demo"}}'
+  curl http://{addr}/orders -H "Authorization: Bearer $PASS" {json} '{{"sku": "demo-cap"}}'
+"#
     );
+    Ok(())
 }

@@ -2,10 +2,13 @@
 
 use std::{ops::Deref, sync::Arc, time::Duration};
 
-use tokio::sync::Mutex;
+use tokio::{
+    sync::{Mutex, Semaphore, SemaphorePermit},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
-use super::{Problem, access::Access, pacer::Pacers, recent::Recent};
+use super::{Caller, Code, Problem, access::Access, pacer::Pacers, recent::Recent};
 use crate::{
     batcher::Batcher,
     cache::Cache,
@@ -23,6 +26,7 @@ pub struct App(Arc<Inner>);
 struct Inner {
     parts: Parts,
     pacers: Pacers,
+    pass_reads: Semaphore,
     totals: Recent<Option<SaleName>, Option<Totals>>,
     reports: Recent<ReportQuery, Report>,
 }
@@ -51,7 +55,20 @@ impl App {
         let pacers = Pacers::new(&parts.settings, &parts.batcher);
         let totals = Recent::new(Duration::from_secs(15));
         let reports = Recent::new(Duration::from_secs(600));
-        App(Arc::new(Inner { parts, pacers, totals, reports }))
+        let pass_reads = Semaphore::new(parts.settings.read_connections.div_ceil(2) as usize);
+        App(Arc::new(Inner { parts, pacers, pass_reads, totals, reports }))
+    }
+
+    /// Passes may use half of the connections for reads, so the shop can always look an order up.
+    pub(super) async fn turn_to_read(
+        &self,
+        caller: &Caller,
+    ) -> Result<Option<SemaphorePermit<'_>>, Problem> {
+        if caller.pass.is_none() {
+            return Ok(None);
+        }
+        let turn = timeout(self.settings.database_timeout, self.0.pass_reads.acquire()).await;
+        Ok(Some(turn.ok().and_then(Result::ok).ok_or(Code::Overloaded)?))
     }
 
     pub(super) fn pacers(&self) -> &Pacers {

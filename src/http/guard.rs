@@ -1,5 +1,5 @@
-//! The layer before each route that needs a key. It checks the key's role, and that the route knows
-//! every query parameter: `?dry_run=true` must not be passed over, and the deed done.
+//! The layer before each route that needs a key or a pass. It admits the caller, and checks that the
+//! route knows every query parameter: `?dry_run=true` must not be passed over, and the deed done.
 
 use std::sync::Arc;
 
@@ -11,12 +11,16 @@ use axum::{
 use tower_http::validate_request::{ValidateRequest, ValidateRequestHeaderLayer};
 use url::form_urlencoded;
 
-use super::{App, Problem, access::Role};
+use super::{App, Problem, access::Audience};
 
-pub fn guard(app: &App, role: Role, parameters: Vec<String>) -> ValidateRequestHeaderLayer<Guard> {
+pub fn guard(
+    app: &App,
+    audience: Audience,
+    parameters: Vec<String>,
+) -> ValidateRequestHeaderLayer<Guard> {
     ValidateRequestHeaderLayer::custom(Guard(Arc::new(Demands {
         app: app.clone(),
-        role,
+        audience,
         parameters,
     })))
 }
@@ -27,7 +31,7 @@ pub struct Guard(Arc<Demands>);
 
 struct Demands {
     app: App,
-    role: Role,
+    audience: Audience,
     parameters: Vec<String>,
 }
 
@@ -35,11 +39,12 @@ impl<B> ValidateRequest<B> for Guard {
     type ResponseBody = Body;
 
     fn validate(&mut self, request: &mut Request<B>) -> Result<(), Response> {
-        let Demands { app, role, parameters } = &*self.0;
-        app.access
-            .check(request.headers(), *role)
-            .and_then(|()| check_query(request.uri(), parameters))
-            .map_err(Problem::into_response)
+        let Demands { app, audience, parameters } = &*self.0;
+        let caller =
+            app.access.admit(request.headers(), *audience).map_err(Problem::into_response)?;
+        check_query(request.uri(), parameters).map_err(Problem::into_response)?;
+        request.extensions_mut().insert(caller);
+        Ok(())
     }
 }
 

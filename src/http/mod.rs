@@ -2,13 +2,11 @@
 
 mod access;
 mod app;
-mod caller;
 mod code;
 mod console;
 mod guard;
 mod head_timer;
 mod input;
-mod no_keys;
 mod observe;
 mod openapi;
 mod pacer;
@@ -19,9 +17,8 @@ mod server;
 mod starting;
 
 pub use self::{
-    access::Access,
+    access::{Access, Caller, sign_pass},
     app::{App, Parts},
-    caller::Caller,
     code::Code,
     input::JsonBody,
     problem::Problem,

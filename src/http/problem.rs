@@ -100,7 +100,7 @@ impl IntoResponse for Problem {
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE));
         match self.status {
             401 => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
-            503 => headers.insert(Problem::RETRY_AFTER.0, Problem::RETRY_AFTER.1),
+            429 | 503 => headers.insert(Problem::RETRY_AFTER.0, Problem::RETRY_AFTER.1),
             _ => None,
         };
         response.extensions_mut().insert(self.code);

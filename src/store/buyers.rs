@@ -48,6 +48,15 @@ pub struct BuyerTotal {
     per_buyer_limit: Option<i64>,
 }
 
+/// Where a buyer stands in one sale, in one snapshot.
+pub struct BuyerInSale {
+    pub units: i64,
+    /// Their newest, which is the live one if they have one.
+    pub entry: Option<Entry>,
+    /// The open ones with a line in the sale, oldest first.
+    pub holds: Vec<Order>,
+}
+
 #[derive(sqlx::FromRow)]
 struct SomeOfBuyer {
     at: Time,
@@ -60,6 +69,18 @@ impl Store {
     pub async fn buyer_totals(&self, buyer: &Buyer, most: usize) -> Result<Vec<BuyerTotal>, Error> {
         let page = SQL.statement("totals").bind("buyer", buyer).bind("limit", most as i64);
         self.keyed.all(page.prepared()).await
+    }
+
+    pub async fn buyer_in_sale(
+        &self,
+        buyer: &Buyer,
+        sale: &SaleName,
+        now: Time,
+    ) -> Result<BuyerInSale, Error> {
+        let read =
+            SQL.statement("in_sale").bind("buyer", buyer).bind("sale", sale).bind("now", now);
+        let (units, entry, holds): (_, _, Vec<OrderRow>) = self.keyed.one(read.prepared()).await?;
+        Ok(BuyerInSale { units, entry, holds: holds.into_iter().map(Order::from).collect() })
     }
 
     /// One read and one short commit, which passes over a locked order. Gives what it has stored.

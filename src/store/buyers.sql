@@ -20,6 +20,30 @@ BEGIN
     DELETE FROM buyer_totals WHERE sale = ANY (ARRAY(SELECT sale FROM sales)) AND buyer = who AND units = 0;
 END $$;
 
+-- A drop fills these tables faster than they are analysed, so the plan must not rest on their size.
+-- No hold lasts more than a day.
+CREATE FUNCTION buyer_in_sale(
+    who text, sale_name text, at timestamptz, OUT units bigint, OUT entry entries, OUT holds orders[]
+) LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    earliest timestamptz := at - interval '24 hours';
+BEGIN
+    units := coalesce((SELECT t.units FROM buyer_totals t WHERE sale = sale_name AND buyer = who), 0);
+    entry := (
+        SELECT e FROM (SELECT e FROM entries e WHERE buyer = who AND sale = sale_name OFFSET 0) theirs
+        ORDER BY (e).number DESC LIMIT 1);
+    holds := ARRAY(
+        SELECT o FROM (
+            SELECT o FROM orders o
+            WHERE order_week(created_at) IN (order_week(earliest), order_week(at + interval '24 hours'))
+                AND buyer = who AND created_at >= earliest OFFSET 0) recent
+        WHERE (o).status = 'held' AND (o).expires_at > at AND sale_name = ANY ((o).sales)
+        ORDER BY (o).id);
+END $$;
+
+-- name: in_sale
+SELECT * FROM buyer_in_sale($buyer, $sale, $now)
+
 -- name: totals
 SELECT sale, units, per_buyer_limit FROM sales s, LATERAL (
     SELECT units FROM buyer_totals WHERE sale = s.sale AND buyer = $buyer AND units > 0 OFFSET 0) t

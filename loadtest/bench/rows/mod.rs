@@ -11,6 +11,7 @@ mod memory;
 mod migrate;
 mod orders;
 mod overload;
+mod passes;
 mod pgbench;
 mod reads;
 mod stored;
@@ -30,6 +31,7 @@ pub enum Row {
     LockPerOrder,
     OneConnection,
     Sql,
+    PassSoldOut,
     SoldOut,
     Stock,
     Idle,
@@ -41,6 +43,7 @@ pub enum Row {
     Amend,
     Join,
     Limit,
+    Pass,
     Spread,
     Carts,
     FarSql,
@@ -68,6 +71,8 @@ pub enum Row {
     Lapse,
     Crowd,
     Overload,
+    PassFlood,
+    PassMemory,
     Waitlist,
     PublicValue,
     Stored,
@@ -90,7 +95,7 @@ impl Row {
     /// run of the `whole` table saves time on them.
     pub fn repeats(self, whole: bool) -> bool {
         match self {
-            Self::Consoles | Self::Migrate | Self::Soak => false,
+            Self::Consoles | Self::Migrate | Self::PassMemory | Self::Soak => false,
             Self::LockSentinel
             | Self::LockCluster
             | Self::LockRedlock
@@ -113,6 +118,7 @@ impl Row {
             }
             Self::Soak => 2 * rig.options.soak_seconds,
             Self::Lapse => 300,
+            Self::PassMemory => rig.options.pass_buyers.unsigned_abs() / 1000,
             Self::Waitlist | Self::PublicValue => 300 + rig.options.entries.unsigned_abs() / 2000,
             _ => 0,
         };
@@ -146,6 +152,10 @@ impl Row {
             Self::Bulk => pgbench::bulk_insert(rig).await,
             Self::Batch => batch::batches(rig).await,
             Self::Limit => orders::limit(rig).await,
+            Self::Pass => passes::holds(rig).await,
+            Self::PassSoldOut => passes::sold_out(rig).await,
+            Self::PassFlood => passes::floods(rig).await,
+            Self::PassMemory => passes::memory(rig).await,
             Self::Spread => orders::spread(rig).await,
             Self::Carts => orders::carts(rig).await,
             Self::TwoInstances => orders::two_instances(rig, Topology::Redis).await,

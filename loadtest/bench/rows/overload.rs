@@ -32,14 +32,14 @@ pub async fn tenfold(rig: &Rig) -> anyhow::Result<Figures> {
     Ok([vec![("capacity", capacity)], swamp(shop).await?].concat())
 }
 
-struct Probe {
+pub struct Probe {
     /// None if the connection failed.
-    status: Option<StatusCode>,
+    pub status: Option<StatusCode>,
     says_when_to_retry: bool,
-    ms: f64,
+    pub ms: f64,
 }
 
-async fn probe(after: Duration, request: RequestBuilder) -> Probe {
+pub async fn probe(after: Duration, request: RequestBuilder) -> Probe {
     tokio::time::sleep(after).await;
     let started = Instant::now();
     let response = request.send().await.ok();

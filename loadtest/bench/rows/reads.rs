@@ -4,7 +4,12 @@ use anyhow::ensure;
 use serde_json::json;
 
 use super::orders::with_hot_sku;
-use crate::{deployment::Setup, figures::Figures, rig::Rig, wrk::Load};
+use crate::{
+    deployment::{Deployment, Setup},
+    figures::Figures,
+    rig::Rig,
+    wrk::Load,
+};
 
 pub async fn get(rig: &Rig, path: &str) -> anyhow::Result<Figures> {
     let shop = with_hot_sku(rig, Setup::default()).await?;
@@ -19,10 +24,14 @@ pub async fn sold_out(rig: &Rig) -> anyhow::Result<Figures> {
     // In a sale, so that its refusals are stored for the report.
     shop.post("/sales", json!({"sale": "drop"})).await?;
     shop.post("/skus", json!({"sku": "hot", "stock": SUPPLY, "sale": "drop"})).await?;
+    refusals(shop, Load::buy("hot"), SUPPLY).await
+}
 
-    let report = shop.buy_on_each(Load::buy("hot")).await?[0];
+/// Runs a load that buys all of `supply` and goes on asking, and ends the deployment.
+pub async fn refusals(shop: Deployment<'_>, load: Load, supply: i64) -> anyhow::Result<Figures> {
+    let report = shop.buy_on_each(load).await?[0];
 
-    ensure!(report.succeeded == SUPPLY, "{} of {SUPPLY} units were sold", report.succeeded);
+    ensure!(report.succeeded == supply, "{} of {supply} units were sold", report.succeeded);
     // To wrk, a 503 is a refusal like any other.
     let sold_out = shop.first().metric("http_requests_total", "insufficient_stock").await?;
     ensure!(sold_out >= report.refused as f64, "some refusals were not for lack of stock");

@@ -22,7 +22,7 @@ use serde::{
 };
 use tokio::{sync::Semaphore, time::timeout};
 
-use crate::http::{Code, Problem};
+use crate::http::{Caller, Code, Problem, access::ShopsFields};
 
 const MAX_MIB: u64 = 1;
 /// An ordinary order is smaller, so a flood of large bodies cannot shut it out.
@@ -71,10 +71,16 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for OptionalBody<T> {
 
 async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<T, Problem> {
     let json = is_json(request.headers());
-    let bytes = bytes_of(request, MAX_MIB).await?;
+    let has_pass = request.extensions().get::<Caller>().is_some_and(|it| it.pass.is_some());
+    // Strangers get no share of the memory, and no cart wide enough to slow a round.
+    let max_bytes = if has_pass { FREE_BYTES as u64 } else { MAX_MIB << 20 };
+    let bytes = collect(request, max_bytes).await?;
     if bytes.trim_ascii().is_empty() {
         parse(if_empty)
     } else if json {
+        if has_pass {
+            parse::<ShopsFields>(&bytes)?.refuse_any()?;
+        }
         parse(&bytes)
     } else {
         Err(Problem::new(
@@ -84,18 +90,19 @@ async fn read<T: DeserializeOwned>(request: Request, if_empty: &[u8]) -> Result<
     }
 }
 
-pub async fn bytes_of(mut request: Request, max_mib: u64) -> Result<Vec<u8>, Problem> {
+pub async fn bytes_of(request: Request, max_mib: u64) -> Result<Vec<u8>, Problem> {
+    collect(request, max_mib << 20).await
+}
+
+async fn collect(mut request: Request, max_bytes: u64) -> Result<Vec<u8>, Problem> {
     let Some(watch) = request.extensions_mut().remove::<BodyWatch>() else { return Ok(Vec::new()) };
-    let check = |bytes: u64| match bytes > max_mib << 20 {
-        true => Err(Problem::new(Code::TooLarge, format!("the body is larger than {max_mib} MiB"))),
-        false => Ok(()),
-    };
+    let check = |bytes: u64| if bytes > max_bytes { Err(too_large(max_bytes)) } else { Ok(()) };
     check(request.body().size_hint().lower())?;
     let malformed = |detail: &str| Problem::new(Code::MalformedRequest, detail);
     let mut chunks = request.into_body().into_data_stream();
     let mut bytes = Vec::new();
     let mut shares = Vec::new();
-    let collect = async {
+    let reading = async {
         while let Some(chunk) = chunks.next().await {
             let chunk = chunk.map_err(|_| malformed("the body was cut short"))?;
             check((bytes.len() + chunk.len()) as u64)?;
@@ -108,11 +115,19 @@ pub async fn bytes_of(mut request: Request, max_mib: u64) -> Result<Vec<u8>, Pro
         }
         Ok::<_, Problem>(())
     };
-    timeout(watch.timeout, collect)
+    timeout(watch.timeout, reading)
         .await
         .map_err(|_| malformed("the body did not arrive in time"))??;
     watch.is_read.store(true, Ordering::Relaxed);
     Ok(bytes)
+}
+
+fn too_large(max_bytes: u64) -> Problem {
+    let limit = match max_bytes >> 20 {
+        0 => format!("{} KiB", max_bytes >> 10),
+        mib => format!("{mib} MiB"),
+    };
+    Problem::new(Code::TooLarge, format!("the body is larger than {limit}"))
 }
 
 fn is_json(headers: &HeaderMap) -> bool {

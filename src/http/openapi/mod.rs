@@ -18,15 +18,20 @@ use utoipa::{
     },
 };
 
-use super::{Code, Problem, access::Role, input::Limit, problem::MEDIA_TYPE};
+use super::{Code, Problem, access::Audience, input::Limit, problem::MEDIA_TYPE};
 
 const INTRODUCTION: &str = "\
 Flash-sale inventory: never oversold, undersold, lost or doubled.
 
 Keys are sent as `Authorization: Bearer KEY`. The roles are read, shop and admin, and each includes \
-the one before. Every error is `application/problem+json` with a stable `code`.
+the one before. A buyer's browser sends a pass in the same header. Every error is `application/problem+json` with a stable `code`.
 
 **Try it out** sends real requests to this service.";
+
+const ABOUT_PASSES: &str = "\
+A JWT that the shop signs with HS256 and one of `pass_secrets`. Its claims are the buyer (`sub`), the \
+`sale`, its end (`exp`) and optionally `presale`. It acts for that buyer in that sale only, and its \
+bodies cannot name `buyer`, `hold_seconds`, `reference`, `presale`, `weight` or `allocation`.";
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -46,9 +51,11 @@ pub fn base() -> OpenApi {
     let mut document = Base::openapi();
     document.info.license = None;
     document.info.description = Some(INTRODUCTION.into());
-    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    let bearer = || Http::builder().scheme(HttpAuthScheme::Bearer);
+    let pass = bearer().bearer_format("JWT").description(Some(ABOUT_PASSES));
     let components = document.components.get_or_insert_default();
-    components.add_security_scheme("key", bearer);
+    components.add_security_scheme("key", SecurityScheme::Http(bearer().build()));
+    components.add_security_scheme("pass", SecurityScheme::Http(pass.build()));
     // These two belong to no route.
     let mut nowhere = Operation::default();
     add_problems(&mut nowhere, &[Code::NotFound, Code::MethodNotAllowed]);
@@ -56,20 +63,26 @@ pub fn base() -> OpenApi {
     document
 }
 
-/// Adds a route's role and errors: those given, and those that follow from its inputs.
-pub fn annotate(paths: &mut Paths, role: Option<Role>, codes: &[Code]) {
+/// Adds a route's audience and errors: those given, and those that follow from its inputs.
+pub fn annotate(paths: &mut Paths, audience: Option<Audience>, codes: &[Code]) {
     for item in paths.paths.values_mut() {
         let writes = item.get.is_none();
         for operation in [&mut item.get, &mut item.post, &mut item.patch].into_iter().flatten() {
             let mut codes = codes.to_vec();
-            let who =
-                role.map_or("no key".into(), |role| format!("a key with the {} role", role.name()));
-            let about = operation.description.take().map_or(String::new(), |text| text + "\n\n");
-            operation.description = Some(format!("{about}Needs {who}."));
-            if let Some(role) = role {
+            let mut needs = "no key".to_owned();
+            if let Some(Audience { role, takes_passes }) = audience {
+                needs = format!("a key with the {} role", role.name());
                 codes.extend([Code::Unauthorized, Code::Forbidden, Code::InvalidRequest]);
-                operation.security = Some(vec![SecurityRequirement::new("key", [role.name()])]);
+                let mut schemes = vec![SecurityRequirement::new("key", [role.name()])];
+                if takes_passes {
+                    needs += ", or a pass";
+                    codes.extend([Code::RateLimited, Code::Overloaded, Code::Unavailable]);
+                    schemes.push(SecurityRequirement::new("pass", [""; 0]));
+                }
+                operation.security = Some(schemes);
             }
+            let about = operation.description.take().map_or(String::new(), |text| text + "\n\n");
+            operation.description = Some(format!("{about}Needs {needs}."));
             if operation.parameters.as_ref().is_some_and(|list| !list.is_empty()) {
                 codes.push(Code::InvalidRequest);
             }
@@ -110,7 +123,7 @@ fn add_problems(operation: &mut Operation, codes: &[Code]) {
                 "examples": Value::from_iter(examples),
             } },
         });
-        if status == 503 {
+        if [429, 503].contains(&status) {
             response["headers"] = json!({ "Retry-After": { "schema": { "type": "integer" } } });
         }
         let response = serde_json::from_value(response).expect("this is a response object");

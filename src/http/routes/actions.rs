@@ -113,7 +113,8 @@ pub async fn amend(
     IdempotencyHeader(key): IdempotencyHeader,
     OptionalBody(body): OptionalBody<Amendment>,
 ) -> Result<Response, Problem> {
-    let (cart, key) = (orders::cart(body.items, "items")?, key.map(IdempotencyKey::for_amendment));
+    let cart = orders::cart(body.items, "items")?;
+    let key = key.map(|key| caller.own_key(key).for_amendment());
     reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Amend { cart, key }))).await
 }
 

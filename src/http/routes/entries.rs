@@ -22,7 +22,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"buyer": "u-17", "sku": "sneaker"})))]
 pub struct NewEntry {
-    #[schema(value_type = Buyer)]
+    /// Required with a key. A pass names its own.
     buyer: Option<Buyer>,
     sku: Sku,
     /// 1 if left out.
@@ -77,14 +77,17 @@ pub struct EntryPage {
 )]
 pub async fn join(
     State(app): State<App>,
+    caller: Caller,
     Named(sale): Named<SaleName>,
     JsonBody(NewEntry { buyer, sku, quantity, reference }): JsonBody<NewEntry>,
 ) -> Result<Response, Problem> {
+    let buyer = caller.pass.as_ref().map(|pass| pass.buyer.clone()).or(buyer);
     let buyer =
         buyer.ok_or_else(|| Problem::new(Code::BuyerRequired, "an entry needs a `buyer`"))?;
-    let (id, quantity) = (EntryId(Uuid::new_v4()), quantity.unwrap_or(Quantity::MIN));
+    let id = EntryId(Uuid::new_v4());
+    let quantity = quantity.unwrap_or(Quantity::MIN);
     let entry = domain::NewEntry { id, sale, buyer, sku, quantity, reference };
-    reply::create(&app, Command::Join(entry)).await
+    reply::create(&app, caller.confine(Command::Join(entry))).await
 }
 
 /// Change a waiting entry
@@ -131,9 +134,12 @@ pub async fn leave(
 )]
 pub async fn get_entry(
     State(app): State<App>,
+    caller: Caller,
     EntryPath(id): EntryPath,
 ) -> Result<Json<Entry>, Problem> {
-    let entry = app.store.entry(id).await?.ok_or(Refusal::UnknownEntry(id))?;
+    let _turn = app.turn_to_read(&caller).await?;
+    let entry = app.store.entry(id).await?.filter(|entry| caller.may_see_entry(entry));
+    let entry = entry.ok_or(Refusal::UnknownEntry(id))?;
     let rules = app.store.sale(&entry.sale).await?.unwrap_or_default();
     Ok(Json(Entry { status: entry.status.at(app.store.now(), &rules), ..entry }))
 }

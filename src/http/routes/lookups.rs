@@ -14,7 +14,7 @@ use super::export;
 use crate::{
     domain::{Buyer, Order, OrderId, Reference, Refusal, SaleName, Sku, Status, Time},
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{self, Limit, OrderPath, Params},
     },
     store::OrderFilter,
@@ -84,9 +84,12 @@ struct OrderPage {
 )]
 pub async fn get_order(
     State(app): State<App>,
+    caller: Caller,
     OrderPath(id): OrderPath,
 ) -> Result<Json<Order>, Problem> {
-    Ok(Json(app.store.order(id).await?.ok_or(Refusal::UnknownOrder(id))?))
+    let _turn = app.turn_to_read(&caller).await?;
+    let order = app.store.order(id).await?.filter(|order| caller.may_see_order(order));
+    Ok(Json(order.ok_or(Refusal::UnknownOrder(id))?))
 }
 
 /// Find orders
@@ -103,21 +106,20 @@ pub async fn list_orders(
     headers: HeaderMap,
     Params(search): Params<Search>,
 ) -> Result<Response, Problem> {
-    let Search { buyer, reference, sku, sale, status, from, to, after, limit, format, .. } = search;
-    let (confirmed_from, confirmed_to) = (search.confirmed_from, search.confirmed_to);
-    let (newest_first, bom) = (search.sort == Some(Sort::Newest), search.bom.unwrap_or(false));
+    let Search { limit, format, .. } = search;
+    let bom = search.bom.unwrap_or(false);
     let filter = OrderFilter {
-        buyer,
-        reference,
-        sku,
-        sale,
-        status,
-        from,
-        to,
-        confirmed_from,
-        confirmed_to,
-        newest_first,
-        after,
+        buyer: search.buyer,
+        reference: search.reference,
+        sku: search.sku,
+        sale: search.sale,
+        status: search.status,
+        from: search.from,
+        to: search.to,
+        confirmed_from: search.confirmed_from,
+        confirmed_to: search.confirmed_to,
+        newest_first: search.sort == Some(Sort::Newest),
+        after: search.after,
     };
     let vary = [(header::VARY, "Accept")];
     if format.map_or_else(|| prefers_csv(&headers), |format| format == Format::Csv) {

@@ -1,4 +1,4 @@
-//! Every route, with the role that it needs and the errors that are its own. A file per resource.
+//! Every route, with who may call it and the errors that are its own. A file per resource.
 
 mod actions;
 mod adjustments;
@@ -29,18 +29,22 @@ mod webhooks;
 use axum::{Router, middleware::from_fn_with_state};
 use tower::{layer::layer_fn, service_fn};
 use tower_http::validate_request::ValidateRequestHeaderLayer;
+use utoipa::openapi::Paths;
 use utoipa_axum::{
     router::{OpenApiRouter, UtoipaMethodRouter},
     routes,
 };
 
+use self::browsers::Browsers;
 use super::{
     App,
     Code::{self, *},
-    access::Role::{self, Admin, Read, Shop},
+    access::{
+        Audience, LoopbackHost,
+        Role::{self, Admin, Read, Shop},
+    },
     console,
     guard::guard,
-    no_keys::LoopbackHost,
     observe::{Series, observe},
     openapi,
     pacer::pace,
@@ -48,14 +52,16 @@ use super::{
 
 /// `admin_routes` are served too, to admin keys only.
 pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
-    let table = Table { app, routes: OpenApiRouter::with_openapi(openapi::base()) };
-    let table = table.orders().public()?.catalogue().waitlists().history().operations();
+    let browsers = Browsers::new(&app.settings)?;
+    let table = Table { app, browsers, routes: OpenApiRouter::with_openapi(openapi::base()) };
+    let table = table.orders().public().catalogue().waitlists().history().operations();
     let (api, document) = table.routes.split_for_parts();
     let docs =
         openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
     let mut router = api.with_state(app.clone()).merge(docs).merge(console::router());
     if admin_routes.has_routes() {
-        router = router.merge(admin_routes.route_layer(guard(app, Admin, Vec::new())));
+        router =
+            router.merge(admin_routes.route_layer(guard(app, Audience::keys(Admin), Vec::new())));
     }
     router =
         router.fallback(fallback::no_route).method_not_allowed_fallback(fallback::wrong_method);
@@ -72,6 +78,7 @@ pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
 
 struct Table<'a> {
     app: &'a App,
+    browsers: Browsers,
     routes: OpenApiRouter<App>,
 }
 
@@ -87,25 +94,29 @@ impl Table<'_> {
         let confirming =
             [&[UnknownOrder, OrderCancelled, HoldExpired, OrderChanged], &taking[..]].concat();
         let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
-        self.guarded(Shop, routes!(orders::create_order), &buying)
+        self.with_passes(Shop, routes!(orders::create_order), &buying)
             .guarded(Shop, routes!(batch::create_orders), &[])
             .guarded(Shop, routes!(actions::confirm), &confirming)
-            .guarded(
+            .with_passes(
                 Shop,
                 routes!(actions::cancel),
                 &[UnknownOrder, OrderConfirmed, OrderInPayment],
             )
             .guarded(Shop, routes!(actions::extend), &not_held)
-            .guarded(Shop, routes!(actions::amend), &[&adding[..], &not_held].concat())
+            .with_passes(
+                Shop,
+                routes!(actions::amend),
+                &[&adding[..], &not_held, &[OrderInPayment]].concat(),
+            )
             .guarded(Shop, routes!(actions::take_return), &returning)
-            .guarded(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
+            .with_passes(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
             .list(routes!(lookups::list_orders), &[])
     }
 
-    fn public(self) -> anyhow::Result<Self> {
-        self.cached(routes!(stock::get_stock), &[UnknownSku, Unauthorized, Forbidden])?
-            .cached(routes!(stock::get_sale_stock), &[UnknownSale])?
-            .cached(routes!(entry_status::get_standing), &[UnknownEntry])?
+    fn public(self) -> Self {
+        self.cached(routes!(stock::get_stock), &[UnknownSku, Unauthorized, Forbidden])
+            .cached(routes!(stock::get_sale_stock), &[UnknownSale])
+            .cached(routes!(entry_status::get_standing), &[UnknownEntry])
             .cached(routes!(draws::get_draw), &[UnknownSale, NoWaitlist])
     }
 
@@ -139,10 +150,14 @@ impl Table<'_> {
             [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired, EntryExists]].concat();
         let changing = [&LIMITS[..], &[UnknownEntry, UnknownSku, EntryNotWaiting]].concat();
         let drawing = [&listed[..], &[SaleNotStarted, SalePaused, ValueNotAwaited]].concat();
-        self.guarded(Shop, routes!(entries::join), &joining)
-            .guarded(Shop, routes!(entries::change_entry), &changing)
-            .guarded(Shop, routes!(entries::leave), &[UnknownEntry, OrderConfirmed])
-            .guarded(Read, routes!(entries::get_entry), &[UnknownEntry, Unavailable])
+        self.with_passes(Shop, routes!(entries::join), &joining)
+            .with_passes(Shop, routes!(entries::change_entry), &changing)
+            .with_passes(
+                Shop,
+                routes!(entries::leave),
+                &[UnknownEntry, OrderConfirmed, OrderInPayment],
+            )
+            .with_passes(Read, routes!(entries::get_entry), &[UnknownEntry, Unavailable])
             .list(routes!(entries::list_entries), &[UnknownSale])
             .guarded(Admin, routes!(draws::give_value), &drawing)
     }
@@ -161,15 +176,16 @@ impl Table<'_> {
     fn operations(self) -> Self {
         self.guarded(Read, routes!(health::audit), &[Unavailable])
             .guarded(Read, routes!(health::metrics), &[])
-            .guarded(Read, routes!(me::get_me), &[])
+            .with_passes(Read, routes!(me::get_me), &[UnknownSale])
             .open(routes!(health::healthz), &[])
             .open(routes!(health::readyz), &[Unavailable])
     }
 
     /// A read that browsers make.
-    fn cached(self, route: UtoipaMethodRouter<App>, codes: &[Code]) -> anyhow::Result<Self> {
-        let route = browsers::allow(self.app, route)?;
-        Ok(self.open(route, &[codes, &[Overloaded, Unavailable]].concat()))
+    fn cached(mut self, route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
+        let (schemas, paths, handler) = route;
+        let handler = self.browsers.public(path_of(&paths), handler.with_state(self.app.clone()));
+        self.open((schemas, paths, handler), &[codes, &[Overloaded, Unavailable]].concat())
     }
 
     fn open(self, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
@@ -183,10 +199,32 @@ impl Table<'_> {
         self.guarded(Read, route, &[codes, &[Overloaded, Unavailable]].concat())
     }
 
-    fn guarded(self, role: Role, mut route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
-        openapi::annotate(&mut route.1, Some(role), codes);
-        let guard = guard(self.app, role, openapi::query_parameters(&route.1));
-        route.2 = route.2.with_state(self.app.clone()).route_layer(guard);
+    /// For keys only.
+    fn guarded(self, role: Role, route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
+        let route = self.behind_guard(Audience::keys(role), route, codes);
         Table { routes: self.routes.routes(route), ..self }
     }
+
+    /// For keys, and for a buyer's pass. These are all the routes that a pass can reach.
+    fn with_passes(mut self, role: Role, route: UtoipaMethodRouter<App>, codes: &[Code]) -> Self {
+        let (schemas, paths, handler) =
+            self.behind_guard(Audience::keys_and_passes(role), route, codes);
+        let handler = self.browsers.personal(path_of(&paths), handler);
+        Table { routes: self.routes.routes((schemas, paths, handler)), ..self }
+    }
+
+    fn behind_guard(
+        &self,
+        audience: Audience,
+        (schemas, mut paths, handler): UtoipaMethodRouter<App>,
+        codes: &[Code],
+    ) -> UtoipaMethodRouter<App> {
+        openapi::annotate(&mut paths, Some(audience), codes);
+        let guard = guard(self.app, audience, openapi::query_parameters(&paths));
+        (schemas, paths, handler.with_state(self.app.clone()).route_layer(guard))
+    }
+}
+
+fn path_of(route: &Paths) -> &str {
+    route.paths.keys().next().expect("a route has a path")
 }

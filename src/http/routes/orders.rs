@@ -11,7 +11,7 @@ use crate::{
         Quantity, Reference, Sku,
     },
     http::{
-        App, Problem,
+        App, Caller, Problem,
         input::{IdempotencyHeader, JsonBody, Object},
     },
 };
@@ -41,10 +41,15 @@ macro_rules! order_body {
 
         impl $name {
             pub fn purchase(self, key: Option<IdempotencyKey>) -> Result<Purchase, Problem> {
-                let $name { sku, quantity, items, buyer, hold_seconds: hold, reference, .. } = self;
-                let (cart, key) = (either(sku, quantity, items)?, key.map(IdempotencyKey::for_order));
-                let (presale, allocation) = (self.presale.unwrap_or(false), self.allocation);
-                Ok(Purchase { cart, buyer, reference, hold, presale, allocation, key })
+                Ok(Purchase {
+                    cart: either(self.sku, self.quantity, self.items)?,
+                    buyer: self.buyer,
+                    reference: self.reference,
+                    hold: self.hold_seconds,
+                    presale: self.presale.unwrap_or(false),
+                    allocation: self.allocation,
+                    key: key.map(IdempotencyKey::for_order),
+                })
             }
         }
     };
@@ -86,7 +91,7 @@ pub fn cart(items: Vec<Object<Line>>, field: &str) -> Result<Cart, Problem> {
 /// Buy or hold units
 ///
 /// A 201 means that the order is committed. A repeat of an `Idempotency-Key` gets the same order as
-/// it now stands, so read its `status`.
+/// it now stands, so read its `status`. With a pass it is always a hold, of the sale's `hold_seconds`.
 #[utoipa::path(
     post, path = "/orders", tag = "orders", params(IdempotencyHeader),
     request_body(content = NewOrder, examples(
@@ -101,11 +106,16 @@ pub fn cart(items: Vec<Object<Line>>, field: &str) -> Result<Cart, Problem> {
 )]
 pub async fn create_order(
     State(app): State<App>,
+    caller: Caller,
     IdempotencyHeader(key): IdempotencyHeader,
     JsonBody(order): JsonBody<NewOrder>,
 ) -> Result<Response, Problem> {
-    let purchase = order.purchase(key)?;
+    let mut purchase = order.purchase(key.map(|key| caller.own_key(key)))?;
+    if let Some(pass) = &caller.pass {
+        purchase.buyer = Some(pass.buyer.clone());
+        purchase.presale = pass.is_for_presale();
+    }
     let cart = purchase.cart.clone();
-    let answer = reply::create(&app, Command::Buy(purchase)).await;
+    let answer = reply::create(&app, caller.confine(Command::Buy(purchase))).await;
     answer.inspect_err(|problem| count_refusal(&app, &cart, problem))
 }

@@ -18,7 +18,7 @@ use crate::{
     domain::{Refusal, SaleName, Sku, Stock, Time},
     http::{
         App, Problem,
-        access::Role,
+        access::{Audience, Role},
         input::{Named, Params},
     },
 };
@@ -67,7 +67,7 @@ pub async fn get_stock(
 ) -> Result<Response, Problem> {
     let unknown = || Refusal::UnknownSku(sku.clone());
     if fresh == Some(true) {
-        app.access.check(request.headers(), Role::Read)?;
+        app.access.admit(request.headers(), Audience::keys(Role::Read))?;
         // Unboxed, the query's kilobytes would be part of every cached read's future.
         let stock = Json(Box::pin(app.store.stock(&sku)).await?.ok_or_else(unknown)?);
         return Ok(([(header::CACHE_CONTROL, "no-store")], stock).into_response());

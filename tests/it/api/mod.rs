@@ -25,6 +25,7 @@ mod lookups;
 mod odd_names;
 mod one_commit;
 mod order_limits;
+mod passes;
 mod presales;
 mod public_reads;
 mod reports;

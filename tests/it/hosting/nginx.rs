@@ -3,10 +3,13 @@
 use std::{fs, process::Command};
 
 use flashstock::internals::local::{Process, Proxy, Scratch, free_port, loopback};
+use reqwest::Method;
 use serde_json::json;
 
 use super::sells;
 use crate::{servers, service::rig::*, support::*};
+
+const EXAMPLE: &str = include_str!("../../../config/nginx.conf");
 
 /// `site` listens on port 8080, which is replaced.
 async fn nginx(site: &str) -> (Process, Scratch, Client) {
@@ -34,7 +37,8 @@ async fn nginx(site: &str) -> (Process, Scratch, Client) {
 async fn the_example_sells_passes_odd_names_and_large_files_and_survives_an_instance() {
     let mut app = TestApp::builder().instances(2).start().await;
     let [one, two] = [0, 1].map(|index| app.at(index).url().replace("http://", ""));
-    let site = include_str!("../../../config/nginx.conf");
+    let site =
+        EXAMPLE.replace("listen 8090", &format!("listen {}", loopback(free_port().unwrap())));
     let (_nginx, _folder, client) =
         nginx(&site.replace("127.0.0.1:8081", &one).replace("127.0.0.1:8082", &two)).await;
 
@@ -85,4 +89,38 @@ async fn an_export_that_fails_midway_is_an_error_behind_http_1_0() {
         let answer = export.await.unwrap();
         assert!(answer.is_err() || answer.is_ok_and(|it| it.status == 502), "killed: {is_killed}");
     }
+}
+
+#[tokio::test]
+#[ignore = "needs nginx; `make test-proxies` runs it"]
+async fn the_examples_port_for_buyers_has_the_public_routes_and_those_of_a_pass_only() {
+    let app = TestApp::builder().keys().passes().start().await;
+    let instance = app.url().replace("http://", "");
+    let address = loopback(free_port().unwrap());
+    let site = EXAMPLE.replace("127.0.0.1:8081", &instance).replace("127.0.0.1:8082", &instance);
+    let (_nginx, _folder, _) =
+        nginx(&site.replace("listen 8090", &format!("listen {address}"))).await;
+    let buyers = Client::new(format!("http://{address}"));
+    let reaches = async |method: Method, path: &str| {
+        buyers.send(Request::new(method, path)).await.header("x-request-id").is_some()
+    };
+
+    for (path, item) in app.get("/openapi.json").await["paths"].as_object().unwrap() {
+        let filled = path.replace("{sku}", "a%2Fb").replace(['{', '}'], "");
+        for (method, operation) in item.as_object().unwrap() {
+            let method: Method = method.to_uppercase().parse().unwrap();
+            let is_public =
+                app.anonymous().send(Request::new(method.clone(), &filled)).await.status != 401;
+            let is_probe = ["/healthz", "/readyz"].contains(&path.as_str());
+            let is_for_buyers =
+                is_public && !is_probe || operation["security"].to_string().contains("pass");
+            assert_eq!(reaches(method.clone(), &filled).await, is_for_buyers, "{method} {path}");
+            assert!(!is_for_buyers || reaches(Method::OPTIONS, &filled).await, "OPTIONS {path}");
+        }
+    }
+    assert!(reaches(Method::GET, "/widget.js?v=2").await);
+    for path in ["/", "/docs", "/openapi.json"] {
+        assert!(!reaches(Method::GET, path).await, "{path}");
+    }
+    app.finish().await;
 }

@@ -244,3 +244,20 @@ async fn it_prints_webhook_deliveries_if_asked() {
     }
     assert!(process.terminate().await.unwrap().success());
 }
+
+#[tokio::test]
+async fn the_commands_that_it_prints_make_a_hold_with_its_pass() {
+    let desk = Desk::new();
+    let mut dev = desk.start().await;
+    dev.process.wait_for_output("$PASS").await.unwrap();
+    let output = dev.process.output();
+    let is_command = |line: &&str| line.starts_with("  curl ") || line.starts_with("  PASS=");
+    let script = Vec::from_iter(output.lines().filter(is_command)).join("\n");
+
+    let mut shell = tokio::process::Command::new("sh");
+    shell.args(["-ec", &script]).env("no_proxy", "*").output().await.unwrap();
+
+    let holds = dev.get("/orders?buyer=ann&status=held").await;
+    assert_eq!(holds["orders"][0]["items"][0]["sku"], "demo-cap");
+    dev.press_ctrl_c().await;
+}

@@ -40,6 +40,7 @@ async fn a_bad_setting_is_named_and_no_key_is_quoted() {
         ("cors_origins = [\"shop.example\"]", "cors_origins"),
         ("cache_control = \"a\\nb\"", "cache_control"),
         ("admin_keys = \"hush\"", "admin_keys"),
+        ("pass_secrets = \"hush\"", "pass_secrets"),
         ("admin_keys = [\"hush hush\"]", "admin_keys"),
         ("admin_keys = [\"hush", "line 1"),
         ("admin_keys = [\": hush-hush-hush-hush-hush\"]", "`admin_keys`: a key's name"),

@@ -7,7 +7,9 @@ use futures_util::future::join_all;
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use tokio::process::Command;
 
-use super::{Answers, BINARY, Client, PATIENCE, Request, get, instance::Instance, isolated};
+use super::{
+    Answers, BINARY, Client, PASS_SECRET, PATIENCE, Request, get, instance::Instance, isolated,
+};
 use crate::servers;
 
 pub const READ_KEY: &str = "test-key-that-may-read";
@@ -47,6 +49,13 @@ impl Builder {
         self.base.read_keys = vec![READ_KEY.into()];
         self.base.shop_keys = vec![SHOP_KEY.into()];
         self.base.admin_keys = vec![ADMIN_KEY.into()];
+        self
+    }
+
+    /// Takes passes, as many as a test can send.
+    pub fn passes(mut self) -> Self {
+        self.base.pass_secrets = vec![PASS_SECRET.into()];
+        self.base.pass_requests_per_second = 100_000;
         self
     }
 

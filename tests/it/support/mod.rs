@@ -5,6 +5,7 @@ mod app;
 mod certificates;
 mod client;
 mod instance;
+mod pass;
 mod receiver;
 mod request;
 
@@ -15,9 +16,10 @@ use std::{
 };
 
 pub use answer::{Answer, Answers};
-pub use app::{ADMIN_KEY, READ_KEY, SHOP_KEY, TestApp};
+pub use app::{ADMIN_KEY, Builder, READ_KEY, SHOP_KEY, TestApp};
 pub use certificates::Certificates;
 pub use client::Client;
+pub use pass::{PASS_SECRET, claims, sign, sign_as, unix_now};
 pub use receiver::{Receiver, SECRET};
 pub use request::{Request, act, buy, encode, get, order, post};
 

@@ -7,8 +7,10 @@ use axum::{
 };
 use tower_http::validate_request::ValidateRequest;
 
-use super::{Code, Problem};
-use crate::loopback::is_loopback;
+use crate::{
+    http::{Code, Problem},
+    loopback::is_loopback,
+};
 
 /// Another `Host` came through a proxy, or from a page that has pointed its own name at loopback.
 #[derive(Clone)]

@@ -1,11 +1,9 @@
-//! Who may call what.
+//! API keys and their roles.
 
 use anyhow::{Context, ensure};
-use axum::http::{HeaderMap, header};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::{Code, Problem, no_keys};
 use crate::{
     domain::Actor,
     settings::{Settings, name_and_key},
@@ -35,9 +33,9 @@ impl Role {
 }
 
 /// API keys are compared as digests, so not even their length shows in the time taken.
-pub struct Access(Vec<ApiKey>);
+pub struct Keys(Vec<ApiKey>);
 
-pub(super) struct ApiKey {
+pub struct ApiKey {
     digest: [u8; 32],
     pub role: Role,
     pub actor: Actor,
@@ -63,8 +61,8 @@ impl ApiKey {
     }
 }
 
-impl Access {
-    pub fn new(settings: &Settings) -> anyhow::Result<Access> {
+impl Keys {
+    pub fn new(settings: &Settings) -> anyhow::Result<Keys> {
         let lists = [
             (Role::Read, &settings.read_keys),
             (Role::Shop, &settings.shop_keys),
@@ -90,42 +88,16 @@ impl Access {
                  do all that an admin may, set `allow_no_keys` (FLASHSTOCK_ALLOW_NO_KEYS=true)"
             );
         }
-        Ok(Access(api_keys))
+        Ok(Keys(api_keys))
     }
 
-    pub fn is_open(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn check(&self, headers: &HeaderMap, needed: Role) -> Result<(), Problem> {
-        if self.is_open() {
-            return no_keys::check_origin(headers);
-        }
-        let name = needed.name();
-        match self.key_in(headers) {
-            None if bearer(headers).is_none() => {
-                let detail =
-                    format!("send a key with the {name} role as `Authorization: Bearer KEY`");
-                Err(Problem::new(Code::Unauthorized, detail))
-            }
-            None => {
-                Err(Problem::new(Code::Unauthorized, "the bearer key is not one of this service's"))
-            }
-            Some(api_key) if api_key.role < needed => {
-                Err(Problem::new(Code::Forbidden, format!("this needs a key with the {name} role")))
-            }
-            Some(_) => Ok(()),
-        }
-    }
-
     /// One that is listed twice has its higher role, which comes later.
-    pub(super) fn key_in(&self, headers: &HeaderMap) -> Option<&ApiKey> {
-        let digest = Sha256::digest(bearer(headers)?);
+    pub fn find(&self, text: &str) -> Option<&ApiKey> {
+        let digest = Sha256::digest(text);
         self.0.iter().rfind(|known| known.digest.ct_eq(&digest).into())
     }
-}
-
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, api_key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| api_key.trim())
 }

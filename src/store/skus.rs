@@ -25,7 +25,7 @@ pub struct SkuFilter<'a> {
     pub after: &'a str,
 }
 
-/// The table's columns, in their order.
+/// The table's columns, in their order. A load leaves out the terms that are a plain SKU's.
 #[derive(sqlx::Type, sqlx::FromRow)]
 #[sqlx(type_name = "skus")]
 pub(super) struct SkuRow {
@@ -33,12 +33,12 @@ pub(super) struct SkuRow {
     sale: Option<SaleName>,
     segments: i16,
     supplied: i64,
-    parts: Vec<Sku>,
-    quantities: Vec<i32>,
-    capped: bool,
-    counts_as: i32,
-    archived: bool,
-    shown_in: Vec<SaleName>,
+    parts: Option<Vec<Sku>>,
+    quantities: Option<Vec<i32>>,
+    capped: Option<bool>,
+    counts_as: Option<i32>,
+    archived: Option<bool>,
+    shown_in: Option<Vec<SaleName>>,
 }
 
 impl SkuRow {
@@ -49,24 +49,26 @@ impl SkuRow {
             sale: product.sale.clone(),
             segments: product.segments.into(),
             supplied: product.supplied,
-            parts: terms.uses.iter().map(|part| part.sku.clone()).collect(),
-            quantities: terms.uses.iter().map(|part| part.quantity as i32).collect(),
-            capped: terms.capped,
-            counts_as: terms.counts_as as i32,
-            archived: terms.archived,
-            shown_in: terms.shown_in.to_vec(),
+            parts: Some(terms.uses.iter().map(|part| part.sku.clone()).collect()),
+            quantities: Some(terms.uses.iter().map(|part| part.quantity as i32).collect()),
+            capped: Some(terms.capped),
+            counts_as: Some(terms.counts_as as i32),
+            archived: Some(terms.archived),
+            shown_in: Some(terms.shown_in.to_vec()),
         }
     }
 
     /// The product comes without its stock rows.
     pub fn named(self) -> (Sku, Product) {
         let part = |(sku, quantity): (Sku, i32)| Part { sku, quantity: quantity.into() };
+        let parts = self.parts.unwrap_or_default();
+        let quantities = self.quantities.unwrap_or_default();
         let terms = SkuTerms {
-            uses: self.parts.into_iter().zip(self.quantities).map(part).collect(),
-            capped: self.capped,
-            counts_as: self.counts_as.into(),
-            archived: self.archived,
-            shown_in: self.shown_in.into(),
+            uses: parts.into_iter().zip(quantities).map(part).collect(),
+            capped: self.capped.unwrap_or(true),
+            counts_as: self.counts_as.unwrap_or(1).into(),
+            archived: self.archived.unwrap_or(false),
+            shown_in: self.shown_in.unwrap_or_default().into(),
         };
         let product = Product {
             sale: self.sale,

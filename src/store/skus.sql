@@ -1,8 +1,13 @@
 -- `skus`: each SKU's sale, supply and terms.
 
+-- A term that is a plain SKU's is sent as NULL. Postgres keeps a buffer for each other field of each
+-- record, which would double the time of a load with many SKUs.
 CREATE FUNCTION read_skus(names text[]) RETURNS skus[] LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN ARRAY(SELECT k FROM skus k WHERE sku = ANY (names));
+    RETURN ARRAY(
+        SELECT (sku, sale, segments, supplied, nullif(parts, '{}'), nullif(quantities, '{}'), nullif(capped, true),
+                nullif(counts_as, 1), nullif(archived, false), nullif(shown_in, '{}'))::skus
+        FROM skus WHERE sku = ANY (names));
 END $$;
 
 -- A SKU's row has no version: whoever changes it also writes all of its stock rows.

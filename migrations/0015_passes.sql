@@ -4,4 +4,4 @@ ALTER TABLE sales ADD hold_seconds bigint CONSTRAINT hold_is_positive CHECK (hol
 -- Set once the shop has extended the hold.
 ALTER TABLE orders ADD in_payment boolean;
 UPDATE orders SET in_payment = true
-WHERE status = 'held' AND expires_at > created_at + hold_seconds * interval '1 s';
+WHERE status IN ('held', 'expired') AND expires_at > created_at + hold_seconds * interval '1 s';

@@ -11,12 +11,12 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::import_report::{
-    counted, print_bad_rows, print_notes, print_steps, summary, units_left_out,
+    counted, print_bad_rows, print_notes, print_rows, summary, units_left_out,
 };
 use crate::{
     client::Client,
     domain::{IdempotencyKey, Reason, SaleName},
-    import::{self, ImportTerms, Limits, Plan, Remote, StockList, Unfit, Update, Wanted},
+    import::{self, ImportPlan, ImportTerms, Limits, Remote, StockList, Unfit, Update, Wanted},
     settings::name_and_key,
 };
 
@@ -90,7 +90,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A file's own mistakes are told without the service, which may be out of reach.
     let is_refused = list.items.is_empty() || !list.bad_rows.is_empty() && !skip_bad_rows;
     let catalogue = if is_refused { None } else { reach(&service, dry_run).await? };
-    let mut plan = Plan::new(list, terms, catalogue).await?;
+    let mut plan = ImportPlan::new(list, terms, catalogue).await?;
     if !dry_run {
         plan.hold_to_preview(args.preview_id.as_deref());
     }
@@ -100,7 +100,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bad_rows_foreseen = plan.bad_rows().len();
     let loaded = if dry_run { Ok(()) } else { load(&mut plan, &service).await };
     let mut out = BufWriter::new(stdout());
-    print_steps(&mut out, &plan, dry_run)?;
+    print_rows(&mut out, &plan, dry_run)?;
     let bad_rows = print_bad_rows(&plan)?;
     writeln!(out, "{}", summary(&plan, dry_run, bad_rows))?;
     out.flush()?;
@@ -132,7 +132,7 @@ fn read(path: &Path, wanted: &Wanted) -> anyhow::Result<StockList> {
     import::read(bytes, wanted, LIMITS)
 }
 
-fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
+fn check(plan: &ImportPlan, skip_bad_rows: bool) -> anyhow::Result<()> {
     let checked = plan.check(skip_bad_rows);
     if let Err(Unfit::BadRows(_)) = checked {
         let bad_rows = counted(print_bad_rows(plan)? as i128, "bad row");
@@ -143,10 +143,10 @@ fn check(plan: &Plan, skip_bad_rows: bool) -> anyhow::Result<()> {
     Ok(checked?)
 }
 
-async fn load(plan: &mut Plan, service: &Remote) -> anyhow::Result<()> {
+async fn load(plan: &mut ImportPlan, service: &Remote) -> anyhow::Result<()> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} SKUs, {eta} left")?;
-    let pending = plan.steps.iter().filter(|step| step.is_pending()).count();
+    let pending = plan.planned.iter().filter(|row| row.is_pending()).count();
     let bar = ProgressBar::new(pending as u64).with_style(style);
     let loaded = plan.load(service, |done| bar.inc(done as u64)).await;
     bar.finish_and_clear();

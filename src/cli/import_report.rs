@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write, stderr};
 
 use crate::{
     domain::Supply,
-    import::{Effect, Note, Plan, Remark, Step, Summary},
+    import::{Effect, ImportPlan, Note, PlannedRow, Remark, Summary},
 };
 
 /// Outside a dry run, so many SKUs that are left alone are named.
 const NAMED: usize = 20;
 
-pub fn print_notes(plan: &Plan) -> io::Result<()> {
+pub fn print_notes(plan: &ImportPlan) -> io::Result<()> {
     let mut out = BufWriter::new(stderr());
     if let Some(platform) = plan.platform {
         writeln!(out, "read as an export from {platform}")?;
@@ -31,7 +31,7 @@ pub fn print_notes(plan: &Plan) -> io::Result<()> {
 }
 
 /// Gives their number.
-pub fn print_bad_rows(plan: &Plan) -> io::Result<usize> {
+pub fn print_bad_rows(plan: &ImportPlan) -> io::Result<usize> {
     let mut out = BufWriter::new(stderr());
     let bad_rows = plan.bad_rows();
     bad_rows.iter().try_for_each(|Remark { line, text }| writeln!(out, "line {line}: {text}"))?;
@@ -40,21 +40,26 @@ pub fn print_bad_rows(plan: &Plan) -> io::Result<usize> {
 
 /// A dry run names every SKU. A load names those that may be a surprise: the ones that an update
 /// made, or else the first few that were left alone.
-pub fn print_steps(out: &mut impl Write, plan: &Plan, dry_run: bool) -> io::Result<()> {
+pub fn print_rows(out: &mut impl Write, plan: &ImportPlan, dry_run: bool) -> io::Result<()> {
     let (surprise, most) = match plan.terms.update {
         Some(_) => (Effect::Created, usize::MAX),
         None => (Effect::Unchanged, NAMED),
     };
-    let is_named = |step: &&Step| dry_run || step.outcome.effect == surprise && !step.is_pending();
-    for step in plan.steps.iter().filter(is_named).take(if dry_run { usize::MAX } else { most }) {
-        if let Some(said) = describe(step, plan, dry_run) {
-            writeln!(out, "line {}: {said}", step.item.line)?;
+    let is_named =
+        |row: &&PlannedRow| dry_run || row.outcome.effect == surprise && !row.is_pending();
+    for row in plan.planned.iter().filter(is_named).take(if dry_run { usize::MAX } else { most }) {
+        if let Some(said) = describe(row, plan, dry_run) {
+            writeln!(out, "line {}: {said}", row.item.line)?;
         }
     }
     Ok(())
 }
 
-fn describe(Step { item, outcome, .. }: &Step, plan: &Plan, dry_run: bool) -> Option<String> {
+fn describe(
+    PlannedRow { item, outcome, .. }: &PlannedRow,
+    plan: &ImportPlan,
+    dry_run: bool,
+) -> Option<String> {
     let sku = &*item.sku;
     let stock = outcome.before.map(|it| format!(" with stock {}", it.stock)).unwrap_or_default();
     let is_outside = plan.terms.sale.is_some() && outcome.sale != plan.terms.sale;
@@ -87,7 +92,7 @@ fn differences(was: Supply, after: Supply) -> String {
     said
 }
 
-pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
+pub fn summary(plan: &ImportPlan, dry_run: bool, bad_rows: usize) -> String {
     let Summary { created, created_units, updated, unchanged, added_before, .. } =
         plan.summary(dry_run);
     let skus = counted(created as i128, "SKU");
@@ -115,7 +120,7 @@ pub fn summary(plan: &Plan, dry_run: bool, bad_rows: usize) -> String {
 }
 
 /// To follow a number of bad rows. A count that cannot be read adds nothing.
-pub fn units_left_out(plan: &Plan) -> String {
+pub fn units_left_out(plan: &ImportPlan) -> String {
     match plan.summary(true).left_out_units {
         0 => String::new(),
         units => format!(", with at least {}", counted(units, "unit")),

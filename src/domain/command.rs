@@ -81,7 +81,7 @@ impl Command {
                 Ok(reply)
             }
             Command::ByPass { buyer, sale, command } => {
-                let pass = Pass::new(draft, buyer, sale)?;
+                let pass = Pass { buyer, sale };
                 match &**command {
                     Command::Buy(purchase) => pass.buy(draft, purchase),
                     Command::Order(id, action) => pass.act(draft, *id, action),

@@ -2,42 +2,28 @@
 //! way that lets it hold more than the sale's limit.
 
 use crate::domain::{
-    Action, Buyer, Cart, Draft, EntryChanges, EntryId, HoldSeconds, NewEntry, OrderId, Purchase,
-    Refusal, Reply, SaleName, Status, Stop,
+    Action, Buyer, Cart, Draft, EntryChanges, EntryId, HoldSeconds, NewEntry, Order, OrderId,
+    Purchase, Refusal, Reply, SaleName, Status, Stop,
     orders::{actions, buy},
     waitlists::entries,
 };
 
 pub struct Pass<'a> {
-    buyer: &'a Buyer,
-    sale: &'a SaleName,
-    limit: i64,
-    hold: HoldSeconds,
+    pub buyer: &'a Buyer,
+    pub sale: &'a SaleName,
 }
 
-impl<'a> Pass<'a> {
+impl Pass<'_> {
     pub const FORBIDDEN: Refusal = Refusal::NotForPass("a pass may not do this");
-
-    pub fn new(draft: &Draft, buyer: &'a Buyer, sale: &'a SaleName) -> Result<Self, Stop> {
-        let rules = draft.sale(sale)?.rules;
-        let lacks = match (rules.per_buyer_limit, rules.hold_seconds) {
-            (Some(limit), Some(seconds)) => {
-                return Ok(Pass { buyer, sale, limit, hold: HoldSeconds(seconds) });
-            }
-            (None, Some(_)) => "a `per_buyer_limit`",
-            (Some(_), None) => "`hold_seconds`",
-            (None, None) => "a `per_buyer_limit` and `hold_seconds`",
-        };
-        Err(Refusal::TakesNoPasses { sale: sale.clone(), lacks }.into())
-    }
 
     pub fn buy(&self, draft: &mut Draft, asked: &Purchase) -> Result<Reply, Stop> {
         let hold = match draft.order_with_key(asked.key)? {
-            // A retry replays, even if the sale's holds have been given another length since.
+            // A retry replays, whatever has become of the sale's rules since.
             Some(first) => first.hold_seconds.map(|seconds| HoldSeconds(seconds.into())),
             None => {
+                let hold = self.check_sale(draft)?;
                 self.check_cart(draft, &asked.cart)?;
-                Some(self.hold)
+                Some(hold)
             }
         };
         let buyer = Some(self.buyer.clone());
@@ -45,11 +31,18 @@ impl<'a> Pass<'a> {
     }
 
     pub fn act(&self, draft: &mut Draft, id: OrderId, action: &Action) -> Result<Reply, Stop> {
-        self.check_hold(draft, id)?;
-        match action {
-            Action::Amend { cart, .. } => self.check_cart(draft, cart)?,
-            Action::Cancel { .. } => {}
-            _ => return Err(Self::FORBIDDEN.into()),
+        if !draft.order(id)?.is_of(self.buyer, self.sale) {
+            return Err(Refusal::UnknownOrder(id).into());
+        }
+        // A retry replays, even once payment has begun.
+        if !draft.has_receipt(action.receipt(id))? {
+            self.check_sale(draft)?;
+            check_hold(draft.order(id)?)?;
+            match action {
+                Action::Amend { cart, .. } => self.check_cart(draft, cart)?,
+                Action::Cancel { .. } => {}
+                _ => return Err(Self::FORBIDDEN.into()),
+            }
         }
         actions::act(draft, id, action)
     }
@@ -58,6 +51,7 @@ impl<'a> Pass<'a> {
         if entry.sale != *self.sale || entry.buyer != *self.buyer {
             return Err(Self::FORBIDDEN.into());
         }
+        self.check_sale(draft)?;
         self.check_cart(draft, &Cart::single(entry.sku.clone(), entry.quantity))?;
         entries::join(draft, entry)
     }
@@ -77,9 +71,21 @@ impl<'a> Pass<'a> {
     pub fn leave(&self, draft: &mut Draft, id: EntryId) -> Result<Reply, Stop> {
         self.check_entry(draft, id)?;
         if let Some(offer) = draft.entry(id)?.order_id {
-            self.check_hold(draft, offer)?;
+            check_hold(draft.order(offer)?)?;
         }
         entries::leave(draft, id)
+    }
+
+    /// Gives the length of its holds.
+    fn check_sale(&self, draft: &Draft) -> Result<HoldSeconds, Stop> {
+        let rules = draft.sale(self.sale)?.rules;
+        let lacks = match (rules.per_buyer_limit, rules.hold_seconds) {
+            (Some(_), Some(seconds)) => return Ok(HoldSeconds(seconds)),
+            (None, Some(_)) => "a `per_buyer_limit`",
+            (Some(_), None) => "`hold_seconds`",
+            (None, None) => "a `per_buyer_limit` and `hold_seconds`",
+        };
+        Err(Refusal::TakesNoPasses { sale: self.sale.clone(), lacks }.into())
     }
 
     fn check_cart(&self, draft: &Draft, cart: &Cart) -> Result<(), Stop> {
@@ -92,31 +98,13 @@ impl<'a> Pass<'a> {
             }
             match product.terms.counts_as {
                 0 => most_of_an_extra = most_of_an_extra.max(*quantity),
-                _ => counted += quantity,
+                each => counted += quantity * each,
             }
         }
         // No limit counts an extra, so one browser could otherwise hold them all.
-        if most_of_an_extra > 0 && (counted == 0 || most_of_an_extra > self.limit) {
-            let why =
-                "a pass buys an extra only beside another SKU, and no more of it than the limit";
+        if most_of_an_extra > counted {
+            let why = "a pass buys no more of an extra than the rest of its order counts";
             return Err(Refusal::NotForPass(why).into());
-        }
-        Ok(())
-    }
-
-    fn check_hold(&self, draft: &Draft, id: OrderId) -> Result<(), Stop> {
-        let order = draft.order(id)?;
-        if !order.is_of(self.buyer, self.sale) {
-            return Err(Refusal::UnknownOrder(id).into());
-        }
-        if order.allocation.is_some() {
-            return Err(
-                Refusal::NotForPass("a pass cannot change an order on an allocation").into()
-            );
-        }
-        // One that has expired may yet be paid, and reacquired.
-        if order.in_payment && matches!(order.status, Status::Held | Status::Expired) {
-            return Err(Refusal::OrderInPayment.into());
         }
         Ok(())
     }
@@ -126,6 +114,18 @@ impl<'a> Pass<'a> {
         if entry.sale != *self.sale || entry.buyer.as_ref() != Some(self.buyer) {
             return Err(Refusal::UnknownEntry(id).into());
         }
+        self.check_sale(draft)?;
         Ok(())
     }
+}
+
+fn check_hold(order: &Order) -> Result<(), Refusal> {
+    if order.allocation.is_some() {
+        return Err(Refusal::NotForPass("a pass cannot change an order on an allocation"));
+    }
+    // One that has expired may yet be paid, and reacquired.
+    if order.in_payment && matches!(order.status, Status::Held | Status::Expired) {
+        return Err(Refusal::OrderInPayment);
+    }
+    Ok(())
 }

@@ -36,7 +36,7 @@ pub use self::{
     foresee::{foresee, needs_preview},
     list::StockList,
     notes::{Note, Remark},
-    plan::{Plan, Step, Summary, Unfit},
+    plan::{ImportPlan, PlannedRow, Summary, Unfit},
     remote::Remote,
     terms::{Count, Effect, ImportTerms, MAX_ITEMS, Outcome, Update},
 };

@@ -15,17 +15,17 @@ use super::{
 };
 use crate::domain::{Supply, Units};
 
-pub struct Step {
+pub struct PlannedRow {
     pub item: Item,
     /// As foreseen, until it is loaded.
     pub outcome: Outcome,
     is_loaded: bool,
 }
 
-pub struct Plan {
+pub struct ImportPlan {
     pub platform: Option<&'static str>,
     pub terms: ImportTerms,
-    pub steps: Vec<Step>,
+    pub planned: Vec<PlannedRow>,
     pub notes: Notes,
     unreadable: Vec<Remark>,
     unreadable_units: i128,
@@ -52,13 +52,13 @@ pub struct Summary {
     pub left_out_units: i128,
 }
 
-impl Plan {
+impl ImportPlan {
     /// With no catalogue, every SKU is taken to be new.
     pub async fn new<C: Catalogue>(
         mut list: StockList,
         terms: ImportTerms,
         catalogue: Option<&C>,
-    ) -> Result<Plan, C::Error> {
+    ) -> Result<ImportPlan, C::Error> {
         look_alikes::note_within(&list.items, &mut list.notes);
         let mut outcomes = Vec::with_capacity(list.items.len());
         for items in list.items.chunks(MAX_ITEMS) {
@@ -68,11 +68,11 @@ impl Plan {
                 None => counts.iter().map(|count| foresee(&terms, count, None, 0)).collect(),
             });
         }
-        let step = |(item, outcome)| Step { item, outcome, is_loaded: false };
-        let mut plan = Plan {
+        let row = |(item, outcome)| PlannedRow { item, outcome, is_loaded: false };
+        let mut plan = ImportPlan {
             platform: list.platform,
             terms,
-            steps: list.items.into_iter().zip(outcomes).map(step).collect(),
+            planned: list.items.into_iter().zip(outcomes).map(row).collect(),
             notes: list.notes,
             unreadable: list.bad_rows,
             unreadable_units: list.left_out_units,
@@ -89,11 +89,11 @@ impl Plan {
     /// A new name that looks like a stored one gets a note. In an update it was likely meant for
     /// that one, and is a bad row.
     async fn check_new_names<C: Catalogue>(&mut self, catalogue: &C) -> Result<(), C::Error> {
-        let is_new = |step: &Step| step.outcome.effect == Effect::Created;
-        let listed = self.steps.iter().map(|step| &step.item.sku).collect();
-        let new = self.steps.iter().filter(|step| is_new(step)).map(|step| &step.item.sku);
+        let is_new = |row: &PlannedRow| row.outcome.effect == Effect::Created;
+        let listed = self.planned.iter().map(|row| &row.item.sku).collect();
+        let new = self.planned.iter().filter(|row| is_new(row)).map(|row| &row.item.sku);
         let twins = Twins::find(new.collect(), &listed, catalogue).await?;
-        for Step { item, outcome, .. } in self.steps.iter_mut().filter(|step| is_new(step)) {
+        for PlannedRow { item, outcome, .. } in self.planned.iter_mut().filter(|row| is_new(row)) {
             let Some(twin) = twins.of(&item.sku) else { continue };
             let pair = format!("{} looks like {}, which exists", shown(&item.sku), shown(twin));
             match self.terms.update {
@@ -108,7 +108,7 @@ impl Plan {
 
     /// A list often says what is left, which is no total once something has been sold.
     fn check_totals(&mut self) {
-        for Step { item, outcome, .. } in &mut self.steps {
+        for PlannedRow { item, outcome, .. } in &mut self.planned {
             let Some(before) = outcome.before else { continue };
             let is_lowered = outcome.after.is_some_and(|after| after.stock < before.stock);
             if item.is_zeroed {
@@ -125,7 +125,7 @@ impl Plan {
     /// With `set`, a digest of the stock that it would replace, and of what with.
     pub fn preview_id(&self) -> Option<String> {
         let mut hash = Sha256::new();
-        for Step { item, outcome, .. } in &self.steps {
+        for PlannedRow { item, outcome, .. } in &self.planned {
             if let (Some(before), Some(after)) = (outcome.before, outcome.after) {
                 let Supply { stock, supplied, shortfall } = before;
                 hash.update(format!(
@@ -142,7 +142,7 @@ impl Plan {
     /// preview. The digest does not tell which SKU changed, so it refuses all that would be set.
     pub fn hold_to_preview(&mut self, preview_id: Option<&str>) {
         let Some(current) = self.preview_id() else { return };
-        for Step { item, outcome, .. } in &mut self.steps {
+        for PlannedRow { item, outcome, .. } in &mut self.planned {
             let why = match preview_id {
                 None if needs_preview(&self.terms, outcome) => {
                     "has sold units, and any sold since this count would come back on sale; check \
@@ -165,23 +165,23 @@ impl Plan {
         progress: impl Fn(usize),
     ) -> Result<(), C::Error> {
         let is_set = self.terms.update == Some(Update::Set);
-        let as_sent = |step: &Step| count(&step.item, step.outcome.before.filter(|_| is_set));
-        let mut pending = Vec::from_iter(self.steps.iter_mut().filter(|step| step.is_pending()));
-        for steps in pending.chunks_mut(MAX_ITEMS) {
-            let counts = Vec::from_iter(steps.iter().map(|step| as_sent(step)));
+        let as_sent = |row: &PlannedRow| count(&row.item, row.outcome.before.filter(|_| is_set));
+        let mut pending = Vec::from_iter(self.planned.iter_mut().filter(|row| row.is_pending()));
+        for planned in pending.chunks_mut(MAX_ITEMS) {
+            let counts = Vec::from_iter(planned.iter().map(|row| as_sent(row)));
             let outcomes = catalogue.load(&self.terms, &counts).await?;
-            for (step, outcome) in steps.iter_mut().zip(outcomes) {
-                step.outcome = outcome;
-                step.is_loaded = true;
+            for (row, outcome) in planned.iter_mut().zip(outcomes) {
+                row.outcome = outcome;
+                row.is_loaded = true;
             }
-            progress(steps.len());
+            progress(planned.len());
         }
         Ok(())
     }
 
     /// Those that cannot be read, and those whose count is refused, by line.
     pub fn bad_rows(&self) -> Vec<Remark> {
-        let refused = self.steps.iter().filter_map(|Step { item, outcome, .. }| {
+        let refused = self.planned.iter().filter_map(|PlannedRow { item, outcome, .. }| {
             Some(Remark { line: item.line, text: outcome.detail.as_deref()?.into() })
         });
         let mut bad = Vec::from_iter(self.unreadable.iter().cloned().chain(refused));
@@ -190,13 +190,13 @@ impl Plan {
     }
 
     pub fn has_good_rows(&self) -> bool {
-        self.steps.iter().any(|step| step.outcome.effect != Effect::Refused)
+        self.planned.iter().any(|row| row.outcome.effect != Effect::Refused)
     }
 
     /// Why nothing may be loaded.
     pub fn check(&self, skip_bad_rows: bool) -> Result<(), Unfit> {
         let bad_rows = self.bad_rows();
-        if bad_rows.is_empty() && self.steps.is_empty() {
+        if bad_rows.is_empty() && self.planned.is_empty() {
             Err(Unfit::Empty)
         } else if bad_rows.is_empty() || skip_bad_rows && self.has_good_rows() {
             Ok(())
@@ -208,9 +208,9 @@ impl Plan {
     /// Of what has been done, or `with_pending` of what would be.
     pub fn summary(&self, with_pending: bool) -> Summary {
         let mut summary = Summary { left_out_units: self.unreadable_units, ..Summary::default() };
-        for step in self.steps.iter().filter(|step| with_pending || !step.is_pending()) {
-            let units = i128::from(step.item.count);
-            match step.outcome.effect {
+        for row in self.planned.iter().filter(|row| with_pending || !row.is_pending()) {
+            let units = i128::from(row.item.count);
+            match row.outcome.effect {
                 Effect::Created => {
                     summary.created += 1;
                     summary.created_units += units;
@@ -225,7 +225,7 @@ impl Plan {
     }
 }
 
-impl Step {
+impl PlannedRow {
     pub fn is_pending(&self) -> bool {
         self.outcome.is_change() && !self.is_loaded
     }

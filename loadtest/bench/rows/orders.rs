@@ -52,6 +52,13 @@ pub async fn hot(rig: &Rig, distance: Duration, connections: i64) -> anyhow::Res
     measure(shop, Load { connections, ..Load::buy("hot") }).await
 }
 
+pub async fn in_sale(rig: &Rig) -> anyhow::Result<Figures> {
+    let shop = rig.deploy(Setup::default()).await?;
+    shop.post("/sales", json!({"sale": "drop"})).await?;
+    shop.post("/skus", json!({"sku": "hot", "stock": PLENTY, "sale": "drop"})).await?;
+    measure(shop, Load::buy("hot")).await
+}
+
 pub async fn limit(rig: &Rig) -> anyhow::Result<Figures> {
     let shop = rig.deploy(Setup::default()).await?;
     shop.post("/sales", json!({"sale": "drop", "per_buyer_limit": 1})).await?;

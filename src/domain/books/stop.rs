@@ -51,7 +51,7 @@ impl From<Refusal> for Stop {
 }
 
 /// Whether a check passed, for a rule that goes on either way.
-pub fn passes<T>(checked: Result<T, Stop>) -> Result<bool, Stop> {
+pub fn is_allowed<T>(checked: Result<T, Stop>) -> Result<bool, Stop> {
     match checked {
         Ok(_) => Ok(true),
         Err(Stop::Refused(_) | Stop::Short(_)) => Ok(false),

@@ -31,7 +31,8 @@ pub fn plan(batch: Change, mut books: Snapshot, version: Version) -> (Writes, Sn
             Some(_) => writes.changed_entries.push(entry.clone()),
         }
     }
-    for ((sku, product), written) in rows.products.iter().zip(consequences.segments.values()) {
+    for (sku, product) in &rows.products {
+        let written = consequences.segments.get(sku).copied().unwrap_or_default();
         let before = stored.products.get(sku);
         if before.is_none_or(|before| !before.has_same_row(product)) {
             writes.products.push((sku.clone(), product.clone()));

@@ -46,10 +46,10 @@ fn place_units(draft: &mut Draft, held: &HeldLocks, follows: &mut Consequences) 
     for (sku, after) in &mut products {
         let before = draft.earlier(|rows| &rows.products, sku);
         let moved = after.counts() - before.map_or(Counts::default(), Product::counts);
-        let is_whole = adjusted.contains(sku)
-            || before.is_none_or(|before| !before.has_same_row(after))
-            // What an allocation may sell then rests on the sums.
-            || moved.allocated < 0 && after.counts().shortfall > 0;
+        let has_new_row = before.is_none_or(|before| !before.has_same_row(after));
+        // What an allocation may sell during a shortfall rests on the sums.
+        let rests_on_sums = moved.allocated < 0 && after.counts().shortfall > 0;
+        let is_whole = has_new_row || rests_on_sums || adjusted.contains(sku);
         let written = segments::place(sku, before, after, is_whole, held, &mut needs);
         follows.segments.insert(sku.clone(), written);
         follows.makes_room |= is_whole || moved.stock > 0 || moved.allocated > 0;
@@ -81,8 +81,9 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
         }
     }
     for ((sale, _), units) in &rows.totals {
+        let is_limited = draft.sale(sale)?.rules.per_buyer_limit.is_some();
         // A total that only falls cannot break a limit, so that needs no lock.
-        if *units > 0 && draft.sale(sale)?.rules.per_buyer_limit.is_some() {
+        if is_limited && *units > 0 {
             follows.use_sale(sale, SaleUse::VersionMoved);
         }
         follows.makes_room |= *units < 0;

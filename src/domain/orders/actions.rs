@@ -57,7 +57,7 @@ impl Action {
     }
 
     /// Its key and its fingerprint. Stored receipts rest on this form, so it cannot change.
-    fn receipt(&self, id: OrderId) -> Option<(Digest, Digest)> {
+    pub(crate) fn receipt(&self, id: OrderId) -> Option<(Digest, Digest)> {
         let key = self.key()?;
         // No SKU is empty, so what follows an empty part stands apart from the lines.
         let (cart, rest) = match self {

@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, time::Duration};
 use super::{limits, order::units_by_sale, revision::Revision};
 use crate::domain::{
     AllocationName, Chore, Draft, Item, Order, Phase, Refusal, SaleName, Sku, Status, Stop, Wait,
-    allocations::guests, books::stop::passes, stock::moves, waitlists::claims,
+    allocations::guests, books::stop::is_allowed, stock::moves, waitlists::claims,
 };
 
 /// How often a request that may repeat one in flight looks for it.
@@ -89,7 +89,7 @@ fn await_last_orders(
 ) -> Result<(), Stop> {
     let sale = draft.sale(name)?;
     let Some(end) = sale.rules.ends_at.filter(|end| *end <= draft.now) else { return Ok(()) };
-    if sale.sealed_at >= Some(end) || !passes(check_stock())? {
+    if sale.sealed_at >= Some(end) || !is_allowed(check_stock())? {
         Ok(())
     } else if draft.now < end.plus_micros(draft.lease_micros) {
         Err(Stop::Wait(Wait::Pause(LOOK_AGAIN)))

@@ -53,8 +53,6 @@ impl Revision {
                 *counted.entry(sale).or_default() -= had;
             }
             for (sale, units) in counted.into_iter().filter(|(_, units)| *units != 0) {
-                // Its sale is fenced by the commit, so it must be loaded.
-                draft.sale(&sale)?;
                 *draft.change.rows.totals.entry((sale, buyer.clone())).or_default() += units;
             }
         }

@@ -4,7 +4,7 @@
 //! later. Whoever changes what the entries could have moves the sale's version, so a purchase that
 //! found no entry to fit lands only if that is still so.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
 use super::{fitting, recording::list_of};
 use crate::domain::{
@@ -39,6 +39,7 @@ pub fn check(
     allocation: Option<&Allocation>,
     may_be_retried: bool,
 ) -> Result<(), Stop> {
+    let mut claims_by_sale = BTreeMap::new();
     for taken in moves.iter().filter(|it| it.change.stock < 0) {
         let product = draft.product(&taken.sku)?;
         if allocation.is_some_and(|open| open.covers(&taken.sku, product)) {
@@ -47,7 +48,11 @@ pub fn check(
         let mut claimants = Vec::new();
         let mut spare = product.counts().stock + taken.change.stock;
         for sale in running_lists(draft, product.sales())? {
-            if let units @ 1.. = claimed_units(draft, sale, &taken.sku)? {
+            let claims = match claims_by_sale.entry(sale) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(claims_of(draft, sale)?),
+            };
+            if let Some(units) = claims.get(&taken.sku) {
                 claimants.push(sale);
                 spare -= units;
             }
@@ -68,21 +73,30 @@ pub fn check(
     Ok(())
 }
 
-/// The most of `sku` that a list could take, if all who wait were like those who fit.
-fn claimed_units(draft: &Draft, sale: &SaleName, sku: &Sku) -> Result<i64, Stop> {
+/// The most of each SKU that a list could take, if all who wait were like those who fit.
+fn claims_of(draft: &Draft, sale: &SaleName) -> Result<BTreeMap<Sku, i64>, Stop> {
     let (rules, list) = list_of(draft, sale)?;
+    let mut claims = BTreeMap::new();
     if !list.may_have_claims(&rules, draft.now) {
-        return Ok(0);
+        return Ok(claims);
     }
-    let mut by_stock = 0;
-    let mut by_one_entry = 0;
+    let mut most_for_one_entry = BTreeMap::new();
     for (wanted, quantity) in largest_that_fit(draft, sale)? {
         let counts = moves::sku_counts(draft, &wanted)?;
-        let per_unit = counts.terms.per_unit(&wanted, sku);
-        by_stock += counts.stock(&rules, draft.now).stock.min(list.waiting * quantity) * per_unit;
-        by_one_entry = by_one_entry.max(quantity * per_unit);
+        let could_buy = counts.stock(&rules, draft.now).stock.min(list.waiting * quantity);
+        let parts = counts.terms.uses.into_iter().map(|part| (part.sku, part.quantity));
+        for (sku, per_unit) in parts.chain([(wanted, 1)]) {
+            *claims.entry(sku.clone()).or_default() += could_buy * per_unit;
+            let most = most_for_one_entry.entry(sku).or_insert(0);
+            *most = (quantity * per_unit).max(*most);
+        }
     }
-    Ok(by_stock.min(list.waiting.saturating_mul(by_one_entry)))
+    for (sku, most) in most_for_one_entry {
+        claims
+            .entry(sku)
+            .and_modify(|units| *units = list.waiting.saturating_mul(most).min(*units));
+    }
+    Ok(claims)
 }
 
 /// For each SKU that an entry fits, the largest quantity that does.

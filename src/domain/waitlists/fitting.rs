@@ -4,7 +4,7 @@
 
 use crate::domain::{
     Counts, Draft, Entry, EntryStatus, Phase, Refusal, Stop,
-    books::stop::passes,
+    books::stop::is_allowed,
     orders::{limits, order::UnitsBySale},
     stock::moves,
 };
@@ -12,8 +12,8 @@ use crate::domain::{
 pub fn fits(draft: &Draft, entry: &Entry) -> Result<bool, Stop> {
     let wanted = moves::of_lines(draft, [(&entry.sku, Counts::held(entry.quantity))])?;
     Ok(entry.status == EntryStatus::Waiting
-        && passes(check_wish(draft, entry))?
-        && passes(moves::check_stock(draft, &wanted, None))?)
+        && is_allowed(check_wish(draft, entry))?
+        && is_allowed(moves::check_stock(draft, &wanted, None))?)
 }
 
 /// All but the stock, which is what joining checks.

@@ -101,6 +101,7 @@ fn offer_if_it_fits(draft: &mut Draft, entry: &Entry) -> Result<(), Stop> {
         key: None,
     };
     let offer = buy::new_order(draft, &purchase, Some(entry.id))?;
+    // The entry follows its order, and so becomes `offered`.
     buy::place(draft, offer)?;
     Ok(())
 }

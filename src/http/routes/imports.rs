@@ -18,8 +18,8 @@ use crate::{
         input::{Params, bytes_of},
     },
     import::{
-        self, Catalogue, Count, Effect, ImportTerms, Limits, MAX_ITEMS, Note, Outcome, Plan,
-        Remark, Step, Summary, Unfit, Update, Wanted,
+        self, Catalogue, Count, Effect, ImportPlan, ImportTerms, Limits, MAX_ITEMS, Note, Outcome,
+        PlannedRow, Remark, Summary, Unfit, Update, Wanted,
     },
     store::SkuFilter,
 };
@@ -124,7 +124,7 @@ pub async fn import_file(
         spawn_blocking(read).await.map_err(|_| Problem::invalid("the file cannot be read"))?;
     let list = list.map_err(|error| Problem::invalid(format!("{error:#}")))?;
     let service = Local { app: &app, actor: caller.actor };
-    let mut plan = Plan::new(list, terms, Some(&service)).await?;
+    let mut plan = ImportPlan::new(list, terms, Some(&service)).await?;
     if options.preview == Some(true) {
         return Ok(Json(ImportReport { preview_id: plan.preview_id(), ..report(plan) }));
     }
@@ -159,16 +159,16 @@ fn refusal(unfit: Unfit) -> Problem {
     })
 }
 
-fn report(plan: Plan) -> ImportReport {
+fn report(plan: ImportPlan) -> ImportReport {
     let summary = plan.summary(true);
     let mut bad_rows = plan.bad_rows();
     let bad_row_count = bad_rows.len();
     bad_rows.truncate(MAX_SHOWN);
     let is_update = plan.terms.update.is_some();
-    let is_shown = |(place, step): &(usize, Step)| {
-        *place < MAX_SHOWN || is_update && step.outcome.effect == Effect::Created
+    let is_shown = |(place, row): &(usize, PlannedRow)| {
+        *place < MAX_SHOWN || is_update && row.outcome.effect == Effect::Created
     };
-    let imported = |(_, Step { item, outcome, .. })| ImportedSku {
+    let imported = |(_, PlannedRow { item, outcome, .. })| ImportedSku {
         line: item.line,
         sku: item.sku,
         count: item.count,
@@ -182,7 +182,7 @@ fn report(plan: Plan) -> ImportReport {
         notes: plan.notes.iter().cloned().collect(),
         bad_row_count,
         bad_rows,
-        skus: plan.steps.into_iter().enumerate().filter(is_shown).map(imported).collect(),
+        skus: plan.planned.into_iter().enumerate().filter(is_shown).map(imported).collect(),
     }
 }
 

@@ -113,3 +113,37 @@ async fn a_buyers_keys_meet_neither_another_buyers_nor_the_shops() {
     assert_eq!(app.counts("large").await, [2, 3, 0]);
     app.finish().await;
 }
+
+#[tokio::test]
+async fn a_retry_replays_after_payment_has_begun_or_the_sale_has_stopped_taking_passes() {
+    let app = open_drop(with_passes()).await;
+    let ann = app.browser_of("ann");
+    let id = ann.order(buy("small").key("cart")).await;
+    ann.send(resize(&id, "large").key("size")).await.expect(200);
+
+    // Shorter than the hold has left, so it only marks the start of the payment.
+    app.send(act(&id, "extend").with("hold_seconds", 5)).await.expect(200);
+    ann.send(act(&id, "cancel")).await.refused(409, "order_in_payment");
+    app.patch("/sales/drop", json!({"hold_seconds": null})).await.expect(200);
+
+    for retry in [buy("small").key("cart"), resize(&id, "large").key("size")] {
+        assert_eq!(ann.send(retry).await.header("idempotent-replayed"), Some("true"));
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn the_limit_also_bounds_the_extras_that_it_does_not_count() {
+    let app = open_drop(with_passes()).await;
+    app.create_sku_with(json!({"sku": "laces", "stock": 50, "sale": "drop", "counts_as": 0})).await;
+    let ann = app.browser_of("ann");
+
+    for lines in [&[("laces", 1)][..], &[("small", 1), ("laces", 2)]] {
+        ann.send(cart(lines)).await.refused(403, "forbidden").names("extra");
+    }
+    let id = ann.order(cart(&[("small", 2), ("laces", 2)])).await;
+    ann.send(amend(&id, &[("small", 1), ("laces", 2)])).await.refused(403, "forbidden");
+
+    assert_eq!(app.counts("laces").await, [48, 2, 0]);
+    app.finish().await;
+}

@@ -14,7 +14,7 @@ FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop test-vendure bench-vendure
-.PHONY: check-alerts console $(TARGET)/release/flashstock $(DEBUG)
+.PHONY: widget test-widget check-alerts console $(TARGET)/release/flashstock $(DEBUG)
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -56,7 +56,7 @@ test-zookeeper:
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test
 
-console: node_modules
+console widget: node_modules
 	scripts/with node -- npm run --silent build
 
 # Run it after any change of the API. With ARGS=--check, it only fails if the client's types are out of date.
@@ -79,6 +79,9 @@ shop: $(BINARY) $(CLIENT)
 
 test-shop: $(BINARY) $(CLIENT)
 	BINARY=$(BINARY) $(SERVERS) node -- node --import tsx --test --test-concurrency=1 integrations/shop/test/*.test.js
+
+test-widget: $(BINARY) $(CLIENT)
+	BINARY=$(BINARY) $(SERVERS) node chromium curl python php -- node --import tsx --test --test-concurrency=1 tests/widget/*.test.js
 
 # Vendure is large, so the plugin is no workspace of the root, and only these targets install it.
 $(VENDURE)/node_modules: $(VENDURE)/package-lock.json

@@ -25,7 +25,7 @@ export default [
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  { files: ["console/build.js", "integrations/**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
+  { files: ["*/build.js", "integrations/**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // Parts of these tests run inside the page.
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Flashstock, unwrap } from "flashstock";
-import { DROP } from "./src/catalogue.ts";
+import { DROP, RAFFLE } from "./src/catalogue.ts";
 import { startStandIn } from "./stand-in/server.ts";
 
 const shopUrl = `http://127.0.0.1:${process.env.PORT ?? 3000}`;
@@ -33,13 +33,22 @@ async function startService(settings: Record<string, string>): Promise<string> {
   return url;
 }
 
-const flashstockUrl = await startService({});
-Object.assign(process.env, { SHOP_URL: shopUrl, FLASHSTOCK_URL: flashstockUrl, FLASHSTOCK_KEY: "" });
+const passSecret = secret();
+const flashstockUrl = await startService({ FLASHSTOCK_PASS_SECRETS: passSecret, FLASHSTOCK_CORS_ORIGINS: shopUrl });
+Object.assign(process.env, { SHOP_URL: shopUrl, FLASHSTOCK_PASS_SECRET: passSecret });
+Object.assign(process.env, { FLASHSTOCK_URL: flashstockUrl, FLASHSTOCK_PUBLIC_URL: flashstockUrl, FLASHSTOCK_KEY: "" });
 
 const flashstock = new Flashstock({ url: flashstockUrl });
-unwrap(await flashstock.call("POST /sales", { body: { sale: DROP.sale, per_buyer_limit: 1 } }));
-for (const sku of Object.keys(DROP.sizes))
-  unwrap(await flashstock.call("POST /skus", { body: { sku, sale: DROP.sale, stock: 20 } }));
+const inSeconds = (seconds: number): string => new Date(Date.now() + seconds * 1000).toISOString();
+const SALES = [
+  { product: DROP, stock: 20, rules: { starts_at: inSeconds(20) } },
+  { product: RAFFLE, stock: 1, rules: { starts_at: inSeconds(180), waitlist: { offer_seconds: 600 } } },
+];
+for (const { product, stock, rules } of SALES) {
+  const { sale, sizes } = product;
+  unwrap(await flashstock.call("POST /sales", { body: { sale, per_buyer_limit: 1, hold_seconds: 600, ...rules } }));
+  for (const sku of Object.keys(sizes)) unwrap(await flashstock.call("POST /skus", { body: { sku, sale, stock } }));
+}
 
 if (!process.env.STRIPE_SECRET_KEY) {
   const key = `sk_test_${secret()}`;

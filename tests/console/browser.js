@@ -21,7 +21,7 @@ function findChromium() {
   return found;
 }
 
-const browser = await chromium.launch({ executablePath: findChromium() });
+export const browser = await chromium.launch({ executablePath: findChromium() });
 after(() => browser.close());
 
 /** The test fails if the page throws, breaks its content policy or asks another origin for anything. */

@@ -8,7 +8,7 @@ import type { Flashstock } from "./client";
 import { confirmPaid } from "./paid";
 import type { Bill, Payment, PaymentProvider } from "./provider";
 import { FlashstockError, type Refusal, type Result, unwrap } from "./result";
-import type { Body, Code, Line, Order } from "./types";
+import type { Body, Line, Order } from "./types";
 
 const MINUTE_MS = 60_000;
 /** A session ends by itself after this, if the shop is not there to close it. */
@@ -21,7 +21,7 @@ const SWEPT_AT_ONCE = 8;
 const IN_PAYMENT: Refusal = {
   title: "Conflict",
   status: 409,
-  code: "order_in_payment" as Code,
+  code: "order_in_payment",
   detail: "The payment of this order has begun.",
 };
 

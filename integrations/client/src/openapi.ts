@@ -170,7 +170,7 @@ export interface paths {
         };
         /**
          * Get an entry
-         * @description Needs a key with the read role.
+         * @description Needs a key with the read role, or a pass.
          */
         get: operations["get_entry"];
         put?: never;
@@ -182,7 +182,7 @@ export interface paths {
          * Change a waiting entry
          * @description It keeps its place.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         patch: operations["change_entry"];
         trace?: never;
@@ -200,7 +200,7 @@ export interface paths {
          * Leave a waitlist
          * @description Its offer is cancelled, an expired one too, and its units go down the list. Safe to repeat.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         post: operations["leave"];
         delete?: never;
@@ -373,8 +373,11 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get your key's role and name
-         * @description Needs a key with the read role.
+         * Get your key's role, or your pass's entry and holds
+         * @description With a pass, this is how a reloaded page or a second device finds its place. It is not cached, so
+         *     poll the public routes instead.
+         *
+         *     Needs a key with the read role, or a pass.
          */
         get: operations["get_me"];
         put?: never;
@@ -423,9 +426,9 @@ export interface paths {
         /**
          * Buy or hold units
          * @description A 201 means that the order is committed. A repeat of an `Idempotency-Key` gets the same order as
-         *     it now stands, so read its `status`.
+         *     it now stands, so read its `status`. With a pass it is always a hold, of the sale's `hold_seconds`.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         post: operations["create_order"];
         delete?: never;
@@ -468,7 +471,7 @@ export interface paths {
         };
         /**
          * Get an order
-         * @description Needs a key with the read role.
+         * @description Needs a key with the read role, or a pass.
          */
         get: operations["get_order"];
         put?: never;
@@ -493,7 +496,7 @@ export interface paths {
          * @description All or nothing: if it is refused, the hold stays as it was. It keeps its id and its expiry. Only
          *     added units meet the window and the stock, and the limits judge the result.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         post: operations["amend"];
         delete?: never;
@@ -515,7 +518,7 @@ export interface paths {
          * Cancel a hold
          * @description Its units go back on sale, or to their allocation. Safe to repeat.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         post: operations["cancel"];
         delete?: never;
@@ -737,7 +740,7 @@ export interface paths {
          * @description At any time before the sale ends. A buyer has one waiting or offered entry in a sale, so this is
          *     safe to repeat. While they have one that differs from the request, the answer is `entry_exists`.
          *
-         *     Needs a key with the shop role.
+         *     Needs a key with the shop role, or a pass.
          */
         post: operations["join"];
         delete?: never;
@@ -959,6 +962,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/widget.js": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the widget
+         * @description A script for any page, which defines the element `<flashstock-sale>`.
+         *
+         *     Needs no key.
+         */
+        get: operations["get_widget"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export interface webhooks {
     events: {
@@ -1137,7 +1162,7 @@ export interface components {
             final?: boolean | null;
         };
         /** @enum {string} */
-        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_not_confirmed" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
+        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_in_payment" | "order_not_confirmed" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "rate_limited" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
         Confirmation: {
             /** @description The lines that were paid for. If the order has others, the answer is `order_changed`. */
             items?: components["schemas"]["Line"][] | null;
@@ -1570,6 +1595,12 @@ export interface components {
             returned: number;
             sku: components["schemas"]["Sku"];
         };
+        KeyHolder: {
+            actor: components["schemas"]["Actor"];
+            /** @description No keys are set, so every caller may do all that an admin may. */
+            open: boolean;
+            role: components["schemas"]["Role"];
+        };
         Leaving: Record<string, never>;
         /**
          * @description A page has 100 if it is left out.
@@ -1625,12 +1656,7 @@ export interface components {
         };
         /** @example 500 */
         MaxOffers: number;
-        Me: {
-            actor: components["schemas"]["Actor"];
-            /** @description No keys are set, so every caller may do all that an admin may. */
-            open: boolean;
-            role: components["schemas"]["Role"];
-        };
+        Me: components["schemas"]["KeyHolder"] | components["schemas"]["PassHolder"];
         /**
          * @description One of `delta`, `supplied`, or `stock` with `expected_stock`.
          * @example {
@@ -1690,7 +1716,7 @@ export interface components {
          *     }
          */
         NewEntry: {
-            buyer: components["schemas"]["BuyerInput"];
+            buyer?: components["schemas"]["BuyerInput"] | null;
             quantity?: components["schemas"]["Quantity"] | null;
             reference?: components["schemas"]["ReferenceInput"] | null;
             sku: components["schemas"]["SkuInput"];
@@ -1737,6 +1763,7 @@ export interface components {
          */
         NewSale: {
             ends_at?: components["schemas"]["Time"] | null;
+            hold_seconds?: components["schemas"]["HoldSeconds"] | null;
             paused?: boolean | null;
             per_buyer_limit?: components["schemas"]["BuyerLimit"] | null;
             per_order_limit?: components["schemas"]["BuyerLimit"] | null;
@@ -1767,6 +1794,21 @@ export interface components {
             offer_seconds: components["schemas"]["HoldSeconds"];
             /** @description The draw waits for `POST /sales/{sale}/draw`. */
             wait_for_value?: boolean | null;
+        };
+        OpenHold: {
+            allocation: components["schemas"]["AllocationName"] | null;
+            buyer: components["schemas"]["Buyer"] | null;
+            confirmed_at: components["schemas"]["Time"] | null;
+            created_at: components["schemas"]["Time"];
+            entry_id?: components["schemas"]["EntryId"] | null;
+            expires_at: components["schemas"]["Time"] | null;
+            id: components["schemas"]["OrderId"];
+            /** @description The shop has extended it, so the pass can no longer change or cancel it. */
+            in_payment: boolean;
+            items: components["schemas"]["Item"][];
+            presale: boolean;
+            reference: components["schemas"]["Reference"] | null;
+            status: components["schemas"]["Status"];
         };
         Order: {
             allocation: components["schemas"]["AllocationName"] | null;
@@ -1962,6 +2004,30 @@ export interface components {
             quantity: number;
             sku: components["schemas"]["Sku"];
         };
+        PassHolder: {
+            buyer: components["schemas"]["Buyer"];
+            entry: components["schemas"]["Entry"] | null;
+            /** @description The end of the pass. */
+            expires_at: components["schemas"]["Time"];
+            /** @description Those that are open, oldest first. An offer is one too. */
+            holds: components["schemas"]["OpenHold"][];
+            /** @description The clock that ends holds, for a countdown. */
+            now: components["schemas"]["Time"];
+            presale: boolean;
+            /**
+             * Format: int64
+             * @description What the limit still allows. Null if the sale has none.
+             */
+            remaining: number | null;
+            /** @enum {string} */
+            role: "pass";
+            sale: components["schemas"]["SaleName"];
+            /**
+             * Format: int64
+             * @description What counts against the buyer's limit: held and confirmed units, less returns.
+             */
+            units: number;
+        };
         PastAdjustment: {
             actor: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
@@ -2098,6 +2164,11 @@ export interface components {
         Rules: {
             archived: boolean;
             ends_at: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description How long a hold lasts that a buyer makes with a pass.
+             */
+            hold_seconds: number | null;
             paused: boolean;
             /** Format: int64 */
             per_buyer_limit: number | null;
@@ -2110,6 +2181,11 @@ export interface components {
         Sale: {
             archived: boolean;
             ends_at: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description How long a hold lasts that a buyer makes with a pass.
+             */
+            hold_seconds: number | null;
             paused: boolean;
             /** Format: int64 */
             per_buyer_limit: number | null;
@@ -2126,6 +2202,11 @@ export interface components {
             archived: boolean;
             at: components["schemas"]["Time"];
             ends_at: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description How long a hold lasts that a buyer makes with a pass.
+             */
+            hold_seconds: number | null;
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
             paused: boolean;
@@ -2189,6 +2270,7 @@ export interface components {
             /** @description Ends the sale and hides its stock from the public routes. It can be undone, but the entries that it closed stay closed. */
             archived?: boolean | null;
             ends_at?: components["schemas"]["Time"] | null;
+            hold_seconds?: components["schemas"]["HoldSeconds"] | null;
             paused?: boolean | null;
             per_buyer_limit?: components["schemas"]["BuyerLimit"] | null;
             per_order_limit?: components["schemas"]["BuyerLimit"] | null;
@@ -2199,6 +2281,11 @@ export interface components {
         SaleStock: {
             archived: boolean;
             ends_at: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description How long a hold lasts that a buyer makes with a pass.
+             */
+            hold_seconds: number | null;
             /** @description The clock that opens and ends the sale, for a countdown. */
             now: components["schemas"]["Time"];
             paused: boolean;
@@ -2222,6 +2309,11 @@ export interface components {
             /** @description The rules that are new. Empty in an event that release 0.1.0 stored. */
             changed: string[];
             ends_at: components["schemas"]["Time"] | null;
+            /**
+             * Format: int64
+             * @description How long a hold lasts that a buyer makes with a pass.
+             */
+            hold_seconds: number | null;
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
             paused: boolean;
@@ -3919,6 +4011,26 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Webhook"];
+                };
+            };
+        };
+    };
+    get_widget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The script */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/javascript": string;
                 };
             };
         };

@@ -2,6 +2,7 @@
 
 export interface Product {
   sale: string;
+  path: string;
   title: string;
   blurb: string;
   cents: number;
@@ -14,13 +15,23 @@ const sizes = (model: string): Record<string, string> =>
 
 export const DROP: Product = {
   sale: "drop",
+  path: "/",
   title: "Ember Runner",
   blurb: "One run, never made again. First come, first served, and one pair a person.",
   cents: 14_000,
   sizes: sizes("ember"),
 };
 
-export const PRODUCTS = [DROP];
+export const RAFFLE: Product = {
+  sale: "raffle",
+  path: "/raffle",
+  title: "Tide Runner",
+  blurb: "Too few to race for, so we draw lots. One entry a person.",
+  cents: 18_000,
+  sizes: sizes("tide"),
+};
+
+export const PRODUCTS = [DROP, RAFFLE];
 
 export function describe(sku: string): { name: string; product: Product } {
   for (const product of PRODUCTS) {

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "@hono/node-server";
-import { Checkout, Flashstock, unwrap } from "flashstock";
+import { Checkout, Flashstock, signPass, unwrap } from "flashstock";
 import { type Context, Hono } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { csrf } from "hono/csrf";
@@ -24,10 +24,20 @@ app.use(csrf({ origin: settings.shopUrl }));
 const signedIn = (c: Context): string | undefined => getCookie(c, "buyer");
 app.post("/sign-in", async (c) => {
   setCookie(c, "buyer", await field(c, "name"), { httpOnly: true, sameSite: "Lax" });
-  return c.redirect("/", 303);
+  return c.redirect(PRODUCTS.find(({ sale }) => sale === c.req.query("sale"))?.path ?? "/", 303);
 });
 
-app.get("/", async (c) => {
+// The widget takes it from here, and sends only those who got a pair to /pay.
+for (const product of PRODUCTS) {
+  app.get(product.path, (c) => {
+    const buyer = signedIn(c);
+    const pass = buyer && signPass({ secret: settings.passSecret, buyer, sale: product.sale, seconds: 6 * 3600 });
+    return c.html(pages.withWidget(product, buyer, pass), 200, { "Cache-Control": "no-store" });
+  });
+}
+
+// The same drop without the widget.
+app.get("/plain", async (c) => {
   const { skus } = unwrap(await flashstock.call("GET /sales/{sale}/stock", { path: { sale: DROP.sale } }));
   return c.html(pages.plain(DROP, skus, signedIn(c)));
 });
@@ -36,7 +46,7 @@ app.post("/hold", async (c) => {
   const buyer = signedIn(c);
   if (!buyer) return c.redirect("/", 303);
   const hold = await checkout.hold(`${encodeURIComponent(buyer)}:${await field(c, "attempt")}`, { buyer, sku: await size(c) });
-  return hold.ok ? c.redirect(`/orders/${hold.value.id}`, 303) : c.html(pages.refused(hold.refusal, "/"), 409);
+  return hold.ok ? c.redirect(`/orders/${hold.value.id}`, 303) : c.html(pages.refused(hold.refusal, "/plain"), 409);
 });
 
 // Stripe sends the buyer back here, often before its notice arrives.

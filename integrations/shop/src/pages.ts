@@ -32,6 +32,9 @@ const layout = (title: string, content: Html): Html =>
       </style>
       <nav>
         <a class="brand" href="/">Example Shop</a>
+        <a href="/">Drop</a>
+        <a href="/raffle">Raffle</a>
+        <a href="/plain">Plain form</a>
         <a href="${settings.flashstockUrl}">Console</a>
       </nav>
       <main>${content}</main>
@@ -46,15 +49,28 @@ const productPage = (product: Product, buyer: string | undefined, content: Html)
         <p class="price">€${product.cents / 100}</p>
         <p>${product.blurb}</p>
         ${content}
-        <form class="row" method="post" action="/sign-in">
+        <form class="row" method="post" action="/sign-in?sale=${product.sale}">
           <label
             >${buyer ? `Signed in as ${buyer}. Be somebody else:` : "Sign in with any name:"}
-            <input name="name" required maxlength="20"
+            <input id="name" name="name" required maxlength="20"
           /></label>
           <button class="quiet">Sign in</button>
         </form>
       </div>`,
   );
+
+export function withWidget(product: Product, buyer: string | undefined, pass: string | undefined): Html {
+  const widget = html`<script src="${settings.flashstockPublicUrl}/widget.js" async></script>
+    <flashstock-sale
+      class="${product.sale}"
+      sale="${product.sale}"
+      pass="${pass}"
+      checkout-url="/pay"
+      sign-in-url="#name"
+      names="${JSON.stringify(product.sizes)}"
+    ></flashstock-sale>`;
+  return productPage(product, buyer, widget);
+}
 
 /** Every click goes through the shop. */
 export function plain(product: Product, skus: Schemas["Stock"][], buyer: string | undefined): Html {
@@ -93,7 +109,10 @@ export function order({ status, order }: Outcome): Html {
       held: ["We are keeping it for you", html`${pay} ${change}`],
       paying: ["Your payment is not finished", html`${pay} ${giveUp}`],
       confirmed: ["It is yours", html`<p>Thank you. Your order is ${order.id}.</p>`],
-      released: ["We no longer keep it for you", html`<p>You were not charged. <a href="/">Try again</a></p>`],
+      released: [
+        "We no longer keep it for you",
+        html`<p>You were not charged. <a href="${lines[0]?.product.path}">Try again</a></p>`,
+      ],
       refunded: ["Your order was cancelled", html`<p>Your money is on its way back.</p>`],
     } as const
   )[status];

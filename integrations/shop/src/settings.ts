@@ -12,6 +12,9 @@ export const settings = {
   paySeconds: Number(process.env.PAY_SECONDS ?? 600),
   flashstockUrl: required("FLASHSTOCK_URL"),
   flashstockKey: process.env.FLASHSTOCK_KEY,
+  /** Where buyers' browsers reach the service. */
+  flashstockPublicUrl: process.env.FLASHSTOCK_PUBLIC_URL ?? required("FLASHSTOCK_URL"),
+  passSecret: required("FLASHSTOCK_PASS_SECRET"),
   stripeKey: required("STRIPE_SECRET_KEY"),
   stripeWebhookSecret: required("STRIPE_WEBHOOK_SECRET"),
   /** Only for the stand-in. */

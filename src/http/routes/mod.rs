@@ -25,6 +25,7 @@ mod sales;
 mod skus;
 mod stock;
 mod webhooks;
+mod widget;
 
 use axum::{Router, middleware::from_fn_with_state};
 use tower::{layer::layer_fn, service_fn};
@@ -118,6 +119,7 @@ impl Table<'_> {
             .cached(routes!(stock::get_sale_stock), &[UnknownSale])
             .cached(routes!(entry_status::get_standing), &[UnknownEntry])
             .cached(routes!(draws::get_draw), &[UnknownSale, NoWaitlist])
+            .open(routes!(widget::get_widget), &[])
     }
 
     fn catalogue(self) -> Self {

@@ -18,7 +18,7 @@ enum Role {
 /// The contract's rule, which also binds any route added later.
 fn needed(method: &Method, path: &str) -> Role {
     let open = ["/stock/{sku}", "/sales/{sale}/stock", "/healthz", "/readyz", "/openapi.json"];
-    let for_entrants = ["/entries/{id}/status", "/sales/{sale}/draw"];
+    let for_entrants = ["/entries/{id}/status", "/sales/{sale}/draw", "/widget.js"];
     match *method {
         Method::GET if open.contains(&path) || for_entrants.contains(&path) => Role::Anyone,
         Method::GET => Role::Read,

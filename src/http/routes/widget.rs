@@ -1,0 +1,25 @@
+//! The script that carries a buyer through a sale, on the shop's own page.
+
+use axum::{http::header, response::IntoResponse};
+
+/// `make widget` builds it. It is committed, so that building the binary needs no Node.
+const SCRIPT: &str = include_str!("../../../widget/dist/widget.js");
+
+/// Get the widget
+///
+/// A script for any page, which defines the element `<flashstock-sale>`.
+#[utoipa::path(
+    get, path = "/widget.js", tag = "stock",
+    responses((status = 200, description = "The script", body = String, content_type = "text/javascript")),
+)]
+pub async fn get_widget() -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, "text/javascript; charset=utf-8"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // A crowd that reloads does not fetch it again, and an upgrade reaches it in minutes.
+        (header::CACHE_CONTROL, "public, max-age=300"),
+        // For pages that load it with `crossorigin`. It is the same for everybody.
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+    ];
+    (headers, SCRIPT)
+}

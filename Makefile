@@ -91,8 +91,8 @@ $(VENDURE)/node_modules: $(VENDURE)/package-lock.json
 $(PLUGIN): $(wildcard $(VENDURE)/src/* integrations/client/src/*) $(VENDURE)/node_modules
 	scripts/with node -- npm run --silent build --prefix $(VENDURE)
 
-test-vendure: $(BINARY) $(PLUGIN)
-	BINARY=$(BINARY) $(SERVERS) node -- node --test --test-concurrency=2 $(VENDURE)/test/*.test.mjs
+test-vendure: $(BINARY) $(PLUGIN) node_modules
+	BINARY=$(BINARY) $(SERVERS) node chromium -- node --test --test-concurrency=2 $(VENDURE)/test/*.test.mjs
 
 bench-vendure: $(BINARY) $(PLUGIN)
 	BINARY=$(BINARY) $(SERVERS) node -- node $(VENDURE)/test/bench.mjs

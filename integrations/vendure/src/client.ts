@@ -2,5 +2,6 @@
 
 export { Flashstock } from "../../client/src/client";
 export { confirmPaid } from "../../client/src/paid";
+export { signPass } from "../../client/src/passes";
 export { FlashstockError, type Refusal, type Result, unwrap } from "../../client/src/result";
 export type { Order as RemoteOrder } from "../../client/src/types";

@@ -16,6 +16,10 @@ export interface FlashstockOptions {
   buyer?: (customer: Customer) => string;
   /** Whether a customer may buy in a presale. Nobody may by default. */
   isPresale?: (ctx: RequestContext, customer: Customer) => boolean | Promise<boolean>;
+  /** One of the service's `pass_secrets`. Without it, `flashstockPass` gives no passes. */
+  passSecret?: string;
+  /** The place for a shop's checks against bots. Every signed-in customer may by default. */
+  mayHavePass?: (ctx: RequestContext, customer: Customer, sale: string) => boolean | Promise<boolean>;
   /** The codes of payment handlers that the storefront calls after the money has been taken. */
   prepaidHandlers?: string[];
   /**
@@ -25,7 +29,7 @@ export interface FlashstockOptions {
   closePayment?: (ctx: RequestContext, order: Pick<Order, "id" | "code">, injector: Injector) => boolean | Promise<boolean>;
 }
 
-type Defaulted = "holdSeconds" | "timeoutMs" | "buyer" | "isPresale" | "prepaidHandlers";
+type Defaulted = "holdSeconds" | "timeoutMs" | "buyer" | "isPresale" | "mayHavePass" | "prepaidHandlers";
 export type Options = FlashstockOptions & Required<Pick<FlashstockOptions, Defaulted>>;
 
 export function withDefaults(given: FlashstockOptions): Options {
@@ -37,12 +41,16 @@ export function withDefaults(given: FlashstockOptions): Options {
   if (!Number.isInteger(timeoutMs) || timeoutMs < 1) {
     throw new RangeError("FlashstockPlugin: `timeoutMs` must be a whole number from 1");
   }
+  if (given.passSecret !== undefined && Buffer.byteLength(given.passSecret) < 32) {
+    throw new RangeError("FlashstockPlugin: `passSecret` must be one of the service's `pass_secrets`, of 32 bytes or more");
+  }
   return {
     ...given,
     holdSeconds,
     timeoutMs,
     buyer: given.buyer ?? ((customer) => String(customer.id)),
     isPresale: given.isPresale ?? (() => false),
+    mayHavePass: given.mayHavePass ?? (() => true),
     prepaidHandlers: given.prepaidHandlers ?? [],
   };
 }

@@ -7,11 +7,12 @@ import { HoldService } from "./hold.service";
 import { type FlashstockOptions, OPTIONS, type Options, withDefaults } from "./options";
 import { OrderChanges } from "./order-changes";
 import { HoldProcess, SkipStockCheck } from "./order-process";
+import { PassService } from "./pass.service";
 import { PaymentGuard } from "./payment-guard";
 import { ReconcileService } from "./reconcile.service";
 import { ReconcileAfterRequest, Reconciler } from "./reconciler";
 import { RefundService } from "./refund.service";
-import { OrderResolver, SHOP_SCHEMA } from "./shop-api";
+import { SHOP_RESOLVERS, SHOP_SCHEMA } from "./shop-api";
 import { FlashstockDisplay, FlashstockLocations } from "./stock-strategies";
 import { StockService } from "./stock.service";
 
@@ -28,13 +29,14 @@ let options: Options | undefined;
     CatalogService,
     HoldService,
     OrderChanges,
+    PassService,
     PaymentGuard,
     Reconciler,
     ReconcileService,
     RefundService,
     StockService,
   ],
-  shopApiExtensions: { schema: SHOP_SCHEMA, resolvers: [OrderResolver] },
+  shopApiExtensions: { schema: SHOP_SCHEMA, resolvers: SHOP_RESOLVERS },
   configuration: configure,
 })
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class -- Vendure's plugins are classes with a static `init`.

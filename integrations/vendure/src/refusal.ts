@@ -34,6 +34,18 @@ export function sentence({ code, sku, limit }: Refused): string {
       return "This order has already been paid.";
     case "order_cancelled":
       return "The order was cancelled.";
+    case "unknown_order":
+      return "You have no such reservation.";
+    case "hold_expired":
+      return "Your reservation has ended.";
+    case "order_changed":
+      return "Your reservation has just changed. Please try again.";
+    case "order_in_payment":
+      return "This reservation is already in another order.";
+    case "order_has_hold":
+      return "Your order has other items reserved. Pay for them or remove them first.";
+    case "order_refused":
+      return "Your reservation cannot be added to this order.";
     case "unavailable":
       return "The stock cannot be checked just now. Please try again.";
     default:

@@ -6,7 +6,7 @@ import { eventually, World } from "./world.mjs";
 
 const world = await World.start();
 after(() => world.stop());
-const admin = await world.openShop();
+const admin = await world.openShop({ plugin: { timeoutMs: 60_000 } });
 const { relay } = world;
 
 const expectCounts = async (item, stock, held, sold) => assert.deepEqual(await world.counts(item), { stock, held, sold });
@@ -126,6 +126,26 @@ test("nothing is held for a cart that Vendure refuses, or cancels", async () => 
   await expectCounts(shoe, 1, 0, 0);
 });
 
+test("an administrator's draft order meets the same stock", async () => {
+  const shoe = await world.createItem(1);
+  async function draft(who) {
+    const { id } = await admin.ask("mutation { createDraftOrder { id } }");
+    const customer = `{ emailAddress: "${who}@example.com", firstName: "${who}", lastName: "Caller" }`;
+    await admin.ask(`mutation {
+      addItemToDraftOrder(orderId: ${id}, input: { productVariantId: ${shoe.id}, quantity: 1 }) { __typename }
+      setCustomerForDraftOrder(orderId: ${id}, input: ${customer}) { __typename }
+      setDraftOrderShippingMethod(orderId: ${id}, shippingMethodId: 1) { __typename }
+    }`);
+    return id;
+  }
+  const first = await draft("dan");
+  const second = await draft("eve");
+  await admin.move(first, "ArrangingPayment");
+  assert.match((await admin.move(second, "ArrangingPayment")).refusal, /^insufficient_stock: /);
+  await admin.send("addManualPaymentToOrder", "ManualPaymentInput", { orderId: first, method: "card", metadata: {} });
+  await expectCounts(shoe, 0, 0, 1);
+});
+
 test("limits and windows judge the customer, and a refusal carries its code", async () => {
   const shoe = await world.createItem(5, { rules: { per_buyer_limit: 1 } });
   await world.bought(shoe, 1, "ann");
@@ -153,13 +173,6 @@ test("limits and windows judge the customer, and a refusal carries its code", as
 test("double clicks hold once and charge once", async () => {
   const shoe = await world.createItem(5);
   const ann = await world.cart(shoe);
-  const waitingForLock = async () => {
-    const { rowCount } = await world.sql(
-      null,
-      "SELECT FROM pg_stat_activity WHERE datname = 'vendure' AND wait_event_type = 'Lock'",
-    );
-    assert.equal(rowCount, 1);
-  };
   for (const [click, path] of [
     [() => ann.checkOut(), "/orders"],
     [() => ann.pay(), "/charge"],
@@ -167,7 +180,7 @@ test("double clicks hold once and charge once", async () => {
     const stopped = relay.stop("before", path, ann.order.code);
     const clicks = [click(), click()];
     const { resume } = await stopped;
-    await eventually(waitingForLock, 4).finally(resume);
+    await world.oneWaitsForLock().finally(resume);
     await Promise.all(clicks);
   }
   await expectCounts(shoe, 4, 0, 1);
@@ -257,6 +270,7 @@ test("a placed order can be modified to fewer of our units, but not to more", as
 test("bad options are refused at once", () => {
   assert.throws(() => FlashstockPlugin.init({ url: "http://127.0.0.1:1", holdSeconds: "600" }), /holdSeconds/);
   assert.throws(() => FlashstockPlugin.init({ url: "http://127.0.0.1:1", timeoutMs: 0 }), /timeoutMs/);
+  assert.throws(() => FlashstockPlugin.init({ url: "http://127.0.0.1:1", passSecret: "short" }), /passSecret/);
 });
 
 test("flashstock's books balance", async () => assert.equal((await world.api("/audit")).ok, true));

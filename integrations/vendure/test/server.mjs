@@ -32,6 +32,7 @@ const card = new PaymentMethodHandler({
 const options = {
   ...plugin,
   isPresale: (ctx, customer) => customer.emailAddress.startsWith("member"),
+  mayHavePass: (ctx, customer) => !customer.emailAddress.startsWith("bot"),
   closePayment: plugin?.closePayment ? (ctx, order) => provider("close", order) : undefined,
 };
 const app = await bootstrap({

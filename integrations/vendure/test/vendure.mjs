@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 
+export const PASSWORD = "a password for the tests";
 const ORDER =
   "__typename ... on Order { id code state lines { id quantity productVariant { sku } } } ... on ErrorResult { errorCode }";
 const CART = `${ORDER} ... on OrderInterceptorError { refusal: interceptorError }`;
@@ -115,6 +116,23 @@ export class Shopper extends Session {
   name(who = randomUUID()) {
     const input = { emailAddress: `${who}@example.com`, firstName: who, lastName: "Shopper" };
     return this.send("setCustomerForOrder", "CreateCustomerInput", input);
+  }
+
+  async signUp(who) {
+    const emailAddress = `${who}@example.com`;
+    await this.send("registerCustomerAccount", "RegisterCustomerInput", { emailAddress, password: PASSWORD });
+    await this.ask(`mutation { login(username: "${emailAddress}", password: "${PASSWORD}") { __typename } }`);
+    this.id = (await this.ask("{ activeCustomer { id } }")).id;
+    return this;
+  }
+
+  pass(sale) {
+    return this.ask("query($sale: String!) { flashstockPass(sale: $sale) }", { sale });
+  }
+
+  claim(holdId) {
+    const fields = `${ORDER} ... on FlashstockRefusalError { refusal: code message }`;
+    return this.change(`mutation($holdId: String!) { addFlashstockHoldToOrder(holdId: $holdId) { ${fields} } }`, { holdId });
   }
 
   chooseShipping() {

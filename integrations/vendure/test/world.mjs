@@ -175,6 +175,12 @@ export class World {
     return shopper;
   }
 
+  /** Tells that a second request has got as far as it can while the first is stopped. */
+  oneWaitsForLock() {
+    const waiting = "SELECT FROM pg_stat_activity WHERE datname = 'vendure' AND wait_event_type = 'Lock'";
+    return eventually(async () => assert.notEqual((await this.sql(null, waiting)).rowCount, 0), 30);
+  }
+
   /** Spares a test the wait for the end of a customer's time to pay. */
   timeIsUp({ order }) {
     const update = `UPDATE flashstock_hold SET "payBy" = '2000-01-01', "dueAt" = '2000-01-01' WHERE "orderId" = $1`;

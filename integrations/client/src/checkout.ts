@@ -9,6 +9,7 @@ import { confirmPaid } from "./paid";
 import type { Bill, Payment, PaymentProvider } from "./provider";
 import { FlashstockError, type Refusal, type Result, unwrap } from "./result";
 import type { Body, Line, Order } from "./types";
+import { sameUnits } from "./units";
 
 const MINUTE_MS = 60_000;
 /** A session ends by itself after this, if the shop is not there to close it. */
@@ -71,7 +72,7 @@ export class Checkout {
     if (await this.#bill(orderId)) return { ok: false, refusal: IN_PAYMENT };
     const amended = await this.#flashstock.amend(orderId, items);
     const bill = amended.ok && (await this.#bill(orderId));
-    if (!bill || isFor(bill, amended.value)) return amended;
+    if (!bill || sameUnits(bill.items, amended.value.items)) return amended;
     // Another request began the payment meanwhile, for the old lines.
     await this.release(orderId);
     return { ok: false, refusal: IN_PAYMENT };
@@ -194,10 +195,4 @@ export class Checkout {
   async #order(id: string): Promise<Order> {
     return unwrap(await this.#flashstock.getOrder(id));
   }
-}
-
-function isFor({ items }: Bill, order: Order): boolean {
-  const isBilled = ({ sku, quantity }: Order["items"][number]): boolean =>
-    items.some((item) => item.sku === sku && item.quantity === quantity);
-  return items.length === order.items.length && order.items.every(isBilled);
 }

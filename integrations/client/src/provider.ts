@@ -19,7 +19,10 @@ export interface Payment {
 
 /** A method that cannot tell what happened must throw. The hold then stays, which is safe. */
 export interface PaymentProvider {
-  /** Gives the order's one session as it is now, and makes it if there is none. Key it by `orderId`. */
+  /**
+   * Gives the order's one session as it is now, and makes it if there is none. Key it by `orderId`.
+   * If there is none and it is too late to make one, the payment is `closed`.
+   */
   open(bill: Bill): Promise<Payment>;
   /** Tries to end the session, and gives it as it is afterwards: `paid`, if the buyer was quicker. */
   close(payment: Payment): Promise<Payment>;

@@ -4,6 +4,9 @@ import type { Bill, Payment, PaymentProvider } from "flashstock";
 import Stripe from "stripe";
 import { describe } from "./catalogue.ts";
 
+/** Stripe keeps a key for 24 hours, and a session is made at most an hour before it closes. */
+const KEY_OUTLASTS_SESSION_MS = 22 * 3600 * 1000;
+
 interface Options {
   shopUrl: string;
   stripeKey: string;
@@ -24,8 +27,20 @@ export class StripePayments implements PaymentProvider {
     this.#options = options;
   }
 
+  async open(bill: Bill): Promise<Payment> {
+    try {
+      // A repeat shows the session as it was when it was made.
+      return toPayment(await this.#stripe.checkout.sessions.retrieve(await this.#create(bill)));
+    } catch (error) {
+      // Under Stripe's 30 minutes are left. Had a session been made in time, its key would have given it again.
+      const isTooLate = error instanceof Stripe.errors.StripeInvalidRequestError && error.param === "expires_at";
+      if (isTooLate && Date.now() < bill.closesAt.getTime() + KEY_OUTLASTS_SESSION_MS) return { id: "", state: "closed" };
+      throw error;
+    }
+  }
+
   // Stripe gives the same session for the same key and parameters, so nothing here may vary between calls.
-  async open({ orderId, items, closesAt }: Bill): Promise<Payment> {
+  async #create({ orderId, items, closesAt }: Bill): Promise<string> {
     const orderPage = `${this.#options.shopUrl}/orders/${orderId}`;
     const { id } = await this.#stripe.checkout.sessions.create(
       {
@@ -43,8 +58,7 @@ export class StripePayments implements PaymentProvider {
       },
       { idempotencyKey: `session-${orderId}` },
     );
-    // A repeat shows the session as it was when it was made.
-    return toPayment(await this.#stripe.checkout.sessions.retrieve(id));
+    return id;
   }
 
   async close({ id }: Payment): Promise<Payment> {

@@ -96,6 +96,18 @@ test("a crash at any step of beginning to pay leaves one session, which can be p
     assert.equal((await checkout.settle(id, buyerPays(id))).status, "confirmed");
   }));
 
+test("after a crash and half an hour away, a payment with no session is over, and one with a session counts", async (t) => {
+  const unopened = await hold();
+  const paid = await hold();
+  await assert.rejects(new Checkout({ flashstock, provider: { open: crash } }).pay(unopened), CRASH);
+  await checkout.pay(paid);
+  buyerPays(paid);
+  const { now } = Date;
+  t.mock.method(Date, "now", () => now() + 31 * 60_000);
+  assert.deepEqual([(await checkout.settle(unopened)).order.status, sessionsOf(unopened)], ["cancelled", []]);
+  assert.equal((await checkout.settle(paid)).status, "confirmed");
+});
+
 test("a crash at any step of giving up never leaves a session without its hold", () =>
   atEachStep(async (withEvent) => {
     const id = await hold();
@@ -189,8 +201,9 @@ test("a payment for a hold that an operator cancelled is refunded, through a cra
 test("the stand-in keeps Stripe's limit on a session's length, and its rule for keys", async () => {
   const bill = { orderId: randomUUID(), items: [{ sku: SIZE, quantity: 1 }] };
   const lasting = (minutes) => provider.open({ ...bill, closesAt: new Date(Date.now() + minutes * 60_000) });
-  await assert.rejects(lasting(29), { param: "expires_at" });
-  await assert.rejects(lasting(24 * 60 + 1), { param: "expires_at" });
+  assert.deepEqual([(await lasting(29)).state, (await lasting(24 * 60 + 1)).state], ["closed", "closed"]);
+  // Stripe may have forgotten this key, so its refusal does not show that no session was paid.
+  await assert.rejects(lasting(-23 * 60), { param: "expires_at" });
   assert.equal((await lasting(40)).state, "open");
   await assert.rejects(lasting(50), { type: "StripeIdempotencyError" });
 });

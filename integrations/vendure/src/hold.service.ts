@@ -2,12 +2,14 @@
 // rollback or a crash leaves behind lapses by itself. The reconciler confirms and returns them, after the commit.
 
 import { Inject, Injectable } from "@nestjs/common";
-import { type Customer, type ID, idsAreEqual, Order, type RequestContext, TransactionalConnection } from "@vendure/core";
+import { ModuleRef } from "@nestjs/core";
+import type { Customer, ID, RequestContext } from "@vendure/core";
+import { idsAreEqual, Injector, Logger, Order, TransactionalConnection } from "@vendure/core";
 import { CatalogService } from "./catalog.service";
 import { type RemoteOrder, type Result, unwrap } from "./client";
 import { FlashstockHold, isPaid } from "./hold.entity";
 import { type Line, sameUnits, toItems } from "./lines";
-import { OPTIONS, type Options } from "./options";
+import { LOGGER_CONTEXT, OPTIONS, type Options } from "./options";
 import { orUnavailable, type Refused } from "./refusal";
 
 /** How long units wait for a payment that has begun, should either side be down meanwhile. */
@@ -24,6 +26,7 @@ export class HoldService {
 
   constructor(
     @Inject(OPTIONS) private readonly options: Options,
+    private readonly moduleRef: ModuleRef,
     private readonly connection: TransactionalConnection,
     private readonly catalog: CatalogService,
   ) {}
@@ -48,6 +51,30 @@ export class HoldService {
   async lockIfAny(ctx: RequestContext, orderId: ID): Promise<FlashstockHold | null> {
     const seen = await this.find(ctx, orderId);
     return seen && seen.stage !== "released" ? this.lock(ctx, orderId) : null;
+  }
+
+  /** Also locks a hold that is over, which a payment may be taking again just now. */
+  async lockIfEver(ctx: RequestContext, orderId: ID): Promise<FlashstockHold | null> {
+    return (await this.find(ctx, orderId)) && this.lock(ctx, orderId);
+  }
+
+  /** Vendure reads an order before we can lock it, and goes on with that copy. Call this under the lock. */
+  async isStale(ctx: RequestContext, order: Order): Promise<boolean> {
+    const stored = await this.connection
+      .getRepository(ctx, Order)
+      .findOne({ where: { id: order.id }, relations: { lines: true } });
+    return !stored || summaryOf(stored) !== summaryOf(order);
+  }
+
+  /** Whether the order can no longer be paid on a provider's page, as far as the shop lets us know. */
+  async closePayment(ctx: RequestContext, { orderId: id, orderCode: code }: FlashstockHold): Promise<boolean> {
+    const { closePayment } = this.options;
+    try {
+      return !closePayment || (await closePayment(ctx, { id, code }, new Injector(this.moduleRef)));
+    } catch (error) {
+      Logger.error(`The payment of order ${code} could not be closed: ${String(error)}`, LOGGER_CONTEXT);
+      return false;
+    }
   }
 
   blank(ctx: RequestContext, order: Order): FlashstockHold {
@@ -83,8 +110,9 @@ export class HoldService {
       const lines = await this.catalog.linesOf(order.lines);
       if (lines.length === 0) return undefined;
       const hold = (await this.lock(ctx, order.id)) ?? this.blank(ctx, order);
-      // A second click, which read the order before the first had paid it.
-      if (isPaid(hold)) return { code: "order_confirmed" };
+      // A second click or notice, which read the order before the first had paid it.
+      if (isPaid(hold) || hold.refundReason) return { code: "order_confirmed" };
+      if (step === "charge" && (await this.isStale(ctx, order))) return { code: "order_changed" };
       const before = JSON.stringify(hold);
       const refused = await this.take(ctx, hold, order.customer, lines, step === "charge");
       if (JSON.stringify(hold) === before) return refused;
@@ -175,6 +203,11 @@ export class HoldService {
     }
     return undefined;
   }
+}
+
+function summaryOf({ state, totalWithTax, lines }: Order): string {
+  const units = lines.map(({ productVariantId, quantity }) => [productVariantId, quantity].join());
+  return JSON.stringify([state, totalWithTax, units.sort()]);
 }
 
 export function endOf(remote: RemoteOrder): Date {

@@ -24,7 +24,8 @@ export interface FlashstockOptions {
   prepaidHandlers?: string[];
   /**
    * Ends an order's payment at its provider, and says whether it can no longer be paid. The units stay held until
-   * it says so. Vendure may have deleted the order.
+   * it says so, and the order stays in `ArrangingPayment`. A throw counts as false.
+   * Vendure may have deleted the order.
    */
   closePayment?: (ctx: RequestContext, order: Pick<Order, "id" | "code">, injector: Injector) => boolean | Promise<boolean>;
 }

@@ -1,7 +1,16 @@
 import { Injectable, type OnApplicationBootstrap } from "@nestjs/common";
-import { EventBus, OrderEvent, OrderLine, OrderLineEvent, TransactionalConnection, UserInputError } from "@vendure/core";
+import {
+  EventBus,
+  OrderEvent,
+  OrderLine,
+  OrderLineEvent,
+  PaymentStateTransitionEvent,
+  TransactionalConnection,
+  UserInputError,
+} from "@vendure/core";
 import { CatalogService } from "./catalog.service";
 import { HoldService } from "./hold.service";
+import { isMoney } from "./refund.service";
 
 /** Changes that pass no process or interceptor. The handlers block, so that they commit with the change. */
 @Injectable()
@@ -24,11 +33,23 @@ export class OrderChanges implements OnApplicationBootstrap {
       id: "flashstock-changed-line",
       handler: (event) => this.onLine(event),
     });
+    this.eventBus.registerBlockingEventHandler({
+      event: PaymentStateTransitionEvent,
+      id: "flashstock-late-payment",
+      handler: (event) => this.onPayment(event),
+    });
   }
 
   private async onOrder({ ctx, entity, type }: OrderEvent): Promise<void> {
     const hold = type === "deleted" ? await this.holds.lockIfAny(ctx, entity.id) : null;
     if (hold?.stage === "held") await this.holds.saveAsDue(ctx, hold);
+  }
+
+  /** If a late payment falls short of the total, Vendure does not try to place the order, and no deadline is left. */
+  private async onPayment({ ctx, order, payment }: PaymentStateTransitionEvent): Promise<void> {
+    if (order.orderPlacedAt || !isMoney(payment) || this.holds.keptForPayment(ctx, order.id)) return;
+    const hold = await this.holds.lockIfEver(ctx, order.id);
+    if (hold?.stage === "released") await this.holds.saveAsDue(ctx, hold);
   }
 
   /** An administrator cancels, takes back or modifies lines of a placed order. */

@@ -59,9 +59,11 @@ export class HoldProcess implements OrderProcess<OrderState> {
     } else if (to === "ArrangingPayment" && !order.orderPlacedAt) {
       refused = await this.holds.secure(ctx, order, "checkout");
       // A provider's notice moves the order itself. Were it stopped here, money already taken would go unrecorded.
-      if (ctx.apiType !== "shop" && ctx.activeUserId === undefined) return undefined;
-    } else if (from === "ArrangingPayment" && to === "AddingItems") {
-      if (isPaid(await this.holds.lockIfAny(ctx, order.id))) refused = { code: "order_confirmed" };
+      // A repeat must be stopped all the same, or Vendure would save its unpaid copy over the paid order.
+      const isNotice = ctx.apiType !== "shop" && ctx.activeUserId === undefined;
+      if (isNotice && refused?.code !== "order_confirmed") return undefined;
+    } else if (from === "ArrangingPayment" && (to === "AddingItems" || to === "Cancelled")) {
+      refused = await this.beforeLeavingPayment(ctx, order, to);
     }
     return refused && describe(refused);
   }
@@ -78,6 +80,16 @@ export class HoldProcess implements OrderProcess<OrderState> {
       hold.lines = [];
       await this.holds.saveAsDue(ctx, hold);
     }
+  }
+
+  /** Vendure records no payment for a cart that is empty or cancelled, so none may be left open. */
+  private async beforeLeavingPayment(ctx: RequestContext, order: Order, state: OrderState): Promise<Refused | undefined> {
+    const hold = await this.holds.lockIfEver(ctx, order.id);
+    if (!hold) return undefined;
+    if (isPaid(hold) && state === "AddingItems") return { code: "order_confirmed" };
+    if (await this.holds.isStale(ctx, order)) return { code: "order_changed" };
+    if (hold.stage === "held" && !(await this.holds.closePayment(ctx, hold))) return { code: "payment_open" };
+    return undefined;
   }
 
   /** The money is in. Without its units the order is not placed, and the reconciler finds them or refunds it. */

@@ -2,11 +2,9 @@
 // Every step is safe to repeat, and a hold stays due until all have been done, so a crash only delays them.
 
 import { Inject, Injectable } from "@nestjs/common";
-import { ModuleRef } from "@nestjs/core";
 import {
   ChannelService,
   type ID,
-  Injector,
   isGraphQlErrorResult,
   Logger,
   Order,
@@ -18,9 +16,9 @@ import { CatalogService } from "./catalog.service";
 import { confirmPaid, type RemoteOrder, unwrap } from "./client";
 import { FlashstockHold } from "./hold.entity";
 import { HoldService, inSeconds, PAYMENT_SECONDS } from "./hold.service";
-import { sameUnits, toItems, unitsOf } from "./lines";
+import { type Line, sameUnits, toItems, unitsOf } from "./lines";
 import { LOGGER_CONTEXT, OPTIONS, type Options } from "./options";
-import { RefundService } from "./refund.service";
+import { isMoney, RefundService } from "./refund.service";
 import { describe } from "./refusal";
 
 const RETRY_SECONDS = 3;
@@ -29,7 +27,6 @@ const RETRY_SECONDS = 3;
 export class ReconcileService {
   constructor(
     @Inject(OPTIONS) private readonly options: Options,
-    private readonly moduleRef: ModuleRef,
     private readonly connection: TransactionalConnection,
     private readonly channels: ChannelService,
     private readonly orders: OrderService,
@@ -64,6 +61,7 @@ export class ReconcileService {
   private async advance(ctx: RequestContext, hold: FlashstockHold): Promise<void> {
     switch (hold.stage) {
       case "held":
+      case "released":
         return this.followCart(await this.inChannel(ctx, hold), hold);
       case "paid":
         return this.place(await this.inChannel(ctx, hold), hold);
@@ -73,24 +71,28 @@ export class ReconcileService {
         return this.confirm(hold);
       case "confirmed":
         return this.takeBack(hold, await this.remoteOf(hold));
-      case "released":
     }
   }
 
   private async followCart(ctx: RequestContext, hold: FlashstockHold): Promise<void> {
     const order = await this.load(ctx, hold);
     const lines = order && order.state !== "Cancelled" ? await this.catalog.linesOf(order.lines) : [];
-    const { closePayment } = this.options;
-    if (lines.length === 0 || hold.payBy <= new Date()) {
-      const named = { id: hold.orderId, code: hold.orderCode };
-      if (!closePayment || (await closePayment(ctx, named, new Injector(this.moduleRef)))) await this.release(hold);
+    const isOwed = order !== null && isPaidInVain(order, lines);
+    if (hold.stage === "released") {
+      if (isOwed && !hold.refundReason) oweRefund(hold, describe({ code: "payment_incomplete" }));
+    } else if (lines.length === 0 || hold.payBy <= new Date()) {
+      const isClosed = await this.holds.closePayment(ctx, hold);
+      // A payment that has been made can never be closed, so its refund does not wait for that.
+      if (isOwed) oweRefund(hold, describe({ code: "payment_incomplete" }));
+      else if (isClosed) await this.release(hold);
       else hold.dueAt = inSeconds(RETRY_SECONDS);
     } else {
       hold.dueAt = hold.payBy;
       // If this is refused, so is the payment.
       if (!sameUnits(hold.lines, lines) && (await this.catalog.client.amend(idOf(hold), toItems(lines))).ok) hold.lines = lines;
     }
-    if (closePayment && hold.stage === "held") await this.holds.extend(idOf(hold), this.options.holdSeconds + PAYMENT_SECONDS);
+    if (this.options.closePayment && hold.stage === "held")
+      await this.holds.extend(idOf(hold), this.options.holdSeconds + PAYMENT_SECONDS);
   }
 
   private async place(ctx: RequestContext, hold: FlashstockHold): Promise<void> {
@@ -159,7 +161,7 @@ export class ReconcileService {
   }
 
   private load(ctx: RequestContext, hold: FlashstockHold): Promise<Order | null> {
-    const relations = { customer: true, lines: { productVariant: true } };
+    const relations = { customer: true, payments: true, lines: { productVariant: true } };
     return this.connection.getRepository(ctx, Order).findOne({ where: { id: hold.orderId }, relations });
   }
 
@@ -167,6 +169,12 @@ export class ReconcileService {
   private async inChannel(ctx: RequestContext, hold: FlashstockHold): Promise<RequestContext> {
     return ctx.copy((await this.channels.findOne(ctx, hold.channelId)) ?? (await this.channels.getDefaultChannel(ctx)));
   }
+}
+
+/** Money came, but too little to place the order. A cart that goes on with other goods alone is left to Vendure. */
+function isPaidInVain(order: Order, ours: Line[]): boolean {
+  const goesOn = ours.length === 0 && order.lines.length > 0 && order.state !== "Cancelled";
+  return !order.orderPlacedAt && !goesOn && order.payments.some(isMoney);
 }
 
 function oweRefund(hold: FlashstockHold, reason: string): void {

@@ -3,6 +3,10 @@ import { isGraphQlErrorResult, Logger, type Order, OrderService, type Payment, P
 import type { RequestContext } from "@vendure/core";
 import { LOGGER_CONTEXT } from "./options";
 
+export function isMoney({ state }: Payment): boolean {
+  return state === "Settled" || state === "Authorized";
+}
+
 /** For money that came in without its units. */
 @Injectable()
 export class RefundService {

@@ -32,6 +32,10 @@ export function sentence({ code, sku, limit }: Refused): string {
       return "People on the waiting list come first.";
     case "order_confirmed":
       return "This order has already been paid.";
+    case "payment_open":
+      return "A payment for this order is under way.";
+    case "payment_incomplete":
+      return "The payment did not complete the order in time.";
     case "order_cancelled":
       return "The order was cancelled.";
     case "unknown_order":

@@ -225,6 +225,47 @@ test("money that was taken elsewhere gets a unit if there is one, and otherwise 
   await expectCounts(shoe, 0, 0, 1);
 });
 
+test("a payment for a cart that has grown since goes back when the time is up, or at once if it is late", async () => {
+  const shoe = await world.createItem(2);
+  const laces = await admin.createVariant("laces", { stockOnHand: 5 });
+  async function grown() {
+    const shopper = await world.atPayment(shoe);
+    await shopper.move("AddingItems");
+    await shopper.add(laces);
+    await shopper.checkOut();
+    return shopper;
+  }
+  const early = await grown();
+  const late = await grown();
+  await world.payElsewhere(early);
+  assert.equal(relay.kept(early.order.code), 10500);
+  await Promise.all([world.timeIsUp(early), world.timeIsUp(late)]);
+  await eventually(() => expectCounts(shoe, 2, 0, 0));
+  await world.payElsewhere(late);
+
+  for (const { order } of [early, late]) {
+    await eventually(async () => {
+      const { state, history } = await admin.order(order.id);
+      assert.deepEqual([state, relay.kept(order.code)], ["Cancelled", 0]);
+      assert.match(history.items.find(({ type }) => type === "ORDER_NOTE").data.note, /payment_incomplete.*It was refunded/);
+    }, 15);
+  }
+});
+
+test("a notice that overlaps its twin leaves the order placed", async () => {
+  const shoe = await world.createItem(2);
+  const ann = await world.cart(shoe);
+  const stopped = relay.stop("before", "/orders", ann.order.code);
+  const first = world.payElsewhere(ann);
+  const { resume } = await stopped;
+  const second = world.notify(ann);
+  await world.oneWaitsForLock().finally(resume);
+  assert.deepEqual(await Promise.all([first, second]), [{ recorded: true }, { recorded: false }]);
+  const { state, payments } = await admin.order(ann.order.id);
+  assert.deepEqual([state, payments.length], ["PaymentSettled", 1]);
+  await expectCounts(shoe, 1, 0, 1);
+});
+
 test("a payment entered by hand for a unit that is gone leaves a refund to complete by hand", async () => {
   const shoe = await world.createItem(1);
   const ann = await abandoned(shoe);

@@ -130,7 +130,7 @@ test("Vendure is killed", async (t) => {
     const agree = async () => {
       // Vendure has no record of the charge until the provider's notice comes. The units have waited for it.
       await expectCounts(shoe, 0, 2, 0);
-      await fetch(`${world.vendure.url}/notices/${ann.order.code}`, { method: "POST" });
+      await world.notify(ann);
       await Promise.all([expectCounts(shoe, 0, 0, 2), expectOrder(ann, "PaymentSettled", 20500)]);
     };
     return { words: ["/charge", ann.order.code], act: () => ann.pay(), agree };
@@ -175,10 +175,11 @@ test("while flashstock is away, even after a restart, its SKUs are not sold and 
   await t.test("with `closePayment`, units wait for as long as they can be paid for", async () => {
     const hat = await world.createItem(2);
     const slow = await world.cart(hat);
-    relay.unclosable.add(slow.order.code);
     // A hold of one second can lapse before it is extended on a busy machine.
     await eventually(async () => {
+      relay.unclosable.delete(slow.order.code);
       await slow.move("AddingItems");
+      relay.unclosable.add(slow.order.code);
       await slow.checkOut();
       assert(Date.parse((await world.ordersOf(slow)).at(-1).expires_at) > Date.now() + 3_000_000);
     });

@@ -11,6 +11,8 @@ export class Relay {
   refunds = new Map();
   /** The codes of the orders whose payment cannot be closed. */
   unclosable = new Set();
+  /** The codes of the orders for which the provider gives no answer. */
+  unanswered = new Set();
   #stops = [];
 
   /** `flashstock.url` is read for each request. */
@@ -55,6 +57,7 @@ export class Relay {
   }
 
   #provide(action, { code, amount }) {
+    if (this.unanswered.has(code)) throw new Error("the provider is down");
     if (action === "close") return !this.unclosable.has(code);
     if (action === "charge") this.charge(code, amount);
     else if (amount > this.kept(code)) return false;

@@ -18,9 +18,9 @@ const card = new PaymentMethodHandler({
   code: "card",
   description: [{ languageCode: LanguageCode.en, value: "A card" }],
   args: {},
-  async createPayment(ctx, order, amount, args, { isNotice, state = "Settled" }) {
+  async createPayment(ctx, order, amount, args, { isNotice, paid = amount, state = "Settled" }) {
     if (!isNotice && state !== "Declined") await provider("charge", order, amount);
-    return { amount, state, transactionId: order.code };
+    return { amount: paid, state, transactionId: order.code };
   },
   settlePayment: () => ({ success: true }),
   cancelPayment: async (ctx, order, payment) => ({ success: await provider("refund", order, payment.amount) }),

@@ -12,7 +12,8 @@ class NoticeController {
         const moved = await this.orders.transitionToState(ctx, order.id, "ArrangingPayment");
         if (moved.errorCode) return { recorded: false };
       }
-      const paid = await this.orders.addPaymentToOrder(ctx, order.id, { method: "card", metadata: { isNotice: true } });
+      const metadata = { isNotice: true, paid: Number(req.params.amount) };
+      const paid = await this.orders.addPaymentToOrder(ctx, order.id, { method: "card", metadata });
       return { recorded: !paid.errorCode };
     });
   }
@@ -24,7 +25,7 @@ Inject(RequestContextService)(prototype, "contexts");
 Inject(TransactionalConnection)(prototype, "connection");
 Inject(OrderService)(prototype, "orders");
 Req()(prototype, "notice", 0);
-Post(":code")(prototype, "notice", Object.getOwnPropertyDescriptor(prototype, "notice"));
+Post(":code/:amount")(prototype, "notice", Object.getOwnPropertyDescriptor(prototype, "notice"));
 Controller("notices")(NoticeController);
 
 export class Webhook {}

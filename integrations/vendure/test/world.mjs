@@ -188,8 +188,14 @@ export class World {
   }
 
   /** The customer pays on the provider's own page, and the provider tells Vendure. */
-  async payElsewhere({ order }) {
-    this.relay.charge(order.code);
-    return (await fetch(`${this.vendure.url}/notices/${order.code}`, { method: "POST" })).json();
+  payElsewhere(shopper) {
+    this.relay.charge(shopper.order.code);
+    return this.notify(shopper);
+  }
+
+  /** The provider tells of its latest charge, whatever the order's total has become. */
+  async notify({ order: { code } }) {
+    const amount = this.relay.charges.get(code).at(-1);
+    return (await fetch(`${this.vendure.url}/notices/${code}/${amount}`, { method: "POST" })).json();
   }
 }

@@ -28,7 +28,7 @@ pub struct Client {
     base: Url,
 }
 
-pub struct Answer {
+pub struct Response {
     pub status: StatusCode,
     /// An earlier try may have been committed without our hearing of it.
     pub after_doubt: bool,
@@ -81,7 +81,7 @@ impl Client {
     }
 
     /// Only for requests that are safe to repeat.
-    pub async fn send(&self, request: impl Fn() -> RequestBuilder) -> anyhow::Result<Answer> {
+    pub async fn send(&self, request: impl Fn() -> RequestBuilder) -> anyhow::Result<Response> {
         let started = Instant::now();
         let mut pauses = BACKOFF.build().take_while(|_| started.elapsed() < RETRY_FOR);
         let mut after_doubt = false;
@@ -91,7 +91,7 @@ impl Client {
                     after_doubt |= !answer.is("overloaded") && !answer.is("unavailable");
                     (answer.refusal(), answer.retry_after)
                 }
-                Ok(answer) => return Ok(Answer { after_doubt, ..answer }),
+                Ok(answer) => return Ok(Response { after_doubt, ..answer }),
                 Err(error) => {
                     after_doubt = true;
                     (error, None)
@@ -105,15 +105,15 @@ impl Client {
     }
 }
 
-async fn once(request: RequestBuilder) -> anyhow::Result<Answer> {
+async fn once(request: RequestBuilder) -> anyhow::Result<Response> {
     let response = request.send().await.map_err(reqwest::Error::without_url)?;
     let status = response.status();
     let seconds = response.headers().get(RETRY_AFTER).and_then(|v| v.to_str().ok()?.parse().ok());
     let body = response.bytes().await.map_err(reqwest::Error::without_url)?.into();
-    Ok(Answer { status, after_doubt: false, retry_after: seconds.map(Duration::from_secs), body })
+    Ok(Response { status, after_doubt: false, retry_after: seconds.map(Duration::from_secs), body })
 }
 
-impl Answer {
+impl Response {
     fn problem(&self) -> Option<Problem> {
         serde_json::from_slice(&self.body).ok()
     }

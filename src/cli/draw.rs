@@ -114,7 +114,8 @@ fn verify(args: &Args, pages: &[Page]) -> anyhow::Result<String> {
         );
         last_ticket = ticket;
     }
-    let (count, entrants) = (entries.len(), draw.entrants.unwrap_or(0));
+    let count = entries.len();
+    let entrants = draw.entrants.unwrap_or(0);
     ensure!(count as i64 == entrants, "it lists {count} entries, and says that it drew {entrants}");
 
     let mut report =

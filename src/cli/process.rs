@@ -26,8 +26,8 @@ pub fn init_logs(settings: &Settings) -> anyhow::Result<()> {
 
 /// Ends on SIGINT or SIGTERM, either of which is caught from this call on.
 pub fn stop_signal() -> anyhow::Result<impl Future<Output = ()> + use<>> {
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -67,8 +67,10 @@ pub(super) async fn serve_after(
     prepare: impl AsyncFnOnce(&Service) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let admin_routes = if settings.lab { lab::router(&settings) } else { Router::new() };
-    let (address, lock) = (listener.local_addr()?, settings.lock);
-    let (mut server, mut shutdown) = (Server::new(listener, &settings), pin!(shutdown));
+    let address = listener.local_addr()?;
+    let lock = settings.lock;
+    let mut server = Server::new(listener, &settings);
+    let mut shutdown = pin!(shutdown);
     let starting = async {
         let service = Service::start(settings).await?;
         prepare(&service).await.map(|()| service)

@@ -43,7 +43,8 @@ impl Series {
     }
 
     fn record(&self, route: &str, method: usize, code: Option<Code>, elapsed: Duration) {
-        let (series, method) = (&self.0[method], METHODS[method]);
+        let series = &self.0[method];
+        let method = METHODS[method];
         let requests = &series.requests[code.map_or(Code::ALL.len(), |code| code as usize)];
         let counter = || {
             metrics::counter!(
@@ -76,11 +77,14 @@ pub fn observe(
     let span = tracing::debug_span!("request", request_id = id.to_str().unwrap_or_default());
     next.call(request).instrument(span).map_ok(move |mut response| {
         let route = matched.as_ref().map_or("unmatched", MatchedPath::as_str);
-        let (code, elapsed) = (response.extensions().get::<Code>().copied(), started.elapsed());
+        let code = response.extensions().get::<Code>().copied();
+        let elapsed = started.elapsed();
         series.record(route, method, code, elapsed);
 
-        let (request_id, method) = (id.to_str().unwrap_or_default(), METHODS[method]);
-        let (status, name) = (response.status().as_u16(), code.map_or("ok", Code::name));
+        let request_id = id.to_str().unwrap_or_default();
+        let method = METHODS[method];
+        let status = response.status().as_u16();
+        let name = code.map_or("ok", Code::name);
         if code == Some(Code::Internal) {
             tracing::warn!(request_id, method, route, status, code = name, ?elapsed, "answered");
         } else {

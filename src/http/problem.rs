@@ -88,8 +88,8 @@ fn abridged(detail: String) -> String {
     if detail.len() <= 2 * KEPT {
         return detail;
     }
-    let (head, tail) =
-        (detail.floor_char_boundary(KEPT), detail.ceil_char_boundary(detail.len() - KEPT));
+    let head = detail.floor_char_boundary(KEPT);
+    let tail = detail.ceil_char_boundary(detail.len() - KEPT);
     format!("{}…{}", &detail[..head], &detail[tail..])
 }
 
@@ -142,7 +142,9 @@ impl From<Refusal> for Problem {
                 (Code::BuyerLimitReached, of_limit(sale, limit, requested, has))
             }
             Refusal::InsufficientStock { sku, stock, state, shortage } => {
-                let (stock, state, allocation) = (Some(stock), Some(state), shortage.allocation);
+                let stock = Some(stock);
+                let state = Some(state);
+                let allocation = shortage.allocation;
                 let part = Some(shortage.sku).filter(|short| *short != sku);
                 (Code::InsufficientStock, Facts { stock, state, part, allocation, ..of_sku(sku) })
             }

@@ -2,10 +2,12 @@
 
 mod body;
 mod idempotency;
+mod lines;
 mod path;
 mod query;
 
 pub use body::{BodyWatch, JsonBody, Object, OptionalBody, bytes_of, parse_part, present};
 pub use idempotency::IdempotencyHeader;
+pub use lines::{Line, cart};
 pub use path::{EntryPath, Named, OrderPath};
 pub use query::{Limit, NumberedPage, Params, cursor, time};

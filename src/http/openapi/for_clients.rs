@@ -46,7 +46,8 @@ fn name_events(schemas: &mut Schemas) {
 /// One object with all the fields of an `allOf`, which is how utoipa shows a flattened struct.
 fn merged(schema: &Value, schemas: &Schemas) -> Value {
     let Some(parts) = schema["allOf"].as_array() else { return schema.clone() };
-    let (mut properties, mut required) = (Map::new(), Vec::new());
+    let mut properties = Map::new();
+    let mut required = Vec::new();
     for part in parts {
         let part = merged(name_in(part).map_or(part, |name| &schemas[name]), schemas);
         properties.extend(part["properties"].as_object().cloned().unwrap_or_default());
@@ -71,7 +72,8 @@ fn keep_integers_to_requests(schemas: &mut Schemas, bodies: &mut Value) {
         fields.retain(|field, _| !["minimum", "maximum", "description"].contains(&field.as_str()));
         fields["type"] = "string".into();
     }
-    let (mut waiting, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut waiting = Vec::new();
+    let mut seen = BTreeSet::new();
     each_reference(bodies, &mut |name| waiting.push(name.clone()));
     while let Some(name) = waiting.pop() {
         if !seen.insert(name.clone()) {

@@ -4,15 +4,12 @@ use axum::{Json, extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{
-    orders::{self, Line},
-    reply,
-};
+use super::reply;
 use crate::{
     domain::{Allocation, AllocationName, Command, Refusal, SaleName, Sku},
     http::{
         App, Caller, Problem,
-        input::{self, JsonBody, Limit, Named, Object, OptionalBody, Params},
+        input::{self, JsonBody, Limit, Line, Named, Object, OptionalBody, Params},
     },
     store::AllocationFilter,
 };
@@ -33,7 +30,7 @@ pub struct Release {}
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Search {
+pub struct AllocationSearch {
     /// Only those that list this SKU.
     sku: Option<Sku>,
     /// Only those that list a SKU which is now in this sale.
@@ -68,7 +65,7 @@ pub async fn create_allocation(
 ) -> Result<Response, Problem> {
     reply::create(
         &app,
-        caller.sign(Command::Allocate(new.allocation, orders::cart(new.items, "items")?)),
+        caller.sign(Command::Allocate(new.allocation, input::cart(new.items, "items")?)),
     )
     .await
 }
@@ -107,15 +104,18 @@ pub async fn get_allocation(
 ///
 /// In the byte order of their names, released ones too.
 #[utoipa::path(
-    get, path = "/allocations", tag = "allocations", params(Search),
+    get, path = "/allocations", tag = "allocations", params(AllocationSearch),
     responses((status = 200, description = "A page of allocations", body = AllocationPage)),
 )]
 pub async fn list_allocations(
     State(app): State<App>,
-    Params(Search { sku, sale, contains, after, limit }): Params<Search>,
+    Params(AllocationSearch { sku, sale, contains, after, limit }): Params<AllocationSearch>,
 ) -> Result<Json<AllocationPage>, Problem> {
-    let (after, limit) = (after.as_deref().unwrap_or_default(), limit.unwrap_or_default());
-    let (sku, sale, contains) = (sku.as_ref(), sale.as_ref(), contains.as_deref());
+    let after = after.as_deref().unwrap_or_default();
+    let limit = limit.unwrap_or_default();
+    let sku = sku.as_ref();
+    let sale = sale.as_ref();
+    let contains = contains.as_deref();
     let (allocations, more) =
         app.store.allocations(AllocationFilter { sku, sale, contains, after }, limit.0).await?;
     let next = allocations.last().filter(|_| more).map(|last| last.allocation.clone());

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use axum::{
     body::Body,
-    http::header,
+    http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, stream};
+use mediatype::{MediaTypeList, ReadParams, names};
 
 use crate::{
     domain::Order,
@@ -68,8 +69,8 @@ impl Export {
 fn write(orders: &[Order], page: &mut Vec<u8>) -> csv::Result<()> {
     let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(page);
     for order in orders {
-        let (buyer, reference) =
-            (order.buyer.as_deref().map(inert), order.reference.as_deref().map(inert));
+        let buyer = order.buyer.as_deref().map(inert);
+        let reference = order.reference.as_deref().map(inert);
         for item in &order.items {
             rows.serialize((
                 (order.id, order.status, order.created_at, order.confirmed_at, order.expires_at),
@@ -99,4 +100,18 @@ fn inert(text: &str) -> Cow<'_, str> {
     let guarded =
         text.split(';').map(|cell| format!("{}{cell}", if runs(cell) { "'" } else { "" }));
     Vec::from_iter(guarded).join(";").into()
+}
+
+/// Only if `Accept` names CSV, and weighs no other type higher, or the same and earlier.
+pub fn is_preferred(headers: &HeaderMap) -> bool {
+    let accept =
+        headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let served = MediaTypeList::new(accept).flatten().filter_map(|form| {
+        let weight =
+            form.get_param(names::Q).map_or(Ok(1.0), |q| q.as_str().parse::<f32>()).ok()?;
+        let is_csv = form.ty == names::TEXT && form.subty == names::CSV;
+        (weight > 0.0 && (is_csv || form.subty == names::JSON || form.subty == "*"))
+            .then_some((weight, is_csv))
+    });
+    served.min_by(|a, b| b.0.total_cmp(&a.0)).is_some_and(|(_, is_csv)| is_csv)
 }

@@ -1,29 +1,20 @@
-//! Every route, with who may call it and the errors that are its own. A file per resource.
+//! Every route, with who may call it and the errors that are its own. A file per subject.
 
-mod actions;
-mod adjustments;
 mod allocations;
-mod batch;
 mod browsers;
 mod buyers;
-mod draws;
-mod entries;
-mod entry_status;
 mod events;
 mod export;
 mod fallback;
 pub(super) mod health;
 mod import_items;
 mod imports;
-mod lookups;
 mod me;
 mod orders;
 mod reply;
-mod reports;
-mod sale_body;
 mod sales;
-mod skus;
 mod stock;
+mod waitlists;
 mod webhooks;
 mod widget;
 
@@ -55,7 +46,8 @@ use super::{
 pub fn router(app: &App, admin_routes: Router) -> anyhow::Result<Router> {
     let browsers = Browsers::new(&app.settings)?;
     let table = Table { app, browsers, routes: OpenApiRouter::with_openapi(openapi::base()) };
-    let table = table.orders().public().catalogue().waitlists().history().operations();
+    let table = table.orders().stock().sales().waitlists().allocations();
+    let table = table.imports().history().operations();
     let (api, document) = table.routes.split_for_parts();
     let docs =
         openapi::router(&document)?.layer(from_fn_with_state(app.pacers().docs.clone(), pace));
@@ -96,51 +88,57 @@ impl Table<'_> {
             [&[UnknownOrder, OrderCancelled, HoldExpired, OrderChanged], &taking[..]].concat();
         let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
         self.with_passes(Shop, routes!(orders::create_order), &buying)
-            .guarded(Shop, routes!(batch::create_orders), &[])
-            .guarded(Shop, routes!(actions::confirm), &confirming)
+            .guarded(Shop, routes!(orders::create_orders), &[])
+            .guarded(Shop, routes!(orders::confirm), &confirming)
             .with_passes(
                 Shop,
-                routes!(actions::cancel),
+                routes!(orders::cancel),
                 &[UnknownOrder, OrderConfirmed, OrderInPayment],
             )
-            .guarded(Shop, routes!(actions::extend), &not_held)
+            .guarded(Shop, routes!(orders::extend), &not_held)
             .with_passes(
                 Shop,
-                routes!(actions::amend),
+                routes!(orders::amend),
                 &[&adding[..], &not_held, &[OrderInPayment]].concat(),
             )
-            .guarded(Shop, routes!(actions::take_return), &returning)
-            .with_passes(Read, routes!(lookups::get_order), &[UnknownOrder, Unavailable])
-            .list(routes!(lookups::list_orders), &[])
+            .guarded(Shop, routes!(orders::take_return), &returning)
+            .with_passes(Read, routes!(orders::get_order), &[UnknownOrder, Unavailable])
+            .list(routes!(orders::list_orders), &[])
     }
 
-    fn public(self) -> Self {
-        self.cached(routes!(stock::get_stock), &[UnknownSku, Unauthorized, Forbidden])
-            .cached(routes!(stock::get_sale_stock), &[UnknownSale])
-            .cached(routes!(entry_status::get_standing), &[UnknownEntry])
-            .cached(routes!(draws::get_draw), &[UnknownSale, NoWaitlist])
-            .open(routes!(widget::get_widget), &[])
-    }
-
-    fn catalogue(self) -> Self {
+    fn stock(self) -> Self {
         let adjusting = [UnknownSku, InsufficientStock, StockChanged, IdempotencyKeyReused];
-        let allocating = [UnknownSku, InsufficientStock, AllocationExists];
-        self.guarded(Admin, routes!(skus::create_sku), &[UnknownSku, UnknownSale, SkuExists])
-            .guarded(Admin, routes!(skus::update_sku), &[UnknownSku, UnknownSale])
-            .guarded(Admin, routes!(adjustments::adjust_stock), &adjusting)
-            .guarded(Admin, routes!(adjustments::adjust_many), &adjusting)
-            .guarded(Admin, routes!(imports::import_file), &[UnknownSale])
+        self.guarded(Admin, routes!(stock::create_sku), &[UnknownSku, UnknownSale, SkuExists])
+            .guarded(Admin, routes!(stock::update_sku), &[UnknownSku, UnknownSale])
+            .guarded(Admin, routes!(stock::adjust_stock), &adjusting)
+            .guarded(Admin, routes!(stock::adjust_many), &adjusting)
+            .list(routes!(stock::list_adjustments), &[UnknownSku])
+            .list(routes!(stock::list_skus), &[])
+            .guarded(Read, routes!(stock::get_sku), &[UnknownSku, Unavailable])
+            .guarded(Read, routes!(stock::get_totals), &[UnknownSale, Unavailable])
+            .cached(routes!(stock::get_stock), &[UnknownSku, Unauthorized, Forbidden])
+    }
+
+    fn imports(self) -> Self {
+        self.guarded(Admin, routes!(imports::import_file), &[UnknownSale])
             .guarded(Admin, routes!(import_items::load_items), &[UnknownSale])
             .guarded(Admin, routes!(import_items::preview_items), &[UnknownSale])
             .guarded(Admin, routes!(import_items::find_added), &[])
-            .list(routes!(skus::list_skus), &[])
-            .guarded(Read, routes!(skus::get_sku), &[UnknownSku, Unavailable])
-            .guarded(Read, routes!(skus::get_totals), &[UnknownSale, Unavailable])
-            .guarded(Admin, routes!(sales::create_sale), &[SaleExists])
+    }
+
+    fn sales(self) -> Self {
+        self.guarded(Admin, routes!(sales::create_sale), &[SaleExists])
             .guarded(Admin, routes!(sales::update_sale), &[UnknownSale, WaitlistInUse])
             .list(routes!(sales::list_sales), &[])
             .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
-            .guarded(Admin, routes!(allocations::create_allocation), &allocating)
+            .list(routes!(sales::get_report), &[UnknownSale])
+            .cached(routes!(sales::get_sale_stock), &[UnknownSale])
+            .open(routes!(widget::get_widget), &[])
+    }
+
+    fn allocations(self) -> Self {
+        let allocating = [UnknownSku, InsufficientStock, AllocationExists];
+        self.guarded(Admin, routes!(allocations::create_allocation), &allocating)
             .guarded(Admin, routes!(allocations::release_allocation), &[UnknownAllocation])
             .list(routes!(allocations::list_allocations), &[])
             .guarded(Read, routes!(allocations::get_allocation), &[UnknownAllocation, Unavailable])
@@ -152,23 +150,23 @@ impl Table<'_> {
             [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired, EntryExists]].concat();
         let changing = [&LIMITS[..], &[UnknownEntry, UnknownSku, EntryNotWaiting]].concat();
         let drawing = [&listed[..], &[SaleNotStarted, SalePaused, ValueNotAwaited]].concat();
-        self.with_passes(Shop, routes!(entries::join), &joining)
-            .with_passes(Shop, routes!(entries::change_entry), &changing)
+        self.with_passes(Shop, routes!(waitlists::join), &joining)
+            .with_passes(Shop, routes!(waitlists::change_entry), &changing)
             .with_passes(
                 Shop,
-                routes!(entries::leave),
+                routes!(waitlists::leave),
                 &[UnknownEntry, OrderConfirmed, OrderInPayment],
             )
-            .with_passes(Read, routes!(entries::get_entry), &[UnknownEntry, Unavailable])
-            .list(routes!(entries::list_entries), &[UnknownSale])
-            .guarded(Admin, routes!(draws::give_value), &drawing)
+            .with_passes(Read, routes!(waitlists::get_entry), &[UnknownEntry, Unavailable])
+            .list(routes!(waitlists::list_entries), &[UnknownSale])
+            .guarded(Admin, routes!(waitlists::give_value), &drawing)
+            .cached(routes!(waitlists::get_standing), &[UnknownEntry])
+            .cached(routes!(waitlists::get_draw), &[UnknownSale, NoWaitlist])
     }
 
     fn history(self) -> Self {
         self.guarded(Read, routes!(events::list_events), &[Unavailable])
             .list(routes!(events::list_order_events), &[UnknownOrder])
-            .list(routes!(adjustments::list_adjustments), &[UnknownSku])
-            .list(routes!(reports::get_report), &[UnknownSale])
             .guarded(Read, routes!(webhooks::list_webhooks), &[Unavailable])
             .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook])
             .list(routes!(buyers::get_buyer), &[])

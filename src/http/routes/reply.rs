@@ -6,16 +6,24 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::sale_body::Sale;
 use crate::{
-    domain::{Command, Listing, Reply},
+    domain::{Command, Listing, Reply, Rules, SaleName},
     http::{App, Problem},
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-#[derive(serde::Serialize, utoipa::ToSchema)]
+#[derive(Serialize, ToSchema)]
+pub struct Sale {
+    pub sale: SaleName,
+    #[serde(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Serialize, ToSchema)]
 pub struct Adjusted {
     /// In the order of the adjustments.
     skus: Vec<Listing>,
@@ -50,7 +58,7 @@ fn respond(reply: Reply) -> Response {
         Reply::Adjusted { listings, replayed } => {
             (Json(Adjusted { skus: listings }).into_response(), replayed)
         }
-        Reply::Sale(sale, rules) => (Json(Sale::new(sale, rules)).into_response(), false),
+        Reply::Sale(sale, rules) => (Json(Sale { sale, rules }).into_response(), false),
         Reply::Allocation(allocation) => (Json(allocation).into_response(), false),
         Reply::Entry { entry, .. } => (Json(entry).into_response(), false),
         Reply::Draw(draw) => (Json(draw).into_response(), false),

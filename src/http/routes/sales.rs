@@ -1,21 +1,30 @@
-//! Sales: the rules for a group of SKUs.
+//! Sales: their rules, their public page and their report.
 
-use axum::{Json, extract::State, response::Response};
+use std::{convert::Infallible, sync::Arc};
+
+use axum::{
+    Json,
+    body::{Body, Bytes},
+    extract::State,
+    http::{HeaderValue, header},
+    response::{IntoResponse, Response},
+};
+use futures_util::stream;
 use rand::{Rng, TryRngCore, rngs::OsRng};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{reply, sale_body::Sale};
+use super::reply::{self, Sale};
 use crate::{
     domain::{
-        BuyerLimit, Command, HoldSeconds, MaxOffers, RulesPatch, SaleName, Seed, Time,
-        WaitlistPatch,
+        BuyerLimit, Command, HoldSeconds, MaxOffers, Refusal, RulesPatch, SaleName, Seed, Sku,
+        Stock, Time, WaitlistPatch,
     },
     http::{
         App, Caller, Problem,
         input::{self, JsonBody, Limit, Named, Object, Params},
     },
-    store::SaleFilter,
+    store::{Report, ReportQuery, SaleFilter},
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -99,7 +108,7 @@ pub struct SalePatch {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Search {
+pub struct SaleSearch {
     /// Lists the archived sales instead.
     archived: Option<bool>,
     /// Only those that are past their `ends_at`, or only the others.
@@ -188,19 +197,112 @@ pub async fn get_sale(
 ///
 /// In the byte order of their names.
 #[utoipa::path(
-    get, path = "/sales", tag = "sales", params(Search),
+    get, path = "/sales", tag = "sales", params(SaleSearch),
     responses((status = 200, description = "A page of sales", body = SalePage)),
 )]
 pub async fn list_sales(
     State(app): State<App>,
-    Params(Search { archived, ended, contains, after, limit }): Params<Search>,
+    Params(SaleSearch { archived, ended, contains, after, limit }): Params<SaleSearch>,
 ) -> Result<Json<SalePage>, Problem> {
     let limit = limit.unwrap_or_default();
     let after = after.as_deref().unwrap_or_default();
-    let (archived, contains) = (archived.unwrap_or(false), contains.as_deref());
+    let archived = archived.unwrap_or(false);
+    let contains = contains.as_deref();
     let found =
         app.store.sales(SaleFilter { archived, ended, contains, after }, limit.0 + 1).await?;
     let mut sales = Vec::from_iter(found.into_iter().map(|(sale, rules)| Sale { sale, rules }));
     let next = limit.cut(&mut sales).map(|last| last.sale.clone());
     Ok(Json(SalePage { sales, next }))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SaleStock {
+    #[serde(flatten)]
+    sale: Sale,
+    /// The clock that opens and ends the sale, for a countdown.
+    now: Time,
+    /// The sale has more SKUs than the 2,000 listed. `GET /skus?sale=` pages through them all.
+    truncated: bool,
+    // Stays last: `with_skus` fills it in.
+    skus: Vec<Stock>,
+}
+
+impl SaleStock {
+    /// The JSON in pieces, with bytes that other readers share in place of the empty `skus`.
+    fn with_skus(&self, skus: Bytes) -> [Bytes; 3] {
+        let own = Bytes::from(serde_json::to_vec(self).expect("a sale is plain data"));
+        [own.slice(..own.len() - "[]}".len()), skus, Bytes::from_static(b"}")]
+    }
+}
+
+/// Get all that a product page shows
+///
+/// `held` and `sold` count only this sale's orders. The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
+#[utoipa::path(
+    get, path = "/sales/{sale}/stock", tag = "stock", params(("sale" = SaleName, Path)),
+    responses((status = 200, description = "The sale and its SKUs", body = SaleStock)),
+)]
+pub async fn get_sale_stock(
+    State(app): State<App>,
+    Named(sale): Named<SaleName>,
+) -> Result<Response, Problem> {
+    app.pacers().wait_for_page(&sale).await?;
+    let found = app.cache.page(&sale).await?;
+    let (page, rules) = found.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
+    let now = app.store.now();
+    let truncated = page.truncated;
+    let own =
+        SaleStock { sale: Sale { sale: sale.clone(), rules }, now, truncated, skus: Vec::new() };
+    let pieces = own.with_skus(page.skus_json(&rules, now));
+
+    let bytes = pieces.iter().map(Bytes::len).sum();
+    app.pacers().note_page(sale, bytes);
+    let headers = [
+        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
+        (header::CONTENT_LENGTH, bytes.into()),
+    ];
+    Ok((headers, Body::from_stream(stream::iter(pieces.map(Ok::<_, Infallible>)))).into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ReportParams {
+    /// The start of `timeline`. A shorter one has finer steps.
+    #[serde(default, deserialize_with = "input::time")]
+    from: Option<Time>,
+    #[serde(default, deserialize_with = "input::time")]
+    to: Option<Time>,
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
+    after: Option<Sku>,
+    /// Of `skus`. Here it is 1,000 if left out.
+    limit: Option<Limit>,
+    /// For a dashboard that polls: takes an answer that is shared with others, and is kept for 50 times
+    /// as long as it took, up to ten minutes.
+    recent: Option<bool>,
+}
+
+/// Report on a sale
+///
+/// What it sold, when each SKU sold out, and whom it turned away.
+/// Other instances' refusals show within about a second.
+#[utoipa::path(
+    get, path = "/sales/{sale}/report", tag = "sales", params(("sale" = SaleName, Path), ReportParams),
+    responses((status = 200, description = "The report", body = Report)),
+)]
+pub async fn get_report(
+    State(app): State<App>,
+    Named(sale): Named<SaleName>,
+    Params(ReportParams { from, to, after, limit, recent }): Params<ReportParams>,
+) -> Result<Json<Arc<Report>>, Problem> {
+    app.rules_of(&sale).await?;
+    let question = ReportQuery { sale, after, skus: limit.unwrap_or(Limit::MAX).0, from, to };
+    let worker = app.clone();
+    let asked = question.clone();
+    let work = async move {
+        worker.refusals.store().await;
+        worker.store.report(&asked).await
+    };
+    Ok(Json(app.reports().get(question, recent.unwrap_or(false), work).await?))
 }

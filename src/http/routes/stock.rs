@@ -1,27 +1,347 @@
-//! The public reads that a product page polls.
+//! SKUs, changes to their supply, and the public count that a product page polls.
 
-use std::convert::Infallible;
+use std::collections::HashSet;
 
 use axum::{
     Json,
-    body::{Body, Bytes},
     extract::{Request, State},
-    http::{HeaderValue, header},
+    http::header,
     response::{IntoResponse, Response},
 };
-use futures_util::stream;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::sale_body::Sale;
+use super::reply;
 use crate::{
-    domain::{Refusal, SaleName, Sku, Stock, Time},
-    http::{
-        App, Problem,
-        access::{Audience, Role},
-        input::{Named, Params},
+    domain::{
+        Adjustment, Adjustments, Amount, Command, CountsAs, Definition, Delta, IdempotencyKey,
+        Listing, Part, Reason, Refusal, Reply, SaleName, Segments, Sku, SkuChanges, SkuTerms,
+        Stock, Units,
     },
+    http::{
+        App, Caller, Code, Problem,
+        access::{Audience, Role},
+        input::{
+            self, IdempotencyHeader, JsonBody, Limit, Line, Named, NumberedPage, Object, Params,
+        },
+    },
+    store::{PastAdjustment, SkuFilter, Totals},
 };
+
+const ONE_FORM: &str = "send either `delta`, or `supplied`, or both `stock` and `expected_stock`";
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"sku": "sneaker", "stock": 100})))]
+pub struct NewSku {
+    sku: Sku,
+    /// A SKU that uses others may leave it out, and then has no cap of its own.
+    stock: Option<Units>,
+    sale: Option<SaleName>,
+    /// Splits the stock so that instances can commit side by side. 1 if left out.
+    segments: Option<Segments>,
+    /// What each unit also takes. These SKUs must exist and use none themselves. It cannot be changed.
+    #[schema(value_type = Option<Vec<Line>>, max_items = 16)]
+    uses: Option<Vec<Object<Line>>>,
+    /// What a unit counts against its sale's limits. 1 if left out. It cannot be changed.
+    counts_as: Option<CountsAs>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkuPatch {
+    /// `null` takes the SKU out of its sale.
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<SaleName>)]
+    sale: Option<Option<SaleName>>,
+    segments: Option<Segments>,
+    /// It cannot be bought, and the public routes do not know it. It can be undone.
+    archived: Option<bool>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct SkuSearch {
+    sale: Option<SaleName>,
+    /// Lists the archived SKUs instead.
+    archived: Option<bool>,
+    /// Only SKUs that start with this.
+    prefix: Option<Sku>,
+    /// Only SKUs that have this anywhere in their name, in any letter case.
+    contains: Option<Sku>,
+    /// Only the bundles of this part.
+    uses: Option<Sku>,
+    /// The `next` of the page before.
+    #[serde(default, deserialize_with = "input::cursor")]
+    #[param(value_type = Option<String>, max_length = 128, pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
+    after: Option<Sku>,
+    limit: Option<Limit>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TotalsParams {
+    sale: Option<SaleName>,
+    /// For a dashboard that polls: takes an answer that is up to 15 s old, and is shared with others.
+    recent: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SkuPage {
+    skus: Vec<Listing>,
+    #[schema(required)]
+    next: Option<Sku>,
+}
+
+/// Create a SKU
+#[utoipa::path(
+    post, path = "/skus", tag = "skus", request_body = NewSku,
+    responses((status = 201, description = "The SKU", body = Listing)),
+)]
+pub async fn create_sku(
+    State(app): State<App>,
+    caller: Caller,
+    JsonBody(new): JsonBody<NewSku>,
+) -> Result<Response, Problem> {
+    let definition = Definition {
+        stock: new.stock,
+        sale: new.sale,
+        segments: new.segments.unwrap_or(Segments::MIN),
+        uses: parts(new.uses.unwrap_or_default())?,
+        counts_as: new.counts_as.map_or(1, CountsAs::get),
+    };
+    if definition.stock.is_none() && definition.uses.is_empty() {
+        return Err(Problem::invalid("`stock` is required, unless the SKU `uses` others"));
+    }
+    reply::create(&app, caller.sign(Command::CreateSku(new.sku, definition))).await
+}
+
+fn parts(uses: Vec<Object<Line>>) -> Result<Vec<Part>, Problem> {
+    const MAX: usize = SkuTerms::MAX_PARTS;
+    match uses.len() {
+        0 => Ok(Vec::new()),
+        1..=MAX => {
+            let part =
+                |(sku, quantity): &(Sku, i64)| Part { sku: sku.clone(), quantity: *quantity };
+            Ok(input::cart(uses, "uses")?.lines().iter().map(part).collect())
+        }
+        count => Err(Problem::invalid(format!("`uses`: must have at most {MAX}, not {count}"))),
+    }
+}
+
+/// Change a SKU's sale or segments, or archive it
+///
+/// Stock changes only through adjustments.
+#[utoipa::path(
+    patch, path = "/skus/{sku}", tag = "skus", params(("sku" = Sku, Path)), request_body = SkuPatch,
+    responses((status = 200, description = "The SKU", body = Listing)),
+)]
+pub async fn update_sku(
+    State(app): State<App>,
+    caller: Caller,
+    Named(sku): Named<Sku>,
+    JsonBody(SkuPatch { sale, segments, archived }): JsonBody<SkuPatch>,
+) -> Result<Response, Problem> {
+    reply::change(
+        &app,
+        caller.sign(Command::UpdateSku(sku, SkuChanges { sale, segments, archived })),
+    )
+    .await
+}
+
+/// Get a SKU
+#[utoipa::path(
+    get, path = "/skus/{sku}", tag = "skus", params(("sku" = Sku, Path)),
+    responses((status = 200, description = "The SKU", body = Listing)),
+)]
+pub async fn get_sku(
+    State(app): State<App>,
+    Named(sku): Named<Sku>,
+) -> Result<Json<Listing>, Problem> {
+    Ok(Json(app.store.sku(&sku).await?.ok_or(Refusal::UnknownSku(sku))?))
+}
+
+/// List SKUs
+///
+/// In the byte order of their names. With `sale`, `held` and `sold` count only that sale's orders.
+#[utoipa::path(
+    get, path = "/skus", tag = "skus", params(SkuSearch),
+    responses((status = 200, description = "A page of SKUs", body = SkuPage)),
+)]
+pub async fn list_skus(
+    State(app): State<App>,
+    Params(search): Params<SkuSearch>,
+) -> Result<Json<SkuPage>, Problem> {
+    let filter = SkuFilter {
+        sale: search.sale.as_ref(),
+        archived: search.archived.unwrap_or(false),
+        prefix: search.prefix.as_deref().unwrap_or_default(),
+        contains: search.contains.as_deref(),
+        uses: search.uses.as_ref(),
+        after: search.after.as_deref().unwrap_or_default(),
+    };
+    let limit = search.limit.unwrap_or_default();
+    let mut skus = app.store.skus(filter, limit.0 + 1).await?;
+    let next = limit.cut(&mut skus).map(|last| last.sku.clone());
+    Ok(Json(SkuPage { skus, next }))
+}
+
+/// Add up all SKUs, or a sale's
+#[utoipa::path(
+    get, path = "/totals", tag = "skus", params(TotalsParams),
+    responses((status = 200, description = "The sums", body = Totals)),
+)]
+pub async fn get_totals(
+    State(app): State<App>,
+    Params(TotalsParams { sale, recent }): Params<TotalsParams>,
+) -> Result<Json<Totals>, Problem> {
+    let store = app.store.clone();
+    let scope = sale.clone();
+    let work = async move { store.totals(scope.as_ref()).await };
+    let totals = app.totals().get(sale.clone(), recent.unwrap_or(false), work).await?;
+    let unknown =
+        || sale.map_or(Code::Internal.into(), |sale| Problem::from(Refusal::UnknownSale(sale)));
+    Option::clone(&totals).map(Json).ok_or_else(unknown)
+}
+
+/// serde cannot both flatten one struct into another and refuse unknown fields.
+macro_rules! adjustment_body {
+    ($(#[$attribute:meta])* $name:ident { $($field:ident: $kind:ty)? }) => {
+        /// One of `delta`, `supplied`, or `stock` with `expected_stock`.
+        #[derive(Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        pub struct $name {
+            $($field: $kind,)?
+            delta: Option<Delta>,
+            /// The total that there has ever been. It is safe in mid-sale, and safe to repeat.
+            supplied: Option<Units>,
+            stock: Option<Units>,
+            /// What `own_stock` must be now. For a SKU with no parts, that is its `stock`.
+            expected_stock: Option<Units>,
+            /// Takes what is in stock, and leaves the rest as a `shortfall` for units that come back to settle.
+            defer: Option<bool>,
+            reason: Option<Reason>,
+        }
+
+        impl $name {
+            fn of(self, sku: Sku) -> Option<Adjustment> {
+                let change = match (self.delta, self.supplied, self.stock, self.expected_stock) {
+                    (Some(delta), None, None, None) => Amount::By(delta),
+                    (None, Some(total), None, None) => Amount::Supplied(total),
+                    (None, None, Some(stock), Some(expected)) => Amount::To { stock, expected },
+                    _ => return None,
+                };
+                Some(Adjustment { sku, change, defer: self.defer.unwrap_or(false), reason: self.reason })
+            }
+        }
+    };
+}
+
+adjustment_body! {
+    #[schema(examples(json!({"delta": 50, "reason": "second delivery"}), json!({"stock": 80, "expected_stock": 95})))]
+    NewAdjustment {}
+}
+adjustment_body!(SkuAdjustment { sku: Sku });
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"adjustments": [{"sku": "sneaker", "delta": 50}], "reason": "second delivery"})))]
+pub struct NewAdjustments {
+    /// Each of another SKU.
+    #[schema(value_type = Vec<SkuAdjustment>, min_items = 1, max_items = 2000)]
+    adjustments: Vec<Object<SkuAdjustment>>,
+    /// For those that give none.
+    reason: Option<Reason>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AdjustmentPage {
+    adjustments: Vec<PastAdjustment>,
+    #[schema(required)]
+    next: Option<String>,
+}
+
+/// Restock, or write units off
+///
+/// On a bundle it changes `own_stock`, and leaves the parts alone. `stock` means that count here, and
+/// in `stock_changed`.
+#[utoipa::path(
+    post, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), IdempotencyHeader),
+    request_body = NewAdjustment,
+    responses((status = 200, description = "The SKU", body = Listing)),
+)]
+pub async fn adjust_stock(
+    State(app): State<App>,
+    caller: Caller,
+    Named(sku): Named<Sku>,
+    IdempotencyHeader(key): IdempotencyHeader,
+    JsonBody(new): JsonBody<NewAdjustment>,
+) -> Result<Response, Problem> {
+    let each = vec![new.of(sku).ok_or_else(|| Problem::invalid(ONE_FORM))?];
+    let key = key.map(IdempotencyKey::for_adjustment);
+    let command = caller.sign(Command::Adjust(Adjustments { each, key, is_delivery: false }));
+    let Reply::Adjusted { listings, replayed } = app.batcher.submit(command).await? else {
+        unreachable!("an adjustment shows its SKU")
+    };
+    Ok(reply::marked(Json(&listings[0]).into_response(), replayed))
+}
+
+/// Adjust many SKUs at once
+///
+/// All or nothing, in one commit. A refusal names its `sku`.
+#[utoipa::path(
+    post, path = "/adjustments", tag = "skus", params(IdempotencyHeader), request_body = NewAdjustments,
+    responses((status = 200, description = "The SKUs", body = reply::Adjusted)),
+)]
+pub async fn adjust_many(
+    State(app): State<App>,
+    caller: Caller,
+    IdempotencyHeader(key): IdempotencyHeader,
+    JsonBody(NewAdjustments { adjustments, reason }): JsonBody<NewAdjustments>,
+) -> Result<Response, Problem> {
+    let count = adjustments.len();
+    let most = Adjustments::MAX;
+    if !(1..=most).contains(&count) {
+        return Err(Problem::invalid(format!("`adjustments`: must have 1 to {most}, not {count}")));
+    }
+    let mut each = Vec::new();
+    let mut seen = HashSet::new();
+    for (place, Object(mut new)) in adjustments.into_iter().enumerate() {
+        let invalid = |cause: &str| Problem::invalid(format!("`adjustments[{place}]`: {cause}"));
+        let sku = new.sku.clone();
+        if !seen.insert(sku.clone()) {
+            return Err(invalid(&format!("`{sku}` is listed twice")));
+        }
+        new.reason = new.reason.or(reason.clone());
+        each.push(new.of(sku).ok_or_else(|| invalid(ONE_FORM))?);
+    }
+    let key = key.map(IdempotencyKey::for_adjustment);
+    reply::change(&app, caller.sign(Command::Adjust(Adjustments { each, key, is_delivery: false })))
+        .await
+}
+
+/// List a SKU's adjustments
+///
+/// Newest first, write-offs by returns included, and its opening stock last. They add up to `supplied`.
+#[utoipa::path(
+    get, path = "/skus/{sku}/adjustments", tag = "skus", params(("sku" = Sku, Path), NumberedPage),
+    responses((status = 200, description = "A page of adjustments", body = AdjustmentPage)),
+)]
+pub async fn list_adjustments(
+    State(app): State<App>,
+    Named(sku): Named<Sku>,
+    Params(NumberedPage { after, limit }): Params<NumberedPage>,
+) -> Result<Json<AdjustmentPage>, Problem> {
+    let limit = limit.unwrap_or_default();
+    let mut adjustments =
+        app.store.adjustments(&sku, after.unwrap_or(i64::MAX), limit.0 + 1).await?;
+    if adjustments.is_empty() {
+        app.store.sku(&sku).await?.ok_or(Refusal::UnknownSku(sku))?;
+    }
+    let next = limit.cut(&mut adjustments).map(|last| last.id.to_string());
+    Ok(Json(AdjustmentPage { adjustments, next }))
+}
 
 /// Other parameters are let through: pages add their own to defeat caches.
 #[derive(Deserialize, IntoParams)]
@@ -29,26 +349,6 @@ use crate::{
 pub struct Freshness {
     /// Skips the cache, and needs a read key.
     fresh: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct SaleStock {
-    #[serde(flatten)]
-    sale: Sale,
-    /// The clock that opens and ends the sale, for a countdown.
-    now: Time,
-    /// The sale has more SKUs than the 2,000 listed. `GET /skus?sale=` pages through them all.
-    truncated: bool,
-    // Stays last: `with_skus` fills it in.
-    skus: Vec<Stock>,
-}
-
-impl SaleStock {
-    /// The JSON in pieces, with bytes that other readers share in place of the empty `skus`.
-    fn with_skus(&self, skus: Bytes) -> [Bytes; 3] {
-        let own = Bytes::from(serde_json::to_vec(self).expect("a sale is plain data"));
-        [own.slice(..own.len() - "[]}".len()), skus, Bytes::from_static(b"}")]
-    }
 }
 
 /// Get a SKU's stock
@@ -74,31 +374,4 @@ pub async fn get_stock(
     }
     let (row, rules) = app.cache.stock(&sku).await?.ok_or_else(unknown)?;
     Ok(Json(row.public(&rules, app.store.now()).ok_or_else(unknown)?).into_response())
-}
-
-/// Get all that a product page shows
-///
-/// `held` and `sold` count only this sale's orders. The counts are cached. Each `state` is worked out as the answer is sent, so a sale opens on time.
-#[utoipa::path(
-    get, path = "/sales/{sale}/stock", tag = "stock", params(("sale" = SaleName, Path)),
-    responses((status = 200, description = "The sale and its SKUs", body = SaleStock)),
-)]
-pub async fn get_sale_stock(
-    State(app): State<App>,
-    Named(sale): Named<SaleName>,
-) -> Result<Response, Problem> {
-    app.pacers().wait_for_page(&sale).await?;
-    let found = app.cache.page(&sale).await?;
-    let (page, rules) = found.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
-    let (now, truncated) = (app.store.now(), page.truncated);
-    let own = SaleStock { sale: Sale::new(sale.clone(), rules), now, truncated, skus: Vec::new() };
-    let pieces = own.with_skus(page.skus_json(&rules, now));
-
-    let bytes = pieces.iter().map(Bytes::len).sum();
-    app.pacers().note_page(sale, bytes);
-    let headers = [
-        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
-        (header::CONTENT_LENGTH, bytes.into()),
-    ];
-    Ok((headers, Body::from_stream(stream::iter(pieces.map(Ok::<_, Infallible>)))).into_response())
 }

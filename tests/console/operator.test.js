@@ -240,3 +240,18 @@ test("a stampede flags wrong books, shows its progress, and says when a lock nee
   await sees(page, "Both have had their crowd.");
   assert.equal((await api("/totals")).supplied, before.supplied);
 });
+
+test("a sale is opened to passes, and closed to them again", async (t) => {
+  await api("/sales", { sale: "door", per_buyer_limit: 1 });
+  const page = await open(t, `${url}/#/sales/door`);
+  await press(page, "Edit the rules");
+  await dialog(page).getByText("Presale, limit per order and passes").click();
+  await submit(page, "Save", { "Minutes held by a pass": "7.5" });
+  await sees(card(page, "Sale door"), "A pass holds for");
+  assert.equal((await api("/sales/door")).hold_seconds, 450);
+
+  await press(page, "Edit the rules");
+  await submit(page, "Save", { "Minutes held by a pass": "" });
+  await sees(page, "no passes");
+  assert.equal((await api("/sales/door")).hold_seconds, null);
+});

@@ -55,9 +55,16 @@ const RuleFields = ({ values, unfolded }: { values: Values; unfolded?: boolean }
         />
       </div>
     )}
-    <More title="Presale and limit per order" open={unfolded}>
+    <More title="Presale, limit per order and passes" open={unfolded}>
       <TimeField name="presale_starts_at" label="Presale starts" hint="For the buyers whom your shop lets in early." />
       <NumberField name="per_order_limit" label="Limit per order" placeholder="No limit" />
+      <Field
+        name="hold_seconds"
+        label="Minutes held by a pass"
+        inputMode="decimal"
+        placeholder="No passes"
+        hint="With this and a limit per buyer, buyers can hold units from your page, using a pass that your shop signs."
+      />
     </More>
   </>
 );
@@ -86,6 +93,7 @@ function readRules(read: Reader): Rules {
     presale_starts_at: presale ?? null,
     per_buyer_limit: read.whole("per_buyer_limit", 1, MOST_UNITS) ?? null,
     per_order_limit: read.whole("per_order_limit", 1, MOST_UNITS) ?? null,
+    hold_seconds: read.seconds("hold_seconds") ?? null,
     waitlist: hasList
       ? {
           offer_seconds: read.required("offer_seconds", read.seconds("offer_seconds")),
@@ -124,6 +132,8 @@ export const NewSale = (): VNode => (
   </Form>
 );
 
+const inMinutes = (seconds: number): string => String(+(seconds / 60).toFixed(2));
+
 /** Sends only what was changed, so it does not undo a colleague's edit. */
 export function EditSale({ sale }: { sale: Sale }): VNode {
   const { waitlist } = sale;
@@ -133,8 +143,9 @@ export function EditSale({ sale }: { sale: Sale }): VNode {
     presale_starts_at: localInput(sale.presale_starts_at),
     per_buyer_limit: sale.per_buyer_limit?.toString(),
     per_order_limit: sale.per_order_limit?.toString(),
+    hold_seconds: sale.hold_seconds ? inMinutes(sale.hold_seconds) : undefined,
     waitlist: waitlist ? "on" : undefined,
-    offer_seconds: waitlist ? String(+(waitlist.offer_seconds / 60).toFixed(2)) : undefined,
+    offer_seconds: waitlist ? inMinutes(waitlist.offer_seconds) : undefined,
     max_offers: waitlist?.max_offers?.toString(),
     wait_for_value: waitlist?.wait_for_value ? "on" : undefined,
   };
@@ -165,7 +176,9 @@ export function EditSale({ sale }: { sale: Sale }): VNode {
         };
       }}
     >
-      {(values) => <RuleFields values={values} unfolded={sale.presale_starts_at !== null || sale.per_order_limit !== null} />}
+      {(values) => (
+        <RuleFields values={values} unfolded={Boolean(sale.presale_starts_at ?? sale.per_order_limit ?? sale.hold_seconds)} />
+      )}
     </Form>
   );
 }

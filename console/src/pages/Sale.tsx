@@ -80,7 +80,7 @@ function Actions({ sale }: { sale: Sale }): VNode {
 }
 
 const Rules = ({
-  sale: { starts_at, ends_at, presale_starts_at, per_buyer_limit, per_order_limit, waitlist },
+  sale: { starts_at, ends_at, presale_starts_at, per_buyer_limit, per_order_limit, hold_seconds, waitlist },
 }: {
   sale: Sale;
 }): VNode => (
@@ -91,6 +91,7 @@ const Rules = ({
       [hasPassed(ends_at) ? "Ended" : "Ends", ends_at ? <Due at={ends_at} /> : "When you end it"],
       ["Limit per buyer", per_buyer_limit ? number(per_buyer_limit) : "None"],
       per_order_limit !== null && ["Limit per order", number(per_order_limit)],
+      hold_seconds !== null && ["A pass holds for", duration(hold_seconds)],
       waitlist !== null && [
         "Waitlist",
         `${duration(waitlist.offer_seconds)} to pay${waitlist.max_offers ? `, ${number(waitlist.max_offers)} at once` : ""}`,

@@ -18,6 +18,7 @@ const RULES: Record<string, ((rules: Schemas["Rules"]) => string) | undefined> =
   presale_starts_at: ({ presale_starts_at }) => timeOr(presale_starts_at, "presale from", "no presale"),
   per_buyer_limit: ({ per_buyer_limit }) => limitOf(per_buyer_limit, "buyer"),
   per_order_limit: ({ per_order_limit }) => limitOf(per_order_limit, "order"),
+  hold_seconds: ({ hold_seconds }) => (hold_seconds ? `a pass holds for ${duration(hold_seconds)}` : "no passes"),
   waitlist: ({ waitlist }) => (waitlist ? `waitlist with ${duration(waitlist.offer_seconds)} to pay` : "no waitlist"),
 };
 

@@ -10,7 +10,7 @@ import { KeyForm } from "./KeyForm";
 
 const PAGES = { "": "Overview", skus: "SKUs", orders: "Orders", system: "System", stampede: "Stampede" };
 
-export function Header({ health, who }: { health: Live<Schemas["Readiness"]>; who?: Schemas["Me"] }): VNode {
+export function Header({ health, who }: { health: Live<Schemas["Readiness"]>; who?: Schemas["KeyHolder"] }): VNode {
   const [page] = route.value.path;
   const shown = Object.entries(PAGES).filter(([id]) => who && (id !== "stampede" || health.data.value?.lab));
   return (

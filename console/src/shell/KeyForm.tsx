@@ -1,13 +1,14 @@
 // Entering a key. It replaces the one in use only once the service has accepted it.
 
 import type { VNode } from "preact";
-import { apiKey, GET, ok } from "../api/client";
+import { apiKey } from "../api/client";
+import { whoHasTheKey } from "../api/session";
 import type { Schemas } from "../api/types";
 import { Field } from "../ui/fields";
 import { Form } from "../ui/Form";
 import { Mistake } from "../ui/reader";
 
-export const KeyForm = ({ current }: { current?: Schemas["Me"] }): VNode => (
+export const KeyForm = ({ current }: { current?: Schemas["KeyHolder"] }): VNode => (
   <Form
     title={current && "Your key"}
     verb="Use this key"
@@ -19,7 +20,7 @@ export const KeyForm = ({ current }: { current?: Schemas["Me"] }): VNode => (
         what: "Use a key",
         onlyReads: true,
         async send({ signal }) {
-          const { role } = await ok(GET("/me", { headers: { Authorization: `Bearer ${key}` }, signal }));
+          const { role } = await whoHasTheKey({ headers: { Authorization: `Bearer ${key}` }, signal });
           apiKey.value = key;
           return `This key has the ${role} role.`;
         },

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { apiKey, GET, ok } from "../api/client";
 import { anyUnauthorized, useLive } from "../api/live";
-import { me, ROLE_LIMITS } from "../api/session";
+import { me, ROLE_LIMITS, whoHasTheKey } from "../api/session";
 import { forgetAudit } from "../pages/System";
 import { route } from "../route";
 import { Card, StrayNotices } from "../ui/Card";
@@ -18,7 +18,7 @@ import { Page } from "./Page";
 export function Shell(): VNode {
   const key = apiKey.value;
   const health = useLive([], ({ signal }) => ok(GET("/readyz", { signal })), { everyMs: 2000 });
-  const caller = useLive([key], ({ signal }) => ok(GET("/me", { signal })), { everyMs: Infinity });
+  const caller = useLive([key], ({ signal }) => whoHasTheKey({ signal }), { everyMs: Infinity });
   const [who, isRefused] = [caller.data.value, anyUnauthorized.value];
   const needsKey = caller.failure.value?.problem?.status === 401;
 

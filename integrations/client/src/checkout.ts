@@ -165,9 +165,7 @@ export class Checkout {
   /** Gives no bill if the hold is over. */
   async #begin(order: Order): Promise<Bill | undefined> {
     if (order.status !== "held") return undefined;
-    // Only an extension that moves the end is recorded, and an offer may already be longer than we need.
-    const wantedEnd = Math.max(Date.now() + HOLD_MS, Date.parse(order.expires_at ?? "") + MINUTE_MS);
-    const end = Math.min(wantedEnd, Date.parse(order.created_at) + LONGEST_HOLD_MS);
+    const end = Math.min(Date.now() + HOLD_MS, Date.parse(order.created_at) + LONGEST_HOLD_MS);
     const extended = await this.#flashstock.extend(order.id, Math.max(1, Math.floor((end - Date.now()) / 1000)));
     const bill = await this.#bill(order.id);
     if (bill || extended.refusal?.status === 409) return bill;

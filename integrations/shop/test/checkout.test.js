@@ -82,8 +82,8 @@ test("a hold outlives its one session, however often payment is begun", async ()
   assert(Date.parse(third.order.expires_at) > sessionsOf(id)[0].expires_at * 1000);
 });
 
-test("an offer that is longer than a payment needs can be paid", async () => {
-  const { id } = unwrap(await flashstock.placeOrder({ sku: SIZE, hold_seconds: 12 * 3600 }));
+test("a hold that is already as long as can be is paid like any other", async () => {
+  const { id } = unwrap(await flashstock.placeOrder({ sku: SIZE, hold_seconds: 24 * 3600 }));
   assert.equal((await checkout.pay(id)).status, "paying");
 });
 

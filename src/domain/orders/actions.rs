@@ -173,16 +173,12 @@ fn extend(draft: &mut Draft, hold: Arc<Order>, seconds: HoldSeconds) -> Result<A
     if expires_at > latest {
         return Err(Refusal::HoldTooLong(latest).into());
     }
-    let in_payment = Order { in_payment: true, ..Order::clone(&hold) };
-    if Some(expires_at) > hold.expires_at {
-        let longer = Order { expires_at: Some(expires_at), ..in_payment };
-        return Revision::new(draft, Some(&hold), longer)?
-            .make(draft, |order| Event::OrderExtended { order, expires_at });
+    // The first extension is a change even if the hold lasts long enough: it says that payment began.
+    if hold.in_payment && Some(expires_at) <= hold.expires_at {
+        return Ok(hold);
     }
-    // It lasts long enough already, but from now on the buyer's pass must leave it alone.
-    let marked = Arc::new(in_payment);
-    if !hold.in_payment {
-        draft.change.rows.orders.insert(marked.id, marked.clone());
-    }
-    Ok(marked)
+    let expires_at = hold.expires_at.map_or(expires_at, |end| end.max(expires_at));
+    let extended = Order { expires_at: Some(expires_at), in_payment: true, ..Order::clone(&hold) };
+    Revision::new(draft, Some(&hold), extended)?
+        .make(draft, |order| Event::OrderExtended { order, expires_at })
 }

@@ -137,6 +137,9 @@ async fn an_extension_runs_from_now_never_shortens_and_stops_at_a_day() {
     assert_eq!(length(&placed), Duration::seconds(600));
 
     assert_eq!(length(extend(5).await.expect(200)), Duration::seconds(600));
+    extend(5).await.expect(200);
+    let history = app.get(&format!("/orders/{}/events", placed.id())).await;
+    assert_eq!(history["events"].as_array().unwrap().len(), 2, "only the first is recorded");
     let longer = length(extend(900).await.expect(200));
     assert!(longer > Duration::seconds(900) && longer < Duration::seconds(1500), "{longer}");
     extend(86_400).await.refused(422, "invalid_request").names("hold_seconds");

@@ -312,7 +312,7 @@ fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -
             matches!(ask, Ask::ChangeEntry(id, ..) if as_shown(id, view).iter().any(|it| it.turn == *turn))
         }
         Why::TakesNoPasses(sale) => books.rules(sale).limit.and(books.rules(sale).hold).is_none(),
-        // An extension may leave no event, so `passes` judges the first by the calls.
+        // The books do not say which holds were extended, so `passes` judges the first by the calls.
         Why::InPayment | Why::Other => true,
     }
 }

@@ -131,7 +131,7 @@ fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
         Change::Became(id, next) => {
             books.orders.get(id).is_some_and(|order| match (order.status, *next) {
                 (Status::HeldUntil(end), Status::Expired) => end <= now,
-                (Status::HeldUntil(end), Status::HeldUntil(later)) => now < end && end < later,
+                (Status::HeldUntil(end), Status::HeldUntil(later)) => now < end && end <= later,
                 (Status::HeldUntil(end), _) => now < end,
                 (Status::Expired, Status::Confirmed) => {
                     order.lines.iter().all(|line| has_buyer_if_limited(line, &order.buyer, books))

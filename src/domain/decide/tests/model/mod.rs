@@ -80,6 +80,7 @@ struct Placed {
     items: Vec<Item>,
     created: i64,
     ends: Option<i64>,
+    extended: bool,
 }
 
 #[derive(Default)]

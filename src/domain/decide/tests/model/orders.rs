@@ -32,6 +32,7 @@ impl Model {
         self.orders.push(Placed {
             id,
             asked: asked.clone(),
+            extended: false,
             status,
             items,
             created: self.now,
@@ -84,8 +85,9 @@ impl Model {
             (Held, Action::Extend(seconds)) => {
                 let ends = Some(self.now + seconds.get());
                 refuse_if(ends > Some(order.created + 86_400), "HoldTooLong")?;
-                if ends > order.ends {
-                    self.set(at, Held, ends, OrderExtended);
+                if ends > order.ends || !order.extended {
+                    self.orders[at].extended = true;
+                    self.set(at, Held, ends.max(order.ends), OrderExtended);
                 }
             }
             (Expired, Action::Confirm { reacquire: true, .. }) => {

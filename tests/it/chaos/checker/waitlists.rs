@@ -72,6 +72,8 @@ impl<'a> Raffle<'a> {
                     Some(format!("{}:{}:", text(event, "seed"), text(event, "public_value")));
             }
             "order.held" => self.taken += ordered,
+            // Its units went back when it lapsed.
+            "order.cancelled" if event["previous_status"] == "expired" => {}
             "order.cancelled" | "order.expired" | "order.returned" => self.taken -= ordered,
             "entry.joined" => {
                 self.waiting

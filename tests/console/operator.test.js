@@ -252,6 +252,6 @@ test("a sale is opened to passes, and closed to them again", async (t) => {
 
   await press(page, "Edit the rules");
   await submit(page, "Save", { "Minutes held by a pass": "" });
-  await sees(page, "no passes");
+  await page.getByText("A pass holds for").waitFor({ state: "hidden" });
   assert.equal((await api("/sales/door")).hold_seconds, null);
 });

@@ -21,7 +21,7 @@ use crate::{
     wrk::Load,
 };
 
-const SECRET: &str = "the benchmark's secret, long enough to sign with";
+const SECRET: &str = "the benchmark's secret is long enough to sign with";
 const WRONG_SECRET: &str = "a secret that the service has never been given";
 /// More holds than any machine here commits, so that no buyer comes twice in one load.
 const BUYERS_PER_SECOND: u64 = 100_000;

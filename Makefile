@@ -3,7 +3,8 @@
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 # Name another binary to skip the release build, as CI does.
 BINARY ?= $(TARGET)/release/flashstock
-DEBUG := $(TARGET)/debug/flashstock
+# For the targets that need only the API.
+ANY_BINARY ?= $(TARGET)/debug/flashstock
 PYTHON := target/python/bin/python
 SERVERS := scripts/with postgres redis
 K6 = $(SERVERS) k6 -- scripts/throwaway $(BINARY) k6 run --no-usage-report --quiet $(ARGS)
@@ -14,7 +15,7 @@ FAULTS ?= 200
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop test-vendure bench-vendure
-.PHONY: widget test-widget check-alerts console $(TARGET)/release/flashstock $(DEBUG)
+.PHONY: widget test-widget check-alerts console $(TARGET)/release/flashstock $(TARGET)/debug/flashstock
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
@@ -41,8 +42,8 @@ bench:
 test-proxies:
 	$(SERVERS) nginx pgbouncer -- cargo test --locked --test it hosting:: -- --ignored
 
-test-clients: $(DEBUG) $(PYTHON)
-	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) -- scripts/throwaway $(DEBUG) tests/clients/run
+test-clients: $(ANY_BINARY) $(PYTHON)
+	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) -- scripts/throwaway $(ANY_BINARY) tests/clients/run
 
 fuzz: $(BINARY) $(PYTHON)
 	THROWAWAY_KEY=fuzz THROWAWAY_FLAG=--print-webhooks $(SERVERS) curl jq -- scripts/throwaway $(BINARY) tests/fuzz/run $(ARGS)
@@ -60,8 +61,8 @@ console widget: node_modules
 	scripts/with node -- npm run --silent build
 
 # Run it after any change of the API. With ARGS=--check, it only fails if the client's types are out of date.
-types: $(DEBUG) node_modules
-	$(SERVERS) node -- scripts/throwaway $(DEBUG) node integrations/client/generate.mjs $(ARGS)
+types: $(ANY_BINARY) node_modules
+	$(SERVERS) node -- scripts/throwaway $(ANY_BINARY) node integrations/client/generate.mjs $(ARGS)
 
 $(CLIENT): $(wildcard integrations/client/src/*) node_modules
 	scripts/with node -- npm run --silent build --workspace flashstock
@@ -98,9 +99,9 @@ bench-vendure: $(BINARY) $(PLUGIN)
 	BINARY=$(BINARY) $(SERVERS) node -- node $(VENDURE)/test/bench.mjs
 
 # The types that the console is checked against.
-target/openapi.d.ts: $(DEBUG) node_modules
+target/openapi.d.ts: $(ANY_BINARY) node_modules
 	mkdir -p target
-	$(SERVERS) curl -- scripts/throwaway $(DEBUG) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
+	$(SERVERS) curl -- scripts/throwaway $(ANY_BINARY) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
 	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
 
 lint: target/openapi.d.ts $(PYTHON) $(CLIENT) $(PLUGIN)
@@ -122,7 +123,7 @@ check-compose:
 $(TARGET)/release/flashstock:
 	cargo build --locked --release --bin flashstock
 
-$(DEBUG):
+$(TARGET)/debug/flashstock:
 	cargo build --locked --bin flashstock
 
 $(PYTHON): tests/requirements.txt

@@ -119,10 +119,8 @@ impl<'a> Draft<'a> {
             // Until a new limit is stored, others raise totals without moving the sale's version.
             return Err(Stop::NEXT_ROUND);
         }
+        self.stored.check_total_loaded(sale, buyer)?;
         let key = (sale.clone(), buyer.clone());
-        if !self.stored.rows.totals.contains_key(&key) {
-            self.stored.check_loaded(Read::Total(sale.clone(), buyer.clone()))?;
-        }
         let layers = [&self.stored.rows, &self.batch.rows, &self.change.rows];
         Ok(layers.iter().filter_map(|rows| rows.totals.get(&key)).sum())
     }

@@ -149,6 +149,18 @@ impl Snapshot {
         if self.was_asked(&read) { Ok(()) } else { Err(Stop::Missing(read)) }
     }
 
+    /// A search's candidates come with their buyers' totals, unasked.
+    pub(in crate::domain) fn check_total_loaded(
+        &self,
+        sale: &SaleName,
+        buyer: &Buyer,
+    ) -> Result<(), Stop> {
+        if self.rows.totals.contains_key(&(sale.clone(), buyer.clone())) {
+            return Ok(());
+        }
+        self.check_loaded(Read::Total(sale.clone(), buyer.clone()))
+    }
+
     pub(in crate::domain) fn lapsed_holds(&self, resource: Resource) -> Result<&[OrderId], Stop> {
         let holds = self.lapsed.get(&resource).map_or(&[][..], Vec::as_slice);
         if self.any_lapsed {

@@ -174,9 +174,7 @@ impl Writes {
             }
         }
         for (total @ (sale, buyer), units) in &self.totals {
-            if snapshot.rows.totals.contains_key(total)
-                || snapshot.was_asked(&Read::Total(sale.clone(), buyer.clone()))
-            {
+            if snapshot.check_total_loaded(sale, buyer).is_ok() {
                 *snapshot.rows.totals.entry(total.clone()).or_default() += units;
             }
         }

@@ -80,7 +80,9 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
                 .for_each(|sale| follows.use_sale(sale, SaleUse::Read));
         }
     }
-    for ((sale, _), units) in &rows.totals {
+    for ((sale, buyer), units) in &rows.totals {
+        // With no limit the rule has not read it, but the scheduler tells by the reads who needs a locked row.
+        draft.stored.check_total_loaded(sale, buyer)?;
         let is_limited = draft.sale(sale)?.rules.per_buyer_limit.is_some();
         // A total that only falls cannot break a limit, so that needs no lock.
         if is_limited && *units > 0 {

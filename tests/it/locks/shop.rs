@@ -44,8 +44,9 @@ pub async fn until_both_ready(app: &TestApp, fields: Value) {
     tokio::join!(until_ready(app, 0, fields.clone()), until_ready(app, 1, fields));
 }
 
+/// Released leases are pruned at any moment, but the index keeps the page that the first one gave it.
 pub async fn took_postgres_leases(app: &TestApp) -> bool {
-    let query = "SELECT EXISTS (SELECT FROM leases WHERE key LIKE 'stock:%')";
+    let query = "SELECT pg_relation_size('leases_pkey') > current_setting('block_size')::bigint";
     sqlx::query_scalar(query).fetch_one(app.db()).await.unwrap()
 }
 

@@ -19,7 +19,7 @@ use self::{
     tables::Tables,
 };
 use super::decide;
-use crate::domain::{Command, Hints, Plan, Verdict, Wait};
+use crate::domain::{Command, Hints, Plan, Read, Verdict, Wait};
 
 /// Seconds that pass, the commands that then arrive, and which segment the instance prefers.
 fn rounds() -> impl Strategy<Value = Vec<(i64, Vec<Sketch>, u32)>> {
@@ -56,9 +56,13 @@ fn settle(
         let reads = waiting
             .iter()
             .flat_map(|(it, _)| if instance.guesses { &it.reads } else { &it.missed });
-        let round = tables.load(reads, &held);
+        let round = tables.load(reads.clone(), &held);
         let plan = decide(round, waiting.iter().map(|(_, command)| [command]), &mut hints);
         tables.assert_only_held_rows_change(&plan.writes, &held);
+        // Or the scheduler could not set a command aside while that row is locked.
+        for ((sale, buyer), _) in &plan.writes.totals {
+            assert!(reads.clone().any(|read| *read == Read::Total(sale.clone(), buyer.clone())));
+        }
         assert!(tables.commit(&plan.writes));
         let mut chores = BTreeSet::new();
         for ((mut last, command), verdict) in

@@ -26,7 +26,7 @@ pub use self::{
     values::{Error, PublicWaitlist},
 };
 use crate::{
-    domain::{EntryId, Outdated, Rules, SaleName, Sku, SkuCounts},
+    domain::{Claimed, EntryId, Outdated, Rules, SaleName, Sku, SkuCounts, Stock, Time},
     redis_link::RedisLink,
     settings::Settings,
     store::{Polled, Store},
@@ -38,6 +38,7 @@ pub struct Cache {
     rules: Arc<Lookups<Rules>>,
     pages: Arc<Lookups<Page>>,
     waitlists: Arc<Lookups<PublicWaitlist>>,
+    claimed: Arc<Lookups<Claimed>>,
     statuses: Statuses,
     positions: Positions,
     second_deletes: TaskTracker,
@@ -56,6 +57,7 @@ impl Cache {
             rules: Lookups::new(settings, &in_redis, store),
             pages: Lookups::new(settings, &in_redis, store),
             waitlists: Lookups::new(settings, &in_redis, store),
+            claimed: Lookups::new(settings, &in_redis, store),
             statuses: Statuses::new(settings, store),
             positions: Positions::new(store, in_redis.delay),
             in_redis,
@@ -69,15 +71,43 @@ impl Cache {
             // A change to a part deletes only the part's entry, however many bundles use it.
             let parts =
                 try_join_all(row.terms.uses.iter().map(|part| self.stock.get(&part.sku))).await?;
-            let counts =
-                |part: Option<Arc<SkuCounts>>| part.map(|it| it.counts).unwrap_or_default();
-            Arc::make_mut(&mut row).parts = parts.into_iter().map(counts).collect();
+            let counts = |part: &Option<Arc<SkuCounts>>| {
+                part.as_ref().map(|it| it.counts).unwrap_or_default()
+            };
+            let bundle = Arc::make_mut(&mut row);
+            bundle.parts = parts.iter().map(counts).collect();
+            bundle.outlook.parts_wave_at =
+                parts.iter().flatten().filter_map(|it| it.more_at()).min();
         }
         let rules = match &row.sale {
             Some(sale) => self.rules(sale).await?,
             None => None,
         };
         Ok(Some((row, rules.unwrap_or_default())))
+    }
+
+    /// `None` if it is archived, or its sale is.
+    pub async fn public_stock(
+        &self,
+        counts: &SkuCounts,
+        rules: &Rules,
+        now: Time,
+    ) -> Result<Option<Stock>, Error> {
+        let lists = self.claims(counts.lists_to_ask(rules, now), now).await?;
+        Ok(counts.public(rules, now).map(|stock| Claimed::mark(stock, counts, &lists)))
+    }
+
+    /// Of those of `sales` whose lists claim anything.
+    pub async fn claims(
+        &self,
+        sales: Vec<&SaleName>,
+        now: Time,
+    ) -> Result<Vec<Arc<Claimed>>, Error> {
+        if sales.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lists = try_join_all(sales.into_iter().map(|sale| self.claimed.get(sale))).await?;
+        Ok(lists.into_iter().flatten().filter(|list| list.holds_at(now)).collect())
     }
 
     pub async fn rules(&self, sale: &SaleName) -> Result<Option<Rules>, Error> {
@@ -117,11 +147,12 @@ impl Cache {
         if outdated.is_empty() {
             return;
         }
-        let Outdated { skus, rules, pages, waitlists } = outdated;
+        let Outdated { skus, rules, pages, waitlists, claims } = outdated;
         let mut names = Vec::from_iter(skus.iter().map(|sku| self.stock.close_fill(sku)));
         names.extend(rules.iter().map(|sale| self.rules.close_fill(sale)));
         names.extend(pages.iter().map(|sale| self.pages.close_fill(sale)));
         names.extend(waitlists.iter().map(|sale| self.waitlists.close_fill(sale)));
+        names.extend(claims.iter().map(|sale| self.claimed.close_fill(sale)));
 
         let in_redis = self.in_redis.clone();
         let same_names = names.clone();
@@ -135,6 +166,7 @@ impl Cache {
         rules.iter().for_each(|sale| self.rules.forget_copy(sale));
         pages.iter().for_each(|sale| self.pages.forget_copy(sale));
         waitlists.iter().for_each(|sale| self.waitlists.forget_copy(sale));
+        claims.iter().for_each(|sale| self.claimed.forget_copy(sale));
     }
 
     pub async fn finish_deletes(&self) {

@@ -1,11 +1,13 @@
 //! A sale's SKUs as a product page shows them, rendered once for all their readers.
 
+use std::{collections::BTreeSet, sync::Arc};
+
 use axum::body::Bytes;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    domain::{Rules, SkuCounts, State, Stock, Time},
+    domain::{Claimed, Phase, Rules, SaleName, SkuCounts, State, Stock, Time},
     store::UnitsInSale,
 };
 
@@ -15,9 +17,18 @@ pub(super) const MAX_PAGE_SKUS: usize = 2000;
 pub struct Page {
     skus: Vec<(SkuCounts, UnitsInSale)>,
     pub truncated: bool,
-    /// The last rendering, and why the sale was closed then, if it was.
+    /// The earliest of its SKUs'.
+    pub more_at: Option<Time>,
+    other_lists: BTreeSet<SaleName>,
     #[serde(skip)]
-    rendered: Mutex<Option<(Option<State>, Bytes)>>,
+    rendered: Mutex<Option<Rendering>>,
+}
+
+struct Rendering {
+    /// Why the sale was closed, if it was. The rules and the time touch every SKU alike.
+    state: Option<State>,
+    lists: Vec<Arc<Claimed>>,
+    json: Bytes,
 }
 
 impl Page {
@@ -25,25 +36,41 @@ impl Page {
     pub(super) fn new(mut skus: Vec<(SkuCounts, UnitsInSale)>) -> Page {
         let truncated = skus.len() > MAX_PAGE_SKUS;
         skus.truncate(MAX_PAGE_SKUS);
-        Page { skus, truncated, rendered: Mutex::default() }
+        let more_at = skus.iter().filter_map(|(sku, _)| sku.more_at()).min();
+        let other_lists =
+            skus.iter().flat_map(|(sku, _)| sku.outlook.other_lists.clone()).collect();
+        Page { skus, truncated, more_at, other_lists, rendered: Mutex::default() }
+    }
+
+    /// The sales whose waitlists could stand in the way of a purchase from the page of `sale`.
+    pub fn lists_to_ask<'a>(
+        &'a self,
+        sale: &'a SaleName,
+        rules: &Rules,
+        now: Time,
+    ) -> Vec<&'a SaleName> {
+        if rules.phase(now) != Phase::Open {
+            return Vec::new();
+        }
+        self.other_lists.iter().chain(rules.waitlist.map(|_| sale)).collect()
     }
 
     /// A JSON array of `Stock`, whose `held` and `sold` are the sale's own.
-    pub fn skus_json(&self, rules: &Rules, now: Time) -> Bytes {
-        // The rules and the time touch every SKU alike: they close the sale, or leave it open.
+    pub fn skus_json(&self, rules: &Rules, now: Time, lists: Vec<Arc<Claimed>>) -> Bytes {
         let state = rules.phase(now).closed_state();
         let mut rendered = self.rendered.lock();
-        rendered.take_if(|(right_for, _)| *right_for != state);
-        let (_, json) = rendered.get_or_insert_with(|| {
+        rendered.take_if(|last| last.state != state || last.lists != lists);
+        let rendering = rendered.get_or_insert_with(|| {
             let shown = |(sku, own): &(SkuCounts, UnitsInSale)| Stock {
                 held: own.held + sku.counts.allocated,
                 sold: own.sold,
-                ..sku.stock(rules, now)
+                ..Claimed::mark(sku.stock(rules, now), sku, &lists)
             };
             let skus = Vec::from_iter(self.skus.iter().map(shown));
-            (state, serde_json::to_vec(&skus).expect("stock is plain data").into())
+            let json = serde_json::to_vec(&skus).expect("stock is plain data").into();
+            Rendering { state, lists, json }
         });
-        json.clone()
+        rendering.json.clone()
     }
 }
 
@@ -52,7 +79,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::domain::{Counts, SkuTerms};
+    use crate::domain::{Counts, Outlook, SkuTerms};
 
     #[test]
     fn readers_share_the_bytes_until_the_sale_opens_pauses_or_ends() {
@@ -62,6 +89,7 @@ mod tests {
             counts: Counts { stock, ..Counts::default() },
             terms: SkuTerms::default(),
             parts: Vec::new(),
+            outlook: Outlook::default(),
         };
         let page = Page::new(
             [row("cap", 1), row("hat", 0)].map(|sku| (sku, UnitsInSale::default())).into(),
@@ -69,12 +97,13 @@ mod tests {
         let at = |micros| Time::EPOCH.plus_micros(micros);
         let rules = Rules { starts_at: Some(at(10)), ends_at: Some(at(20)), ..Rules::default() };
         let states = |rules, micros| {
-            let skus: Value = serde_json::from_slice(&page.skus_json(&rules, at(micros))).unwrap();
+            let skus: Value =
+                serde_json::from_slice(&page.skus_json(&rules, at(micros), Vec::new())).unwrap();
             json!([skus[0]["state"], skus[1]["state"]])
         };
 
-        let first = page.skus_json(&rules, at(0));
-        let second = page.skus_json(&rules, at(9));
+        let first = page.skus_json(&rules, at(0), Vec::new());
+        let second = page.skus_json(&rules, at(9), Vec::new());
         assert_eq!(first.as_ptr(), second.as_ptr());
 
         assert_eq!(states(rules, 9), json!(["upcoming", "upcoming"]));

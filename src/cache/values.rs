@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 
 use super::page::{MAX_PAGE_SKUS, Page};
 use crate::{
-    domain::{Draw, Rules, SkuCounts},
+    domain::{Claimed, Draw, Rules, SkuCounts},
     store::{self, Polled, Store},
 };
 
@@ -108,6 +108,23 @@ impl Queried for PublicWaitlist {
             Some((name.to_string(), public))
         });
         Ok(lists.collect())
+    }
+}
+
+impl Cached for Claimed {
+    const KIND: &str = "claimed";
+}
+
+impl Queried for Claimed {
+    const NAMES_PER_QUERY: usize = 1;
+
+    async fn read(store: &Store, sales: &[String]) -> Rows<Self> {
+        let mut lists = Vec::new();
+        for sale in sales.iter().filter_map(|sale| sale.parse().ok()) {
+            let claimed = store.claimed(&sale).await?;
+            lists.push((sale.to_string(), claimed));
+        }
+        Ok(lists)
     }
 }
 

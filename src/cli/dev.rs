@@ -108,8 +108,14 @@ async fn start_servers(folder: &Path) -> anyhow::Result<(Postgres, Redis)> {
 
 async fn stock_sneaker(service: &Service) -> anyhow::Result<()> {
     let stock = Units::new(100);
-    let plain =
-        Definition { stock, sale: None, segments: Segments::MIN, uses: Vec::new(), counts_as: 1 };
+    let plain = Definition {
+        stock,
+        sale: None,
+        segments: Segments::MIN,
+        uses: Vec::new(),
+        counts_as: 1,
+        part_only: false,
+    };
     match service
         .submit(Command::CreateSku("sneaker".parse()?, plain).signed_by("flashstock dev".parse()?))
         .await

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::{
     client::Client,
-    domain::{Draw, EntryId, SaleName},
+    domain::{Draw, EntryId, SaleName, Weight},
 };
 
 #[derive(clap::Subcommand)]
@@ -44,7 +44,17 @@ struct Page {
     #[serde(flatten)]
     draw: Draw,
     entries: Vec<EntryId>,
+    /// Each is 1 where none is listed.
+    #[serde(default)]
+    weights: Vec<Weight>,
     next: Option<EntryId>,
+}
+
+impl Page {
+    fn weighted(&self) -> impl Iterator<Item = (EntryId, Weight)> {
+        let weights = self.weights.iter().copied().chain(std::iter::repeat(Weight::MIN));
+        self.entries.iter().copied().zip(weights)
+    }
 }
 
 pub async fn run(Command::Verify(args): Command) -> anyhow::Result<ExitCode> {
@@ -104,10 +114,10 @@ fn verify(args: &Args, pages: &[Page]) -> anyhow::Result<String> {
         ensure!(known == value, "the public value is {value:?}, and not {known:?}");
     }
 
-    let entries = Vec::from_iter(pages.iter().flat_map(|page| &page.entries));
+    let entries = Vec::from_iter(pages.iter().flat_map(Page::weighted));
     let mut last_ticket = None;
-    for (place, id) in (1..).zip(&entries) {
-        let ticket = Some(seed.ticket(value, **id));
+    for (place, (id, weight)) in (1..).zip(&entries) {
+        let ticket = Some(seed.ticket(value, *id, *weight));
         ensure!(
             last_ticket < ticket,
             "the order is not the seed's: entry {id} does not belong in place {place}"
@@ -122,10 +132,13 @@ fn verify(args: &Args, pages: &[Page]) -> anyhow::Result<String> {
         format!("ok: the seed matches the commitment, and gives all {count} entries this order");
     report += &format!("\ncommitment: {commitment}\npublic value: {value:?}");
     if let Some(id) = args.entry {
-        let place = entries.iter().position(|listed| **listed == id).with_context(|| {
+        let place = entries.iter().position(|(listed, _)| *listed == id).with_context(|| {
             format!("entry {id} is not in the draw, which is right only if it was made after the opening")
         })?;
         report += &format!("\nentry {id} has place {} of {count}", place + 1);
+        if entries.iter().any(|(_, weight)| *weight != Weight::MIN) {
+            report += &format!(", with a weight of {}", entries[place].1.get());
+        }
     }
     Ok(report)
 }

@@ -1,10 +1,11 @@
 //! Every change that can be asked for, and where its reads and its rule are.
 
 use crate::domain::{
-    Action, Actor, Adjustments, AllocationName, Buyer, Cart, Chore, Definition, Draft,
-    EntryChanges, EntryId, NewEntry, OrderId, PublicValue, Purchase, Read, Reads, Reply, Return,
-    RulesPatch, SaleName, Seed, Sku, SkuChanges, Step, Stop,
-    allocations::commands as allocations,
+    Action, Actor, Adjustments, AllocationChanges, AllocationName, Buyer, Cart, Chore, Definition,
+    Draft, EntryChanges, EntryId, Exchange, Name, NewEntry, OrderId, PublicValue, Purchase, Read,
+    Reads, Reply, Return, RulesPatch, SaleName, Seed, Sku, SkuChanges, Step, Stop, Wave,
+    allocations::{changes as allocation_changes, commands as allocations},
+    deletion,
     orders::{actions, buy},
     passes::Pass,
     sales::commands as sales,
@@ -24,11 +25,16 @@ pub enum Command {
     /// The seed is for a waitlist that this starts.
     CreateSale(SaleName, RulesPatch, Seed),
     UpdateSale(SaleName, RulesPatch, Seed),
+    CancelSale(SaleName),
     /// Fences the purchases that were decided before a sale's end, or before its waitlist opened,
     /// and have not landed.
     Seal(SaleName),
-    Allocate(AllocationName, Cart),
+    Allocate(AllocationName, Cart, Wave),
+    ChangeAllocation(AllocationName, AllocationChanges),
     Release(AllocationName),
+    /// Does nothing unless its `release_at` has come.
+    ReleaseIfDue(AllocationName),
+    Delete(Name),
     Join(NewEntry),
     ChangeEntry(EntryId, EntryChanges),
     Leave(EntryId),
@@ -51,6 +57,7 @@ impl From<Chore> for Command {
         match chore {
             Chore::Expire(id) => Command::Order(id, Action::Expire),
             Chore::Seal(sale) => Command::Seal(sale),
+            Chore::Release(name) => Command::ReleaseIfDue(name),
         }
     }
 }
@@ -67,9 +74,15 @@ impl Command {
             Command::CreateOrAdjust(new, asked) => adjustments::create_or_adjust(draft, new, asked),
             Command::CreateSale(sale, patch, seed) => sales::create(draft, sale, patch, seed),
             Command::UpdateSale(sale, patch, seed) => sales::update(draft, sale, patch, seed),
+            Command::CancelSale(sale) => sales::cancel(draft, sale),
             Command::Seal(sale) => sales::seal(draft, sale),
-            Command::Allocate(name, cart) => allocations::allocate(draft, name, cart),
+            Command::Allocate(name, cart, wave) => allocations::allocate(draft, name, cart, *wave),
+            Command::ChangeAllocation(name, asked) => {
+                allocation_changes::change(draft, name, asked)
+            }
             Command::Release(name) => allocations::release(draft, name),
+            Command::ReleaseIfDue(name) => allocations::release_if_due(draft, name),
+            Command::Delete(name) => deletion::delete(draft, name),
             Command::Join(entry) => entries::join(draft, entry),
             Command::ChangeEntry(id, changes) => entries::change(draft, *id, changes),
             Command::Leave(id) => entries::leave(draft, *id),
@@ -106,11 +119,18 @@ impl Command {
                 skus::reads_of_definition(reads, new);
                 adjustments::reads(reads, asked);
             }
-            Command::CreateSale(sale, ..) | Command::UpdateSale(sale, ..) | Command::Seal(sale) => {
+            Command::CreateSale(sale, ..)
+            | Command::UpdateSale(sale, ..)
+            | Command::CancelSale(sale)
+            | Command::Seal(sale) => {
                 reads.add(Read::Sale(sale.clone()));
             }
-            Command::Allocate(name, cart) => allocations::reads_to_allocate(reads, name, cart),
-            Command::Release(name) => allocations::reads_to_release(reads, name),
+            Command::Allocate(name, cart, _) => allocations::reads_to_allocate(reads, name, cart),
+            Command::ChangeAllocation(name, asked) => allocation_changes::reads(reads, name, asked),
+            Command::Release(name) | Command::ReleaseIfDue(name) => {
+                allocations::reads_of_items(reads, name)
+            }
+            Command::Delete(name) => deletion::reads(reads, name),
             Command::Join(entry) => entries::reads_to_join(reads, entry),
             Command::ChangeEntry(id, changes) => entries::reads_to_change(reads, *id, changes),
             Command::Leave(id) => entries::reads_to_leave(reads, *id),
@@ -147,6 +167,7 @@ impl Command {
             Command::Buy(purchase) => purchase.key.is_some(),
             Command::Order(_, action) => action.may_be_retried(),
             Command::Adjust(asked) | Command::CreateOrAdjust(_, asked) => asked.key.is_some(),
+            Command::ChangeAllocation(_, asked) => asked.key.is_some(),
             Command::Join(_) => true,
             _ => false,
         }
@@ -156,12 +177,15 @@ impl Command {
     pub fn lines(&self) -> usize {
         match self.bare() {
             Command::Buy(Purchase { cart, .. })
-            | Command::Allocate(_, cart)
+            | Command::Allocate(_, cart, _)
+            | Command::Order(_, Action::Exchange(Exchange { cart: Some(cart), .. }))
             | Command::Order(_, Action::Amend { cart, .. })
             | Command::Order(_, Action::Return(Return { cart: Some(cart), .. })) => {
                 cart.lines().len()
             }
             Command::Adjust(adjustments) => adjustments.each.len(),
+            Command::ChangeAllocation(_, asked) => asked.remaining.len(),
+            Command::Join(entry) => entry.choices.len(),
             Command::GiveValue(.., most) | Command::Advance(.., most) => usize::from(*most),
             _ => 1,
         }

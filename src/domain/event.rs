@@ -5,8 +5,8 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use crate::domain::{
-    AllocationName, Draw, EventEntry, EventItem, EventOrder, Part, PublicValue, Reason, Rules,
-    SaleName, Sku, Status, Time,
+    AllocationName, Buyer, Choice, Draw, EventEntry, EventItem, EventOrder, Part, PublicValue,
+    Reason, Rules, SaleName, Sku, Status, Time, Wave,
 };
 
 /// Declares each type of event once, for both `Event` and its bare `EventKind`. utoipa sees a name
@@ -43,7 +43,7 @@ macro_rules! events {
     };
 }
 
-// The defaults are for the events that the first release stored.
+// The defaults are for the events that earlier releases stored.
 events! {
     "sku.created" SkuCreated {
         sku: Sku,
@@ -59,6 +59,9 @@ events! {
         #[serde(default = "one")]
         #[schema(required)]
         counts_as: i64,
+        #[serde(default)]
+        #[schema(required)]
+        part_only: bool,
     }
     "sku.updated" SkuUpdated {
         sku: Sku,
@@ -68,11 +71,15 @@ events! {
         #[serde(default)]
         #[schema(required)]
         archived: bool,
+        #[serde(default)]
+        #[schema(required)]
+        part_only: bool,
         /// The fields that are new. Empty in an event that release 0.1.0 stored.
         #[serde(default)]
         #[schema(required)]
         changed: Vec<String>,
     }
+    "sku.deleted" SkuDeleted { sku: Sku }
     "sale.created" SaleCreated { sale: SaleName, #[serde(flatten)] rules: Rules }
     "sale.updated" SaleUpdated {
         sale: SaleName,
@@ -83,6 +90,8 @@ events! {
         #[schema(required)]
         changed: Vec<String>,
     }
+    "sale.cancelled" SaleCancelled { sale: SaleName }
+    "sale.deleted" SaleDeleted { sale: SaleName }
     "stock.adjusted" StockAdjusted {
         sku: Sku,
         delta: i64,
@@ -106,6 +115,16 @@ events! {
     }
     "order.extended" OrderExtended { #[serde(flatten)] order: EventOrder, expires_at: Time }
     "order.amended" OrderAmended { #[serde(flatten)] order: EventOrder, previous_items: Vec<EventItem> }
+    "order.exchanged" OrderExchanged {
+        #[serde(flatten)]
+        order: EventOrder,
+        previous_items: Vec<EventItem>,
+        /// Whether it went to another buyer.
+        transferred: bool,
+        /// Whose it was before. Null if it had no buyer, and once that one is erased.
+        #[schema(required)]
+        previous_buyer: Option<Buyer>,
+    }
     "order.cancelled" OrderCancelled {
         #[serde(flatten)]
         order: EventOrder,
@@ -120,14 +139,39 @@ events! {
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<Reason>,
     }
-    "allocation.created" AllocationCreated { allocation: AllocationName, items: Vec<EventItem> }
+    "allocation.created" AllocationCreated { allocation: AllocationName, items: Vec<EventItem>, #[serde(flatten)] wave: Wave }
+    "allocation.changed" AllocationChanged {
+        allocation: AllocationName,
+        /// What is left now, of each SKU that has changed.
+        items: Vec<EventItem>,
+        /// What was left of the same SKUs.
+        previous_items: Vec<EventItem>,
+        #[serde(flatten)]
+        wave: Wave,
+    }
     "allocation.released" AllocationReleased {
         allocation: AllocationName,
         /// The units that went on sale.
         items: Vec<EventItem>,
     }
+    "allocation.deleted" AllocationDeleted { allocation: AllocationName }
     "entry.joined" EntryJoined { #[serde(flatten)] entry: EventEntry }
-    "entry.changed" EntryChanged { #[serde(flatten)] entry: EventEntry, previous_sku: Sku, previous_quantity: i64 }
+    "entry.changed" EntryChanged {
+        #[serde(flatten)]
+        entry: EventEntry,
+        previous_sku: Sku,
+        previous_quantity: i64,
+        /// Left out unless it had several.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        previous_choices: Option<Vec<Choice>>,
+    }
+    "entry.saving" EntrySaving {
+        #[serde(flatten)]
+        entry: EventEntry,
+        /// The SKU whose units are too few for it: one of its choices, or a part of one.
+        saved_sku: Sku,
+        saved_until: Time,
+    }
     "entry.offered" EntryOffered { #[serde(flatten)] entry: EventEntry, expires_at: Time }
     "entry.bought" EntryBought { #[serde(flatten)] entry: EventEntry }
     "entry.lapsed" EntryLapsed { #[serde(flatten)] entry: EventEntry }
@@ -161,6 +205,7 @@ impl Event {
             | Event::OrderConfirmed { order, .. }
             | Event::OrderExtended { order, .. }
             | Event::OrderAmended { order, .. }
+            | Event::OrderExchanged { order, .. }
             | Event::OrderCancelled { order, .. }
             | Event::OrderExpired { order }
             | Event::OrderReturned { order, .. } => Some(order),

@@ -4,12 +4,14 @@
 //! `waitlists` and `allocations`. A rule reads the `books` through a draft, and says what is to
 //! change. `decide` runs the rules for a batch, and works out what follows from each change.
 //!
-//! The files beside this one list every command, reply, refusal and event.
+//! The files beside this one list every command, reply, refusal and event. `passes` and `deletion`
+//! are rules that span the subjects.
 
 mod allocations;
 mod books;
 mod command;
 mod decide;
+mod deletion;
 mod event;
 mod feed;
 mod orders;
@@ -22,10 +24,13 @@ mod values;
 mod waitlists;
 
 pub use self::{
-    allocations::allocation::{Allocation, AllocationItem},
+    allocations::{
+        allocation::{Allocation, AllocationItem, Wave},
+        changes::AllocationChanges,
+    },
     books::{
         locks::{Grant, HeldLocks, LockKey, Need},
-        names::{Read, Resource, Row},
+        names::{Name, Read, Resource, Row, Use},
         outdated::Outdated,
         snapshot::{Found, Scope, Snapshot, TooWide},
         stop::{Chore, Wait},
@@ -42,6 +47,7 @@ pub use self::{
         cart::Cart,
         erasure::Erasure,
         events::{EventItem, EventOrder},
+        exchange::Exchange,
         order::{Amendment, Item, Order, OrderId, Status},
         returns::Return,
     },
@@ -57,14 +63,17 @@ pub use self::{
         adjustments::{Adjustment, Adjustments},
         amount::{Amount, Supply},
         counts::Counts,
-        listing::{Listing, SkuCounts, Stock},
+        listing::{Listing, Outlook, SkuCounts, Stock},
         product::{Part, Product, Segment, SkuTerms},
         segment_set::SegmentSet,
         skus::{Definition, SkuChanges},
     },
     values::{
         digest::{Digest, IdempotencyKey},
-        number::{BuyerLimit, CountsAs, Delta, HoldSeconds, MaxOffers, Quantity, Segments, Units},
+        number::{
+            BuyerLimit, CountsAs, Delta, HoldSeconds, MaxOffers, Quantity, Remainder, SaveSeconds,
+            Segments, Units, Weight,
+        },
         text::{
             Actor, AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku,
             WebhookName,
@@ -72,12 +81,14 @@ pub use self::{
         time::Time,
     },
     waitlists::{
+        choices::{Choice, Choices},
+        claimed::Claimed,
         draw::{Draw, Rank, Seed},
         entries::{EntryChanges, NewEntry},
-        entry::{Entry, EntryStatus},
+        entry::{Entry, EntryStatus, Place},
         entry_id::EntryId,
         events::EventEntry,
-        waitlist::{Pick, Step, Waitlist},
+        waitlist::{Pick, Save, Step, Waitlist},
     },
 };
 use self::{

@@ -2,8 +2,8 @@
 //! way that lets it hold more than the sale's limit.
 
 use crate::domain::{
-    Action, Buyer, Cart, Draft, EntryChanges, EntryId, HoldSeconds, NewEntry, Order, OrderId,
-    Purchase, Refusal, Reply, SaleName, Status, Stop,
+    Action, Buyer, Cart, Choice, Draft, EntryChanges, EntryId, HoldSeconds, NewEntry, Order,
+    OrderId, Purchase, Quantity, Refusal, Reply, SaleName, Status, Stop,
     orders::{actions, buy},
     waitlists::entries,
 };
@@ -18,6 +18,12 @@ impl Pass<'_> {
 
     pub fn buy(&self, draft: &mut Draft, asked: &Purchase) -> Result<Reply, Stop> {
         let hold = match draft.order_with_key(asked.key)? {
+            // It has gone to another buyer, whom this one may not see.
+            Some(first)
+                if !first.past_buyers.is_empty() && first.buyer.as_ref() != Some(self.buyer) =>
+            {
+                return Err(Refusal::UnknownOrder(first.id).into());
+            }
             // A retry replays, whatever has become of the sale's rules since.
             Some(first) => first.hold_seconds.map(|seconds| HoldSeconds(seconds.into())),
             None => {
@@ -52,7 +58,7 @@ impl Pass<'_> {
             return Err(Self::FORBIDDEN.into());
         }
         self.check_sale(draft)?;
-        self.check_cart(draft, &Cart::single(entry.sku.clone(), entry.quantity))?;
+        self.check_choices(draft, &entry.choices)?;
         entries::join(draft, entry)
     }
 
@@ -63,8 +69,7 @@ impl Pass<'_> {
         changes: &EntryChanges,
     ) -> Result<Reply, Stop> {
         self.check_entry(draft, id)?;
-        let (sku, quantity) = changes.line_of(draft.entry(id)?);
-        self.check_cart(draft, &Cart::single(sku, quantity))?;
+        self.check_choices(draft, &changes.choices_of(draft.entry(id)?)?)?;
         entries::change(draft, id, changes)
     }
 
@@ -107,6 +112,11 @@ impl Pass<'_> {
             return Err(Refusal::NotForPass(why).into());
         }
         Ok(())
+    }
+
+    fn check_choices(&self, draft: &Draft, choices: &[Choice]) -> Result<(), Stop> {
+        let cart = |choice: &Choice| Cart::single(choice.sku.clone(), Quantity(choice.quantity));
+        choices.iter().try_for_each(|choice| self.check_cart(draft, &cart(choice)))
     }
 
     fn check_entry(&self, draft: &Draft, id: EntryId) -> Result<(), Stop> {

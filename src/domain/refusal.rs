@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::domain::{
-    AllocationName, EntryId, EntryStatus, OrderId, SaleName, Sku, State, Status, Time,
+    AllocationName, EntryId, EntryStatus, Name, OrderId, SaleName, Sku, State, Status, Time, Use,
 };
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,8 +14,12 @@ pub enum Refusal {
     UnknownSku(Sku),
     #[error("SKU `{0}` is archived, or its sale is")]
     Archived(Sku),
+    #[error("SKU `{0}` is a part only: order a SKU that uses it")]
+    PartOnly(Sku),
     #[error("there is no allocation `{0}`")]
     UnknownAllocation(AllocationName),
+    #[error("sale `{0}` has been cancelled")]
+    SaleCancelled(SaleName),
     #[error("sale `{0}` has a limit per buyer, so `buyer` is required")]
     BuyerRequired(SaleName),
     #[error("sale `{0}` has ended")]
@@ -48,10 +52,14 @@ pub enum Refusal {
     HoldExpired,
     #[error("`hold_seconds`: a hold lasts at most 24 hours from its creation, here until {0}")]
     HoldTooLong(Time),
-    #[error("the order is {0}, and only a confirmed order takes returns")]
+    #[error("the order is {0}, and only a confirmed order can be returned or exchanged")]
     OrderNotConfirmed(Status),
     #[error("the order has {remaining} of `{sku}` left to return")]
     ReturnExceedsOrder { sku: Sku, remaining: i64 },
+    #[error("all of the order has been returned, so there is nothing to exchange")]
+    OrderReturned,
+    #[error("{0}")]
+    BadExchange(&'static str),
 
     #[error("sale `{sale}` takes no passes until it has {lacks}")]
     TakesNoPasses { sale: SaleName, lacks: &'static str },
@@ -68,7 +76,17 @@ pub enum Refusal {
     SaleExists(SaleName),
     #[error("allocation `{0}` already exists")]
     AllocationExists(AllocationName),
-    #[error("`uses`: `{0}` uses other SKUs itself, so it cannot be a part")]
+    #[error("allocation `{0}` has been released, and cannot be changed")]
+    AllocationReleased(AllocationName),
+    #[error(
+        "`items`: orders on allocation `{allocation}` have had `{sku}` while it did not list that, so it cannot be added: make another allocation for it"
+    )]
+    OrderedUnlisted { allocation: AllocationName, sku: Sku },
+    #[error("`release_at` must be later than now, which is {0}")]
+    ReleaseInPast(Time),
+    #[error("{name} cannot be deleted, since {by}")]
+    InUse { name: Name, by: Use },
+    #[error("`{0}` uses other SKUs itself, so it cannot be a part")]
     PartHasParts(Sku),
     #[error("`{0}` has no stock of its own to adjust; adjust the SKUs that it uses")]
     NoOwnStock(Sku),
@@ -87,7 +105,7 @@ pub enum Refusal {
 
     #[error("sale `{0}` has no waitlist")]
     NoWaitlist(SaleName),
-    #[error("`sku`: `{sku}` is not in sale `{sale}`")]
+    #[error("SKU `{sku}` is not in sale `{sale}`")]
     NotInSale { sale: SaleName, sku: Sku },
     #[error(
         "the buyer already has entry {0}, which differs from this request: change it, or leave first"
@@ -97,6 +115,8 @@ pub enum Refusal {
     UnknownEntry(EntryId),
     #[error("the entry is {0}, and only a waiting one can be changed")]
     EntryNotWaiting(EntryStatus),
+    #[error("`quantity`: the entry has several choices, so send `choices`")]
+    WhichChoice,
     #[error("the draw of sale `{0}` waits for no `public_value`, or has been given another")]
     ValueNotAwaited(SaleName),
     #[error("{0}")]

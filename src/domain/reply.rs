@@ -10,9 +10,10 @@ pub enum Reply {
     Sku(Box<Listing>),
     Adjusted { listings: Vec<Listing>, replayed: bool },
     Sale(SaleName, Rules),
-    Allocation(Allocation),
+    Allocation { allocation: Allocation, replayed: bool },
     Entry { entry: Arc<Entry>, replayed: bool },
     Draw(Box<Draw>),
+    Deleted,
 }
 
 impl Reply {
@@ -25,6 +26,7 @@ impl Reply {
         match self {
             Reply::Order { replayed, .. }
             | Reply::Adjusted { replayed, .. }
+            | Reply::Allocation { replayed, .. }
             | Reply::Entry { replayed, .. } => *replayed,
             _ => false,
         }

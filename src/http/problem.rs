@@ -10,7 +10,7 @@ use super::Code;
 use crate::{
     batcher::Failure,
     cache,
-    domain::{AllocationName, EntryId, OrderId, Refusal, SaleName, Sku, State},
+    domain::{AllocationName, EntryId, Name, OrderId, Refusal, SaleName, Sku, State},
     store,
 };
 
@@ -133,6 +133,8 @@ impl From<Refusal> for Problem {
             Refusal::UnknownAllocation(name) => (Code::UnknownAllocation, of_allocation(name)),
             Refusal::BuyerRequired(sale) => (Code::BuyerRequired, of_sale(sale)),
             Refusal::SaleEnded(sale) => (Code::SaleEnded, of_sale(sale)),
+            Refusal::SaleCancelled(sale) => (Code::SaleCancelled, of_sale(sale)),
+            Refusal::PartOnly(sku) => (Code::PartOnly, of_sku(sku)),
             Refusal::SalePaused(sale) => (Code::SalePaused, of_sale(sale)),
             Refusal::SaleNotStarted(sale, _) => (Code::SaleNotStarted, of_sale(sale)),
             Refusal::OrderLimitExceeded { sale, limit, requested } => {
@@ -166,11 +168,21 @@ impl From<Refusal> for Problem {
             Refusal::NotForPass(_) => (Code::Forbidden, none()),
             Refusal::HoldExpired => (Code::HoldExpired, none()),
             Refusal::OrderNotConfirmed(_) => (Code::OrderNotConfirmed, none()),
+            Refusal::OrderReturned => (Code::OrderReturned, none()),
             Refusal::ReturnExceedsOrder { sku, .. } => (Code::ReturnExceedsOrder, of_sku(sku)),
             Refusal::UnknownSale(sale) => (Code::UnknownSale, of_sale(sale)),
             Refusal::SkuExists(sku) => (Code::SkuExists, of_sku(sku)),
             Refusal::SaleExists(sale) => (Code::SaleExists, of_sale(sale)),
             Refusal::AllocationExists(name) => (Code::AllocationExists, of_allocation(name)),
+            Refusal::AllocationReleased(name) => (Code::AllocationReleased, of_allocation(name)),
+            Refusal::OrderedUnlisted { allocation, sku } => {
+                (Code::InUse, Facts { sku: Some(sku), ..of_allocation(allocation) })
+            }
+            Refusal::InUse { name, .. } => match name {
+                Name::Sku(sku) => (Code::InUse, of_sku(sku)),
+                Name::Sale(sale) => (Code::InUse, of_sale(sale)),
+                Name::Allocation(name) => (Code::InUse, of_allocation(name)),
+            },
             Refusal::PartHasParts(sku)
             | Refusal::NoOwnStock(sku)
             | Refusal::NotInSale { sku, .. } => (Code::InvalidRequest, of_sku(sku)),
@@ -180,6 +192,9 @@ impl From<Refusal> for Problem {
             }
             Refusal::HoldTooLong(_)
             | Refusal::TooMuchStock(_)
+            | Refusal::BadExchange(_)
+            | Refusal::ReleaseInPast(_)
+            | Refusal::WhichChoice
             | Refusal::EmptyWindow
             | Refusal::PresaleAfterOpening => (Code::InvalidRequest, none()),
         };

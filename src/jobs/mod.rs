@@ -1,7 +1,9 @@
 //! What an instance does by itself, beside answering requests.
 
+mod cancelled_sales;
 mod expiry;
 mod waitlists;
+mod waves;
 
 use std::{sync::Arc, time::Duration};
 
@@ -20,7 +22,7 @@ const WATCH_PERIOD: Duration = Duration::from_millis(200);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(1);
 const TURNS_PER_PRUNE: u64 = 10;
 
-/// Ends after `stop`, once the sweeper has given up its key and the last refusals are stored.
+/// Ends after `stop`, once its locks are given up and the last refusals are stored.
 pub async fn run(
     store: Arc<Store>,
     mut watch: Watch,
@@ -55,9 +57,13 @@ pub async fn run(
     // Unboxed, each is tens of kilobytes that a debug build copies along the stack.
     let sweeping = Box::pin(expiry::sweep(&store, &batcher, &lock, &stop));
     let tending = Box::pin(waitlists::tend(&store, &batcher));
+    let releasing = Box::pin(waves::release_when_due(&store, &batcher));
     tokio::join!(
         sweeping,
+        Box::pin(cancelled_sales::wind_down(&store, &batcher, &lock, &stop)),
         Box::pin(counting),
-        stop.run_until_cancelled(async { tokio::join!(watching, housekeeping, tending) }),
+        stop.run_until_cancelled(async {
+            tokio::join!(watching, housekeeping, tending, releasing)
+        }),
     );
 }

@@ -6,7 +6,7 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Allocation, AllocationItem, AllocationName, SaleName, Sku, Time, Version, Writes,
+    Allocation, AllocationItem, AllocationName, SaleName, Sku, Time, Version, Wave, Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("allocations.sql"));
@@ -29,6 +29,9 @@ pub(super) struct AllocationRow {
     skus: Vec<Sku>,
     quantities: Vec<i64>,
     remaining: Vec<i64>,
+    release_at: Option<Time>,
+    announce: bool,
+    ordered: Vec<Sku>,
 }
 
 impl From<&Allocation> for AllocationRow {
@@ -42,6 +45,9 @@ impl From<&Allocation> for AllocationRow {
             skus: items().map(|item| item.sku.clone()).collect(),
             quantities: items().map(|item| item.quantity).collect(),
             remaining: items().map(|item| item.remaining).collect(),
+            release_at: allocation.wave.release_at,
+            announce: allocation.wave.announce,
+            ordered: allocation.ordered.iter().cloned().collect(),
         }
     }
 }
@@ -54,6 +60,8 @@ impl From<AllocationRow> for Allocation {
             items: row.skus.into_iter().zip(row.quantities).zip(row.remaining).map(item).collect(),
             created_at: row.created_at,
             released_at: row.released_at,
+            wave: Wave { release_at: row.release_at, announce: row.announce },
+            ordered: row.ordered.into_iter().collect(),
             version: row.version,
         }
     }
@@ -67,6 +75,11 @@ impl Store {
     pub async fn allocation(&self, name: &AllocationName) -> Result<Option<Allocation>, Error> {
         let query = SQL.statement("one").bind("allocation", name).prepared::<(AllocationRow,)>();
         Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
+    }
+
+    /// The open ones that have a `release_at`, earliest first.
+    pub async fn next_releases(&self, limit: usize) -> Result<Vec<(AllocationName, Time)>, Error> {
+        self.jobs.all(SQL.statement("next_releases").bind("limit", limit as i64).prepared()).await
     }
 
     /// Also says whether there are more.

@@ -5,6 +5,22 @@ BEGIN
     RETURN ARRAY(SELECT a FROM allocations a WHERE allocation = ANY (names));
 END $$;
 
+-- Those that list one of the SKUs, and wait only for a job to release them.
+CREATE FUNCTION due_allocations(sku_names text[], at timestamptz) RETURNS allocations[]
+LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN ARRAY(SELECT a FROM allocations a WHERE release_at <= at AND released_at IS NULL AND skus && sku_names);
+END $$;
+
+-- The next announced release of some of these SKUs.
+CREATE FUNCTION next_wave(sku_names text[]) RETURNS timestamptz LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (
+        SELECT min(release_at) FROM allocations, unnest(sku_names) name
+        WHERE release_at IS NOT NULL AND released_at IS NULL AND announce
+            AND remaining[array_position(skus, name)] > 0);
+END $$;
+
 CREATE FUNCTION write_allocations(changes allocations[], new_version bigint) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE
@@ -16,8 +32,8 @@ BEGIN
             INSERT INTO allocations VALUES (r.*);
         ELSE
             UPDATE allocations SET
-                version = new_version, released_at = r.released_at, quantities = r.quantities,
-                remaining = r.remaining
+                version = new_version, released_at = r.released_at, release_at = r.release_at, announce = r.announce,
+                skus = r.skus, quantities = r.quantities, remaining = r.remaining, ordered = r.ordered
             WHERE allocation = r.allocation AND version = r.version;
             PERFORM fence(FOUND, 'an allocation has changed');
         END IF;
@@ -26,6 +42,10 @@ END $$;
 
 -- name: one
 SELECT a FROM allocations a WHERE allocation = $allocation
+
+-- name: next_releases
+SELECT allocation, release_at FROM allocations WHERE release_at IS NOT NULL AND released_at IS NULL
+ORDER BY release_at LIMIT $limit
 
 -- name: page
 -- Each comes with whether another follows it. Wide ones end the page early.

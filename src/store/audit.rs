@@ -15,7 +15,8 @@ pub struct Audit {
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Discrepancy {
     /// `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `shortfall`, `parts`, `allocation`,
-    /// `limit`, `order_limit`, `presale`, `total`, `sale_count`, `timeline`, `returns`, `hold`, `waitlist`, `offer` or `draw`.
+    /// `cancelled`, `limit`, `order_limit`, `presale`, `total`, `sale_count`, `timeline`, `returns`, `hold`, `waitlist`,
+    /// `places`, `offer` or `draw`.
     pub check: String,
     pub detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,8 +3,8 @@ WITH lines AS NOT MATERIALIZED (
     SELECT *, (quantity - coalesce(returned, 0))::bigint AS kept,
            (quantity - coalesce(returned, 0))::bigint * coalesce(counts_as, 1) AS counted
     FROM (
-        SELECT id, status, buyer, allocation, presale, created_at, amended_at,
-               CASE WHEN reacquired THEN confirmed_at ELSE coalesce(amended_at, created_at) END AS taken_at,
+        SELECT id, status, buyer, allocation, presale, created_at, confirmed_at, amended_at,
+               greatest(created_at, amended_at, CASE WHEN reacquired THEN confirmed_at END) AS taken_at,
                unnest(skus) AS sku, unnest(sales) AS sale, unnest(quantities) AS quantity,
                unnest(returned) AS returned, unnest(counts_as) AS counts_as
         FROM orders WHERE status IN ('held', 'confirmed')
@@ -15,7 +15,8 @@ parts AS (SELECT sku, unnest(parts) AS part, unnest(quantities) AS quantity FROM
 changes AS (
     SELECT sale, max(at) FILTER (WHERE rule = 'per_buyer_limit') AS buyer_limit_since,
            max(at) FILTER (WHERE rule = 'per_order_limit') AS order_limit_since,
-           max(at) FILTER (WHERE rule IN ('presale_starts_at', 'starts_at')) AS opening_since
+           max(at) FILTER (WHERE rule IN ('presale_starts_at', 'starts_at')) AS opening_since,
+           max(at) FILTER (WHERE rule = 'cancelled') AS cancelled_since
     FROM rule_changes GROUP BY sale
 ),
 rules AS (SELECT * FROM sales LEFT JOIN changes USING (sale)),
@@ -81,6 +82,19 @@ SELECT 'allocation', format('allocation `%s` has %s of `%s` left and %s in order
        sku, NULL, allocation, NULL, NULL
 FROM set_aside LEFT JOIN taken USING (allocation, sku)
 GROUP BY allocation, sku, quantity, remaining HAVING remaining + coalesce(sum(units), 0) <> quantity
+
+UNION ALL
+SELECT 'allocation', format('allocation `%s` has orders of `%s`, and does not record that', allocation, sku),
+       sku, NULL, allocation, NULL, NULL
+FROM taken LEFT JOIN allocations USING (allocation)
+WHERE allocation IS NOT NULL AND released_at IS NULL AND units > 0 AND (sku = ANY (ordered)) IS NOT TRUE
+
+UNION ALL
+SELECT 'cancelled', format('order %s was placed or confirmed after sale `%s` was cancelled', id, sale),
+       NULL, sale, NULL, buyer, id
+FROM lines JOIN rules USING (sale)
+WHERE cancelled AND greatest(created_at, confirmed_at) > coalesce(cancelled_since, '-infinity')
+GROUP BY id, buyer, sale
 
 -- A buyer may be over a limit that was set or lowered later, but cannot have bought since.
 UNION ALL

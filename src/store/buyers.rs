@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::{
-    Error, Store, events,
+    Error, Store,
+    entries::EntryRow,
+    events,
     orders::{OrderRow, PAGE_LINES},
     routines,
     statement::{SqlFile, Statement},
@@ -61,7 +63,7 @@ pub struct BuyerInSale {
 struct SomeOfBuyer {
     at: Time,
     orders: Vec<OrderRow>,
-    entries: Vec<Entry>,
+    entries: Vec<EntryRow>,
     has_more: bool,
 }
 
@@ -79,8 +81,13 @@ impl Store {
     ) -> Result<BuyerInSale, Error> {
         let read =
             SQL.statement("in_sale").bind("buyer", buyer).bind("sale", sale).bind("now", now);
-        let (units, entry, holds): (_, _, Vec<OrderRow>) = self.keyed.one(read.prepared()).await?;
-        Ok(BuyerInSale { units, entry, holds: holds.into_iter().map(Order::from).collect() })
+        let (units, entry, holds): (_, Option<EntryRow>, Vec<OrderRow>) =
+            self.keyed.one(read.prepared()).await?;
+        Ok(BuyerInSale {
+            units,
+            entry: entry.map(Entry::from),
+            holds: holds.into_iter().map(Order::from).collect(),
+        })
     }
 
     /// One read and one short commit, which passes over a locked order. Gives what it has stored.
@@ -97,15 +104,15 @@ impl Store {
             .bind("max_lines", PAGE_LINES as i64);
         let found: SomeOfBuyer = self.scans.one(read.once()).await?;
         let orders = Vec::from_iter(found.orders.into_iter().map(Order::from));
-        let erasure = Erasure::plan(buyer, &orders, &found.entries, found.has_more);
+        let entries = Vec::from_iter(found.entries.into_iter().map(Entry::from));
+        let erasure = Erasure::plan(buyer, &orders, &entries, found.has_more);
 
         let commit = SQL
             .statement("erase")
             .bind("routines_digest", routines::digest())
             .bind("at", found.at)
             .bind("version", version)
-            .bind_rows("order_ids", erasure.orders.iter().map(|(id, _)| *id))
-            .bind_rows("order_versions", erasure.orders.iter().map(|(_, version)| *version))
+            .bind_rows("orders", erasure.orders.iter().map(OrderRow::of_changed))
             .bind_rows("totals", rows(&erasure.totals))
             .bind("wholly_erased", erasure.is_done.then_some(buyer))
             .bind_rows("entry_ids", &erasure.entries);

@@ -55,10 +55,13 @@ FROM unlocked_orders($buyer, $most, $max_lines),
      (SELECT ARRAY(SELECT e FROM entries e WHERE buyer = $buyer LIMIT $most) AS entries) theirs
 
 -- name: erase
--- Like a batch's commit, it is written whole or fenced.
+-- Like a batch's commit, it is written whole or fenced, and finds rows by their keys. The orders' new
+-- version fences a commit that was decided on them as they were.
 SELECT set_config('lock_timeout', '100ms', true),
+       set_config('enable_seqscan', 'off', true),
+       set_config('enable_hashjoin', 'off', true),
        check_routines($routines_digest),
-       erase_orders($order_ids, $order_versions, $version),
+       update_orders($orders, $version),
        add_to_totals($totals),
        delete_totals($wholly_erased),
        erase_entries($entry_ids),

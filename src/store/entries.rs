@@ -1,4 +1,6 @@
-//! The waitlists' entries. `Entry` has the table's columns, in their order.
+//! The waitlists' entries.
+
+use std::sync::Arc;
 
 use super::{
     Error, Store,
@@ -7,7 +9,8 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Buyer, Entry, EntryId, EntryStatus, Pick, Rank, Rules, SaleName, Scope, Sku, Time, Writes,
+    Buyer, Choice, Choices, Entry, EntryId, EntryStatus, OrderId, Pick, Rank, Reference, Rules,
+    SaleName, Scope, Sku, Time, Weight, Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("entries.sql"));
@@ -35,13 +38,77 @@ pub struct Polled {
     pub changes: i64,
 }
 
-/// Some of those who wait for one SKU, in order: the first 1,000, then those whose position has three
-/// digits before its zeros, and the last.
-#[derive(sqlx::FromRow)]
-pub struct Sample {
-    pub sku: Sku,
-    pub ranks: Vec<Rank>,
-    pub positions: Vec<i64>,
+/// The table's columns, in their order.
+#[derive(sqlx::Type)]
+#[sqlx(type_name = "entries")]
+pub(super) struct EntryRow {
+    id: EntryId,
+    status: EntryStatus,
+    sale: SaleName,
+    buyer: Option<Buyer>,
+    sku: Sku,
+    quantity: i64,
+    reference: Option<Reference>,
+    order_id: Option<OrderId>,
+    created_at: Time,
+    number: i64,
+    rank: Rank,
+    changed: Option<i64>,
+    choice_skus: Option<Vec<Sku>>,
+    choice_quantities: Option<Vec<i64>>,
+    weight: Option<i64>,
+}
+
+impl EntryRow {
+    fn new(entry: &Arc<Entry>) -> EntryRow {
+        let several = || entry.choices.if_several().map(<[Choice]>::iter);
+        EntryRow {
+            id: entry.id,
+            status: entry.status,
+            sale: entry.sale.clone(),
+            buyer: entry.buyer.clone(),
+            sku: entry.sku.clone(),
+            quantity: entry.quantity,
+            reference: entry.reference.clone(),
+            order_id: entry.order_id,
+            created_at: entry.created_at,
+            number: entry.number,
+            rank: entry.rank,
+            changed: entry.changed,
+            choice_skus: several().map(|choices| choices.map(|it| it.sku.clone()).collect()),
+            choice_quantities: several().map(|choices| choices.map(|it| it.quantity).collect()),
+            weight: (entry.weight != Weight::MIN).then_some(entry.weight.get()),
+        }
+    }
+}
+
+impl From<EntryRow> for Entry {
+    fn from(row: EntryRow) -> Entry {
+        let skus = row.choice_skus.unwrap_or_else(|| vec![row.sku.clone()]);
+        let quantities = row.choice_quantities.unwrap_or_else(|| vec![row.quantity]);
+        let choices =
+            skus.into_iter().zip(quantities).map(|(sku, quantity)| Choice { sku, quantity });
+        Entry {
+            id: row.id,
+            status: row.status,
+            sale: row.sale,
+            buyer: row.buyer,
+            sku: row.sku,
+            quantity: row.quantity,
+            choices: Choices::stored(choices.collect()),
+            weight: stored_weight(row.weight),
+            reference: row.reference,
+            order_id: row.order_id,
+            created_at: row.created_at,
+            number: row.number,
+            rank: row.rank,
+            changed: row.changed,
+        }
+    }
+}
+
+fn stored_weight(weight: Option<i64>) -> Weight {
+    weight.and_then(Weight::new).unwrap_or(Weight::MIN)
 }
 
 pub(super) fn bind_reads(load: Statement, scope: &Scope) -> Statement {
@@ -63,13 +130,14 @@ pub(super) fn bind_reads(load: Statement, scope: &Scope) -> Statement {
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     commit
-        .bind_rows("changed_entries", writes.changed_entries.iter().map(|entry| &**entry))
-        .bind_rows("new_entries", writes.new_entries.iter().map(|entry| &**entry))
+        .bind_rows("changed_entries", writes.changed_entries.iter().map(EntryRow::new))
+        .bind_rows("new_entries", writes.new_entries.iter().map(EntryRow::new))
 }
 
 impl Store {
     pub async fn entry(&self, id: EntryId) -> Result<Option<Entry>, Error> {
-        Ok(self.keyed.column(SQL.statement("one").bind("id", id).prepared()).await?.next())
+        let query = SQL.statement("one").bind("id", id).prepared::<(EntryRow,)>();
+        Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
     }
 
     /// In the order of their arrival, which tells nothing of the draw.
@@ -87,7 +155,7 @@ impl Store {
             .bind("limit", limit as i64);
         let may_scan = filter.buyer.is_none() && filter.statuses.contains(&EntryStatus::Waiting);
         let pool = if may_scan { &self.scans } else { &self.keyed };
-        Ok(pool.column(page.once()).await?.collect())
+        Ok(pool.column::<EntryRow>(page.once()).await?.map(Entry::from).collect())
     }
 
     /// Newest first, each with its sale's rules.
@@ -97,8 +165,8 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<(Entry, Rules)>, Error> {
         let page = SQL.statement("of_buyer").bind("buyer", buyer).bind("limit", limit as i64);
-        let rows: Vec<(Entry, SaleRow)> = self.keyed.all(page.once()).await?;
-        Ok(rows.into_iter().map(|(entry, sale)| (entry, sale.rules())).collect())
+        let rows: Vec<(EntryRow, SaleRow)> = self.keyed.all(page.once()).await?;
+        Ok(rows.into_iter().map(|(entry, sale)| (entry.into(), sale.rules())).collect())
     }
 
     /// In all sales.
@@ -128,13 +196,9 @@ impl Store {
         sale: &SaleName,
         after: Option<EntryId>,
         limit: usize,
-    ) -> Result<Vec<EntryId>, Error> {
+    ) -> Result<Vec<(EntryId, Weight)>, Error> {
         let page = SQL.statement("drawn").bind("sale", sale).bind("after", after);
-        Ok(self.public.column(page.bind("limit", limit as i64).once()).await?.collect())
-    }
-
-    /// It reads every waiting entry of the sale.
-    pub async fn samples(&self, sale: &SaleName) -> Result<Vec<Sample>, Error> {
-        self.scans.all(SQL.statement("samples").bind("sale", sale).once()).await
+        let rows = self.public.all(page.bind("limit", limit as i64).once()).await?;
+        Ok(rows.into_iter().map(|(id, weight)| (id, stored_weight(weight))).collect())
     }
 }

@@ -1,42 +1,5 @@
 -- `entries`: the waitlists' entries. A row has no version: whoever changes one also moves its sale's.
 
--- Narrows the search to the entries that are worth judging; `decide` has the last word on each.
--- For each SKU and quantity within the stock and the limits, it gives the first: at most per_group,
--- and no more than the stock could serve. It probes the index for each, so the entries that want
--- something else cost nothing, however many they are.
-CREATE FUNCTION candidates(s sales, per_group bigint) RETURNS TABLE (id uuid, rank uuid)
-LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
-DECLARE
-    wanted text := '';
-    size bigint;
-    in_stock bigint;
-    weight bigint;
-BEGIN
-    LOOP
-        wanted := (SELECT sku FROM entries WHERE sale = s.sale AND status = 'waiting' AND sku > wanted
-                   ORDER BY sku LIMIT 1);
-        EXIT WHEN wanted IS NULL;
-        SELECT counts_as, stock_on_sale(k) INTO weight, in_stock
-        FROM skus k WHERE sku = wanted AND (sale = s.sale) IS TRUE AND NOT archived;
-        CONTINUE WHEN NOT FOUND;
-        size := 0;
-        LOOP
-            size := (
-                SELECT quantity FROM entries
-                WHERE sale = s.sale AND status = 'waiting' AND sku = wanted AND quantity > size
-                    AND quantity <= least(in_stock, least(s.per_order_limit, s.per_buyer_limit) / nullif(weight, 0))
-                ORDER BY quantity LIMIT 1);
-            EXIT WHEN size IS NULL;
-            RETURN QUERY
-                SELECT e.id, e.rank FROM entries e
-                WHERE e.sale = s.sale AND status = 'waiting' AND sku = wanted AND quantity = size
-                    AND (weight = 0 OR s.per_buyer_limit IS NULL OR s.per_buyer_limit - quantity * weight >= coalesce(
-                        (SELECT t.units FROM buyer_totals t WHERE t.sale = e.sale AND t.buyer = e.buyer), 0))
-                ORDER BY e.rank LIMIT least(per_group, in_stock / size);
-        END LOOP;
-    END LOOP;
-END $$;
-
 -- The kinds are those of `Pick`.
 CREATE FUNCTION pick_entries(sale_name text, kind text, most integer) RETURNS uuid[]
 LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
@@ -47,17 +10,17 @@ DECLARE
 BEGIN
     CASE kind
     WHEN 'claims' THEN
-        RETURN ARRAY(SELECT id FROM candidates(s, 1) ORDER BY rank);
+        RETURN ARRAY(SELECT id FROM candidates(s, 1, false) GROUP BY rank, id ORDER BY rank);
     WHEN 'turns' THEN
-        RETURN ARRAY(SELECT id FROM candidates(s, turns) ORDER BY rank LIMIT turns);
+        RETURN first_candidates(s, turns);
     WHEN 'unranked' THEN
         RETURN ARRAY(
             SELECT id FROM entries WHERE sale = sale_name AND rank > first_unranked AND rank < first_late()
             ORDER BY rank LIMIT most);
     WHEN 'waiting' THEN
         RETURN ARRAY(
-            SELECT id FROM entries WHERE sale = sale_name AND status = 'waiting'
-            ORDER BY sku, quantity, rank LIMIT most);
+            SELECT DISTINCT entry_id FROM (
+                SELECT entry_id FROM places WHERE sale = sale_name ORDER BY sku, quantity, rank LIMIT most) first);
     END CASE;
 END $$;
 
@@ -91,9 +54,10 @@ BEGIN
             OFFSET 0) live);
     sale_names := ARRAY(SELECT DISTINCT sale FROM unnest(entry_rows));
     IF candidate_ids <> '{}' THEN
-        SELECT array_agg(DISTINCT sku), array_agg((sale, buyer, coalesce(
+        SELECT array_agg((sale, buyer, coalesce(
             (SELECT units FROM buyer_totals t WHERE t.sale = e.sale AND t.buyer = e.buyer), 0))::buyer_totals)
-        INTO sku_names, totals FROM entries e WHERE id = ANY (candidate_ids);
+        INTO totals FROM entries e WHERE id = ANY (candidate_ids);
+        sku_names := ARRAY(SELECT DISTINCT unnest(sku || choice_skus) FROM entries WHERE id = ANY (candidate_ids));
         sku_names := sku_names || ARRAY(SELECT unnest(parts) FROM skus WHERE sku = ANY (sku_names));
     END IF;
 END $$;
@@ -110,7 +74,7 @@ DECLARE
 BEGIN
     UPDATE entries e SET
         status = r.status, sku = r.sku, quantity = r.quantity, order_id = r.order_id, rank = r.rank,
-        changed = r.changed
+        changed = r.changed, choice_skus = r.choice_skus, choice_quantities = r.choice_quantities
     FROM unnest(changes) r WHERE e.ctid = (SELECT ctid FROM entries WHERE id = r.id);
     GET DIAGNOSTICS written = ROW_COUNT;
     PERFORM fence(written = cardinality(changes), 'an entry has changed');
@@ -167,17 +131,8 @@ SELECT ARRAY(SELECT id FROM entries WHERE sale = $sale AND changed > $after ORDE
 FROM sales WHERE sale = $sale
 
 -- name: drawn
-SELECT id FROM entries
+SELECT id, weight FROM entries
 WHERE sale = $sale AND rank < first_late() AND rank > CASE
     WHEN $after IS NULL THEN '00000000-0000-0000-0000-000000000000'
     ELSE (SELECT rank FROM entries WHERE id = $after AND sale = $sale) END
 ORDER BY rank LIMIT $limit
-
--- name: samples
-SELECT sku, array_agg(rank ORDER BY position) AS ranks, array_agg(position ORDER BY position) AS positions
-FROM (
-    SELECT sku, rank, row_number() OVER in_line AS position, lead(false, 1, true) OVER in_line AS is_last
-    FROM entries WHERE sale = $sale AND status = 'waiting' WINDOW in_line AS (PARTITION BY sku ORDER BY rank)
-) waiting
-WHERE position < 1000 OR is_last OR position % 10 = 0 AND position % (10 ^ (length(position::text) - 3))::bigint = 0
-GROUP BY sku

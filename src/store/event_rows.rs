@@ -3,7 +3,8 @@
 //! An event's fields are stored as JSON, but for those that its order's row keeps for good: the
 //! presale, the allocation, and all that the order said when it was made. So the events that come in
 //! crowds store no lines, unless their order has been amended. No event stores a buyer or a reference:
-//! erasing those from the order or the entry erases them from the feed.
+//! erasing those from the order or the entry erases them from the feed. After a transfer, an event stores
+//! which of its order's buyers it names.
 
 use std::collections::HashSet;
 
@@ -34,8 +35,11 @@ pub(super) fn details(
             let mut fields = object(event);
             let from_order = event.order().into_iter().flat_map(|_| FROM_ORDER);
             from_order
-                .chain(["type", "buyer", "reference"])
+                .chain(["type", "buyer", "previous_buyer", "reference"])
                 .for_each(|name| drop(fields.remove(name)));
+            if let Some(EventOrder { transfers: transfers @ 1.., .. }) = event.order() {
+                fields.insert("transfers".into(), json!(transfers));
+            }
             Some(fields.into())
         }
     };
@@ -59,6 +63,7 @@ pub(super) struct EventRow {
     at: Time,
     details: Option<Json<Map<String, Value>>>,
     buyer: Option<Buyer>,
+    previous_buyer: Option<Buyer>,
     reference: Option<Reference>,
     order_id: Option<OrderId>,
     presale: Option<bool>,
@@ -80,7 +85,8 @@ impl TryFrom<EventRow> for FeedEvent {
             let items =
                 lines.map(|(sku, units)| EventItem { sku, quantity: units.into() }).collect();
             let presale = row.presale.unwrap_or(false);
-            let order = EventOrder { order_id, items, buyer, reference, presale, allocation };
+            let order =
+                EventOrder { order_id, items, buyer, reference, presale, allocation, transfers: 0 };
             // Those that come in crowds are spared the way through JSON.
             match (kind, &details, first_expiry) {
                 (EventKind::OrderHeld, None, Some(expires_at)) => {
@@ -95,6 +101,7 @@ impl TryFrom<EventRow> for FeedEvent {
             object(&json!({"buyer": buyer, "reference": reference}))
         };
         fields.extend([("type".into(), json!(kind)), ("expires_at".into(), json!(first_expiry))]);
+        fields.insert("previous_buyer".into(), json!(row.previous_buyer));
         fields.extend(details.into_iter().flat_map(|Json(details)| details));
         let actor = serde_json::from_value(fields.remove("actor").unwrap_or_default());
         let both = actor.and_then(|actor| Ok((actor, serde_json::from_value(fields.into())?)));

@@ -57,14 +57,16 @@ WHERE last_id - size + place > $after AND order_id = $order ORDER BY id LIMIT $l
 -- Adds to each event of `page` what its order or its entry keeps. It ends early past max_lines.
 SELECT * FROM (
     SELECT page.*, o.presale, o.allocation, o.first_expiry,
-           coalesce(o.buyer, n.buyer) AS buyer, coalesce(o.reference, n.reference) AS reference,
+           coalesce(o.buyers[turn], n.buyer) AS buyer, coalesce(o.reference, n.reference) AS reference,
+           o.buyers[turn - (details ->> 'transferred')::boolean::integer] AS previous_buyer,
            CASE WHEN details -> 'items' IS NULL THEN o.skus END AS skus,
            CASE WHEN details -> 'items' IS NULL THEN o.quantities END AS quantities,
            sum(coalesce(jsonb_array_length(details -> 'items'), cardinality(o.skus), 0)
                + coalesce(jsonb_array_length(details -> 'previous_items'), 0)) OVER (
                ORDER BY page.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS lines
     FROM page LEFT JOIN LATERAL (
-        SELECT buyer, reference, presale, allocation,
+        SELECT array_append(past_buyers, buyer) AS buyers, 1 + coalesce((details ->> 'transfers')::integer, 0) AS turn,
+               reference, presale, allocation,
                created_at + hold_seconds * interval '1 s' AS first_expiry,
                coalesce(first_skus, skus) AS skus, coalesce(first_quantities, quantities) AS quantities
         FROM orders WHERE id = page.order_id OFFSET 0

@@ -9,6 +9,7 @@ mod audit;
 mod buyers;
 mod clock;
 mod connection;
+mod deletion;
 mod entries;
 mod error;
 mod event_rows;
@@ -17,6 +18,7 @@ mod leases;
 mod migrate;
 mod order_search;
 mod orders;
+mod places;
 mod pool;
 mod pools;
 mod receipts;
@@ -40,10 +42,11 @@ pub use self::{
     audit::Audit,
     buyers::BuyerTotal,
     connection::Database,
-    entries::{EntryFilter, Polled, Sample},
+    entries::{EntryFilter, Polled},
     error::{Error, Kind},
     leases::Leases,
     order_search::OrderFilter,
+    places::Sample,
     pools::Store,
     refusals::{Refused, RefusedCounts},
     report::{Report, ReportQuery},

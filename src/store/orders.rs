@@ -47,6 +47,8 @@ pub(super) struct OrderRow {
     first_skus: Option<Vec<Sku>>,
     first_quantities: Option<Vec<i32>>,
     in_payment: Option<bool>,
+    exchanged: Option<bool>,
+    past_buyers: Option<Vec<Option<Buyer>>>,
 }
 
 impl OrderRow {
@@ -55,7 +57,7 @@ impl OrderRow {
     }
 
     /// Only an amendment changes the lines, and a wide order's are dear to write again.
-    fn of_changed(order: &Arc<Order>) -> OrderRow {
+    pub fn of_changed(order: &Order) -> OrderRow {
         OrderRow::with_lines(order, if order.amendment.is_some() { &order.items } else { &[] })
     }
 
@@ -88,6 +90,8 @@ impl OrderRow {
             first_quantities: first_lines()
                 .map(|lines| lines.map(|(_, quantity)| *quantity as i32).collect()),
             in_payment: order.in_payment.then_some(true),
+            exchanged: order.was_exchanged().then_some(true),
+            past_buyers: Some(order.past_buyers.clone()).filter(|buyers| !buyers.is_empty()),
         }
     }
 }
@@ -111,6 +115,7 @@ impl From<OrderRow> for Order {
         });
         let first_quantities = row.first_quantities.into_iter().flatten().map(i64::from);
         let first_lines = row.first_skus.into_iter().flatten().zip(first_quantities).collect();
+        let is_exchange = row.exchanged.unwrap_or(false);
         // Earlier releases stored no `lapsed_at` while an order was still expired.
         let expired_at = row.expires_at.filter(|_| row.status == Status::Expired);
         Order {
@@ -126,7 +131,10 @@ impl From<OrderRow> for Order {
             presale: row.presale.unwrap_or(false),
             allocation: row.allocation,
             entry_id: row.entry_id,
-            amendment: row.amended_at.map(|last_at| Amendment { last_at, first_lines }.into()),
+            amendment: row
+                .amended_at
+                .map(|last_at| Amendment { last_at, is_exchange, first_lines }.into()),
+            past_buyers: row.past_buyers.unwrap_or_default(),
             key: row.key,
             hold_seconds: row.hold_seconds,
             reacquired: row.reacquired,
@@ -168,12 +176,18 @@ fn index<'a>(orders: impl IntoIterator<Item = &'a Arc<Order>>) -> impl Iterator<
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
-    let amendments = writes.events.iter().filter(|it| matches!(it, Event::OrderAmended { .. }));
+    let amendments = writes
+        .events
+        .iter()
+        .filter(|it| matches!(it, Event::OrderAmended { .. } | Event::OrderExchanged { .. }));
     let amended_ids: HashSet<_> =
         amendments.filter_map(Event::order).map(|order| order.order_id).collect();
     let amended = writes.changed_orders.iter().filter(|order| amended_ids.contains(&order.id));
     commit
-        .bind_rows("changed_orders", writes.changed_orders.iter().map(OrderRow::of_changed))
+        .bind_rows(
+            "changed_orders",
+            writes.changed_orders.iter().map(|it| OrderRow::of_changed(it)),
+        )
         .bind_rows("amended_index", index(amended))
         .bind_rows("new_orders", writes.new_orders.iter().map(OrderRow::of_new))
         .bind_rows("order_index", index(&writes.new_orders))
@@ -206,6 +220,12 @@ impl Store {
     pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
         let query = SQL.statement("one").bind("id", id).prepared::<(OrderRow,)>();
         Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
+    }
+
+    /// Some of the open holds with a line in one of `sales`.
+    pub async fn holds_in(&self, sales: &[SaleName], most: usize) -> Result<Vec<OrderId>, Error> {
+        let page = SQL.statement("holds_in").bind("sales", sales).bind("limit", most as i64);
+        Ok(self.jobs.column(page.prepared()).await?.collect())
     }
 
     /// The first `count` that lapsed later than `after`, and any that lapsed together with the last.

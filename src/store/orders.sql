@@ -41,6 +41,7 @@ BEGIN
     UPDATE orders o SET
         version = new_version, status = r.status, confirmed_at = r.confirmed_at, expires_at = r.expires_at,
         lapsed_at = r.lapsed_at, reacquired = r.reacquired, returned = r.returned, in_payment = r.in_payment,
+        buyer = r.buyer, past_buyers = r.past_buyers, reference = r.reference, exchanged = r.exchanged,
         amended_at = r.amended_at, first_skus = r.first_skus, first_quantities = r.first_quantities,
         skus = CASE r.skus WHEN '{}' THEN o.skus ELSE r.skus END,
         quantities = CASE r.skus WHEN '{}' THEN o.quantities ELSE r.quantities END,
@@ -73,36 +74,31 @@ BEGIN
         SELECT week FROM weeks WHERE week IS NOT NULL);
 END $$;
 
--- Some of a buyer's orders that nobody has locked, and whether they have others. The statement's own
--- locks are gone at once, as its commit waits for no disk.
+-- The orders that a buyer has passed on.
+CREATE FUNCTION passed_on_by(who text) RETURNS uuid[] LANGUAGE sql STABLE SET enable_bitmapscan = on AS $$
+    SELECT ARRAY(
+        SELECT id FROM orders WHERE past_buyers IS NOT NULL AND past_buyers @> ARRAY[who] AND buyer IS DISTINCT FROM who)
+$$;
+
+-- Some of the orders that a buyer has or had, which nobody has locked, and whether there are others. The
+-- statement's own locks are gone at once, as its commit waits for no disk.
 CREATE FUNCTION unlocked_orders(who text, most integer, max_lines bigint, OUT order_rows orders[], OUT has_more boolean)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
     weeks timestamptz[] := order_weeks();
+    passed_on uuid[] := passed_on_by(who);
     ids uuid[] := ARRAY(
         SELECT id FROM orders WHERE order_week(created_at) = ANY (weeks) AND buyer = who
         LIMIT most FOR NO KEY UPDATE SKIP LOCKED);
 BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
+    ids := ids || ARRAY(
+        SELECT id FROM orders WHERE id = ANY (passed_on) LIMIT most - cardinality(ids) FOR NO KEY UPDATE SKIP LOCKED);
     SELECT coalesce(r.order_rows, '{}') INTO order_rows FROM read_orders(ids, max_lines) r;
     has_more := cardinality(order_rows) = most OR EXISTS (
         SELECT FROM orders WHERE order_week(created_at) = ANY (weeks) AND buyer = who
+        UNION ALL SELECT FROM unnest(passed_on)
         OFFSET cardinality(order_rows));
-END $$;
-
--- The new version fences a commit that was decided on an order as it was.
-CREATE FUNCTION erase_orders(ids uuid[], versions bigint[], new_version bigint) RETURNS void
-LANGUAGE plpgsql STRICT SET enable_seqscan = off SET enable_hashjoin = off AS $$
-DECLARE
-    written bigint;
-BEGIN
-    UPDATE orders o SET buyer = NULL, reference = NULL, version = new_version
-    FROM unnest(ids, versions) r (id, version)
-    WHERE o.ctid = (
-        SELECT ctid FROM orders WHERE id = r.id AND coalesce(version, 0) = r.version
-        FOR NO KEY UPDATE SKIP LOCKED);
-    GET DIAGNOSTICS written = ROW_COUNT;
-    PERFORM fence(written = cardinality(ids), 'an order has changed');
 END $$;
 
 -- Holds whose time is up.
@@ -156,6 +152,15 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET enable_bitmapscan = off AS $$
     (SELECT * FROM overdue ORDER BY expires_at LIMIT 1)
     UNION (SELECT * FROM overdue ORDER BY expires_at DESC LIMIT most)
 $$;
+
+-- Holds are few beside the rest, whatever the statistics say.
+CREATE FUNCTION holds_in(sale_names text[], most bigint) RETURNS SETOF uuid
+LANGUAGE sql STABLE SET enable_seqscan = off AS $$
+    SELECT id FROM orders WHERE status = 'held' AND sales && sale_names ORDER BY expires_at LIMIT most
+$$;
+
+-- name: holds_in
+SELECT * FROM holds_in($sales, $limit)
 
 -- name: one
 SELECT o FROM orders o WHERE id = $id

@@ -6,7 +6,7 @@ use super::{
     Error, Store,
     statement::{SqlFile, Statement},
 };
-use crate::domain::{Digest, Writes};
+use crate::domain::{Digest, Sku, Writes};
 
 const SQL: SqlFile = SqlFile(include_str!("receipts.sql"));
 
@@ -15,10 +15,15 @@ const SQL: SqlFile = SqlFile(include_str!("receipts.sql"));
 pub(super) struct ReceiptRow {
     pub key: Digest,
     pub fingerprint: Digest,
+    sku: Option<Sku>,
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
-    let rows = writes.receipts.iter().map(|&(key, fingerprint)| ReceiptRow { key, fingerprint });
+    let rows = writes.receipts.iter().map(|&(key, fingerprint)| ReceiptRow {
+        key,
+        fingerprint,
+        sku: writes.deliveries.get(&key).cloned(),
+    });
     commit.bind_rows("receipts", rows)
 }
 

@@ -10,19 +10,21 @@ use super::statement::SqlFile;
 const SQL: SqlFile = SqlFile(include_str!("routines.sql"));
 
 /// A function in plain SQL must come after those that it calls.
-const FILES: [SqlFile; 13] = [
+const FILES: [SqlFile; 15] = [
     SqlFile(include_str!("clock.sql")),
     SqlFile(include_str!("writer/commit.sql")),
     SqlFile(include_str!("sales.sql")),
     SqlFile(include_str!("stock.sql")),
-    SqlFile(include_str!("skus.sql")),
     SqlFile(include_str!("allocations.sql")),
+    SqlFile(include_str!("skus.sql")),
     SqlFile(include_str!("orders.sql")),
     SqlFile(include_str!("buyers.sql")),
     SqlFile(include_str!("sale_counts.sql")),
     SqlFile(include_str!("adjustments.sql")),
     SqlFile(include_str!("receipts.sql")),
+    SqlFile(include_str!("places.sql")),
     SqlFile(include_str!("entries.sql")),
+    SqlFile(include_str!("deletion.sql")),
     SqlFile(include_str!("events.sql")),
 ];
 

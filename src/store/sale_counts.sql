@@ -106,8 +106,8 @@ refused AS (
 ),
 unserved AS (
     SELECT sku, sum(quantity) AS waitlisted FROM (
-        SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'waiting'
-        UNION ALL SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'closed'
+        SELECT sku, quantity FROM entries WHERE sale = $sale AND number > 0 AND status = 'waiting'
+        UNION ALL SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'closed' AND order_id IS NULL
     ) never_offered GROUP BY sku
 ),
 page AS (

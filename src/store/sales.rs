@@ -37,6 +37,7 @@ pub(super) struct SaleRow {
     waitlist: Option<WaitlistRules>,
     waitlist_state: Option<Waitlist>,
     hold_seconds: Option<i64>,
+    cancelled: bool,
 }
 
 impl SaleRow {
@@ -55,6 +56,7 @@ impl SaleRow {
             waitlist: sale.rules.waitlist,
             waitlist_state: sale.waitlist.clone(),
             hold_seconds: sale.rules.hold_seconds,
+            cancelled: sale.rules.cancelled,
         }
     }
 
@@ -69,6 +71,7 @@ impl SaleRow {
             archived: self.archived,
             waitlist: self.waitlist,
             hold_seconds: self.hold_seconds,
+            cancelled: self.cancelled,
         }
     }
 
@@ -91,8 +94,12 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     let takes_lock = rules_change || !unwritten.is_empty();
     let mut changed_rules = BTreeSet::new();
     for event in &writes.events {
-        if let Event::SaleUpdated { sale, changed, .. } = event {
-            changed_rules.extend(changed.iter().map(|rule| (sale, rule)));
+        match event {
+            Event::SaleUpdated { sale, changed, .. } => {
+                changed_rules.extend(changed.iter().map(|rule| (sale, rule.as_str())));
+            }
+            Event::SaleCancelled { sale } => drop(changed_rules.insert((sale, "cancelled"))),
+            _ => {}
         }
     }
     commit
@@ -100,7 +107,7 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
         .bind("rules_change", rules_change)
         .bind_rows("written_sales", written.map(SaleRow::new))
         .bind_rows("changed_rule_sales", changed_rules.iter().map(|(sale, _)| *sale))
-        .bind_rows("changed_rules", changed_rules.iter().map(|(_, rule)| rule.as_str()))
+        .bind_rows("changed_rules", changed_rules.iter().map(|(_, rule)| *rule))
 }
 
 impl Store {
@@ -128,6 +135,11 @@ impl Store {
     pub async fn public_sales(&self, sales: &[String]) -> Result<Vec<(SaleName, Sale)>, Error> {
         let query = SQL.statement("named").bind("sales", sales).labelled(FILL).prepared();
         Ok(self.public.column(query).await?.map(SaleRow::named).collect())
+    }
+
+    /// Those that are cancelled, and whose holds are not all cancelled yet.
+    pub async fn cancelled_with_holds(&self) -> Result<Vec<SaleName>, Error> {
+        Ok(self.jobs.column(SQL.statement("cancelled_with_holds").prepared()).await?.collect())
     }
 
     /// Those that are yet to be drawn, or have live entries.

@@ -48,7 +48,8 @@ BEGIN
                 version = new_version, sealed_at = r.sealed_at, waitlist_state = r.waitlist_state,
                 per_buyer_limit = r.per_buyer_limit, per_order_limit = r.per_order_limit,
                 presale_starts_at = r.presale_starts_at, starts_at = r.starts_at, ends_at = r.ends_at,
-                paused = r.paused, archived = r.archived, waitlist = r.waitlist, hold_seconds = r.hold_seconds
+                paused = r.paused, archived = r.archived, waitlist = r.waitlist, hold_seconds = r.hold_seconds,
+                cancelled = r.cancelled
             WHERE sale = r.sale AND version = r.version;
             PERFORM fence(FOUND, 'a sale has changed');
         END IF;
@@ -71,9 +72,12 @@ SELECT s FROM sales s WHERE sale = ANY ($sales)
 -- name: page
 SELECT s FROM sales s
 WHERE archived = $archived AND sale > $after
-    AND ($ended IS NULL OR $ended = ((ends_at <= (SELECT books_now())) IS TRUE))
+    AND ($ended IS NULL OR $ended = ((cancelled OR ends_at <= (SELECT books_now())) IS TRUE))
     AND ($contains IS NULL OR strpos(lower(sale COLLATE "default"), lower($contains)) > 0)
 ORDER BY sale LIMIT $limit
+
+-- name: cancelled_with_holds
+SELECT sale FROM sales s WHERE cancelled AND (SELECT sum(held) FROM sale_counts WHERE sale = s.sale) > 0
 
 -- name: with_busy_waitlists
 SELECT s FROM sales s

@@ -10,7 +10,8 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Counts, Listing, Part, Product, Rules, SaleName, Sku, SkuCounts, SkuTerms, Stock, Time, Writes,
+    Counts, Listing, Outlook, Part, Product, Rules, SaleName, Sku, SkuCounts, SkuTerms, Time,
+    Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("skus.sql"));
@@ -39,6 +40,7 @@ pub(super) struct SkuRow {
     counts_as: Option<i32>,
     archived: Option<bool>,
     shown_in: Option<Vec<SaleName>>,
+    part_only: Option<bool>,
 }
 
 impl SkuRow {
@@ -55,6 +57,7 @@ impl SkuRow {
             counts_as: Some(terms.counts_as as i32),
             archived: Some(terms.archived),
             shown_in: Some(terms.shown_in.to_vec()),
+            part_only: Some(terms.part_only),
         }
     }
 
@@ -68,6 +71,7 @@ impl SkuRow {
             capped: self.capped.unwrap_or(true),
             counts_as: self.counts_as.unwrap_or(1).into(),
             archived: self.archived.unwrap_or(false),
+            part_only: self.part_only.unwrap_or(false),
             shown_in: self.shown_in.unwrap_or_default().into(),
         };
         let product = Product {
@@ -85,7 +89,7 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     commit.bind_rows("skus", writes.products.iter().map(SkuRow::new))
 }
 
-/// Only some statements give the last two.
+/// Only some statements give those after `part_counts`.
 #[derive(sqlx::FromRow)]
 struct CountedSku {
     #[sqlx(flatten)]
@@ -97,6 +101,12 @@ struct CountedSku {
     sale_row: Option<SaleRow>,
     #[sqlx(flatten)]
     in_sale: UnitsInSale,
+    #[sqlx(default)]
+    own_wave_at: Option<Time>,
+    #[sqlx(default)]
+    parts_wave_at: Option<Time>,
+    #[sqlx(default)]
+    other_lists: Option<Vec<SaleName>>,
 }
 
 impl CountedSku {
@@ -112,6 +122,11 @@ impl CountedSku {
             counts: self.counts,
             terms: product.terms,
             parts: self.part_counts.unwrap_or_default().0,
+            outlook: Outlook {
+                own_wave_at: self.own_wave_at,
+                parts_wave_at: self.parts_wave_at,
+                other_lists: self.other_lists.unwrap_or_default(),
+            },
         }
     }
 
@@ -127,11 +142,11 @@ impl Store {
         Ok(self.counted_sku(sku).await?.map(|row| row.into_listing(self.now())))
     }
 
-    /// `None` too if it is archived.
-    pub async fn stock(&self, sku: &Sku) -> Result<Option<Stock>, Error> {
+    /// With its sale's rules.
+    pub async fn stock(&self, sku: &Sku) -> Result<Option<(SkuCounts, Rules)>, Error> {
         let Some(row) = self.counted_sku(sku).await? else { return Ok(None) };
         let rules = row.rules();
-        Ok(row.into_counts().public(&rules, self.now()))
+        Ok(Some((row.into_counts(), rules)))
     }
 
     async fn counted_sku(&self, sku: &Sku) -> Result<Option<CountedSku>, Error> {

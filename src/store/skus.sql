@@ -6,7 +6,7 @@ CREATE FUNCTION read_skus(names text[]) RETURNS skus[] LANGUAGE plpgsql STABLE S
 BEGIN
     RETURN ARRAY(
         SELECT (sku, sale, segments, supplied, nullif(parts, '{}'), nullif(quantities, '{}'), nullif(capped, true),
-                nullif(counts_as, 1), nullif(archived, false), nullif(shown_in, '{}'))::skus
+                nullif(counts_as, 1), nullif(archived, false), nullif(shown_in, '{}'), nullif(part_only, false))::skus
         FROM skus WHERE sku = ANY (names));
 END $$;
 
@@ -16,7 +16,7 @@ BEGIN
     INSERT INTO skus SELECT * FROM unnest(changes)
     ON CONFLICT (sku) DO UPDATE SET
         sale = excluded.sale, segments = excluded.segments, supplied = excluded.supplied,
-        archived = excluded.archived, shown_in = excluded.shown_in;
+        archived = excluded.archived, shown_in = excluded.shown_in, part_only = excluded.part_only;
 END $$;
 
 -- A SKU's counts, and those of its parts.
@@ -29,16 +29,37 @@ CREATE FUNCTION counts_of(name text, parts text[]) RETURNS TABLE (
     FROM stock_sums(name) own
 $$;
 
+-- The sales beside its own that have a waitlist which has not ended, and a SKU that shares units with it.
+CREATE FUNCTION other_lists(product skus) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    names text[] := ARRAY(
+        SELECT unnest(sale || shown_in) FROM skus WHERE sku = ANY (product.sku || product.parts)
+        EXCEPT SELECT product.sale);
+BEGIN
+    RETURN ARRAY(
+        SELECT sale FROM sales WHERE sale = ANY (names) AND (waitlist).offer_seconds IS NOT NULL
+            AND NOT archived AND NOT cancelled AND (ends_at <= (SELECT books_now())) IS NOT TRUE);
+END $$;
+
+-- As `Outlook`. A plain SKU with no allocation costs no search.
+CREATE FUNCTION outlook_of(product skus, allocated bigint)
+RETURNS TABLE (own_wave_at timestamptz, parts_wave_at timestamptz, other_lists text[]) LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN allocated > 0 THEN next_wave(ARRAY[product.sku]) END,
+           next_wave(nullif(product.parts, '{}')),
+           CASE WHEN product.parts <> '{}' OR product.shown_in <> '{}' THEN other_lists(product) END
+$$;
+
 -- name: one
-SELECT k.*, counts.*, s AS sale_row
-FROM skus k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts WHERE sku = $sku
+SELECT k.*, counts.*, outlook.*, s AS sale_row
+FROM skus k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts, outlook_of(k, allocated) outlook
+WHERE sku = $sku
 
 -- name: named
 SELECT k.*, counts.*, s AS sale_row
 FROM skus k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts WHERE sku = ANY ($skus)
 
 -- name: named_without_sales
-SELECT * FROM skus, counts_of(sku, parts) WHERE sku = ANY ($skus)
+SELECT * FROM skus k, counts_of(sku, parts), outlook_of(k, allocated) WHERE sku = ANY ($skus)
 
 -- name: page
 -- The page is chosen before its counts are added up. No prefix must mean no range: until it has
@@ -56,5 +77,5 @@ FROM (
 ORDER BY sku
 
 -- name: of_sale
-SELECT * FROM skus, counts_of(sku, parts), units_in_sale($sale, sku, shown_in)
-WHERE sale = $sale AND NOT archived ORDER BY sku LIMIT $limit
+SELECT * FROM skus k, counts_of(sku, parts), outlook_of(k, allocated), units_in_sale($sale, sku, shown_in)
+WHERE sale = $sale AND NOT archived AND NOT part_only ORDER BY sku LIMIT $limit

@@ -47,12 +47,13 @@ LANGUAGE sql STABLE AS $$
     FROM stock WHERE sku = name
 $$;
 
--- The least over a SKU's own cap and its parts.
+-- What one unit takes out of stock: of its parts, and of its own cap.
+CREATE FUNCTION bounds_of(product skus) RETURNS TABLE (sku text, per_unit integer) LANGUAGE sql IMMUTABLE AS $$
+    SELECT unnest(product.parts), unnest(product.quantities)
+    UNION ALL SELECT product.sku, 1 WHERE product.capped
+$$;
+
 CREATE FUNCTION stock_on_sale(product skus) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN (
-        SELECT min((SELECT sum(stock)::bigint FROM stock WHERE sku = part) / per_unit)
-        FROM (SELECT unnest(product.parts), unnest(product.quantities)
-              UNION ALL SELECT product.sku, 1 WHERE product.capped
-        ) bounds (part, per_unit));
+    RETURN (SELECT min(stock / per_unit) FROM bounds_of(product) b, stock_sums(b.sku));
 END $$;

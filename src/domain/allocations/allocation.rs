@@ -1,6 +1,8 @@
 //! Units that are set aside for a named party.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::domain::{AllocationName, Counts, Product, Sku, Time, Version};
@@ -14,20 +16,44 @@ pub struct Allocation {
     /// Null while it is open.
     #[schema(required)]
     pub released_at: Option<Time>,
+    #[serde(flatten)]
+    pub wave: Wave,
+    /// Every SKU that an order on it has taken, as a line or as a part, listed or not.
+    #[serde(skip)]
+    pub ordered: BTreeSet<Sku>,
     #[serde(skip)]
     pub version: Version,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Wave {
+    /// When it is released by itself.
+    #[schema(required)]
+    pub release_at: Option<Time>,
+    /// The public routes show that time as `more_at`.
+    #[serde(default)]
+    #[schema(required)]
+    pub announce: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct AllocationItem {
     pub sku: Sku,
-    /// The units that were set aside, less any that were written off.
+    /// The units that were set aside, less any that were given back or written off.
     pub quantity: i64,
     pub remaining: i64,
 }
 
 impl Allocation {
-    pub(crate) fn item(&self, sku: &Sku) -> Option<&AllocationItem> {
+    pub(crate) fn is_due(&self, now: Time) -> bool {
+        self.released_at.is_none() && self.wave.release_at.is_some_and(|at| at <= now)
+    }
+
+    pub(crate) fn remaining(&self, sku: &Sku) -> i64 {
+        self.item(sku).map_or(0, |item| item.remaining)
+    }
+
+    fn item(&self, sku: &Sku) -> Option<&AllocationItem> {
         self.items.get(self.place(sku)?)
     }
 
@@ -43,8 +69,7 @@ impl Allocation {
 
     /// What an order may have of a SKU with these `counts`. Units that are known to be missing are not for sale.
     pub(crate) fn left_to_order(&self, sku: &Sku, counts: Counts) -> i64 {
-        let remaining = self.item(sku).map_or(0, |item| item.remaining);
-        remaining.min(counts.allocated - counts.shortfall).max(0)
+        self.remaining(sku).min(counts.allocated - counts.shortfall).max(0)
     }
 
     /// Does nothing for a SKU that it does not list.
@@ -53,6 +78,15 @@ impl Allocation {
             self.items[place].quantity += quantity;
             self.items[place].remaining += remaining;
         }
+    }
+
+    /// Lists the SKU if it does not yet.
+    pub(crate) fn add_listed(&mut self, sku: &Sku, units: i64) {
+        if let Err(place) = self.items.binary_search_by(|item| item.sku.cmp(sku)) {
+            self.items
+                .insert(place, AllocationItem { sku: sku.clone(), quantity: 0, remaining: 0 });
+        }
+        self.add(sku, units, units);
     }
 
     fn place(&self, sku: &Sku) -> Option<usize> {

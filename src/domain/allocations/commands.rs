@@ -1,8 +1,11 @@
 //! Setting units aside, and putting what is left of them on sale.
 
+use std::collections::BTreeSet;
+
+use super::waves;
 use crate::domain::{
     Allocation, AllocationItem, AllocationName, Cart, Counts, Draft, Event, EventItem, Read, Reads,
-    Refusal, Reply, Stop, Version, stock::moves,
+    Refusal, Reply, Stop, Version, Wave, stock::moves,
 };
 
 pub fn reads_to_allocate(reads: &mut Reads, name: &AllocationName, cart: &Cart) {
@@ -10,10 +13,16 @@ pub fn reads_to_allocate(reads: &mut Reads, name: &AllocationName, cart: &Cart) 
     cart.skus().for_each(|sku| reads.sku_with_parts(sku));
 }
 
-pub fn allocate(draft: &mut Draft, name: &AllocationName, cart: &Cart) -> Result<Reply, Stop> {
+pub fn allocate(
+    draft: &mut Draft,
+    name: &AllocationName,
+    cart: &Cart,
+    wave: Wave,
+) -> Result<Reply, Stop> {
     if draft.find_allocation(name)?.is_some() {
         return Err(Refusal::AllocationExists(name.clone()).into());
     }
+    waves::check_ahead(draft, wave.release_at)?;
     let lines = cart.lines().iter().map(|(sku, units)| (sku, Counts::allocated(*units)));
     let mut set_aside = moves::of_lines(draft, lines)?;
     moves::check_stock(draft, &set_aside, None)?;
@@ -30,14 +39,20 @@ pub fn allocate(draft: &mut Draft, name: &AllocationName, cart: &Cart) -> Result
         items: items.collect(),
         created_at: draft.now,
         released_at: None,
+        wave,
+        ordered: BTreeSet::new(),
         version: Version::NONE,
     };
-    draft.tell(Event::AllocationCreated { allocation: name.clone(), items: left(&allocation) });
+    draft.tell(Event::AllocationCreated {
+        allocation: name.clone(),
+        items: left(&allocation),
+        wave,
+    });
     draft.change.rows.allocations.insert(name.clone(), allocation.clone());
-    Ok(Reply::Allocation(allocation))
+    Ok(Reply::Allocation { allocation, replayed: false })
 }
 
-pub fn reads_to_release(reads: &mut Reads, name: &AllocationName) {
+pub fn reads_of_items(reads: &mut Reads, name: &AllocationName) {
     reads.add(Read::Allocation(name.clone()));
     let items = reads.known.allocation(name).into_iter().flat_map(|it| &it.items);
     reads.all.extend(items.map(|item| Read::Sku(item.sku.clone())));
@@ -58,7 +73,19 @@ pub fn release(draft: &mut Draft, name: &AllocationName) -> Result<Reply, Stop> 
         }
         draft.tell(Event::AllocationReleased { allocation: name.clone(), items });
     }
-    Ok(Reply::Allocation(draft.allocation(name)?.clone()))
+    as_it_stands(draft, name)
+}
+
+/// Its time may have been moved since somebody saw that it had come.
+pub fn release_if_due(draft: &mut Draft, name: &AllocationName) -> Result<Reply, Stop> {
+    if draft.allocation(name)?.is_due(draft.now) {
+        return release(draft, name);
+    }
+    as_it_stands(draft, name)
+}
+
+fn as_it_stands(draft: &Draft, name: &AllocationName) -> Result<Reply, Stop> {
+    Ok(Reply::Allocation { allocation: draft.allocation(name)?.clone(), replayed: false })
 }
 
 fn left(allocation: &Allocation) -> Vec<EventItem> {

@@ -1,5 +1,6 @@
 //! Orders that name an allocation. While it is open, it takes the place of the stock for all that it lists.
 
+use super::waves;
 use crate::domain::{Allocation, AllocationName, Draft, Item, Move, Shortage, Stop, stock::moves};
 
 /// The allocation that an order names, unless it is unknown or released.
@@ -11,13 +12,14 @@ pub fn open<'a>(
     Ok(draft.find_allocation(name)?.filter(|allocation| allocation.released_at.is_none()))
 }
 
-/// No line can be added to an order on one that is not open.
+/// No line can be bought or held on one that is not open.
 pub fn check_open(
     draft: &Draft,
     name: &Option<AllocationName>,
     added: &[&Item],
 ) -> Result<(), Stop> {
     let (Some(name), Some(line)) = (name, added.first()) else { return Ok(()) };
+    waves::check_not_due(draft, name)?;
     if draft.allocation(name)?.released_at.is_none() {
         return Ok(());
     }
@@ -48,6 +50,7 @@ pub fn follow(
     if let Some(allocation) = edit_open(draft, name, moves)? {
         for it in moves {
             allocation.add(&it.sku, 0, it.change.allocated);
+            allocation.ordered.insert(it.sku.clone());
         }
     }
     Ok(())

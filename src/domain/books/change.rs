@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layer::Layer;
-use crate::domain::{Actor, Event, LedgerEntry, SaleName, SaleUse, SegmentSet, Sku};
+use crate::domain::{Actor, Digest, Event, LedgerEntry, Name, SaleName, SaleUse, SegmentSet, Sku};
 
 #[derive(Default)]
 pub struct Change {
@@ -13,6 +13,10 @@ pub struct Change {
     pub ledger: Vec<LedgerEntry>,
     /// By an event's place among `events`.
     pub actors: BTreeMap<usize, Actor>,
+    /// The receipts that are those of deliveries, each with its SKU.
+    pub deliveries: BTreeMap<Digest, Sku>,
+    /// Its row is written like any other, which is the fence, and then removed.
+    pub deleted: Option<Name>,
     /// No rule sets these. See `decide/consequences.rs`.
     pub consequences: Consequences,
 }
@@ -44,6 +48,8 @@ impl Change {
         self.rows.add(newer.rows);
         self.events.extend(newer.events);
         self.ledger.extend(newer.ledger);
+        self.deliveries.extend(newer.deliveries);
+        self.deleted = self.deleted.take().or(newer.deleted);
         self.consequences.add(newer.consequences);
     }
 }

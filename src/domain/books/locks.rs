@@ -15,6 +15,8 @@ pub enum LockKey {
     Allocation(AllocationName),
     Stock(Sku, u8),
     Sweeper,
+    /// The right to cancel the holds of cancelled sales.
+    Canceller,
     Webhook(WebhookName),
 }
 
@@ -26,6 +28,7 @@ impl fmt::Display for LockKey {
             LockKey::Allocation(name) => write!(f, "allocation:{name}"),
             LockKey::Stock(sku, segment) => write!(f, "stock:{segment}:{sku}"),
             LockKey::Sweeper => f.write_str("sweeper"),
+            LockKey::Canceller => f.write_str("canceller"),
             LockKey::Webhook(name) => write!(f, "webhook:{name}"),
         }
     }

@@ -22,6 +22,42 @@ pub enum Read {
     Entries(SaleName, Pick),
     /// Some of the holds whose time is up. It takes a search, so it is read only before a refusal.
     Lapsed(Resource),
+    /// One thing that rests on it, if any does.
+    Use(Name),
+}
+
+/// Something that an admin has made, and may delete.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Name {
+    Sku(Sku),
+    Sale(SaleName),
+    Allocation(AllocationName),
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Name::Sku(sku) => write!(f, "SKU `{sku}`"),
+            Name::Sale(sale) => write!(f, "sale `{sale}`"),
+            Name::Allocation(name) => write!(f, "allocation `{name}`"),
+        }
+    }
+}
+
+/// What keeps a name from being deleted.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Use {
+    #[error("an order has named it")]
+    Order,
+    #[error("a waitlist entry has named it")]
+    Entry,
+    #[error("the bundle `{0}` uses it")]
+    Bundle(Sku),
+    #[error("allocation `{0}` lists it")]
+    Allocation(AllocationName),
+    #[error("SKU `{0}` is in it")]
+    Sku(Sku),
 }
 
 /// What a hold keeps from others.

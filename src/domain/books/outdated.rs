@@ -12,6 +12,8 @@ pub struct Outdated {
     pub pages: Vec<SaleName>,
     /// Sales whose rules or draw changed, or one of whose entries did.
     pub waitlists: Vec<SaleName>,
+    /// Sales whose waitlists may claim other units than they did.
+    pub claims: Vec<SaleName>,
 }
 
 impl Outdated {
@@ -20,10 +22,13 @@ impl Outdated {
         self.rules.extend(more.rules);
         self.pages.extend(more.pages);
         self.waitlists.extend(more.waitlists);
+        self.claims.extend(more.claims);
     }
 
     pub fn is_empty(&self) -> bool {
         self.skus.is_empty()
-            && [&self.rules, &self.pages, &self.waitlists].iter().all(|it| it.is_empty())
+            && [&self.rules, &self.pages, &self.waitlists, &self.claims]
+                .iter()
+                .all(|it| it.is_empty())
     }
 }

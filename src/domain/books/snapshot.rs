@@ -8,8 +8,8 @@ use std::{
 
 use super::{layer::Layer, reads::Known};
 use crate::domain::{
-    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Order, OrderId, Part, Pick, Product,
-    Read, Resource, Sale, SaleName, Sku, Stop, Time,
+    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Name, Order, OrderId, Part, Pick,
+    Product, Read, Resource, Sale, SaleName, Sku, Stop, Time, Use,
 };
 
 /// The reads of a batch, by table.
@@ -28,6 +28,7 @@ pub struct Scope {
     pub live_entries: Vec<(SaleName, Buyer)>,
     pub picks: BTreeSet<(SaleName, Pick)>,
     pub lapsed: BTreeSet<Resource>,
+    pub uses: BTreeSet<Name>,
 }
 
 impl Scope {
@@ -47,6 +48,7 @@ impl Scope {
             Read::LiveEntry(sale, buyer) => self.live_entries.push((sale.clone(), buyer.clone())),
             Read::Entries(sale, pick) => drop(self.picks.insert((sale.clone(), *pick))),
             Read::Lapsed(resource) => drop(self.lapsed.insert(resource.clone())),
+            Read::Use(name) => drop(self.uses.insert(name.clone())),
         }
     }
 
@@ -62,6 +64,7 @@ impl Scope {
             .chain(self.live_entries.into_iter().map(|(sale, buyer)| Read::LiveEntry(sale, buyer)))
             .chain(self.picks.into_iter().map(|(sale, pick)| Read::Entries(sale, pick)))
             .chain(self.lapsed.into_iter().map(Read::Lapsed))
+            .chain(self.uses.into_iter().map(Read::Use))
     }
 }
 
@@ -71,6 +74,7 @@ pub struct Found {
     pub products: Vec<(Sku, Product)>,
     /// Also the sales of `products` and `entries`.
     pub sales: Vec<(SaleName, Sale)>,
+    /// Also those that list one of `products`, and whose `release_at` has come.
     pub allocations: Vec<Allocation>,
     pub orders: Vec<Order>,
     pub too_wide: Vec<TooWide>,
@@ -82,6 +86,7 @@ pub struct Found {
     pub lapsed: Vec<(Resource, Vec<OrderId>)>,
     /// Whether any hold at all has lapsed. Mostly none has, which spares the search.
     pub any_lapsed: bool,
+    pub uses: Vec<(Name, Use)>,
 }
 
 /// An order that was left out.
@@ -102,6 +107,7 @@ pub struct Snapshot {
     pub(crate) picks: BTreeMap<(SaleName, Pick), Vec<EntryId>>,
     lapsed: BTreeMap<Resource, Vec<OrderId>>,
     any_lapsed: bool,
+    uses: BTreeMap<Name, Use>,
     /// Mostly none of its sales has one, which spares each command the search.
     pub(crate) any_waitlist: bool,
 }
@@ -138,6 +144,7 @@ impl Snapshot {
             picks: found.picks.into_iter().collect(),
             lapsed: found.lapsed.into_iter().collect(),
             any_lapsed: found.any_lapsed,
+            uses: found.uses.into_iter().collect(),
         }
     }
 
@@ -167,6 +174,11 @@ impl Snapshot {
             self.check_loaded(Read::Lapsed(resource))?;
         }
         Ok(holds)
+    }
+
+    pub(in crate::domain) fn use_of(&self, name: &Name) -> Result<Option<&Use>, Stop> {
+        self.check_loaded(Read::Use(name.clone()))?;
+        Ok(self.uses.get(name))
     }
 
     /// The sales whose running waitlists could want units of `sku`.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::domain::{Need, OrderId, Read, Refusal, Resource, SaleName};
+use crate::domain::{AllocationName, Need, OrderId, Read, Refusal, Resource, SaleName};
 
 pub enum Stop {
     Refused(Refusal),
@@ -30,6 +30,7 @@ pub enum Wait {
 pub enum Chore {
     Expire(OrderId),
     Seal(SaleName),
+    Release(AllocationName),
 }
 
 impl Stop {

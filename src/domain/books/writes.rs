@@ -6,8 +6,8 @@ use std::{
 };
 
 use crate::domain::{
-    Actor, Allocation, Buyer, Digest, Entry, Event, Order, Outdated, Product, Read, Reason, Row,
-    Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
+    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, Outdated, Place, Product, Read,
+    Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -25,11 +25,17 @@ pub struct Writes {
     pub changed_orders: Vec<Arc<Order>>,
     pub new_entries: Vec<Arc<Entry>>,
     pub changed_entries: Vec<Arc<Entry>>,
+    pub left_places: Vec<Place>,
+    pub new_places: Vec<Place>,
     /// How buyers' totals move.
     pub totals: Vec<((SaleName, Buyer), i64)>,
     pub sale_counts: SaleCounts,
     pub ledger: Vec<LedgerEntry>,
     pub receipts: Vec<(Digest, Digest)>,
+    /// The receipts that are those of deliveries, each with its SKU.
+    pub deliveries: BTreeMap<Digest, Sku>,
+    /// It is removed last, with all that is only its own. The commit is fenced if it has a use by then.
+    pub deleted: Option<Name>,
     pub events: Vec<Event>,
     /// By an event's place among `events`.
     pub actors: BTreeMap<usize, Actor>,
@@ -82,10 +88,14 @@ impl Writes {
             changed_orders: Vec::new(),
             new_entries: Vec::new(),
             changed_entries: Vec::new(),
+            left_places: Vec::new(),
+            new_places: Vec::new(),
             totals: Vec::new(),
             sale_counts: SaleCounts::default(),
             ledger: Vec::new(),
             receipts: Vec::new(),
+            deliveries: BTreeMap::new(),
+            deleted: None,
             events: Vec::new(),
             actors: BTreeMap::new(),
             sellouts: BTreeSet::new(),
@@ -106,7 +116,12 @@ impl Writes {
     }
 
     pub fn touches_waitlist(&self) -> bool {
-        self.sales.iter().any(|(_, sale, used)| used.writes_row() && sale.waitlist.is_some())
+        self.touched_waitlists().next().is_some()
+    }
+
+    fn touched_waitlists(&self) -> impl Iterator<Item = &SaleName> {
+        let written = self.sales.iter().filter(|(.., used)| used.writes_row());
+        written.filter(|(_, sale, _)| sale.waitlist.is_some()).map(|(name, ..)| name)
     }
 
     pub fn outdated(&self) -> Outdated {
@@ -117,6 +132,7 @@ impl Writes {
             rules: self.changed_sales().cloned().collect(),
             pages: self.pages.iter().cloned().collect(),
             waitlists: self.waitlists.iter().cloned().collect(),
+            claims: self.touched_waitlists().cloned().collect(),
         }
     }
 
@@ -138,6 +154,7 @@ impl Writes {
     pub fn overlap_sku(&self) -> Option<&Sku> {
         let plain = self.products.is_empty()
             && self.allocations.is_empty()
+            && self.deleted.is_none()
             && self.changed_sales().next().is_none()
             && !self.touches_waitlist();
         self.segments.first().filter(|_| plain).map(|(sku, ..)| sku)

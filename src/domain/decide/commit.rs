@@ -4,12 +4,14 @@ use crate::domain::{Product, Sale, SaleUse, Snapshot, Version, Writes, books::ch
 
 /// Also gives the books as they will be once it has landed.
 pub fn plan(batch: Change, mut books: Snapshot, version: Version) -> (Writes, Snapshot) {
-    let Change { rows, events, ledger, actors, consequences } = batch;
+    let Change { rows, events, ledger, actors, deliveries, deleted, consequences } = batch;
     let stored = &books.rows;
     let mut writes = Writes {
         events,
         ledger,
         actors,
+        deliveries,
+        deleted,
         sellouts: consequences.sellouts,
         allocations: rows.allocations.values().cloned().collect(),
         receipts: rows.receipts.clone().into_iter().collect(),
@@ -26,7 +28,14 @@ pub fn plan(batch: Change, mut books: Snapshot, version: Version) -> (Writes, Sn
     }
     writes.sale_counts.keep_changes();
     for (id, entry) in &rows.entries {
-        match stored.entries.get(id) {
+        let before = stored.entries.get(id);
+        let old_places = before.map(|before| before.places()).unwrap_or_default();
+        let new_places = entry.places();
+        if old_places != new_places {
+            writes.left_places.extend(old_places);
+            writes.new_places.extend(new_places);
+        }
+        match before {
             None => writes.new_entries.push(entry.clone()),
             Some(_) => writes.changed_entries.push(entry.clone()),
         }

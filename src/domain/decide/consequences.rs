@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use crate::domain::{
-    Counts, Draft, HeldLocks, Need, Order, Product, SaleName, SaleUse, Stop,
+    Counts, Draft, HeldLocks, Name, Need, Order, Product, Sale, SaleName, SaleUse, Status, Stop,
     books::change::{Change, Consequences},
     stock::{segments, supply},
-    waitlists::claims,
+    waitlists::{claims, saving},
 };
 
 /// Stops the command unless every lock that its change needs is in hand.
@@ -16,6 +16,7 @@ pub fn complete(mut draft: Draft, held: &HeldLocks) -> Result<Change, Stop> {
         return Ok(draft.change);
     }
     supply::settle_shortfalls(&mut draft)?;
+    saving::end_where_none_is_left(&mut draft)?;
     let mut follows = Consequences::default();
     let mut needs = place_units(&mut draft, held, &mut follows);
     use_sales(&draft, &mut follows)?;
@@ -49,7 +50,8 @@ fn place_units(draft: &mut Draft, held: &HeldLocks, follows: &mut Consequences) 
         let has_new_row = before.is_none_or(|before| !before.has_same_row(after));
         // What an allocation may sell during a shortfall rests on the sums.
         let rests_on_sums = moved.allocated < 0 && after.counts().shortfall > 0;
-        let is_whole = has_new_row || rests_on_sums || adjusted.contains(sku);
+        let is_deleted = matches!(&draft.change.deleted, Some(Name::Sku(it)) if it == sku);
+        let is_whole = has_new_row || rests_on_sums || is_deleted || adjusted.contains(sku);
         let written = segments::place(sku, before, after, is_whole, held, &mut needs);
         follows.segments.insert(sku.clone(), written);
         follows.makes_room |= is_whole || moved.stock > 0 || moved.allocated > 0;
@@ -69,15 +71,18 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
             before.is_some_and(|it| it.rules == after.rules && it.sealed_at == after.sealed_at);
         follows
             .use_sale(name, if has_same_rules { SaleUse::VersionMoved } else { SaleUse::Changed });
-        follows.makes_room |= !has_same_rules;
+        follows.makes_room |= !has_same_rules || before.map(Sale::saves) != Some(after.saves());
     }
     for after in rows.orders.values() {
         let before = draft.earlier(|rows| &rows.orders, &after.id);
         if before.is_none_or(|before| was_admitted_again(before, after)) {
-            let lines = before.into_iter().chain([after]).flat_map(|order| &order.items);
-            lines
-                .flat_map(|line| &line.sale)
-                .for_each(|sale| follows.use_sale(sale, SaleUse::Read));
+            let sales = before.into_iter().chain([after]).flat_map(|order| order.sales());
+            sales.for_each(|sale| follows.use_sale(sale, SaleUse::Read));
+        } else if before.is_some_and(|before| before.status == Status::Held)
+            && after.status.is_live()
+        {
+            // A hold goes on only while none of its sales is cancelled.
+            after.sales().for_each(|sale| follows.use_sale(sale, SaleUse::Watched));
         }
     }
     for ((sale, buyer), units) in &rows.totals {
@@ -95,7 +100,9 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
 }
 
 fn was_admitted_again(before: &Order, after: &Order) -> bool {
-    after.status.is_live() && !before.status.is_live() || !before.lines().eq(after.lines())
+    after.status.is_live() && !before.status.is_live()
+        || !before.lines().eq(after.lines())
+        || before.buyer != after.buyer
 }
 
 /// Whoever changes what a running list's entries could have takes its sale's lock and moves its

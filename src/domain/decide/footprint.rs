@@ -40,7 +40,9 @@ impl Footprint {
 
     /// Whether its load may take long, however few its lines.
     pub fn searches(&self) -> bool {
-        self.reads.iter().any(|read| matches!(read, Read::Lapsed(_) | Read::Entries(..)))
+        self.reads
+            .iter()
+            .any(|read| matches!(read, Read::Lapsed(_) | Read::Entries(..) | Read::Use(_)))
     }
 
     /// Whether the command could be written while the `locked` rows cannot. If so, it no longer
@@ -55,7 +57,7 @@ impl Footprint {
             Read::Total(sale, buyer) => locked.contains(&Row::Total(sale.clone(), buyer.clone())),
             // These are changed only under their locks, which the needs show.
             Read::Sale(_) | Read::Allocation(_) => false,
-            Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) => false,
+            Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) | Read::Use(_) => false,
             Read::Entry(_) | Read::LiveEntry(..) | Read::Entries(..) => false,
         };
         let can_be_met = |need: &mut Need| match need {

@@ -63,7 +63,8 @@ pub fn decide<'a>(
         // Where one must search for lapsed holds, those behind it mostly will too.
         let mut searches = false;
         for command in run {
-            let outcome = match is_held_up {
+            // Whoever comes after a deletion must see the books without that name.
+            let outcome = match is_held_up || batch.deleted.is_some() {
                 true => Err(Stop::NEXT_ROUND),
                 false => round.judge(command, &mut batch, &mut random),
             };

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{admission, amend, returns, revision::Revision};
+use super::{admission, amend, exchange, returns, revision::Revision};
 use crate::domain::{
-    Cart, Digest, Draft, Event, HoldSeconds, Order, OrderId, Read, Reads, Refusal, Reply, Return,
+    Cart, Digest, Draft, Event, Exchange, HoldSeconds, Order, OrderId, Read, Reads, Refusal, Reply,
+    Return,
     Status::{self, Cancelled, Confirmed, Expired, Held},
     Stop,
 };
@@ -26,6 +27,7 @@ pub enum Action {
         key: Option<Digest>,
     },
     Return(Return),
+    Exchange(Exchange),
     /// Does nothing unless the hold has lapsed.
     Expire,
 }
@@ -33,7 +35,9 @@ pub enum Action {
 impl Action {
     fn key(&self) -> Option<Digest> {
         match self {
-            Action::Amend { key, .. } | Action::Return(Return { key, .. }) => *key,
+            Action::Amend { key, .. }
+            | Action::Return(Return { key, .. })
+            | Action::Exchange(Exchange { key, .. }) => *key,
             _ => None,
         }
     }
@@ -49,7 +53,7 @@ impl Action {
     /// If not, the order's status alone gives the answer.
     pub(crate) fn may_change(&self, order: &Order) -> bool {
         match (self, order.status) {
-            (Action::Return(_), status) => status == Confirmed,
+            (Action::Return(_) | Action::Exchange(_), status) => status == Confirmed,
             (Action::Confirm { reacquire, .. }, Expired) => *reacquire,
             (Action::Cancel { is_final }, Expired) => *is_final,
             (_, status) => status == Held,
@@ -68,6 +72,10 @@ impl Action {
             Action::Return(Return { cart, restock, reason, .. }) => {
                 let kind = if *restock { "restock" } else { "write off" };
                 (cart.as_ref(), vec!["", kind, reason.as_deref().unwrap_or_default()])
+            }
+            Action::Exchange(Exchange { cart, buyer, restock, .. }) => {
+                let kind = if *restock { "exchange" } else { "exchange and write off" };
+                (cart.as_ref(), vec!["", kind, buyer.as_deref().unwrap_or_default()])
             }
             _ => return None,
         };
@@ -88,9 +96,16 @@ pub fn reads(reads: &mut Reads, id: OrderId, action: &Action) {
     reads.all.extend(order.allocation.clone().map(Read::Allocation));
     reads.all.extend(order.entry_id.map(Read::Entry));
     let buyer = order.buyer.as_ref();
-    reads.lines(order.items.iter().map(|item| (&item.sku, item.sale.as_ref())), buyer);
+    let lines = order.items.iter().map(|item| (&item.sku, item.sale.as_ref()));
+    reads.lines(lines.clone(), buyer);
     match (action, order.status) {
         (Action::Amend { cart, .. }, _) => reads.new_lines(cart.skus(), buyer),
+        (Action::Exchange(asked), _) => {
+            if asked.buyer.is_some() {
+                reads.lines(lines, asked.buyer.as_ref());
+            }
+            reads.new_lines(asked.cart.iter().flat_map(Cart::skus), asked.buyer.as_ref().or(buyer));
+        }
         (Action::Confirm { .. }, Expired) => reads.claims(order.items.iter().map(|item| &item.sku)),
         _ => {}
     }
@@ -106,6 +121,11 @@ pub fn act(draft: &mut Draft, id: OrderId, action: &Action) -> Result<Reply, Sto
     if replayed {
         return Ok(Reply::Order { order, replayed });
     }
+    let keeps_hold_going =
+        matches!(action, Action::Confirm { .. } | Action::Extend(_) | Action::Amend { .. });
+    if keeps_hold_going && order.status != Confirmed {
+        admission::check_not_cancelled(draft, order.sales())?;
+    }
     let order = match (action, order.status) {
         (Action::Confirm { paid_for, .. }, Held | Confirmed)
         | (Action::Confirm { paid_for, reacquire: true }, Expired) => {
@@ -118,10 +138,13 @@ pub fn act(draft: &mut Draft, id: OrderId, action: &Action) -> Result<Reply, Sto
         (Action::Extend(seconds), Held) => extend(draft, order, *seconds)?,
         (Action::Amend { cart, .. }, Held) => amend::amend(draft, order, cart, receipt)?,
         (Action::Return(asked), Confirmed) => returns::take_back(draft, order, asked, receipt)?,
+        (Action::Exchange(asked), Confirmed) => exchange::exchange(draft, order, asked, receipt)?,
 
         (Action::Cancel { .. }, Cancelled | Expired) | (Action::Expire, _) => order,
 
-        (Action::Return(_), status) => Err(Refusal::OrderNotConfirmed(status))?,
+        (Action::Return(_) | Action::Exchange(_), status) => {
+            Err(Refusal::OrderNotConfirmed(status))?
+        }
         (_, Confirmed) => Err(Refusal::OrderConfirmed)?,
         (_, Cancelled) => Err(Refusal::OrderCancelled)?,
         (_, Expired) => Err(Refusal::HoldExpired)?,
@@ -134,7 +157,9 @@ fn confirm(
     order: Arc<Order>,
     paid_for: &Option<Cart>,
 ) -> Result<Arc<Order>, Stop> {
-    if paid_for.as_ref().is_some_and(|cart| !cart.has_just(order.lines())) {
+    // A repeated notice of the payment names the lines from before any exchange.
+    let has_other_lines = paid_for.as_ref().is_some_and(|cart| !cart.has_just(order.lines()));
+    if has_other_lines && !order.was_exchanged() {
         return Err(Refusal::OrderChanged.into());
     }
     if order.status == Confirmed {

@@ -1,16 +1,28 @@
-//! Whether an order may have the units that it asks for. Purchases, amendments and reacquires all
-//! come through here.
+//! Whether an order may have the units that it asks for. Purchases, amendments, reacquires and
+//! exchanges all come through here.
 
 use std::{collections::BTreeSet, time::Duration};
 
 use super::{limits, order::units_by_sale, revision::Revision};
 use crate::domain::{
-    AllocationName, Chore, Draft, Item, Order, Phase, Refusal, SaleName, Sku, Status, Stop, Wait,
-    allocations::guests, books::stop::is_allowed, stock::moves, waitlists::claims,
+    Allocation, AllocationName, Chore, Draft, Item, Order, Phase, Product, Refusal, SaleName, Sku,
+    Status, Stop, Wait, allocations::guests, books::stop::is_allowed, stock::moves,
+    waitlists::claims,
 };
 
 /// How often a request that may repeat one in flight looks for it.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
+
+pub fn orderable<'a>(draft: &'a Draft, sku: &Sku) -> Result<&'a Product, Stop> {
+    let product = draft.product(sku)?;
+    if product.terms.phase(&draft.rules(&product.sale)?, draft.now) == Phase::Archived {
+        return Err(Refusal::Archived(sku.clone()).into());
+    }
+    if product.terms.part_only {
+        return Err(Refusal::PartOnly(sku.clone()).into());
+    }
+    Ok(product)
+}
 
 /// A line on its SKU's terms as they are now.
 pub fn new_item(
@@ -19,10 +31,7 @@ pub fn new_item(
     quantity: i64,
     allocation: &Option<AllocationName>,
 ) -> Result<Item, Stop> {
-    let product = draft.product(sku)?;
-    if product.terms.phase(&draft.rules(&product.sale)?, draft.now) == Phase::Archived {
-        return Err(Refusal::Archived(sku.clone()).into());
-    }
+    let product = orderable(draft, sku)?;
     let is_covered = guests::open(draft, allocation)?.is_some_and(|open| open.covers(sku, product));
     Ok(Item {
         sku: sku.clone(),
@@ -39,32 +48,67 @@ pub fn check(draft: &Draft, revision: &Revision, may_be_retried: bool) -> Result
     let Revision { before, after, moves } = revision;
     let added = revision.added();
     let allocation = guests::open(draft, &after.allocation)?;
-    // An expired hold was let in once, so it meets no window again.
-    let is_reacquired = before.as_ref().is_some_and(|before| before.status == Status::Expired);
+    let status_before = before.as_ref().map(|before| before.status);
 
-    if !is_reacquired {
+    check_not_cancelled(draft, added.iter().flat_map(|item| &item.sale))?;
+    // Once it is released, what was granted on it may still be reacquired or exchanged, from the stock.
+    if matches!(status_before, None | Some(Status::Held)) {
         guests::check_open(draft, &after.allocation, &added)?;
     }
     limits::check_buyer(draft, &units_by_sale(added.iter().copied()), &after.buyer)?;
-    if !is_reacquired {
-        let mut sales = BTreeSet::new();
-        for item in &added {
-            let product = draft.product(&item.sku)?;
-            if !allocation.is_some_and(|open| open.covers(&item.sku, product)) {
-                sales.extend(&item.sale);
-            }
-        }
-        for sale in sales.iter().filter(|_| may_be_retried) {
-            await_last_orders(draft, sale, || moves::check_stock(draft, moves, allocation))?;
-        }
-        for sale in sales {
-            check_window(draft, sale, after.presale)?;
-        }
+    let windows = windows_to_meet(draft, before.as_deref(), &added, allocation)?;
+    for sale in windows.iter().filter(|_| may_be_retried) {
+        await_last_orders(draft, sale, || moves::check_stock(draft, moves, allocation))?;
     }
-    let replaced = before.as_ref().map(|before| before.counted()).unwrap_or_default();
+    for sale in windows {
+        check_window(draft, sale, after.presale)?;
+    }
+    let of_same_buyer = before.as_ref().filter(|before| before.buyer == after.buyer);
+    let replaced = of_same_buyer.map(|before| before.counted()).unwrap_or_default();
     limits::check(draft, &after.counted(), &replaced, &after.buyer)?;
     moves::check_stock(draft, moves, allocation)?;
     claims::check(draft, moves, &added, allocation, may_be_retried)
+}
+
+pub fn check_not_cancelled<'a>(
+    draft: &Draft,
+    sales: impl IntoIterator<Item = &'a SaleName>,
+) -> Result<(), Stop> {
+    for sale in sales {
+        if draft.sale(sale)?.rules.cancelled {
+            return Err(Refusal::SaleCancelled(sale.clone()).into());
+        }
+    }
+    Ok(())
+}
+
+fn windows_to_meet<'a>(
+    draft: &Draft,
+    before: Option<&Order>,
+    added: &[&'a Item],
+    allocation: Option<&Allocation>,
+) -> Result<BTreeSet<&'a SaleName>, Stop> {
+    let mut sales = BTreeSet::new();
+    // An expired hold was let in once, so it meets no window again.
+    if before.is_some_and(|before| before.status == Status::Expired) {
+        return Ok(sales);
+    }
+    for item in added {
+        let product = draft.product(&item.sku)?;
+        if !allocation.is_some_and(|open| open.covers(&item.sku, product)) {
+            sales.extend(&item.sale);
+        }
+    }
+    // Exchanges mostly come after the end of the sale.
+    let paid = before.iter().filter(|before| before.status == Status::Confirmed);
+    for item in paid.flat_map(|order| &order.items).filter(|item| item.kept() > 0) {
+        if let Some(sale) = &item.sale
+            && draft.sale(sale)?.rules.phase(draft.now) == Phase::Ended
+        {
+            sales.remove(sale);
+        }
+    }
+    Ok(sales)
 }
 
 fn check_window(draft: &Draft, sale: &SaleName, presale: bool) -> Result<(), Stop> {

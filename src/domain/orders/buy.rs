@@ -59,6 +59,7 @@ pub fn new_order(
         allocation: purchase.allocation.clone(),
         entry_id,
         amendment: None,
+        past_buyers: Vec::new(),
         key: purchase.key,
         hold_seconds: purchase.hold.map(|hold| hold.get() as i32),
         reacquired: false,
@@ -77,7 +78,7 @@ pub fn place(draft: &mut Draft, new: Revision) -> Result<Arc<Order>, Stop> {
 
 fn replay(draft: &Draft, first: &Arc<Order>, purchase: &Purchase) -> Result<Reply, Stop> {
     let is_same = purchase.cart.has_just(first.first_lines())
-        && first.buyer == purchase.buyer
+        && *first.first_buyer() == purchase.buyer
         && first.reference == purchase.reference
         && first.hold_seconds.map(i64::from) == purchase.hold.map(HoldSeconds::get)
         && first.presale == purchase.presale

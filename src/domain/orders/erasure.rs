@@ -1,12 +1,12 @@
 //! Erasing a buyer. It moves no units and only lowers totals, so it needs no lock and is not a command.
 
-use crate::domain::{Buyer, Entry, EntryId, Event, Order, OrderId, SaleName, Status, Version};
+use crate::domain::{Buyer, Entry, EntryId, Event, Order, SaleName, Status};
 
 /// What one commit erases.
 #[derive(Default)]
 pub struct Erasure {
-    /// Each with the version that was read.
-    pub orders: Vec<(OrderId, Version)>,
+    /// Each as it is to be, with the version that was read.
+    pub orders: Vec<Order>,
     pub entries: Vec<EntryId>,
     pub totals: Vec<((SaleName, Buyer), i64)>,
     /// Nothing of the buyer is left after it.
@@ -14,18 +14,22 @@ pub struct Erasure {
 }
 
 impl Erasure {
-    /// `orders` and `entries` are the buyer's, and all of them unless `has_more`. A live entry and an
-    /// open offer stay until the buyer has left that waitlist.
+    /// `orders` and `entries` are or were the buyer's, and all of them unless `has_more`. A live entry
+    /// and an open offer stay until the buyer has left that waitlist.
     pub fn plan(buyer: &Buyer, orders: &[Order], entries: &[Entry], has_more: bool) -> Erasure {
         let mut erasure = Erasure::default();
         let is_open_offer =
             |order: &Order| order.entry_id.is_some() && order.status == Status::Held;
         for order in orders.iter().filter(|order| !is_open_offer(order)) {
-            erasure.orders.push((order.id, order.version));
+            erasure.orders.push(without(buyer, order));
             // An entry that had an offer goes with that order, so that the two always agree.
-            erasure.entries.extend(order.entry_id);
-            let counted = order.counted().into_iter();
-            erasure.totals.extend(counted.map(|(sale, units)| ((sale, buyer.clone()), -units)));
+            if order.first_buyer().as_ref() == Some(buyer) {
+                erasure.entries.extend(order.entry_id);
+            }
+            if order.buyer.as_ref() == Some(buyer) {
+                let counted = order.counted().into_iter();
+                erasure.totals.extend(counted.map(|(sale, units)| ((sale, buyer.clone()), -units)));
+            }
         }
         let ended = entries.iter().filter(|it| it.order_id.is_none() && !it.status.is_live());
         erasure.entries.extend(ended.map(|entry| entry.id));
@@ -41,4 +45,16 @@ impl Erasure {
         let entries = self.entries.len() as i64;
         (orders + entries > 0).then_some(Event::BuyerErased { orders, entries })
     }
+}
+
+/// Whoever else has had the order stays. The reference goes with the first buyer that it names.
+fn without(buyer: &Buyer, order: &Order) -> Order {
+    let mut erased = order.clone();
+    if order.past_buyers.iter().chain([&order.buyer]).flatten().next() == Some(buyer) {
+        erased.reference = None;
+    }
+    for name in erased.past_buyers.iter_mut().chain([&mut erased.buyer]) {
+        name.take_if(|name| name == buyer);
+    }
+    erased
 }

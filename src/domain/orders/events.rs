@@ -19,6 +19,9 @@ pub struct EventOrder {
     pub presale: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocation: Option<AllocationName>,
+    /// How often the order had changed hands. A stored event has this in place of its buyer.
+    #[serde(skip)]
+    pub transfers: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,6 +40,7 @@ impl From<&Order> for EventOrder {
             reference: order.reference.clone(),
             presale: order.presale,
             allocation: order.allocation.clone(),
+            transfers: order.past_buyers.len(),
         }
     }
 }

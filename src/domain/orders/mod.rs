@@ -10,6 +10,7 @@ pub mod buy;
 pub mod cart;
 pub mod erasure;
 pub mod events;
+pub mod exchange;
 pub mod limits;
 pub mod order;
 pub mod returns;

@@ -101,6 +101,9 @@ pub struct Order {
     pub entry_id: Option<EntryId>,
     #[serde(skip)]
     pub amendment: Option<Box<Amendment>>,
+    /// Whose it was before each transfer, first buyer first. `None` for nobody's, and once erased.
+    #[serde(skip)]
+    pub past_buyers: Vec<Option<Buyer>>,
     #[serde(skip)]
     pub key: Option<Digest>,
     /// As first asked, to tell a retry from a reused key.
@@ -115,10 +118,12 @@ pub struct Order {
     pub version: Version,
 }
 
-/// What an order keeps once its lines have been replaced.
+/// What an order keeps once it has been amended or exchanged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amendment {
     pub last_at: Time,
+    /// The last came after its payment.
+    pub is_exchange: bool,
     /// As in the request that made the order, whose key must still replay.
     pub first_lines: Vec<(Sku, i64)>,
 }
@@ -138,6 +143,33 @@ impl Order {
     /// As ordered, whatever has been returned.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (&Sku, i64)> {
         self.items.iter().map(|item| (&item.sku, item.quantity))
+    }
+
+    /// What its buyer still has.
+    pub(crate) fn kept_lines(&self) -> impl Iterator<Item = (&Sku, i64)> {
+        self.items.iter().map(|item| (&item.sku, item.kept())).filter(|(_, kept)| *kept > 0)
+    }
+
+    /// Those of its lines. One may come several times.
+    pub(crate) fn sales(&self) -> impl Iterator<Item = &SaleName> {
+        self.items.iter().flat_map(|item| &item.sale)
+    }
+
+    /// Who made the purchase.
+    pub(crate) fn first_buyer(&self) -> &Option<Buyer> {
+        self.past_buyers.first().unwrap_or(&self.buyer)
+    }
+
+    pub(crate) fn was_exchanged(&self) -> bool {
+        self.amendment.as_ref().is_some_and(|amendment| amendment.is_exchange)
+    }
+
+    /// As a buyer's own browser may see it. The reference and the entry are those of its first buyer.
+    pub fn for_its_buyer(self) -> Order {
+        if *self.first_buyer() == self.buyer {
+            return self;
+        }
+        Order { reference: None, entry_id: None, ..self }
     }
 
     /// As they were before any amendment.

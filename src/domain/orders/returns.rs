@@ -60,7 +60,7 @@ pub fn take_back(
 }
 
 /// Takes the units that have just come back out of the supply, with their parts.
-fn write_off(
+pub fn write_off(
     draft: &mut Draft,
     order: &Order,
     returned: &[EventItem],

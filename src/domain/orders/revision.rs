@@ -47,15 +47,10 @@ impl Revision {
         let Revision { before, after, moves } = self;
         moves::make(draft, &moves)?;
         guests::follow(draft, &after.allocation, &moves)?;
-        if let Some(buyer) = &after.buyer {
-            let mut counted = after.counted();
-            for (sale, had) in before.iter().flat_map(|before| before.counted()) {
-                *counted.entry(sale).or_default() -= had;
-            }
-            for (sale, units) in counted.into_iter().filter(|(_, units)| *units != 0) {
-                *draft.change.rows.totals.entry((sale, buyer.clone())).or_default() += units;
-            }
+        if let Some(before) = &before {
+            count_for_buyer(draft, before, -1);
         }
+        count_for_buyer(draft, &after, 1);
         draft.tell(event(EventOrder::from(&after)));
         if before.as_ref().is_none_or(|before| before.status != after.status) {
             recording::follow_offer(draft, &after)?;
@@ -66,6 +61,18 @@ impl Revision {
         let order = Arc::new(after);
         draft.change.rows.orders.insert(order.id, order.clone());
         Ok(order)
+    }
+}
+
+fn count_for_buyer(draft: &mut Draft, order: &Order, sign: i64) {
+    let Some(buyer) = &order.buyer else { return };
+    for (sale, units) in order.counted() {
+        let totals = &mut draft.change.rows.totals;
+        let total = (sale, buyer.clone());
+        match totals.remove(&total).unwrap_or(0) + sign * units {
+            0 => {}
+            change => drop(totals.insert(total, change)),
+        }
     }
 }
 

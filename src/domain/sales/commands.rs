@@ -1,4 +1,4 @@
-//! Making, changing and sealing sales.
+//! Making, changing, cancelling and sealing sales.
 
 use crate::domain::{
     Draft, Event, Refusal, Reply, Rules, RulesPatch, Sale, SaleName, Seed, Stop,
@@ -34,6 +34,18 @@ pub fn update(
         draft.tell(Event::SaleUpdated { sale: name.clone(), rules, changed });
     }
     Ok(Reply::Sale(name.clone(), rules))
+}
+
+/// This alone stops its holds from being confirmed. Jobs then cancel those, and close its entries.
+pub fn cancel(draft: &mut Draft, name: &SaleName) -> Result<Reply, Stop> {
+    if !draft.sale(name)?.rules.cancelled {
+        let now = draft.now;
+        let sale = draft.edit_sale(name)?;
+        sale.rules.cancelled = true;
+        sale.sealed_at = Some(now);
+        draft.tell(Event::SaleCancelled { sale: name.clone() });
+    }
+    Ok(Reply::Sale(name.clone(), draft.sale(name)?.rules))
 }
 
 /// Writes the rules as they are, which fences every purchase in flight.

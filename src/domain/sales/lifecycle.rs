@@ -12,6 +12,8 @@ pub enum Phase {
     Open,
     Paused,
     Ended,
+    /// Ended for good, and not even a hold or an allocation yields a unit.
+    Cancelled,
     /// Ended, and its SKUs are unknown to buyers.
     Archived,
 }
@@ -33,6 +35,8 @@ impl Rules {
         let has_come = |time: Option<Time>| time.is_some_and(|time| time <= now);
         if self.archived {
             Phase::Archived
+        } else if self.cancelled {
+            Phase::Cancelled
         } else if has_come(self.ends_at) {
             Phase::Ended
         } else if self.paused {
@@ -47,7 +51,7 @@ impl Rules {
     }
 
     pub fn has_ended(&self, now: Time) -> bool {
-        matches!(self.phase(now), Phase::Ended | Phase::Archived)
+        matches!(self.phase(now), Phase::Ended | Phase::Cancelled | Phase::Archived)
     }
 }
 
@@ -62,7 +66,7 @@ impl Phase {
             Phase::Open => None,
             Phase::Upcoming | Phase::Presale => Some(State::Upcoming),
             Phase::Paused => Some(State::Paused),
-            Phase::Ended | Phase::Archived => Some(State::Ended),
+            Phase::Ended | Phase::Cancelled | Phase::Archived => Some(State::Ended),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::domain::{BuyerLimit, HoldSeconds, MaxOffers, Time};
+use crate::domain::{BuyerLimit, HoldSeconds, MaxOffers, SaveSeconds, Time};
 
 // Stored events have these too, and the older ones lack the later rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -27,6 +27,10 @@ pub struct Rules {
     /// How long a hold lasts that a buyer makes with a pass.
     #[schema(required)]
     pub hold_seconds: Option<i64>,
+    /// It is off, for good.
+    #[serde(default)]
+    #[schema(required)]
+    pub cancelled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type, ToSchema)]
@@ -36,6 +40,9 @@ pub struct WaitlistRules {
     #[schema(required)]
     pub max_offers: Option<i64>,
     pub wait_for_value: bool,
+    #[serde(default)]
+    #[schema(required)]
+    pub save_seconds: i64,
 }
 
 /// `None` leaves a rule alone, and `Some(None)` clears it.
@@ -57,11 +64,16 @@ pub struct WaitlistPatch {
     pub offer_seconds: HoldSeconds,
     pub max_offers: Option<Option<MaxOffers>>,
     pub wait_for_value: Option<bool>,
+    pub save_seconds: Option<SaveSeconds>,
 }
 
 impl Rules {
     pub(crate) fn waits_for_value(&self) -> bool {
         self.waitlist.is_some_and(|rules| rules.wait_for_value)
+    }
+
+    pub(crate) fn save_seconds(&self) -> i64 {
+        self.waitlist.map_or(0, |rules| rules.save_seconds)
     }
 
     pub(crate) fn patched(&self, patch: &RulesPatch) -> Rules {
@@ -70,6 +82,7 @@ impl Rules {
             offer_seconds: new.offer_seconds.get(),
             max_offers: set(new.max_offers, MaxOffers::get, max_offers),
             wait_for_value: new.wait_for_value.unwrap_or(self.waits_for_value()),
+            save_seconds: new.save_seconds.map_or(self.save_seconds(), SaveSeconds::get),
         };
         Rules {
             per_buyer_limit: set(patch.per_buyer_limit, BuyerLimit::get, self.per_buyer_limit),
@@ -81,6 +94,7 @@ impl Rules {
             archived: patch.archived.unwrap_or(self.archived),
             waitlist: set(patch.waitlist, waitlist, self.waitlist),
             hold_seconds: set(patch.hold_seconds, HoldSeconds::get, self.hold_seconds),
+            cancelled: self.cancelled,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A sale's row: the rules for a group of SKUs, and its waitlist.
 
-use crate::domain::{Rules, Time, Version, Waitlist};
+use crate::domain::{Rules, Save, Time, Version, Waitlist};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sale {
@@ -16,6 +16,10 @@ impl Sale {
     /// If so, whoever moves units that its entries could want takes its lock and moves its version.
     pub(crate) fn has_running_waitlist(&self, now: Time) -> bool {
         self.waitlist.is_some() && !self.rules.has_ended(now)
+    }
+
+    pub(crate) fn saves(&self) -> &[Save] {
+        self.waitlist.as_ref().map_or(&[], |list| &list.saves)
     }
 
     pub(crate) fn may_have_claims(&self, now: Time) -> bool {

@@ -67,7 +67,7 @@ pub fn adjust(draft: &mut Draft, asked: &Adjustments) -> Result<Reply, Stop> {
         }
         // Now, so that the reply shows it.
         supply::settle_shortfalls(draft)?;
-        draft.keep_receipt(receipt);
+        keep_receipt(draft, asked, receipt);
     }
     let listings = asked.each.iter().map(|adjustment| skus::listing(draft, &adjustment.sku));
     Ok(Reply::Adjusted { listings: listings.collect::<Result<_, _>>()?, replayed })
@@ -84,10 +84,18 @@ pub fn create_or_adjust(
         && !draft.has_receipt(receipt)?
         && draft.find_product(sku)?.is_none()
     {
-        draft.keep_receipt(receipt);
+        keep_receipt(draft, asked, receipt);
         return skus::create(draft, sku, new, reason);
     }
     adjust(draft, asked)
+}
+
+/// A delivery's goes with its SKU, so that it can be loaded again if that is deleted.
+fn keep_receipt(draft: &mut Draft, asked: &Adjustments, receipt: Option<(Digest, Digest)>) {
+    draft.keep_receipt(receipt);
+    if let (true, Some(key), [only]) = (asked.is_delivery, asked.key, &asked.each[..]) {
+        draft.change.deliveries.insert(key, only.sku.clone());
+    }
 }
 
 /// What it does to the stock and the shortfall. `None` if it states a total that is so already.

@@ -17,6 +17,24 @@ pub struct SkuCounts {
     /// One for each of `terms.uses`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Counts>,
+    #[serde(default, skip_serializing_if = "Outlook::is_empty")]
+    pub outlook: Outlook,
+}
+
+/// What only the public is told, so no rule loads it.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outlook {
+    /// The next announced release of its own units, and of any of its parts'.
+    pub own_wave_at: Option<Time>,
+    pub parts_wave_at: Option<Time>,
+    /// The sales beside its own whose waitlists may want it, or its parts.
+    pub other_lists: Vec<SaleName>,
+}
+
+impl Outlook {
+    fn is_empty(&self) -> bool {
+        *self == Outlook::default()
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -30,6 +48,14 @@ pub struct Stock {
     /// What is left of a bundle's own cap, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_stock: Option<i64>,
+    /// A purchase would be refused now, because somebody on a waitlist comes first.
+    pub waitlist_first: bool,
+    /// When more go on sale. Left out unless an allocation announces that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_at: Option<Time>,
+    /// It cannot be ordered. Left out unless true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub part_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -57,6 +83,7 @@ pub struct Listing {
     pub uses: Vec<Part>,
     pub counts_as: i64,
     pub archived: bool,
+    pub part_only: bool,
 }
 
 impl Listing {
@@ -90,7 +117,23 @@ impl SkuCounts {
         });
         let Counts { held, sold, allocated, .. } = self.counts;
         let own_stock = self.own_stock().filter(|_| !self.terms.uses.is_empty());
-        Stock { sku: self.sku.clone(), stock, held: held + allocated, sold, state, own_stock }
+        Stock {
+            sku: self.sku.clone(),
+            stock,
+            held: held + allocated,
+            sold,
+            state,
+            own_stock,
+            waitlist_first: false,
+            more_at: self.more_at().filter(|_| state != State::Ended),
+            part_only: self.terms.part_only,
+        }
+    }
+
+    pub fn more_at(&self) -> Option<Time> {
+        // More of a part does not help a bundle whose own cap is used up.
+        let of_parts = self.outlook.parts_wave_at.filter(|_| self.own_stock() != Some(0));
+        self.outlook.own_wave_at.into_iter().chain(of_parts).min()
     }
 
     /// `None` if it is archived, or its sale is.
@@ -98,10 +141,17 @@ impl SkuCounts {
         (self.terms.phase(rules, now) != Phase::Archived).then(|| self.stock(rules, now))
     }
 
+    /// The sales whose waitlists could stand in the way of a purchase that nothing else does.
+    pub fn lists_to_ask(&self, rules: &Rules, now: Time) -> Vec<&SaleName> {
+        let own = self.sale.iter().filter(|_| rules.waitlist.is_some());
+        let is_on_sale = |_: &&SaleName| self.stock(rules, now).state == State::OnSale;
+        own.chain(&self.outlook.other_lists).filter(is_on_sale).collect()
+    }
+
     pub fn listing(self, rules: &Rules, now: Time, supplied: i64, segments: i16) -> Listing {
         let Stock { sku, stock, held, sold, state, .. } = self.stock(rules, now);
         let own_stock = self.own_stock();
-        let SkuTerms { uses, capped, counts_as, archived, .. } = self.terms;
+        let SkuTerms { uses, capped, counts_as, archived, part_only, .. } = self.terms;
         Listing {
             sku,
             stock,
@@ -117,6 +167,7 @@ impl SkuCounts {
             uses,
             counts_as,
             archived,
+            part_only,
         }
     }
 }

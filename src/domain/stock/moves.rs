@@ -1,6 +1,9 @@
 //! Moving units between stock, held, sold and allocated.
 
-use crate::domain::{Allocation, Counts, Draft, Refusal, Resource, Shortage, Sku, SkuCounts, Stop};
+use crate::domain::{
+    Allocation, Counts, Draft, Outlook, Refusal, Resource, Shortage, Sku, SkuCounts, Stop,
+    allocations::waves,
+};
 
 /// What some lines come to on one SKU.
 #[derive(Clone)]
@@ -57,6 +60,9 @@ pub fn check_stock(
         if has >= wanted {
             continue;
         }
+        if source.is_none() && counts.allocated > 0 {
+            waves::check_none_due(draft, sku)?;
+        }
         let allocation = source.map(|it| it.allocation.clone());
         let shortage = Shortage { sku: sku.clone(), allocation, is_closed: false, has, wanted };
         let refusal = insufficient(draft, line, shortage)?;
@@ -94,5 +100,6 @@ pub fn sku_counts(draft: &Draft, sku: &Sku) -> Result<SkuCounts, Stop> {
         counts: product.counts(),
         terms: product.terms.clone(),
         parts: parts.collect::<Result<_, Stop>>()?,
+        outlook: Outlook::default(),
     })
 }

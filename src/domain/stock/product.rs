@@ -22,6 +22,8 @@ pub struct SkuTerms {
     pub capped: bool,
     pub counts_as: i64,
     pub archived: bool,
+    /// Bundles may use it and allocations list it, but it cannot be ordered.
+    pub part_only: bool,
     /// The sales that have ever had a bundle with this part, whose pages and waitlists its changes touch.
     pub shown_in: Arc<[SaleName]>,
 }
@@ -33,6 +35,7 @@ impl Default for SkuTerms {
             capped: true,
             counts_as: 1,
             archived: false,
+            part_only: false,
             shown_in: Arc::default(),
         }
     }

@@ -17,6 +17,7 @@ pub struct Definition {
     /// Distinct SKUs.
     pub uses: Vec<Part>,
     pub counts_as: i64,
+    pub part_only: bool,
 }
 
 /// `None` leaves a field alone.
@@ -25,6 +26,7 @@ pub struct SkuChanges {
     pub sale: Option<Option<SaleName>>,
     pub segments: Option<Segments>,
     pub archived: Option<bool>,
+    pub part_only: Option<bool>,
 }
 
 pub fn reads_to_create(reads: &mut Reads, sku: &Sku, new: &Definition) {
@@ -47,20 +49,36 @@ pub fn create(
     if draft.find_product(sku)?.is_some() {
         return Err(Refusal::SkuExists(sku.clone()).into());
     }
-    let Definition { stock, sale, segments, uses, counts_as } = new.clone();
+    let Definition { stock, sale, segments, uses, counts_as, part_only } = new.clone();
+    check_can_be_part(sku, &uses, part_only)?;
     show_parts_in(draft, &sale, &uses)?;
+    // Writing each part fences its deletion.
+    uses.iter().try_for_each(|part| draft.edit_product(&part.sku).map(drop))?;
 
     let stock = stock.map(Units::get);
     let segments = segments.get() as u8;
-    let terms =
-        SkuTerms { uses: uses.clone(), capped: stock.is_some(), counts_as, ..SkuTerms::default() };
+    let terms = SkuTerms {
+        uses: uses.clone(),
+        capped: stock.is_some(),
+        counts_as,
+        part_only,
+        ..SkuTerms::default()
+    };
     let rows = vec![Segment::default()];
     let product = Product { sale: sale.clone(), terms, supplied: 0, segments, rows };
     draft.change.rows.products.insert(sku.clone(), product);
     if let Some(stock) = stock {
         supply::enter_in_ledger(draft, sku, Counts { stock, ..Counts::default() }, reason)?;
     }
-    draft.tell(Event::SkuCreated { sku: sku.clone(), stock, sale, segments, uses, counts_as });
+    draft.tell(Event::SkuCreated {
+        sku: sku.clone(),
+        stock,
+        sale,
+        segments,
+        uses,
+        counts_as,
+        part_only,
+    });
     Ok(Reply::Sku(listing(draft, sku)?.into()))
 }
 
@@ -74,9 +92,14 @@ pub fn update(draft: &mut Draft, sku: &Sku, changes: &SkuChanges) -> Result<Repl
     let sale = changes.sale.as_ref().unwrap_or(&before.sale).clone();
     let segments = changes.segments.map_or(before.segments, |segments| segments.get() as u8);
     let archived = changes.archived.unwrap_or(before.terms.archived);
+    let part_only = changes.part_only.unwrap_or(before.terms.part_only);
+    check_can_be_part(sku, &before.terms.uses, part_only)?;
     let changed = changed_fields(
-        json!({"sale": before.sale, "segments": before.segments, "archived": before.terms.archived}),
-        json!({"sale": sale, "segments": segments, "archived": archived}),
+        json!({
+            "sale": before.sale, "segments": before.segments,
+            "archived": before.terms.archived, "part_only": before.terms.part_only,
+        }),
+        json!({"sale": sale, "segments": segments, "archived": archived, "part_only": part_only}),
     );
     if !changed.is_empty() {
         show_parts_in(draft, &sale, &before.terms.uses)?;
@@ -84,9 +107,24 @@ pub fn update(draft: &mut Draft, sku: &Sku, changes: &SkuChanges) -> Result<Repl
         product.sale = sale.clone();
         product.segments = segments;
         product.terms.archived = archived;
-        draft.tell(Event::SkuUpdated { sku: sku.clone(), sale, segments, archived, changed });
+        product.terms.part_only = part_only;
+        draft.tell(Event::SkuUpdated {
+            sku: sku.clone(),
+            sale,
+            segments,
+            archived,
+            part_only,
+            changed,
+        });
     }
     Ok(Reply::Sku(listing(draft, sku)?.into()))
+}
+
+fn check_can_be_part(sku: &Sku, uses: &[Part], is_part: bool) -> Result<(), Refusal> {
+    if is_part && !uses.is_empty() {
+        return Err(Refusal::PartHasParts(sku.clone()));
+    }
+    Ok(())
 }
 
 /// Checks a SKU's sale and parts, and tells the parts that this sale's page will show their bundle.
@@ -94,9 +132,7 @@ fn show_parts_in(draft: &mut Draft, sale: &Option<SaleName>, parts: &[Part]) -> 
     draft.rules(sale)?;
     for Part { sku, .. } in parts {
         let terms = &draft.product(sku)?.terms;
-        if !terms.uses.is_empty() {
-            return Err(Refusal::PartHasParts(sku.clone()).into());
-        }
+        check_can_be_part(sku, &terms.uses, true)?;
         if let Some(sale) = sale.clone().filter(|sale| !terms.shown_in.contains(sale)) {
             let terms = &mut draft.edit_product(sku)?.terms;
             terms.shown_in = terms.shown_in.iter().cloned().chain([sale]).collect();

@@ -81,6 +81,14 @@ impl IdempotencyKey {
         Digest::of(["amendment", &self.0])
     }
 
+    pub fn for_exchange(self) -> Digest {
+        Digest::of(["exchange", &self.0])
+    }
+
+    pub fn for_allocation(self) -> Digest {
+        Digest::of(["allocation", &self.0])
+    }
+
     pub fn for_adjustment(self) -> Digest {
         Digest::of(["adjustment", &self.0])
     }

@@ -67,6 +67,7 @@ macro_rules! number {
 }
 
 number!(Quantity, 1, 1_000_000);
+number!(Remainder, 0, 1_000_000);
 number!(Units, 0, MAX_UNITS);
 number!(Delta, -MAX_UNITS, MAX_UNITS);
 number!(BuyerLimit, 1, MAX_UNITS);
@@ -74,3 +75,5 @@ number!(CountsAs, 0, 1000);
 number!(Segments, 1, 64);
 number!(HoldSeconds, 1, 24 * 60 * 60);
 number!(MaxOffers, 1, 1_000_000_000);
+number!(SaveSeconds, 0, 24 * 60 * 60);
+number!(Weight, 1, 100);

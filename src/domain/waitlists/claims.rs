@@ -6,10 +6,13 @@
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
-use super::{fitting, recording::list_of};
+use super::{fitting, recording::list_of, saving::Savers};
 use crate::domain::{
-    Allocation, Chore, Draft, Item, Move, Pick, Refusal, SaleName, SaleUse, Sku, Stop, stock::moves,
+    Allocation, Chore, Draft, Item, Move, Pick, Refusal, SaleName, Sku, Stop, stock::moves,
 };
+
+/// How many units of each SKU a list keeps from orders outside its sale. From those inside it keeps all.
+pub type Claims = BTreeMap<Sku, i64>;
 
 /// Those of `sales` whose lists have not ended, each once.
 pub fn running_lists<'a>(
@@ -46,42 +49,51 @@ pub fn check(
             continue;
         }
         let mut claimants = Vec::new();
-        let mut spare = product.counts().stock + taken.change.stock;
         for sale in running_lists(draft, product.sales())? {
             let claims = match claims_by_sale.entry(sale) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(claims_of(draft, sale)?),
+                Entry::Vacant(new) if draft.sale(sale)?.may_have_claims(draft.now) => {
+                    new.insert(claims_of(draft, sale)?)
+                }
+                Entry::Vacant(_) => continue,
             };
-            if let Some(units) = claims.get(&taken.sku) {
-                claimants.push(sale);
-                spare -= units;
+            if let Some(&units) = claims.get(&taken.sku) {
+                let is_own_sale = takes_inside(draft, sale, added, &taken.sku)?;
+                claimants.push(Claimant { sale, units, is_own_sale });
             }
         }
-        // An order from outside a list's sale may have what the list cannot take.
-        let mut first = claimants.first().filter(|_| spare < 0);
-        for sale in claimants.iter().rev() {
-            if takes_inside(draft, sale, added, &taken.sku)? {
-                first = Some(sale);
-            }
-        }
-        let Some(&first) = first else { continue };
-        for sale in claimants.iter().filter(|_| may_be_retried) {
-            await_seal(draft, sale)?;
+        let left = product.counts().stock + taken.change.stock;
+        let Some(first) = comes_first(&claimants, left) else { continue };
+        for claimant in claimants.iter().filter(|_| may_be_retried) {
+            await_seal(draft, claimant.sale)?;
         }
         return Err(Refusal::WaitlistFirst { sale: first.clone(), sku: taken.line.clone() }.into());
     }
     Ok(())
 }
 
-/// The most of each SKU that a list could take, if all who wait were like those who fit.
-fn claims_of(draft: &Draft, sale: &SaleName) -> Result<BTreeMap<Sku, i64>, Stop> {
+/// A list that claims some units of a SKU which an order takes.
+pub struct Claimant<'a> {
+    pub sale: &'a SaleName,
+    pub units: i64,
+    /// The order takes them by a line of that sale.
+    pub is_own_sale: bool,
+}
+
+/// An order from outside a list's sale may have what the lists cannot take. It would leave `left` in stock.
+pub fn comes_first<'a>(claimants: &[Claimant<'a>], left: i64) -> Option<&'a SaleName> {
+    let leaves_too_few = left < claimants.iter().map(|it| it.units).sum();
+    let own = claimants.iter().find(|it| it.is_own_sale);
+    own.or(claimants.first().filter(|_| leaves_too_few)).map(|it| it.sale)
+}
+
+/// What an open list saves, and the most that it could take if all who wait were like those who fit.
+pub fn claims_of(draft: &Draft, sale: &SaleName) -> Result<Claims, Stop> {
     let (rules, list) = list_of(draft, sale)?;
-    let mut claims = BTreeMap::new();
-    if !list.may_have_claims(&rules, draft.now) {
-        return Ok(claims);
-    }
+    let mut savers = Savers::default();
+    let mut claims = Claims::new();
     let mut most_for_one_entry = BTreeMap::new();
-    for (wanted, quantity) in largest_that_fit(draft, sale)? {
+    for (wanted, quantity) in largest_that_fit(draft, sale, &mut savers)? {
         let counts = moves::sku_counts(draft, &wanted)?;
         let could_buy = counts.stock(&rules, draft.now).stock.min(list.waiting * quantity);
         let parts = counts.terms.uses.into_iter().map(|part| (part.sku, part.quantity));
@@ -96,24 +108,35 @@ fn claims_of(draft: &Draft, sale: &SaleName) -> Result<BTreeMap<Sku, i64>, Stop>
             .entry(sku)
             .and_modify(|units| *units = list.waiting.saturating_mul(most).min(*units));
     }
+    for sku in savers.saved_skus() {
+        claims.insert(sku.clone(), draft.product(sku)?.counts().stock);
+    }
     Ok(claims)
 }
 
-/// For each SKU that an entry fits, the largest quantity that does.
-fn largest_that_fit(draft: &Draft, sale: &SaleName) -> Result<BTreeMap<Sku, i64>, Stop> {
+/// For each SKU that a choice fits, the largest quantity that does. An entry stands for all behind it
+/// who want the same, so each of its choices counts.
+fn largest_that_fit(
+    draft: &Draft,
+    sale: &SaleName,
+    savers: &mut Savers,
+) -> Result<BTreeMap<Sku, i64>, Stop> {
     // The search was of the list as it is stored.
     if draft.batch.consequences.stirred_lists.contains(sale) {
         return Err(Stop::NEXT_ROUND);
     }
     let mut largest = BTreeMap::new();
     for entry in draft.picked(sale, Pick::Claims)? {
-        if fitting::fits(draft, &entry)? {
-            let quantity = largest.entry(entry.sku.clone()).or_insert(0);
-            *quantity = entry.quantity.max(*quantity);
-        } else if draft.batch_use_of(sale).is_some_and(SaleUse::writes_row) {
-            // Its buyer may have just reached the limit, and the next entry was not searched for.
+        // Its buyer may have just reached the limit, and the next entry was not searched for.
+        if entry.sale_and_buyer().is_some_and(|it| draft.batch.rows.totals.contains_key(&it)) {
             return Err(Stop::NEXT_ROUND);
         }
+        let wishes = fitting::wishes(draft, &entry)?;
+        for wish in wishes.iter().filter(|wish| savers.leave_room_for(wish)) {
+            let quantity = largest.entry(wish.choice.sku.clone()).or_insert(0);
+            *quantity = wish.choice.quantity.max(*quantity);
+        }
+        savers.note(draft, &entry, &wishes)?;
     }
     Ok(largest)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use uuid::Uuid;
 
-use crate::domain::{EntryId, SaleName, Time};
+use crate::domain::{EntryId, SaleName, Time, Weight};
 
 /// Secret until the draw.
 #[derive(Clone, PartialEq, Serialize, Deserialize, sqlx::Type)]
@@ -22,9 +22,11 @@ impl Seed {
         format!("{:x}", Sha256::digest(&*self.0))
     }
 
-    /// The lowest comes first.
-    pub fn ticket(&self, public_value: &str, entry: EntryId) -> [u8; 32] {
-        Sha256::digest(format!("{}:{public_value}:{entry}", self.0)).into()
+    /// The lowest comes first. An entry has as many tries at it as its weight.
+    pub fn ticket(&self, public_value: &str, entry: EntryId, weight: Weight) -> [u8; 32] {
+        let text = format!("{}:{public_value}:{entry}", self.0);
+        let further = (2..=weight.get()).map(|n| Sha256::digest(format!("{text}:{n}")).into());
+        further.fold(Sha256::digest(&text).into(), Ord::min)
     }
 }
 

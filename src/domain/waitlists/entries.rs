@@ -7,8 +7,8 @@ use super::{
     recording::{edit_list, list_of, record},
 };
 use crate::domain::{
-    Action, Buyer, Draft, Entry, EntryId, EntryStatus, Event, Phase, Quantity, Rank, Read, Reads,
-    Reference, Refusal, Reply, SaleName, Sku, Stop,
+    Action, Buyer, Choices, Draft, Entry, EntryId, EntryStatus, Event, Phase, Quantity, Rank, Read,
+    Reads, Reference, Refusal, Reply, SaleName, Sku, Stop, Weight,
     orders::{actions, admission},
 };
 
@@ -18,30 +18,42 @@ pub struct NewEntry {
     pub id: EntryId,
     pub sale: SaleName,
     pub buyer: Buyer,
-    pub sku: Sku,
-    pub quantity: Quantity,
+    pub choices: Choices,
+    pub weight: Weight,
     pub reference: Option<Reference>,
 }
 
-/// `None` leaves a field alone.
 #[derive(Clone, Debug)]
-pub struct EntryChanges {
-    pub sku: Option<Sku>,
-    pub quantity: Option<Quantity>,
+pub enum EntryChanges {
+    Choices(Choices),
+    /// For a single choice. `None` leaves a field alone.
+    Single {
+        sku: Option<Sku>,
+        quantity: Option<Quantity>,
+    },
 }
 
 impl EntryChanges {
     /// What `entry` wants after them.
-    pub(crate) fn line_of(&self, entry: &Entry) -> (Sku, Quantity) {
-        let sku = self.sku.as_ref().unwrap_or(&entry.sku);
-        (sku.clone(), self.quantity.unwrap_or(Quantity(entry.quantity)))
+    pub(crate) fn choices_of(&self, entry: &Entry) -> Result<Choices, Refusal> {
+        match self {
+            EntryChanges::Choices(choices) => Ok(choices.clone()),
+            EntryChanges::Single { sku: None, quantity: None } => Ok(entry.choices.clone()),
+            EntryChanges::Single { sku: None, .. } if entry.choices.len() > 1 => {
+                Err(Refusal::WhichChoice)
+            }
+            EntryChanges::Single { sku, quantity } => Ok(Choices::single(
+                sku.as_ref().unwrap_or(&entry.sku).clone(),
+                quantity.unwrap_or(Quantity(entry.quantity)),
+            )),
+        }
     }
 }
 
 const CANCEL: Action = Action::Cancel { is_final: true };
 
-pub fn reads_to_join(reads: &mut Reads, NewEntry { sale, buyer, sku, .. }: &NewEntry) {
-    reads.lines([(sku, Some(sale))], Some(buyer));
+pub fn reads_to_join(reads: &mut Reads, NewEntry { sale, buyer, choices, .. }: &NewEntry) {
+    fitting::reads(reads, sale, choices, Some(buyer));
     for live in reads.follow(Read::LiveEntry(sale.clone(), buyer.clone())) {
         reads.all.extend(live.order_id.map(Read::Order));
     }
@@ -54,6 +66,7 @@ pub fn join(draft: &mut Draft, new: &NewEntry) -> Result<Reply, Stop> {
     {
         return replay(draft, first, new);
     }
+    admission::check_not_cancelled(draft, [&new.sale])?;
     if rules.phase(draft.now) == Phase::Ended {
         return Err(Refusal::SaleEnded(new.sale.clone()).into());
     }
@@ -63,15 +76,17 @@ pub fn join(draft: &mut Draft, new: &NewEntry) -> Result<Reply, Stop> {
     let rank = match (is_late, rules.waits_for_value()) {
         (true, _) => Rank::late(number),
         (false, true) => Rank::unranked(number),
-        (false, false) => Rank::drawn(list.seed.ticket("", new.id)),
+        (false, false) => Rank::drawn(list.seed.ticket("", new.id, new.weight)),
     };
     let entry = Entry {
         id: new.id,
         status: EntryStatus::Waiting,
         sale: new.sale.clone(),
         buyer: Some(new.buyer.clone()),
-        sku: new.sku.clone(),
-        quantity: new.quantity.get(),
+        sku: new.choices.best().sku.clone(),
+        quantity: new.choices.best().quantity,
+        choices: new.choices.clone(),
+        weight: new.weight,
         reference: new.reference.clone(),
         order_id: None,
         created_at: draft.now,
@@ -79,7 +94,7 @@ pub fn join(draft: &mut Draft, new: &NewEntry) -> Result<Reply, Stop> {
         rank,
         changed: None,
     };
-    fitting::check_wish(draft, &entry)?;
+    fitting::check_choices(draft, &entry)?;
 
     let list = edit_list(draft, &new.sale)?;
     list.joined = number;
@@ -92,8 +107,8 @@ fn replay(draft: &Draft, first: &Arc<Entry>, new: &NewEntry) -> Result<Reply, St
     if let Some(offer) = first.order_id {
         admission::check_not_lapsed(draft, draft.order(offer)?)?;
     }
-    if first.sku != new.sku
-        || first.quantity != new.quantity.get()
+    if first.choices != new.choices
+        || first.weight != new.weight
         || first.reference != new.reference
     {
         return Err(Refusal::EntryExists(first.id).into());
@@ -103,8 +118,9 @@ fn replay(draft: &Draft, first: &Arc<Entry>, new: &NewEntry) -> Result<Reply, St
 
 pub fn reads_to_change(reads: &mut Reads, id: EntryId, changes: &EntryChanges) {
     for entry in reads.follow(Read::Entry(id)) {
-        let (sku, _) = changes.line_of(entry);
-        reads.lines([(&sku, Some(&entry.sale))], entry.buyer.as_ref());
+        if let Ok(choices) = changes.choices_of(entry) {
+            fitting::reads(reads, &entry.sale, &choices, entry.buyer.as_ref());
+        }
     }
 }
 
@@ -113,14 +129,15 @@ pub fn change(draft: &mut Draft, id: EntryId, changes: &EntryChanges) -> Result<
     if before.status != EntryStatus::Waiting {
         return Err(Refusal::EntryNotWaiting(before.status).into());
     }
-    let (sku, quantity) = changes.line_of(&before);
-    let after = Entry { sku, quantity: quantity.get(), ..before.clone() };
+    let choices = changes.choices_of(&before)?;
+    let after = Entry { choices: choices.clone(), ..before.clone() }.showing(choices.best());
     if after != before {
-        fitting::check_wish(draft, &after)?;
+        fitting::check_choices(draft, &after)?;
         record(draft, Some(&before), after, |entry| Event::EntryChanged {
             entry,
             previous_sku: before.sku.clone(),
             previous_quantity: before.quantity,
+            previous_choices: before.choices.if_several().map(Vec::from),
         })?;
     }
     Ok(Reply::Entry { entry: as_of_now(draft, id)?.into(), replayed: false })

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::domain::{Buyer, EntryId, OrderId, Rank, Reference, Rules, SaleName, Sku, Time};
+use crate::domain::{
+    Buyer, Choice, Choices, EntryId, OrderId, Rank, Reference, Rules, SaleName, Sku, Time, Weight,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -40,8 +42,7 @@ impl fmt::Display for EntryStatus {
 }
 
 /// It has no version: whoever changes it also moves its sale's.
-#[derive(Clone, Debug, PartialEq, Serialize, sqlx::Type, ToSchema)]
-#[sqlx(type_name = "entries")]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Entry {
     pub id: EntryId,
     pub status: EntryStatus,
@@ -49,8 +50,13 @@ pub struct Entry {
     /// Null once erased, which a live entry never is.
     #[schema(required)]
     pub buyer: Option<Buyer>,
+    /// With `quantity`, its first choice, and then the one that it was offered.
     pub sku: Sku,
     pub quantity: i64,
+    /// Best first.
+    #[schema(value_type = Vec<Choice>)]
+    pub choices: Choices,
+    pub weight: Weight,
     #[schema(required)]
     pub reference: Option<Reference>,
     /// Its offer, a hold. Null until it has had one.
@@ -67,7 +73,39 @@ pub struct Entry {
     pub changed: Option<i64>,
 }
 
+/// One choice of a waiting entry. The searches of a list go through these.
+#[derive(Clone, Debug, PartialEq, sqlx::Type)]
+#[sqlx(type_name = "places")]
+pub struct Place {
+    pub rank: Rank,
+    pub entry_id: EntryId,
+    pub quantity: i64,
+    /// Its entry has no other.
+    pub is_only: bool,
+    pub sale: SaleName,
+    pub sku: Sku,
+    pub buyer: Option<Buyer>,
+}
+
 impl Entry {
+    /// It names `choice` as its SKU and quantity.
+    pub(crate) fn showing(self, choice: &Choice) -> Entry {
+        Entry { sku: choice.sku.clone(), quantity: choice.quantity, ..self }
+    }
+
+    pub fn places(&self) -> Vec<Place> {
+        let place = |choice: &Choice| Place {
+            rank: self.rank,
+            entry_id: self.id,
+            quantity: choice.quantity,
+            is_only: self.choices.len() == 1,
+            sale: self.sale.clone(),
+            sku: choice.sku.clone(),
+            buyer: self.buyer.clone(),
+        };
+        self.choices.iter().filter(|_| self.status == EntryStatus::Waiting).map(place).collect()
+    }
+
     /// What a buyer's one live entry is found by.
     pub fn sale_and_buyer(&self) -> Option<(SaleName, Buyer)> {
         Some((self.sale.clone(), self.buyer.clone()?))

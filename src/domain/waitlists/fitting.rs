@@ -1,31 +1,49 @@
-//! Whether an entry *fits*: it waits, its SKU is in the sale and has the stock, and the limits have room.
+//! Whether a choice *fits*: its entry waits, its SKU is in the sale and has the stock, and the limits have room.
 //!
 //! The load's search only finds candidates. This alone judges them.
 
 use crate::domain::{
-    Counts, Draft, Entry, EntryStatus, Phase, Refusal, Stop,
+    Buyer, Choice, Counts, Draft, Entry, EntryStatus, Move, Reads, Refusal, SaleName, Stop,
     books::stop::is_allowed,
-    orders::{limits, order::UnitsBySale},
+    orders::{admission, limits, order::UnitsBySale},
     stock::moves,
 };
 
-pub fn fits(draft: &Draft, entry: &Entry) -> Result<bool, Stop> {
-    let wanted = moves::of_lines(draft, [(&entry.sku, Counts::held(entry.quantity))])?;
-    Ok(entry.status == EntryStatus::Waiting
-        && is_allowed(check_wish(draft, entry))?
-        && is_allowed(moves::check_stock(draft, &wanted, None))?)
+pub fn reads(reads: &mut Reads, sale: &SaleName, choices: &[Choice], buyer: Option<&Buyer>) {
+    reads.lines(choices.iter().map(|choice| (&choice.sku, Some(sale))), buyer);
+}
+
+/// A choice that nothing but the stock could stand in the way of.
+pub struct Wish<'a> {
+    pub choice: &'a Choice,
+    pub moves: Vec<Move>,
+    pub has_stock: bool,
+}
+
+/// Best first.
+pub fn wishes<'a>(draft: &Draft, entry: &'a Entry) -> Result<Vec<Wish<'a>>, Stop> {
+    let mut wishes = Vec::new();
+    for choice in entry.choices.iter().filter(|_| entry.status == EntryStatus::Waiting) {
+        if is_allowed(check_choice(draft, entry, choice))? {
+            let moves = moves::of_lines(draft, [(&choice.sku, Counts::held(choice.quantity))])?;
+            let has_stock = is_allowed(moves::check_stock(draft, &moves, None))?;
+            wishes.push(Wish { choice, moves, has_stock });
+        }
+    }
+    Ok(wishes)
 }
 
 /// All but the stock, which is what joining checks.
-pub fn check_wish(draft: &Draft, entry: &Entry) -> Result<(), Stop> {
-    let Entry { sale, sku, quantity, buyer, .. } = entry;
-    let product = draft.product(sku)?;
-    if product.terms.phase(&draft.rules(&product.sale)?, draft.now) == Phase::Archived {
-        return Err(Refusal::Archived(sku.clone()).into());
-    }
+pub fn check_choices(draft: &Draft, entry: &Entry) -> Result<(), Stop> {
+    entry.choices.iter().try_for_each(|choice| check_choice(draft, entry, choice))
+}
+
+fn check_choice(draft: &Draft, entry: &Entry, choice: &Choice) -> Result<(), Stop> {
+    let Entry { sale, buyer, .. } = entry;
+    let product = admission::orderable(draft, &choice.sku)?;
     if product.sale.as_ref() != Some(sale) {
-        return Err(Refusal::NotInSale { sale: sale.clone(), sku: sku.clone() }.into());
+        return Err(Refusal::NotInSale { sale: sale.clone(), sku: choice.sku.clone() }.into());
     }
-    let wanted = UnitsBySale::from([(sale.clone(), quantity * product.terms.counts_as)]);
+    let wanted = UnitsBySale::from([(sale.clone(), choice.quantity * product.terms.counts_as)]);
     limits::check(draft, &wanted, &UnitsBySale::new(), buyer)
 }

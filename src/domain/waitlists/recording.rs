@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::domain::{
-    Draft, Entry, EntryStatus, Event, EventEntry, Order, Refusal, Rules, SaleName, Status, Stop,
-    Waitlist,
+    Choice, Draft, Entry, EntryStatus, Event, EventEntry, Order, Refusal, Rules, SaleName, Status,
+    Stop, Waitlist,
 };
 
 pub fn list_of<'a>(draft: &'a Draft, name: &SaleName) -> Result<(Rules, &'a Waitlist), Stop> {
@@ -27,7 +27,8 @@ pub fn record(
     match before {
         Some(before) => {
             list.count(before.status, -1);
-            list.switches += i64::from(after.sku != before.sku);
+            let is_new = |choice: &Choice| before.choices.iter().all(|old| old.sku != choice.sku);
+            list.switches += i64::from(after.choices.iter().any(is_new));
             list.changes += 1;
             after.changed = Some(list.changes);
         }
@@ -45,24 +46,25 @@ pub fn record(
 pub fn follow_offer(draft: &mut Draft, order: &Order) -> Result<(), Stop> {
     let Some(id) = order.entry_id else { return Ok(()) };
     let before = draft.entry(id)?.clone();
-    let now = |status| Entry { status, order_id: Some(order.id), ..Entry::clone(&before) };
-    let before = Some(&*before);
-    match (order.status, order.expires_at) {
-        (Status::Held, Some(expires_at)) => {
-            record(draft, before, now(EntryStatus::Offered), |entry| Event::EntryOffered {
-                entry,
-                expires_at,
-            })
-        }
-        (Status::Confirmed, _) => {
-            record(draft, before, now(EntryStatus::Bought), |entry| Event::EntryBought { entry })
-        }
-        (Status::Expired, _) => {
-            record(draft, before, now(EntryStatus::Lapsed), |entry| Event::EntryLapsed { entry })
-        }
-        _ => record(draft, before, now(EntryStatus::Cancelled), |entry| Event::EntryCancelled {
-            entry,
-        }),
-    }?;
+    let is_called_off =
+        before.status == EntryStatus::Offered && draft.sale(&before.sale)?.rules.cancelled;
+    let status = match order.status {
+        Status::Held => EntryStatus::Offered,
+        Status::Confirmed => EntryStatus::Bought,
+        Status::Expired => EntryStatus::Lapsed,
+        Status::Cancelled if is_called_off => EntryStatus::Closed,
+        Status::Cancelled => EntryStatus::Cancelled,
+    };
+    let mut after = Entry { status, order_id: Some(order.id), ..Entry::clone(&before) };
+    if let Some((sku, quantity)) = order.first_lines().next() {
+        after = after.showing(&Choice { sku: sku.clone(), quantity });
+    }
+    record(draft, Some(&before), after, |entry| match (status, order.expires_at) {
+        (EntryStatus::Offered, Some(expires_at)) => Event::EntryOffered { entry, expires_at },
+        (EntryStatus::Bought, _) => Event::EntryBought { entry },
+        (EntryStatus::Lapsed, _) => Event::EntryLapsed { entry },
+        (EntryStatus::Closed, _) => Event::EntryClosed { entry },
+        _ => Event::EntryCancelled { entry },
+    })?;
     Ok(())
 }

@@ -22,6 +22,9 @@ pub fn list_under(
         _ => Waitlist::new(seed.clone()),
     };
     list.has_run |= new.starts_at.is_none() && !new.paused;
+    if new.save_seconds() == 0 {
+        list.saves.clear();
+    }
     Ok(new.waitlist.and(Some(list)))
 }
 

@@ -3,21 +3,23 @@
 use std::sync::Arc;
 
 use super::{
-    fitting,
+    fitting, offers,
     recording::{edit_list, list_of, record},
+    saving,
 };
 use crate::domain::{
-    Cart, Draft, Entry, EntryStatus, Event, HoldSeconds, PublicValue, Purchase, Quantity, Rank,
-    Read, Reads, Refusal, Reply, SaleName, SaleUse, Step, Stop, orders::buy,
+    Draft, Entry, EntryStatus, Event, PublicValue, Rank, Read, Reads, Refusal, Reply, SaleName,
+    SaleUse, Step, Stop,
 };
 
 /// The entries that a search finds come with all that an offer reads.
 pub fn reads(reads: &mut Reads, sale: &SaleName, step: Step, most: u16) {
     reads.add(Read::Sale(sale.clone()));
-    let entries = reads.follow(Read::Entries(sale.clone(), step.pick(most)));
+    let Some(pick) = step.pick(most) else { return };
+    let entries = reads.follow(Read::Entries(sale.clone(), pick));
     // They are named all the same, so that a locked row of theirs is known to hold the step up.
     for entry in entries.into_iter().filter(|_| step == Step::Offer) {
-        reads.lines([(&entry.sku, Some(sale))], entry.buyer.as_ref());
+        fitting::reads(reads, sale, &entry.choices, entry.buyer.as_ref());
     }
 }
 
@@ -52,10 +54,11 @@ pub fn advance(draft: &mut Draft, sale: &SaleName, step: Step, most: u16) -> Res
         if draft.batch_use_of(sale).is_some_and(SaleUse::writes_row) {
             return Err(Stop::NEXT_ROUND);
         }
-        let entries = draft.picked(sale, step.pick(most))?;
+        let entries = step.pick(most).map_or(Ok(Vec::new()), |pick| draft.picked(sale, pick))?;
         match step {
             Step::Draw => draw(draft, sale, &entries, most)?,
-            Step::Offer => entries.iter().try_for_each(|entry| offer_if_it_fits(draft, entry))?,
+            Step::Offer => offers::make(draft, sale, &entries)?,
+            Step::EndSaves => saving::end_where_time_is_up(draft, sale)?,
             Step::Close => entries.iter().try_for_each(|entry| close(draft, entry))?,
         }
     }
@@ -75,34 +78,14 @@ fn draw(
     let (rules, list) = list_of(draft, sale)?;
     let list = list.clone();
     for entry in unranked {
-        let ticket = list.seed.ticket(list.public_value.as_deref().unwrap_or(""), entry.id);
+        let value = list.public_value.as_deref().unwrap_or("");
+        let ticket = list.seed.ticket(value, entry.id, entry.weight);
         let ranked = Entry { rank: Rank::drawn(ticket), ..Entry::clone(entry) };
         draft.change.rows.entries.insert(entry.id, ranked.into());
     }
     if is_last {
         draft.tell(Event::SaleDrawn { draw: list.draw(sale, &rules) });
     }
-    Ok(())
-}
-
-/// One whose units an earlier entry has taken keeps its place.
-fn offer_if_it_fits(draft: &mut Draft, entry: &Entry) -> Result<(), Stop> {
-    let (rules, list) = list_of(draft, &entry.sale)?;
-    if list.room(&rules) == 0 || !fitting::fits(draft, entry)? {
-        return Ok(());
-    }
-    let purchase = Purchase {
-        cart: Cart::single(entry.sku.clone(), Quantity(entry.quantity)),
-        buyer: entry.buyer.clone(),
-        reference: entry.reference.clone(),
-        hold: rules.waitlist.map(|list| HoldSeconds(list.offer_seconds)),
-        presale: false,
-        allocation: None,
-        key: None,
-    };
-    let offer = buy::new_order(draft, &purchase, Some(entry.id))?;
-    // The entry follows its order, and so becomes `offered`.
-    buy::place(draft, offer)?;
     Ok(())
 }
 

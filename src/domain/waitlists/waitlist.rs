@@ -1,6 +1,8 @@
 //! A sale's waitlist: what is stored of it beside its entries, and the work that it needs.
 
-use crate::domain::{Draw, EntryStatus, Phase, PublicValue, Rules, SaleName, Seed, Time};
+use crate::domain::{
+    Draw, EntryStatus, Phase, PublicValue, Rank, Rules, SaleName, Seed, Sku, Time,
+};
 
 /// It is part of its sale's row, whose version therefore fences the list and all of its entries.
 #[derive(Clone, Debug, PartialEq, sqlx::Type)]
@@ -15,12 +17,31 @@ pub struct Waitlist {
     /// The entries that have these statuses now.
     pub waiting: i64,
     pub offered: i64,
-    /// How often an entry has changed, and how often that was to another SKU. By these the status
+    /// How often an entry has changed, and how often it then wanted a new SKU. By these the status
     /// route tells how far it is behind.
     pub changes: i64,
     pub switches: i64,
     /// Its sale has run with no `starts_at`, which opens it.
     pub has_run: bool,
+    /// At most one for a SKU.
+    pub saves: Vec<Save>,
+}
+
+/// The units of `sku` are too few for the entry with this `rank`, and are kept for it. See `saving.rs`.
+#[derive(Clone, Debug, PartialEq, sqlx::Type)]
+#[sqlx(type_name = "waitlist_save")]
+pub struct Save {
+    pub sku: Sku,
+    pub rank: Rank,
+    pub since: Time,
+    /// A step has found that its time is up.
+    pub is_over: bool,
+}
+
+impl Save {
+    pub(crate) fn ends_at(&self, rules: &Rules) -> Time {
+        self.since.plus_seconds(rules.save_seconds())
+    }
 }
 
 impl Waitlist {
@@ -36,6 +57,7 @@ impl Waitlist {
             changes: 0,
             switches: 0,
             has_run: false,
+            saves: Vec::new(),
         }
     }
 
@@ -73,6 +95,8 @@ impl Waitlist {
             Some(Step::Draw)
         } else if self.waiting > 0 && rules.has_ended(now) {
             Some(Step::Close)
+        } else if self.saves.iter().any(|save| !save.is_over && save.ends_at(rules) <= now) {
+            Some(Step::EndSaves)
         } else {
             (self.waiting > 0 && is_open && self.room(rules) > 0).then_some(Step::Offer)
         }
@@ -92,11 +116,12 @@ impl Waitlist {
     }
 }
 
-/// Work on a list that nobody asks for. Each takes some entries, and does nothing unless it is due.
+/// Work on a list that nobody asks for. Each does nothing unless it is due.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Draw,
     Offer,
+    EndSaves,
     Close,
 }
 
@@ -106,10 +131,10 @@ pub enum Step {
 /// those, and their buyers' totals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pick {
-    /// For each SKU and quantity, the first that fits.
+    /// For each SKU and quantity, the first that fits or could save units.
     Claims,
-    /// The first that fit, in order, as far as `max_offers` goes. For each SKU and quantity there are
-    /// no more than its stock could serve.
+    /// The first that fit, in order, as far as `max_offers` goes, and those among them that could save
+    /// units. It leaves out whoever is sure to come too late for the stock, or is behind a save.
     Turns(u16),
     Unranked(u16),
     Waiting(u16),
@@ -121,14 +146,16 @@ impl Step {
         match self {
             Step::Offer => 256,
             Step::Draw | Step::Close => 1000,
+            Step::EndSaves => 1,
         }
     }
 
-    pub(crate) fn pick(self, most: u16) -> Pick {
+    pub(crate) fn pick(self, most: u16) -> Option<Pick> {
         match self {
-            Step::Draw => Pick::Unranked(most),
-            Step::Offer => Pick::Turns(most),
-            Step::Close => Pick::Waiting(most),
+            Step::Draw => Some(Pick::Unranked(most)),
+            Step::Offer => Some(Pick::Turns(most)),
+            Step::EndSaves => None,
+            Step::Close => Some(Pick::Waiting(most)),
         }
     }
 }

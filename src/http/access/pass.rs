@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::{hs256, limiter::Limiter};
 use crate::{
-    domain::{Buyer, SaleName, Time},
+    domain::{Buyer, SaleName, Time, Weight},
     http::{Code, Problem},
     settings::Settings,
     telemetry,
@@ -22,13 +22,14 @@ const CLOCK_SKEW_SECONDS: u64 = 60;
 /// The end of the year 9999. A later `exp` is in milliseconds, and would never come.
 const LATEST_EXP: f64 = 253_402_300_799.0;
 
-/// The claims that are read. Others, `weight` among them, are passed over.
+/// The claims that are read. Others are passed over.
 #[derive(Clone, Deserialize)]
 pub struct VerifiedPass {
     #[serde(rename = "sub")]
     pub buyer: Buyer,
     pub sale: SaleName,
     presale: Option<bool>,
+    pub weight: Option<Weight>,
     #[serde(rename = "exp", deserialize_with = "unix_seconds")]
     pub expires_at: Time,
 }

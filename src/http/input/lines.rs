@@ -1,11 +1,11 @@
-//! The lines of an order, an allocation or a bundle.
+//! The lines of an order, an allocation or a bundle, and the choices of an entry.
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::body::Object;
 use crate::{
-    domain::{Cart, Quantity, Sku},
+    domain::{Cart, Choice, Choices, Quantity, Sku},
     http::Problem,
 };
 
@@ -21,4 +21,13 @@ pub fn cart(items: Vec<Object<Line>>, field: &str) -> Result<Cart, Problem> {
     let line = |Object(Line { sku, quantity })| (sku, quantity.unwrap_or(Quantity::MIN));
     Cart::new(items.into_iter().map(line).collect())
         .map_err(|cause| Problem::invalid(format!("`{field}`: {cause}")))
+}
+
+pub fn choices(choices: Vec<Object<Line>>) -> Result<Choices, Problem> {
+    let choice = |Object(Line { sku, quantity })| Choice {
+        sku,
+        quantity: quantity.unwrap_or(Quantity::MIN).get(),
+    };
+    Choices::new(choices.into_iter().map(choice).collect())
+        .map_err(|cause| Problem::invalid(format!("`choices`: {cause}")))
 }

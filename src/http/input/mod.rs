@@ -8,6 +8,6 @@ mod query;
 
 pub use body::{BodyWatch, JsonBody, Object, OptionalBody, bytes_of, parse_part, present};
 pub use idempotency::IdempotencyHeader;
-pub use lines::{Line, cart};
+pub use lines::{Line, cart, choices};
 pub use path::{EntryPath, Named, OrderPath};
 pub use query::{Limit, NumberedPage, Params, cursor, time};

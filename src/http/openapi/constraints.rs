@@ -11,6 +11,13 @@ pub fn add(document: &mut Value) {
         let forms = [form(&["sku"], &["items"]), form(&["items"], &["sku", "quantity"])];
         require_one(&mut schemas[order], &forms);
     }
+    let single = form(&["sku"], &["choices"]);
+    require_one(&mut schemas["NewEntry"], &[single, form(&["choices"], &["sku", "quantity"])]);
+    require_one(
+        &mut schemas["EntryPatch"],
+        &[form(&[], &["choices"]), form(&[], &["sku", "quantity"])],
+    );
+    require_one(&mut schemas["Exchange"], &[form(&["items"], &[]), form(&["buyer"], &[])]);
     for adjustment in ["NewAdjustment", "SkuAdjustment"] {
         require_one(
             &mut schemas[adjustment],

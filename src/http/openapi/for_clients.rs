@@ -16,7 +16,7 @@ pub fn reshape(document: &mut Value) {
     name_events(schemas);
     let derived = schemas.clone();
     schemas.values_mut().for_each(|schema| *schema = merged(schema, &derived));
-    for part in ["EventFields", "EventOrder", "EventEntry"] {
+    for part in ["EventFields", "EventOrder", "EventEntry", "Wave"] {
         schemas.remove(part);
     }
     keep_integers_to_requests(schemas, &mut bodies);

@@ -30,7 +30,7 @@ the one before. A buyer's browser sends a pass in the same header. Every error i
 
 const ABOUT_PASSES: &str = "\
 A JWT that the shop signs with HS256 and one of `pass_secrets`. Its claims are the buyer (`sub`), the \
-`sale`, its end (`exp`) and optionally `presale`. It acts for that buyer in that sale only, and its \
+`sale`, its end (`exp`) and optionally `presale` and `weight`. It acts for that buyer in that sale only, and its \
 bodies cannot name `buyer`, `hold_seconds`, `reference`, `presale`, `weight` or `allocation`.";
 
 #[derive(utoipa::OpenApi)]
@@ -67,7 +67,9 @@ pub fn base() -> OpenApi {
 pub fn annotate(paths: &mut Paths, audience: Option<Audience>, codes: &[Code]) {
     for item in paths.paths.values_mut() {
         let writes = item.get.is_none();
-        for operation in [&mut item.get, &mut item.post, &mut item.patch].into_iter().flatten() {
+        for operation in
+            [&mut item.get, &mut item.post, &mut item.patch, &mut item.delete].into_iter().flatten()
+        {
             let mut codes = codes.to_vec();
             let mut needs = "no key".to_owned();
             if let Some(Audience { role, takes_passes }) = audience {
@@ -86,8 +88,10 @@ pub fn annotate(paths: &mut Paths, audience: Option<Audience>, codes: &[Code]) {
             if operation.parameters.as_ref().is_some_and(|list| !list.is_empty()) {
                 codes.push(Code::InvalidRequest);
             }
-            if writes {
+            if operation.request_body.is_some() {
                 codes.extend([Code::MalformedRequest, Code::TooLarge, Code::UnsupportedMediaType]);
+            }
+            if writes {
                 codes.extend([Code::InvalidRequest, Code::Overloaded, Code::Unavailable]);
                 codes.extend([Code::OutcomeUnknown, Code::Internal]);
             }
@@ -98,7 +102,8 @@ pub fn annotate(paths: &mut Paths, audience: Option<Audience>, codes: &[Code]) {
 
 /// The names that a route's handler declares.
 pub fn query_parameters(paths: &Paths) -> Vec<String> {
-    let operations = paths.paths.values().flat_map(|item| [&item.get, &item.post, &item.patch]);
+    let operations =
+        paths.paths.values().flat_map(|item| [&item.get, &item.post, &item.patch, &item.delete]);
     let parameters = operations.flatten().flat_map(|it| it.parameters.iter().flatten());
     let name_in_query = |parameter: &RefOr<Parameter>| match parameter {
         RefOr::T(it) if it.parameter_in == ParameterIn::Query => Some(it.name.clone()),

@@ -7,8 +7,8 @@ use utoipa::{
 
 use crate::domain::{
     Actor, AllocationName, Buyer, BuyerLimit, CountsAs, Cursor, Delta, EntryId, HoldSeconds,
-    IdempotencyKey, MaxOffers, OrderId, PublicValue, Quantity, Reason, Reference, SaleName,
-    Segments, Sku, Time, Units, WebhookName,
+    IdempotencyKey, MaxOffers, OrderId, PublicValue, Quantity, Reason, Reference, Remainder,
+    SaleName, SaveSeconds, Segments, Sku, Time, Units, WebhookName, Weight,
 };
 use crate::http::{Code, input::Limit};
 
@@ -45,6 +45,7 @@ schemas! {
         .minimum(Some(0))
         .examples(["42"]);
     Quantity => whole(Quantity::MIN.get(), Quantity::MAX.get(), 1);
+    Remainder => whole(Remainder::MIN.get(), Remainder::MAX.get(), 10);
     Units => whole(Units::MIN.get(), Units::MAX.get(), 100);
     Delta => whole(Delta::MIN.get(), Delta::MAX.get(), 50);
     BuyerLimit => whole(BuyerLimit::MIN.get(), BuyerLimit::MAX.get(), 1);
@@ -52,6 +53,8 @@ schemas! {
     Segments => whole(Segments::MIN.get(), Segments::MAX.get(), 1);
     HoldSeconds => whole(HoldSeconds::MIN.get(), HoldSeconds::MAX.get(), 600);
     MaxOffers => whole(MaxOffers::MIN.get(), MaxOffers::MAX.get(), 500);
+    SaveSeconds => whole(SaveSeconds::MIN.get(), SaveSeconds::MAX.get(), 600);
+    Weight => whole(Weight::MIN.get(), Weight::MAX.get(), 1);
     // With a `default`, forms and clients would send it, and cut an export short.
     Limit => whole(1, Limit::MAX.0 as i64, 100).description(Some("A page has 100 if it is left out."));
     Time => formatted(KnownFormat::DateTime, "2030-01-31T09:00:00Z");

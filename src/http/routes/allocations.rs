@@ -1,15 +1,22 @@
 //! Allocations: units that are set aside for a named party.
 
+use std::collections::BTreeMap;
+
 use axum::{Json, extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::reply;
 use crate::{
-    domain::{Allocation, AllocationName, Command, Refusal, SaleName, Sku},
+    domain::{
+        Allocation, AllocationChanges, AllocationName, Cart, Command, IdempotencyKey, Name,
+        Refusal, Remainder, SaleName, Sku, Time, Wave,
+    },
     http::{
         App, Caller, Problem,
-        input::{self, JsonBody, Limit, Line, Named, Object, OptionalBody, Params},
+        input::{
+            self, IdempotencyHeader, JsonBody, Limit, Line, Named, Object, OptionalBody, Params,
+        },
     },
     store::AllocationFilter,
 };
@@ -22,6 +29,33 @@ pub struct NewAllocation {
     /// All or nothing. A bundle is set aside with its parts.
     #[schema(value_type = Vec<Line>, min_items = 1, max_items = 2000)]
     items: Vec<Object<Line>>,
+    /// It is released by itself then, which makes it a second wave.
+    release_at: Option<Time>,
+    /// The public routes show `release_at` as `more_at`. False if left out.
+    announce: Option<bool>,
+}
+
+/// A field that is left out stays as it is.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"items": [{"sku": "sneaker", "quantity": 4}]})))]
+pub struct AllocationPatch {
+    /// SKUs that are not named stay as they are. A bundle's parts follow it, unless they are named too.
+    #[schema(value_type = Option<Vec<Remaining>>, min_items = 1, max_items = 2000)]
+    items: Option<Vec<Object<Remaining>>>,
+    /// `null` clears it.
+    #[serde(default, deserialize_with = "input::present")]
+    #[schema(value_type = Option<Time>)]
+    release_at: Option<Option<Time>>,
+    announce: Option<bool>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Remaining {
+    sku: Sku,
+    /// What is to be left.
+    quantity: Remainder,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -53,7 +87,7 @@ pub struct AllocationPage {
 
 /// Set units aside
 ///
-/// They leave `stock` and count as `held`, with no expiry. Only orders that name the allocation get them.
+/// They leave `stock` and count as `held` until it is released. Only orders that name the allocation get them.
 #[utoipa::path(
     post, path = "/allocations", tag = "allocations", request_body = NewAllocation,
     responses((status = 201, description = "The allocation", body = Allocation)),
@@ -63,11 +97,64 @@ pub async fn create_allocation(
     caller: Caller,
     JsonBody(new): JsonBody<NewAllocation>,
 ) -> Result<Response, Problem> {
-    reply::create(
-        &app,
-        caller.sign(Command::Allocate(new.allocation, input::cart(new.items, "items")?)),
-    )
-    .await
+    let cart = input::cart(new.items, "items")?;
+    let wave = Wave { release_at: new.release_at, announce: new.announce.unwrap_or(false) };
+    reply::create(&app, caller.sign(Command::Allocate(new.allocation, cart, wave))).await
+}
+
+/// Resize an allocation, or change the time of its release
+///
+/// All or nothing. It takes from the stock, or gives back to it.
+#[utoipa::path(
+    patch, path = "/allocations/{allocation}", tag = "allocations",
+    params(("allocation" = AllocationName, Path), IdempotencyHeader), request_body = AllocationPatch,
+    responses((status = 200, description = "The allocation", body = Allocation)),
+)]
+pub async fn update_allocation(
+    State(app): State<App>,
+    caller: Caller,
+    Named(name): Named<AllocationName>,
+    IdempotencyHeader(key): IdempotencyHeader,
+    JsonBody(AllocationPatch { items, release_at, announce }): JsonBody<AllocationPatch>,
+) -> Result<Response, Problem> {
+    let changes = AllocationChanges {
+        remaining: items.map(remaining).transpose()?.unwrap_or_default(),
+        release_at,
+        announce,
+        key: key.map(IdempotencyKey::for_allocation),
+    };
+    reply::change(&app, caller.sign(Command::ChangeAllocation(name, changes))).await
+}
+
+fn remaining(items: Vec<Object<Remaining>>) -> Result<BTreeMap<Sku, i64>, Problem> {
+    const MAX: usize = Cart::MAX_LINES;
+    if !(1..=MAX).contains(&items.len()) {
+        let count = items.len();
+        return Err(Problem::invalid(format!("`items`: must have 1 to {MAX} lines, not {count}")));
+    }
+    let mut remaining = BTreeMap::new();
+    for Object(Remaining { sku, quantity }) in items {
+        if remaining.insert(sku.clone(), quantity.get()).is_some() {
+            return Err(Problem::invalid(format!("`items`: `{sku}` is listed twice")));
+        }
+    }
+    Ok(remaining)
+}
+
+/// Delete an allocation that no order has named
+///
+/// Its units go on sale, and its name is free again.
+#[utoipa::path(
+    delete, path = "/allocations/{allocation}", tag = "allocations",
+    params(("allocation" = AllocationName, Path)),
+    responses((status = 204, description = "It is deleted")),
+)]
+pub async fn delete_allocation(
+    State(app): State<App>,
+    caller: Caller,
+    Named(name): Named<AllocationName>,
+) -> Result<Response, Problem> {
+    reply::delete(&app, caller, Name::Allocation(name)).await
 }
 
 /// Put what is left on sale

@@ -222,6 +222,7 @@ fn command(
 ) -> Command {
     let sku = count.sku.clone();
     let new = Definition {
+        part_only: false,
         stock: Some(count.count),
         sale: terms.sale.clone(),
         segments: Segments::MIN,

@@ -80,13 +80,16 @@ const LIMITS: [Code; 2] = [OrderLimitExceeded, BuyerLimitReached];
 impl Table<'_> {
     fn orders(self) -> Self {
         let closed = [SaleNotStarted, SaleEnded, SalePaused];
-        let taking = [&LIMITS[..], &[InsufficientStock, WaitlistFirst, BuyerRequired]].concat();
-        let adding = [&[UnknownSku, IdempotencyKeyReused], &closed[..], &taking].concat();
+        let taking =
+            [&LIMITS[..], &[InsufficientStock, WaitlistFirst, BuyerRequired, SaleCancelled]]
+                .concat();
+        let adding = [&[UnknownSku, PartOnly, IdempotencyKeyReused], &closed[..], &taking].concat();
         let buying = [&adding[..], &[UnknownAllocation]].concat();
-        let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired];
+        let not_held = [UnknownOrder, OrderConfirmed, OrderCancelled, HoldExpired, SaleCancelled];
         let confirming =
             [&[UnknownOrder, OrderCancelled, HoldExpired, OrderChanged], &taking[..]].concat();
         let returning = [UnknownOrder, OrderNotConfirmed, ReturnExceedsOrder, IdempotencyKeyReused];
+        let exchanging = [&adding[..], &[UnknownOrder, OrderNotConfirmed, OrderReturned]].concat();
         self.with_passes(Shop, routes!(orders::create_order), &buying)
             .guarded(Shop, routes!(orders::create_orders), &[])
             .guarded(Shop, routes!(orders::confirm), &confirming)
@@ -102,6 +105,7 @@ impl Table<'_> {
                 &[&adding[..], &not_held, &[OrderInPayment]].concat(),
             )
             .guarded(Shop, routes!(orders::take_return), &returning)
+            .guarded(Shop, routes!(orders::exchange), &exchanging)
             .with_passes(Read, routes!(orders::get_order), &[UnknownOrder, Unavailable])
             .list(routes!(orders::list_orders), &[])
     }
@@ -110,6 +114,7 @@ impl Table<'_> {
         let adjusting = [UnknownSku, InsufficientStock, StockChanged, IdempotencyKeyReused];
         self.guarded(Admin, routes!(stock::create_sku), &[UnknownSku, UnknownSale, SkuExists])
             .guarded(Admin, routes!(stock::update_sku), &[UnknownSku, UnknownSale])
+            .guarded(Admin, routes!(stock::delete_sku), &[UnknownSku, InUse])
             .guarded(Admin, routes!(stock::adjust_stock), &adjusting)
             .guarded(Admin, routes!(stock::adjust_many), &adjusting)
             .list(routes!(stock::list_adjustments), &[UnknownSku])
@@ -129,6 +134,8 @@ impl Table<'_> {
     fn sales(self) -> Self {
         self.guarded(Admin, routes!(sales::create_sale), &[SaleExists])
             .guarded(Admin, routes!(sales::update_sale), &[UnknownSale, WaitlistInUse])
+            .guarded(Admin, routes!(sales::cancel_sale), &[UnknownSale])
+            .guarded(Admin, routes!(sales::delete_sale), &[UnknownSale, InUse])
             .list(routes!(sales::list_sales), &[])
             .guarded(Read, routes!(sales::get_sale), &[UnknownSale, Unavailable])
             .list(routes!(sales::get_report), &[UnknownSale])
@@ -138,7 +145,17 @@ impl Table<'_> {
 
     fn allocations(self) -> Self {
         let allocating = [UnknownSku, InsufficientStock, AllocationExists];
+        let changing = [
+            UnknownAllocation,
+            UnknownSku,
+            InsufficientStock,
+            AllocationReleased,
+            InUse,
+            IdempotencyKeyReused,
+        ];
         self.guarded(Admin, routes!(allocations::create_allocation), &allocating)
+            .guarded(Admin, routes!(allocations::update_allocation), &changing)
+            .guarded(Admin, routes!(allocations::delete_allocation), &[UnknownAllocation, InUse])
             .guarded(Admin, routes!(allocations::release_allocation), &[UnknownAllocation])
             .list(routes!(allocations::list_allocations), &[])
             .guarded(Read, routes!(allocations::get_allocation), &[UnknownAllocation, Unavailable])
@@ -146,9 +163,14 @@ impl Table<'_> {
 
     fn waitlists(self) -> Self {
         let listed = [UnknownSale, NoWaitlist];
-        let joining =
-            [&listed[..], &LIMITS, &[UnknownSku, SaleEnded, BuyerRequired, EntryExists]].concat();
-        let changing = [&LIMITS[..], &[UnknownEntry, UnknownSku, EntryNotWaiting]].concat();
+        let joining = [
+            &listed[..],
+            &LIMITS,
+            &[UnknownSku, PartOnly, SaleEnded, SaleCancelled, BuyerRequired, EntryExists],
+        ]
+        .concat();
+        let changing =
+            [&LIMITS[..], &[UnknownEntry, UnknownSku, PartOnly, EntryNotWaiting]].concat();
         let drawing = [&listed[..], &[SaleNotStarted, SalePaused, ValueNotAwaited]].concat();
         self.with_passes(Shop, routes!(waitlists::join), &joining)
             .with_passes(Shop, routes!(waitlists::change_entry), &changing)

@@ -280,6 +280,19 @@ pub struct Return {
     reason: Option<Reason>,
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"items": [{"sku": "sneaker"}]}), json!({"buyer": "u-18"})))]
+pub struct Exchange {
+    /// All that the buyer is to have. Units that were returned earlier stay on the order.
+    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 2000)]
+    items: Option<Vec<Object<Line>>>,
+    /// The order passes to this buyer, and counts against their limit.
+    buyer: Option<Buyer>,
+    /// `false` writes off the units that come back.
+    restock: Option<bool>,
+}
+
 /// Confirm a hold
 ///
 /// Safe to repeat.
@@ -383,6 +396,32 @@ pub async fn take_return(
     reply::change(&app, sign(caller, Command::Order(id, Action::Return(asked)))).await
 }
 
+/// Give a confirmed order other lines, another buyer or both
+///
+/// All or nothing: if it is refused, the order stays as it was. It keeps its id. Added units meet the
+/// stock and the waitlist, and the limits judge the result. A sale that the order is in may have ended.
+#[utoipa::path(
+    post, path = "/orders/{id}/exchange", tag = "orders", params(("id" = OrderId, Path), IdempotencyHeader),
+    request_body = Exchange,
+    responses((status = 200, description = "The order", body = Order)),
+)]
+pub async fn exchange(
+    State(app): State<App>,
+    caller: Caller,
+    OrderPath(id): OrderPath,
+    IdempotencyHeader(key): IdempotencyHeader,
+    OptionalBody(body): OptionalBody<Exchange>,
+) -> Result<Response, Problem> {
+    let asked = domain::Exchange {
+        cart: body.items.map(|items| input::cart(items, "items")).transpose()?,
+        buyer: body.buyer,
+        restock: body.restock.unwrap_or(true),
+        key: key.map(IdempotencyKey::for_exchange),
+    };
+    let sign = if asked.restock { Caller::sign_if_admin } else { Caller::sign };
+    reply::change(&app, sign(caller, Command::Order(id, Action::Exchange(asked)))).await
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct OrderSearch {
@@ -452,7 +491,8 @@ pub async fn get_order(
 ) -> Result<Json<Order>, Problem> {
     let _turn = app.turn_to_read(&caller).await?;
     let order = app.store.order(id).await?.filter(|order| caller.may_see_order(order));
-    Ok(Json(order.ok_or(Refusal::UnknownOrder(id))?))
+    let order = order.ok_or(Refusal::UnknownOrder(id))?;
+    Ok(Json(if caller.pass.is_some() { order.for_its_buyer() } else { order }))
 }
 
 /// Find orders

@@ -1,6 +1,6 @@
 //! Sales: their rules, their public page and their report.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
     Json,
@@ -12,20 +12,23 @@ use axum::{
 use futures_util::stream;
 use rand::{Rng, TryRngCore, rngs::OsRng};
 use serde::{Deserialize, Serialize};
+use tokio::time::{sleep, timeout};
 use utoipa::{IntoParams, ToSchema};
 
 use super::reply::{self, Sale};
 use crate::{
     domain::{
-        BuyerLimit, Command, HoldSeconds, MaxOffers, Refusal, RulesPatch, SaleName, Seed, Sku,
-        Stock, Time, WaitlistPatch,
+        BuyerLimit, Command, HoldSeconds, MaxOffers, Name, Refusal, RulesPatch, SaleName,
+        SaveSeconds, Seed, Sku, Stock, Time, WaitlistPatch,
     },
     http::{
         App, Caller, Problem,
-        input::{self, JsonBody, Limit, Named, Object, Params},
+        input::{self, JsonBody, Limit, Named, Object, OptionalBody, Params},
     },
     store::{Report, ReportQuery, SaleFilter},
 };
+
+const LOOK_AGAIN: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -59,11 +62,13 @@ pub struct NewWaitlist {
     max_offers: Option<Option<MaxOffers>>,
     /// The draw waits for `POST /sales/{sale}/draw`.
     wait_for_value: Option<bool>,
+    /// How long units are saved for the first entry that they are too few for. 0 if left out.
+    save_seconds: Option<SaveSeconds>,
 }
 
 fn waitlist_patch(Object(new): Object<NewWaitlist>) -> WaitlistPatch {
-    let NewWaitlist { offer_seconds, max_offers, wait_for_value } = new;
-    WaitlistPatch { offer_seconds, max_offers, wait_for_value }
+    let NewWaitlist { offer_seconds, max_offers, wait_for_value, save_seconds } = new;
+    WaitlistPatch { offer_seconds, max_offers, wait_for_value, save_seconds }
 }
 
 fn secret_seed() -> Seed {
@@ -111,7 +116,7 @@ pub struct SalePatch {
 pub struct SaleSearch {
     /// Lists the archived sales instead.
     archived: Option<bool>,
-    /// Only those that are past their `ends_at`, or only the others.
+    /// Only those that are cancelled or past their `ends_at`, or only the others.
     ended: Option<bool>,
     /// Only sales that have this anywhere in their name, in any letter case.
     contains: Option<SaleName>,
@@ -180,6 +185,52 @@ pub async fn update_sale(
     reply::change(&app, caller.sign(Command::UpdateSale(sale, rules, secret_seed()))).await
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CallingOff {}
+
+/// Cancel a sale
+///
+/// It cannot be undone. From now on none of its units can be bought, confirmed or reacquired. Its holds
+/// are cancelled and its entries closed; with very many, some of that follows the answer. Confirmed
+/// orders stay, for the shop to refund. Safe to repeat.
+#[utoipa::path(
+    post, path = "/sales/{sale}/cancel", tag = "sales", params(("sale" = SaleName, Path)),
+    request_body = Option<CallingOff>,
+    responses((status = 200, description = "The sale", body = Sale)),
+)]
+pub async fn cancel_sale(
+    State(app): State<App>,
+    caller: Caller,
+    Named(sale): Named<SaleName>,
+    _: OptionalBody<CallingOff>,
+) -> Result<Response, Problem> {
+    let response = reply::change(&app, caller.sign(Command::CancelSale(sale.clone()))).await?;
+    let holds_are_gone = async {
+        while app.store.cancelled_with_holds().await.is_ok_and(|sales| sales.contains(&sale)) {
+            sleep(LOOK_AGAIN).await;
+        }
+    };
+    // The job goes on either way.
+    _ = timeout(app.settings.command_deadline, holds_are_gone).await;
+    Ok(response)
+}
+
+/// Delete a sale that was never used
+///
+/// No order or entry may have named it, and no SKU be in it. Its name is free again.
+#[utoipa::path(
+    delete, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)),
+    responses((status = 204, description = "It is deleted")),
+)]
+pub async fn delete_sale(
+    State(app): State<App>,
+    caller: Caller,
+    Named(sale): Named<SaleName>,
+) -> Result<Response, Problem> {
+    reply::delete(&app, caller, Name::Sale(sale)).await
+}
+
 /// Get a sale
 #[utoipa::path(
     get, path = "/sales/{sale}", tag = "sales", params(("sale" = SaleName, Path)),
@@ -223,6 +274,9 @@ pub struct SaleStock {
     now: Time,
     /// The sale has more SKUs than the 2,000 listed. `GET /skus?sale=` pages through them all.
     truncated: bool,
+    /// The earliest `more_at` of its SKUs. Left out if none has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_at: Option<Time>,
     // Stays last: `with_skus` fills it in.
     skus: Vec<Stock>,
 }
@@ -250,10 +304,15 @@ pub async fn get_sale_stock(
     let found = app.cache.page(&sale).await?;
     let (page, rules) = found.ok_or_else(|| Refusal::UnknownSale(sale.clone()))?;
     let now = app.store.now();
-    let truncated = page.truncated;
-    let own =
-        SaleStock { sale: Sale { sale: sale.clone(), rules }, now, truncated, skus: Vec::new() };
-    let pieces = own.with_skus(page.skus_json(&rules, now));
+    let lists = app.cache.claims(page.lists_to_ask(&sale, &rules, now), now).await?;
+    let own = SaleStock {
+        sale: Sale { sale: sale.clone(), rules },
+        now,
+        truncated: page.truncated,
+        more_at: page.more_at.filter(|_| !rules.has_ended(now)),
+        skus: Vec::new(),
+    };
+    let pieces = own.with_skus(page.skus_json(&rules, now, lists));
 
     let bytes = pieces.iter().map(Bytes::len).sum();
     app.pacers().note_page(sale, bytes);

@@ -1,6 +1,6 @@
 //! SKUs, changes to their supply, and the public count that a product page polls.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use axum::{
     Json,
@@ -14,9 +14,9 @@ use utoipa::{IntoParams, ToSchema};
 use super::reply;
 use crate::{
     domain::{
-        Adjustment, Adjustments, Amount, Command, CountsAs, Definition, Delta, IdempotencyKey,
-        Listing, Part, Reason, Refusal, Reply, SaleName, Segments, Sku, SkuChanges, SkuTerms,
-        Stock, Units,
+        Adjustment, Adjustments, Amount, Claimed, Command, CountsAs, Definition, Delta,
+        IdempotencyKey, Listing, Name, Part, Reason, Refusal, Reply, SaleName, Segments, Sku,
+        SkuChanges, SkuTerms, Stock, Units,
     },
     http::{
         App, Caller, Code, Problem,
@@ -45,6 +45,8 @@ pub struct NewSku {
     uses: Option<Vec<Object<Line>>>,
     /// What a unit counts against its sale's limits. 1 if left out. It cannot be changed.
     counts_as: Option<CountsAs>,
+    /// Bundles may use it and allocations list it, but it cannot be ordered.
+    part_only: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -57,6 +59,8 @@ pub struct SkuPatch {
     segments: Option<Segments>,
     /// It cannot be bought, and the public routes do not know it. It can be undone.
     archived: Option<bool>,
+    /// Bundles may use it and allocations list it, but it cannot be ordered.
+    part_only: Option<bool>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -109,6 +113,7 @@ pub async fn create_sku(
         segments: new.segments.unwrap_or(Segments::MIN),
         uses: parts(new.uses.unwrap_or_default())?,
         counts_as: new.counts_as.map_or(1, CountsAs::get),
+        part_only: new.part_only.unwrap_or(false),
     };
     if definition.stock.is_none() && definition.uses.is_empty() {
         return Err(Problem::invalid("`stock` is required, unless the SKU `uses` others"));
@@ -140,13 +145,26 @@ pub async fn update_sku(
     State(app): State<App>,
     caller: Caller,
     Named(sku): Named<Sku>,
-    JsonBody(SkuPatch { sale, segments, archived }): JsonBody<SkuPatch>,
+    JsonBody(SkuPatch { sale, segments, archived, part_only }): JsonBody<SkuPatch>,
 ) -> Result<Response, Problem> {
-    reply::change(
-        &app,
-        caller.sign(Command::UpdateSku(sku, SkuChanges { sale, segments, archived })),
-    )
-    .await
+    let changes = SkuChanges { sale, segments, archived, part_only };
+    reply::change(&app, caller.sign(Command::UpdateSku(sku, changes))).await
+}
+
+/// Delete a SKU that was never used
+///
+/// No order or entry may have named it, no bundle use it and no allocation list it. Its stock and its
+/// adjustments go with it, and its name is free again.
+#[utoipa::path(
+    delete, path = "/skus/{sku}", tag = "skus", params(("sku" = Sku, Path)),
+    responses((status = 204, description = "It is deleted")),
+)]
+pub async fn delete_sku(
+    State(app): State<App>,
+    caller: Caller,
+    Named(sku): Named<Sku>,
+) -> Result<Response, Problem> {
+    reply::delete(&app, caller, Name::Sku(sku)).await
 }
 
 /// Get a SKU
@@ -369,9 +387,21 @@ pub async fn get_stock(
     if fresh == Some(true) {
         app.access.admit(request.headers(), Audience::keys(Role::Read))?;
         // Unboxed, the query's kilobytes would be part of every cached read's future.
-        let stock = Json(Box::pin(app.store.stock(&sku)).await?.ok_or_else(unknown)?);
+        let stock = Json(Box::pin(fresh_stock(&app, &sku)).await?.ok_or_else(unknown)?);
         return Ok(([(header::CACHE_CONTROL, "no-store")], stock).into_response());
     }
     let (row, rules) = app.cache.stock(&sku).await?.ok_or_else(unknown)?;
-    Ok(Json(row.public(&rules, app.store.now()).ok_or_else(unknown)?).into_response())
+    let stock = app.cache.public_stock(&row, &rules, app.store.now()).await?;
+    Ok(Json(stock.ok_or_else(unknown)?).into_response())
+}
+
+async fn fresh_stock(app: &App, sku: &Sku) -> Result<Option<Stock>, Problem> {
+    let Some((counts, rules)) = app.store.stock(sku).await? else { return Ok(None) };
+    let now = app.store.now();
+    let mut lists = Vec::new();
+    for sale in counts.lists_to_ask(&rules, now) {
+        lists.push(Arc::new(app.store.claimed(sale).await?));
+    }
+    lists.retain(|list| list.holds_at(now));
+    Ok(counts.public(&rules, now).map(|stock| Claimed::mark(stock, &counts, &lists)))
 }

@@ -8,12 +8,12 @@ use uuid::Uuid;
 use super::reply;
 use crate::{
     domain::{
-        self, Buyer, Command, Draw, Entry, EntryChanges, EntryId, EntryStatus, PublicValue,
-        Quantity, Reference, Refusal, SaleName, Sku, Step, Stock, Time,
+        self, Buyer, Choices, Command, Draw, Entry, EntryChanges, EntryId, EntryStatus,
+        PublicValue, Quantity, Reference, Refusal, SaleName, Sku, Step, Stock, Time, Weight,
     },
     http::{
         App, Caller, Code, Problem,
-        input::{self, EntryPath, JsonBody, Limit, Named, OptionalBody, Params},
+        input::{self, EntryPath, JsonBody, Limit, Line, Named, Object, OptionalBody, Params},
     },
     store::EntryFilter,
 };
@@ -21,18 +21,24 @@ use crate::{
 const SOONEST_POLL_MS: i64 = 1000;
 const LATEST_POLL_MS: i64 = 30_000;
 const MS_PER_POSITION: i64 = 10;
-/// An id, its quotes and a comma.
-const BYTES_PER_ENTRY: usize = 39;
+/// An id in quotes and a weight, each with a comma.
+const BYTES_PER_ENTRY: usize = 41;
 
+/// Either `sku`, with an optional `quantity`, or `choices`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"buyer": "u-17", "sku": "sneaker"})))]
 pub struct NewEntry {
     /// Required with a key. A pass names its own.
     buyer: Option<Buyer>,
-    sku: Sku,
+    sku: Option<Sku>,
     /// 1 if left out.
     quantity: Option<Quantity>,
+    /// Best first. The entry has one place, and is offered the first that fits.
+    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 8)]
+    choices: Option<Vec<Object<Line>>>,
+    /// Its chances in the draw. 1 if left out, and a pass names its own. It cannot be changed.
+    weight: Option<Weight>,
     /// Its offer gets it too.
     reference: Option<Reference>,
 }
@@ -42,8 +48,24 @@ pub struct NewEntry {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"sku": "sneaker"})))]
 pub struct EntryPatch {
+    /// It becomes the only choice.
     sku: Option<Sku>,
     quantity: Option<Quantity>,
+    /// In place of `sku` and `quantity`.
+    #[schema(value_type = Option<Vec<Line>>, min_items = 1, max_items = 8)]
+    choices: Option<Vec<Object<Line>>>,
+}
+
+fn wanted(
+    sku: Option<Sku>,
+    quantity: Option<Quantity>,
+    choices: Option<Vec<Object<Line>>>,
+) -> Result<EntryChanges, Problem> {
+    match (sku, quantity, choices) {
+        (sku, quantity, None) => Ok(EntryChanges::Single { sku, quantity }),
+        (None, None, Some(choices)) => input::choices(choices).map(EntryChanges::Choices),
+        _ => Err(Problem::invalid("`choices` cannot be sent with `sku` or `quantity`")),
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -85,14 +107,24 @@ pub async fn join(
     State(app): State<App>,
     caller: Caller,
     Named(sale): Named<SaleName>,
-    JsonBody(NewEntry { buyer, sku, quantity, reference }): JsonBody<NewEntry>,
+    JsonBody(new): JsonBody<NewEntry>,
 ) -> Result<Response, Problem> {
-    let buyer = caller.pass.as_ref().map(|pass| pass.buyer.clone()).or(buyer);
+    let choices = match wanted(new.sku, new.quantity, new.choices)? {
+        EntryChanges::Choices(choices) => choices,
+        EntryChanges::Single { sku, quantity } => Choices::single(
+            sku.ok_or_else(|| Problem::invalid("`sku` or `choices` is required"))?,
+            quantity.unwrap_or(Quantity::MIN),
+        ),
+    };
+    let (buyer, weight) = match &caller.pass {
+        Some(pass) => (Some(pass.buyer.clone()), pass.weight),
+        None => (new.buyer, new.weight),
+    };
     let buyer =
         buyer.ok_or_else(|| Problem::new(Code::BuyerRequired, "an entry needs a `buyer`"))?;
     let id = EntryId(Uuid::new_v4());
-    let quantity = quantity.unwrap_or(Quantity::MIN);
-    let entry = domain::NewEntry { id, sale, buyer, sku, quantity, reference };
+    let weight = weight.unwrap_or(Weight::MIN);
+    let entry = domain::NewEntry { id, sale, buyer, choices, weight, reference: new.reference };
     reply::create(&app, caller.confine(Command::Join(entry))).await
 }
 
@@ -107,13 +139,10 @@ pub async fn change_entry(
     State(app): State<App>,
     caller: Caller,
     EntryPath(id): EntryPath,
-    JsonBody(EntryPatch { sku, quantity }): JsonBody<EntryPatch>,
+    JsonBody(EntryPatch { sku, quantity, choices }): JsonBody<EntryPatch>,
 ) -> Result<Response, Problem> {
-    reply::change(
-        &app,
-        caller.sign_if_admin(Command::ChangeEntry(id, EntryChanges { sku, quantity })),
-    )
-    .await
+    let changes = wanted(sku, quantity, choices)?;
+    reply::change(&app, caller.sign_if_admin(Command::ChangeEntry(id, changes))).await
 }
 
 /// Leave a waitlist
@@ -185,7 +214,7 @@ pub async fn list_entries(
 #[derive(Serialize, ToSchema)]
 pub struct Standing {
     status: EntryStatus,
-    /// From 1, among those who wait for this SKU. It may be too high, but never too low. Null before
+    /// From 1, among those who have this SKU as a choice. It may be too high, but never too low. Null before
     /// the draw, and unless the entry is waiting.
     #[schema(required)]
     position: Option<i64>,
@@ -193,6 +222,9 @@ pub struct Standing {
     /// What can be bought, so 0 if it is archived.
     stock: i64,
     state: domain::State,
+    /// As in the SKU's stock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_at: Option<Time>,
     /// The end of an open offer.
     #[schema(required)]
     expires_at: Option<Time>,
@@ -230,10 +262,10 @@ pub async fn get_standing(
         _ => LATEST_POLL_MS,
     };
     let poll_after_ms = pause.clamp(SOONEST_POLL_MS, LATEST_POLL_MS);
-    let Stock { sku, state, .. } = counts.stock(&rules, now);
+    let Stock { sku, state, more_at, .. } = counts.stock(&rules, now);
     let stock = counts.public(&rules, now).map_or(0, |shown| shown.stock);
     let expires_at = entry.expires_at;
-    Ok(Json(Standing { status, position, sku, stock, state, expires_at, poll_after_ms }))
+    Ok(Json(Standing { status, position, sku, stock, state, more_at, expires_at, poll_after_ms }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -259,14 +291,16 @@ pub struct DrawPage {
     draw: Draw,
     /// In drawn order. Empty before the draw.
     entries: Vec<EntryId>,
+    /// One for each of `entries`.
+    weights: Vec<Weight>,
     #[schema(required)]
     next: Option<EntryId>,
 }
 
 /// Get a sale's draw
 ///
-/// The entries made before the opening come in the ascending order of the SHA-256 of
-/// `SEED:PUBLIC_VALUE:ENTRY_ID`.
+/// The entries made before the opening come in the ascending order of their tickets. A ticket is the lowest
+/// SHA-256 among `SEED:PUBLIC_VALUE:ENTRY_ID` and `SEED:PUBLIC_VALUE:ENTRY_ID:N`, for N from 2 to the weight.
 #[utoipa::path(
     get, path = "/sales/{sale}/draw", tag = "waitlists", params(("sale" = SaleName, Path), DrawPosition),
     responses((status = 200, description = "The draw, and a page of its entries", body = DrawPage)),
@@ -285,8 +319,9 @@ pub async fn get_draw(
         app.pacers().draws.wait(limit.0.min(entrants as usize) * BYTES_PER_ENTRY).await?;
         entries = app.store.drawn_entries(&sale, after, limit.0 + 1).await?;
     }
-    let next = limit.cut(&mut entries).copied();
-    Ok(Json(DrawPage { draw, entries, next }))
+    let next = limit.cut(&mut entries).map(|(id, _)| *id);
+    let (entries, weights) = entries.into_iter().unzip();
+    Ok(Json(DrawPage { draw, entries, weights, next }))
 }
 
 /// Give a draw its public value

@@ -4,8 +4,8 @@ use super::Writer;
 use crate::{
     domain::Writes,
     store::{
-        Error, adjustments, allocations, buyers, entries, events, orders, receipts, routines,
-        sale_counts, sales, skus,
+        Error, adjustments, allocations, buyers, deletion, entries, events, orders, places,
+        receipts, routines, sale_counts, sales, skus,
         statement::{SqlFile, Statement},
         stock,
     },
@@ -14,7 +14,7 @@ use crate::{
 const SQL: SqlFile = SqlFile(include_str!("commit.sql"));
 
 /// Each binds its own table's rows.
-const TABLES: [fn(Statement, &Writes) -> Statement; 11] = [
+const TABLES: [fn(Statement, &Writes) -> Statement; 13] = [
     sales::bind_writes,
     allocations::bind_writes,
     skus::bind_writes,
@@ -25,6 +25,8 @@ const TABLES: [fn(Statement, &Writes) -> Statement; 11] = [
     adjustments::bind_writes,
     receipts::bind_writes,
     entries::bind_writes,
+    places::bind_writes,
+    deletion::bind_writes,
     events::bind_writes,
 ];
 

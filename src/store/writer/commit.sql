@@ -48,4 +48,7 @@ SELECT check_routines($routines_digest),
        insert_receipts($receipts),
        update_entries($changed_entries),
        insert_entries($new_entries),
+       delete_places($left_places),
+       insert_places($new_places),
+       delete_name($deleted_kind, $deleted_name),
        insert_events($event_kinds, $event_orders, $event_details, $loaded_at)

@@ -6,13 +6,18 @@ use sqlx::types::Json;
 
 use super::Writer;
 use crate::{
-    domain::{Digest, Entry, EntryId, Found, OrderId, Resource, Scope, Snapshot, Time, TooWide},
+    domain::{
+        Claimed, Digest, EntryId, Found, OrderId, Resource, SaleName, Scope, Snapshot, Time,
+        TooWide, Use,
+    },
     store::{
-        Error,
+        Error, Store,
         allocations::AllocationRow,
         buyers::TotalRow,
-        entries,
+        deletion,
+        entries::{self, EntryRow},
         orders::{LapsedHolds, OrderRow},
+        pools::FILL,
         receipts::ReceiptRow,
         sales::SaleRow,
         skus::SkuRow,
@@ -22,21 +27,29 @@ use crate::{
 };
 
 const SQL: SqlFile = SqlFile(include_str!("load.sql"));
+const LOAD: &str = "flashstock:load";
 
 impl Writer {
     pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
         let expected = self.connection.expected_time();
-        let mut rows = self.read(|| query(&scope)).await?;
+        let mut rows = self.read(|| query(&scope, LOAD)).await?;
         if self.connection.mend_clock(expected, rows.at).await? {
-            rows = self.read(|| query(&scope)).await?;
+            rows = self.read(|| query(&scope, LOAD)).await?;
         }
-        let now = rows.at;
-        let found = rows.found(&scope);
-        Ok(Snapshot::new(scope, now, found))
+        Ok(rows.snapshot(scope))
     }
 }
 
-fn query(scope: &Scope) -> Query<'static, LoadedRows> {
+impl Store {
+    /// It loads what a purchase would, so that the same rule judges it.
+    pub async fn claimed(&self, sale: &SaleName) -> Result<Claimed, Error> {
+        let scope = Claimed::scope(sale);
+        let rows = self.public.one(query(&scope, FILL)).await?;
+        Ok(Claimed::of(sale, &rows.snapshot(scope)))
+    }
+}
+
+fn query(scope: &Scope, label: &'static str) -> Query<'static, LoadedRows> {
     let mut lapsed_skus = Vec::new();
     let mut lapsed_sales = Vec::new();
     let mut lapsed_buyers = Vec::new();
@@ -51,7 +64,7 @@ fn query(scope: &Scope) -> Query<'static, LoadedRows> {
     }
     let load = SQL
         .statement("load")
-        .labelled("flashstock:load")
+        .labelled(label)
         .bind_rows("skus", &scope.skus)
         .bind("sales", Vec::from_iter(&scope.sales))
         .bind_rows("allocations", &scope.allocations)
@@ -65,7 +78,7 @@ fn query(scope: &Scope) -> Query<'static, LoadedRows> {
         .bind("lapsed_sales", lapsed_sales)
         .bind("lapsed_buyers", lapsed_buyers)
         .bind("max_lapsed", (!scope.lapsed.is_empty()).then_some(Scope::MAX_LAPSED as i32));
-    entries::bind_reads(load, scope).prepared()
+    deletion::bind_reads(entries::bind_reads(load, scope), scope).prepared()
 }
 
 #[derive(sqlx::FromRow)]
@@ -83,15 +96,17 @@ struct LoadedRows {
     wide_lines: Option<Vec<i32>>,
     receipts: Option<Vec<ReceiptRow>>,
     totals: Option<Vec<TotalRow>>,
-    entries: Option<Vec<Entry>>,
+    entries: Option<Vec<EntryRow>>,
     /// A list for each of the scope's picks.
     picked: Option<Json<Vec<Vec<EntryId>>>>,
+    /// One for each of the scope's.
+    uses: Option<Json<Vec<Option<Use>>>>,
     any_lapsed: bool,
     lapsed: Option<Json<Vec<LapsedHolds>>>,
 }
 
 impl LoadedRows {
-    fn found(self, scope: &Scope) -> Found {
+    fn snapshot(self, scope: Scope) -> Snapshot {
         let mut products: HashMap<_, _> = all(self.skus).map(SkuRow::named).collect();
         for (sku, segment) in self.stock.rows() {
             if let Some(product) = products.get_mut(sku) {
@@ -102,7 +117,9 @@ impl LoadedRows {
         let too_wide = wide.map(|((id, key), lines)| TooWide { id, key, lines: lines as usize });
         let Json(picked) = self.picked.unwrap_or_default();
         let Json(lapsed) = self.lapsed.unwrap_or_default();
-        Found {
+        let Json(uses) = self.uses.unwrap_or_default();
+        let uses = scope.uses.iter().zip(uses).filter_map(|(name, by)| Some((name.clone(), by?)));
+        let found = Found {
             products: products.into_iter().collect(),
             sales: all(self.sales).map(SaleRow::named).collect(),
             allocations: all(self.allocations).map(Into::into).collect(),
@@ -110,11 +127,13 @@ impl LoadedRows {
             too_wide: too_wide.collect(),
             receipts: all(self.receipts).map(|row| (row.key, row.fingerprint)).collect(),
             totals: all(self.totals).map(|row| ((row.sale, row.buyer), row.units)).collect(),
-            entries: all(self.entries).collect(),
+            entries: all(self.entries).map(Into::into).collect(),
             picks: scope.picks.iter().cloned().zip(picked).collect(),
             lapsed: lapsed.into_iter().map(LapsedHolds::named).collect(),
             any_lapsed: self.any_lapsed,
-        }
+            uses: uses.collect(),
+        };
+        Snapshot::new(scope, self.at, found)
     }
 }
 

@@ -5,9 +5,11 @@
 -- inner function called only once.
 SELECT at, skus, (segments).*, (found).*, entry_rows AS entries, picked,
        read_sales($sales || sale_names, skus) AS sales,
-       read_allocations($allocations) AS allocations,
+       read_allocations($allocations)
+           || due_allocations(CASE WHEN 0 < ANY ((segments).allocated) THEN $skus || sku_names END, at) AS allocations,
        read_receipts($receipts) AS receipts,
        read_totals($total_sales, $total_buyers) || totals AS totals,
+       read_uses($use_kinds, $use_names) AS uses,
        any_lapsed(at),
        read_lapsed($lapsed_skus, $lapsed_sales, $lapsed_buyers, at, $max_lapsed) AS lapsed
 FROM (

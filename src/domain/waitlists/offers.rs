@@ -1,0 +1,54 @@
+//! Offering units to the entries whose turn it is.
+
+use std::sync::Arc;
+
+use super::{
+    fitting,
+    recording::list_of,
+    saving::{self, Savers},
+};
+use crate::domain::{
+    Cart, Choice, Draft, Entry, HoldSeconds, Purchase, Quantity, SaleName, Stop, orders::buy,
+};
+
+/// `turns` are in the list's order. One whose units an earlier entry has taken keeps its place.
+pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<(), Stop> {
+    let mut savers = Savers::default();
+    for entry in turns {
+        let (rules, list) = list_of(draft, sale)?;
+        // The search has passed over those behind a save, so the next step must go on from here.
+        if list.room(&rules) == 0 || savers.drop_void(draft, sale, Some(entry.rank))? {
+            return Ok(());
+        }
+        let wishes = fitting::wishes(draft, entry)?;
+        if let Some(wish) = wishes.iter().find(|wish| savers.leave_room_for(wish)) {
+            offer(draft, entry, wish.choice)?;
+            continue;
+        }
+        for save in savers.note(draft, entry, &wishes)? {
+            saving::start(draft, entry, save)?;
+        }
+    }
+    // With nothing to do, the search has reached the end of the list.
+    if draft.change.rows.is_empty() {
+        savers.drop_void(draft, sale, None)?;
+    }
+    Ok(())
+}
+
+fn offer(draft: &mut Draft, entry: &Entry, choice: &Choice) -> Result<(), Stop> {
+    let (rules, _) = list_of(draft, &entry.sale)?;
+    let purchase = Purchase {
+        cart: Cart::single(choice.sku.clone(), Quantity(choice.quantity)),
+        buyer: entry.buyer.clone(),
+        reference: entry.reference.clone(),
+        hold: rules.waitlist.map(|list| HoldSeconds(list.offer_seconds)),
+        presale: false,
+        allocation: None,
+        key: None,
+    };
+    let hold = buy::new_order(draft, &purchase, Some(entry.id))?;
+    // The entry follows its order, and so becomes `offered`.
+    buy::place(draft, hold)?;
+    Ok(())
+}

@@ -36,6 +36,7 @@ pub fn ask(command: &Command) -> Ask {
                     Act::Return { lines: it.cart.as_ref().map(cart), write_off: !it.restock }
                 }
                 Action::Expire => Act::Expire,
+                Action::Exchange(_) => unreachable!("not generated"),
             },
         ),
         // The generator imports only SKUs that exist.
@@ -46,7 +47,7 @@ pub fn ask(command: &Command) -> Ask {
         },
         Command::CreateSku(sku, definition) => Ask::SetSku(name(sku), parts(&definition.uses)),
         Command::UpdateSku(sku, _) => Ask::SetSku(name(sku), Vec::new()),
-        Command::Allocate(allocation, lines) => Ask::Allocate(name(allocation), cart(lines)),
+        Command::Allocate(allocation, lines, _) => Ask::Allocate(name(allocation), cart(lines)),
         Command::Release(allocation) => Ask::Release(name(allocation)),
         Command::CreateSale(sale, ..) | Command::UpdateSale(sale, ..) | Command::Seal(sale) => {
             Ask::SetSale(name(sale))
@@ -54,16 +55,17 @@ pub fn ask(command: &Command) -> Ask {
         Command::Join(new) => Ask::Join {
             sale: name(&new.sale),
             buyer: name(&new.buyer),
-            line: (name(&new.sku), new.quantity.get()),
+            line: (name(&new.choices.best().sku), new.choices.best().quantity),
             reference: label(&new.reference),
         },
-        Command::ChangeEntry(id, new) => {
-            Ask::ChangeEntry(name(id), new.sku.as_ref().map(name), new.quantity.map(|it| it.get()))
+        Command::ChangeEntry(id, domain::EntryChanges::Single { sku, quantity }) => {
+            Ask::ChangeEntry(name(id), sku.as_ref().map(name), quantity.map(|it| it.get()))
         }
         Command::Leave(id) => Ask::Leave(name(id)),
         Command::GiveValue(..) => Ask::GiveValue,
         Command::Advance(..) => Ask::Step,
         Command::Signed(_, command) | Command::ByPass { command, .. } => ask(command),
+        _ => unreachable!("not generated"),
     }
 }
 
@@ -95,7 +97,7 @@ pub fn outcome(answer: &Answer) -> Outcome {
             Outcome::Sku { sku: name(&listing.sku), listed }
         }
         Ok(Reply::Sale(sale, it)) => Outcome::Sale(name(sale), rules(it)),
-        Ok(Reply::Allocation(it)) => Outcome::Allocation {
+        Ok(Reply::Allocation { allocation: it, .. }) => Outcome::Allocation {
             name: name(&it.allocation),
             remaining: remaining(it),
             is_open: it.released_at.is_none(),
@@ -104,6 +106,7 @@ pub fn outcome(answer: &Answer) -> Outcome {
         Ok(Reply::Draw(draw)) => {
             Outcome::Draw { sale: name(&draw.sale), is_drawn: draw.seed.is_some() }
         }
+        Ok(Reply::Deleted) => unreachable!("not generated"),
         Err(Failure::Refused(refusal)) => Outcome::Refused(why(refusal)),
         Err(Failure::Overloaded | Failure::Unavailable) => Outcome::TurnedAway,
         Err(Failure::OutcomeUnknown(_)) => Outcome::Unknown,
@@ -253,7 +256,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
             lines: items(&order.items),
             write_off: reason.as_deref() == Some(DAMAGED),
         },
-        Event::AllocationCreated { allocation, items: set_aside } => {
+        Event::AllocationCreated { allocation, items: set_aside, .. } => {
             Change::Allocated(name(allocation), items(set_aside))
         }
         Event::AllocationReleased { allocation, .. } => Change::Released(name(allocation)),
@@ -280,6 +283,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
             seed: serde_json::json!(draw.seed).as_str()?.into(),
             public_value: label(&draw.public_value),
         },
+        _ => unreachable!("not generated"),
     })
 }
 

@@ -49,6 +49,7 @@ pub fn opening() -> [Vec<Command>; 4] {
             segments: Segments(segments),
             uses: uses.iter().map(part).collect(),
             counts_as: if sku == "pair" { 2 } else { 1 },
+            part_only: false,
         };
         Command::CreateSku(sku.parse().unwrap(), definition)
     };
@@ -62,7 +63,11 @@ pub fn opening() -> [Vec<Command>; 4] {
         sku("pair", None, true, 2, &[("c", 2)]),
     ];
     let press = ["pair", "a"].map(|sku| (sku.parse().unwrap(), Quantity(2)));
-    let press = Command::Allocate("press".parse().unwrap(), Cart::new(press.into()).unwrap());
+    let press = Command::Allocate(
+        "press".parse().unwrap(),
+        Cart::new(press.into()).unwrap(),
+        Wave::default(),
+    );
     [vec![Command::CreateSale(sale.clone(), rules, seed())], plain, bundles, vec![press]]
 }
 
@@ -125,10 +130,13 @@ fn administration() -> impl Strategy<Value = Command> {
             segments,
             uses: Vec::from_iter(part),
             counts_as,
+            part_only: false,
         })
         .boxed();
-    let changes = (option::of(option::of(name(&SALES))), option::of(segments()), archived())
-        .prop_map(|(sale, segments, archived)| SkuChanges { sale, segments, archived });
+    let changes =
+        (option::of(option::of(name(&SALES))), option::of(segments()), archived()).prop_map(
+            |(sale, segments, archived)| SkuChanges { sale, segments, archived, part_only: None },
+        );
     prop_oneof![
         7 => adjustments(2).prop_map(Command::Adjust),
         2 => (definition.clone(), adjustments(1)).prop_map(|(new, it)| Command::CreateOrAdjust(new, it)),
@@ -136,7 +144,7 @@ fn administration() -> impl Strategy<Value = Command> {
         2 => (name(&SKUS), changes).prop_map(|(sku, changes)| Command::UpdateSku(sku, changes)),
         2 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::CreateSale(sale, rules, seed())),
         4 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules, seed())),
-        2 => (name(&ALLOCATIONS), cart()).prop_map(|(name, cart)| Command::Allocate(name, cart)),
+        2 => (name(&ALLOCATIONS), cart()).prop_map(|(name, cart)| Command::Allocate(name, cart, Wave::default())),
         1 => name(&ALLOCATIONS).prop_map(Command::Release),
     ]
 }

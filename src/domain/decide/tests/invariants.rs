@@ -25,12 +25,7 @@ impl Tables {
         for (sku, product) in &self.products {
             let held = units(sku, &|order| order.status == Status::Held);
             let sold = units(sku, &|order| order.status == Status::Confirmed);
-            let allocated = self
-                .allocations
-                .values()
-                .filter_map(|it| it.item(sku))
-                .map(|it| it.remaining)
-                .sum();
+            let allocated = self.allocations.values().map(|it| it.remaining(sku)).sum();
             let supplied = self.ledger.get(sku).copied();
             let stock = supplied.map_or(0, |supplied| supplied - held - sold - allocated);
             let shortfall = self.deferred.get(sku).copied().unwrap_or(0);

@@ -100,8 +100,11 @@ impl Generator {
         ];
         commands.extend(skus.map(|(sku, definition)| Command::CreateSku(text(sku), definition)));
         let set_aside = [large, family].map(|sku| (text(sku), self.number(1, 3)));
-        commands
-            .push(Command::Allocate(text(ALLOCATIONS[0]), Cart::new(set_aside.into()).unwrap()));
+        commands.push(Command::Allocate(
+            text(ALLOCATIONS[0]),
+            Cart::new(set_aside.into()).unwrap(),
+            Wave::default(),
+        ));
         commands
     }
 
@@ -172,7 +175,7 @@ impl Generator {
     }
 
     fn allocate(&mut self) -> Vec<Vec<Command>> {
-        one(Command::Allocate(self.pick(&ALLOCATIONS), self.cart()))
+        one(Command::Allocate(self.pick(&ALLOCATIONS), self.cart(), Wave::default()))
     }
 
     fn release(&mut self) -> Vec<Vec<Command>> {
@@ -189,7 +192,10 @@ impl Generator {
         let sale = self.chance(0.5).then(|| self.sale());
         let segments = self.chance(0.7).then(|| self.segments());
         let archived = Some(self.chance(0.15));
-        one(Command::UpdateSku(self.sku(), SkuChanges { sale, segments, archived }))
+        one(Command::UpdateSku(
+            self.sku(),
+            SkuChanges { sale, segments, archived, part_only: None },
+        ))
     }
 
     fn create_sale(&mut self) -> Vec<Vec<Command>> {
@@ -212,7 +218,14 @@ impl Generator {
     fn definition(&mut self, sale: Option<&str>) -> Definition {
         let most = if self.has_waitlists { 5 } else { 24 };
         let (stock, segments) = (Some(self.number(0, most)), self.segments());
-        Definition { stock, sale: sale.map(text), segments, uses: Vec::new(), counts_as: 1 }
+        Definition {
+            stock,
+            sale: sale.map(text),
+            segments,
+            uses: Vec::new(),
+            counts_as: 1,
+            part_only: false,
+        }
     }
 
     fn cart(&mut self) -> Cart {

@@ -33,12 +33,13 @@ impl Generator {
             false => (SALES[1], vec![mug, kit]),
         };
         let buyer: Buyer = self.pick(&BUYERS);
+        let sku = if self.chance(0.9) { self.pick(&skus) } else { self.sku() };
         let join = Command::Join(NewEntry {
             id: EntryId(Uuid::from_u128(self.random.random())),
             sale: text(sale),
             buyer: buyer.clone(),
-            sku: if self.chance(0.9) { self.pick(&skus) } else { self.sku() },
-            quantity: self.quantity(),
+            choices: Choices::single(sku, self.quantity()),
+            weight: Weight::MIN,
             reference: Some(self.label()),
         });
         one(if self.chance(0.2) { self.by_pass(buyer, join) } else { join })
@@ -47,7 +48,7 @@ impl Generator {
     fn change_entry(&mut self) -> Vec<Vec<Command>> {
         let sku = self.chance(0.7).then(|| self.sku());
         let quantity = self.chance(0.5).then(|| self.quantity());
-        one(Command::ChangeEntry(self.entry(), EntryChanges { sku, quantity }))
+        one(Command::ChangeEntry(self.entry(), EntryChanges::Single { sku, quantity }))
     }
 
     fn leave(&mut self) -> Vec<Vec<Command>> {
@@ -75,6 +76,7 @@ impl Generator {
             offer_seconds: HoldSeconds::MIN,
             max_offers: Some(self.chance(0.4).then(|| self.number(1, 2))),
             wait_for_value: Some(self.chance(0.3)),
+            save_seconds: None,
         }
     }
 

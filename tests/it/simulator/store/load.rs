@@ -51,6 +51,7 @@ impl Store {
             picks: picks.into_iter().map(ids).collect(),
             lapsed: found(&scope.lapsed, |resource| self.read_lapsed(resource, now)),
             any_lapsed: self.lapsed(now).next().is_some(),
+            uses: Vec::new(),
         };
         match self.bug {
             Some(Bug::NoSeal) => {

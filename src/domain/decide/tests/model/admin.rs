@@ -8,7 +8,7 @@ impl Model {
         match command {
             Command::CreateSku(sku, new) => {
                 refuse_if(self.skus.contains_key(sku), "SkuExists")?;
-                let Definition { stock, sale, segments, uses, counts_as } = new.clone();
+                let Definition { stock, sale, segments, uses, counts_as, .. } = new.clone();
                 let supplied = stock.map(Units::get);
                 let segments = segments.get();
                 let stocked = Stocked {
@@ -29,7 +29,7 @@ impl Model {
                 let archived = changes.archived.unwrap_or(old.archived);
                 self.store(sku, Stocked { sale, segments, archived, ..old }, SkuUpdated)
             }
-            Command::Allocate(name, cart) => {
+            Command::Allocate(name, cart, _) => {
                 refuse_if(self.allocations.contains_key(name), "AllocationExists")?;
                 refuse_if(cart.skus().any(|sku| !self.skus.contains_key(sku)), "UnknownSku")?;
                 let units = self.reach(cart.lines().iter().map(|(sku, units)| (sku, *units)));

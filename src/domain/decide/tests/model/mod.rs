@@ -35,8 +35,8 @@ impl Seen {
                 Seen::Adjusted(listings.iter().map(Seen::listed).collect(), *replayed)
             }
             Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
-            Ok(Reply::Allocation(_)) => Seen::Allocation,
-            Ok(Reply::Entry { .. } | Reply::Draw(_)) => {
+            Ok(Reply::Allocation { .. }) => Seen::Allocation,
+            Ok(Reply::Entry { .. } | Reply::Draw(_) | Reply::Deleted) => {
                 unreachable!("the simulator has the waitlists")
             }
             Err(refusal) => Seen::Refused(

@@ -95,7 +95,7 @@ impl Model {
                 self.check_fits(&order.items, &[], &order.asked)?;
                 self.set(at, Confirmed, None, OrderConfirmed);
             }
-            (_, Action::Return(_)) => Err("OrderNotConfirmed")?,
+            (_, Action::Return(_) | Action::Exchange(_)) => Err("OrderNotConfirmed")?,
             (_, Action::Expire)
             | (Confirmed, Action::Confirm { .. })
             | (Cancelled | Expired, Action::Cancel { .. }) => {}

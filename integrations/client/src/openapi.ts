@@ -40,7 +40,7 @@ export interface paths {
         put?: never;
         /**
          * Set units aside
-         * @description They leave `stock` and count as `held`, with no expiry. Only orders that name the allocation get them.
+         * @description They leave `stock` and count as `held` until it is released. Only orders that name the allocation get them.
          *
          *     Needs a key with the admin role.
          */
@@ -65,10 +65,22 @@ export interface paths {
         get: operations["get_allocation"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete an allocation that no order has named
+         * @description Its units go on sale, and its name is free again.
+         *
+         *     Needs a key with the admin role.
+         */
+        delete: operations["delete_allocation"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Resize an allocation, or change the time of its release
+         * @description All or nothing. It takes from the stock, or gives back to it.
+         *
+         *     Needs a key with the admin role.
+         */
+        patch: operations["update_allocation"];
         trace?: never;
     };
     "/allocations/{allocation}/release": {
@@ -571,6 +583,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/orders/{id}/exchange": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a confirmed order other lines, another buyer or both
+         * @description All or nothing: if it is refused, the order stays as it was. It keeps its id. Added units meet the
+         *     stock and the waitlist, and the limits judge the result. A sale that the order is in may have ended.
+         *
+         *     Needs a key with the shop role.
+         */
+        post: operations["exchange"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/orders/{id}/extend": {
         parameters: {
             query?: never;
@@ -678,7 +713,13 @@ export interface paths {
         get: operations["get_sale"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete a sale that was never used
+         * @description No order or entry may have named it, and no SKU be in it. Its name is free again.
+         *
+         *     Needs a key with the admin role.
+         */
+        delete: operations["delete_sale"];
         options?: never;
         head?: never;
         /**
@@ -690,6 +731,30 @@ export interface paths {
         patch: operations["update_sale"];
         trace?: never;
     };
+    "/sales/{sale}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a sale
+         * @description It cannot be undone. From now on none of its units can be bought, confirmed or reacquired. Its holds
+         *     are cancelled and its entries closed; with very many, some of that follows the answer. Confirmed
+         *     orders stay, for the shop to refund. Safe to repeat.
+         *
+         *     Needs a key with the admin role.
+         */
+        post: operations["cancel_sale"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/sales/{sale}/draw": {
         parameters: {
             query?: never;
@@ -699,8 +764,8 @@ export interface paths {
         };
         /**
          * Get a sale's draw
-         * @description The entries made before the opening come in the ascending order of the SHA-256 of
-         *     `SEED:PUBLIC_VALUE:ENTRY_ID`.
+         * @description The entries made before the opening come in the ascending order of their tickets. A ticket is the lowest
+         *     SHA-256 among `SEED:PUBLIC_VALUE:ENTRY_ID` and `SEED:PUBLIC_VALUE:ENTRY_ID:N`, for N from 2 to the weight.
          *
          *     Needs no key.
          */
@@ -834,7 +899,14 @@ export interface paths {
         get: operations["get_sku"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete a SKU that was never used
+         * @description No order or entry may have named it, no bundle use it and no allocation list it. Its stock and its
+         *     adjustments go with it, and its name is free again.
+         *
+         *     Needs a key with the admin role.
+         */
+        delete: operations["delete_sku"];
         options?: never;
         head?: never;
         /**
@@ -1024,29 +1096,68 @@ export interface components {
         };
         Allocation: {
             allocation: components["schemas"]["AllocationName"];
+            /** @description The public routes show that time as `more_at`. */
+            announce: boolean;
             created_at: components["schemas"]["Time"];
             /** @description In the byte order of their SKUs. A bundle's parts are listed too. */
             items: components["schemas"]["AllocationItem"][];
+            release_at: components["schemas"]["Time"] | null;
             released_at: components["schemas"]["Time"] | null;
+        };
+        /** @description `allocation.changed`. Its fields say what was true then. */
+        AllocationChangedEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            allocation: components["schemas"]["AllocationName"];
+            /** @description The public routes show that time as `more_at`. */
+            announce: boolean;
+            at: components["schemas"]["Time"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            /** @description What is left now, of each SKU that has changed. */
+            items: components["schemas"]["EventItem"][];
+            /** @description What was left of the same SKUs. */
+            previous_items: components["schemas"]["EventItem"][];
+            release_at: components["schemas"]["Time"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "allocation.changed";
         };
         /** @description `allocation.created`. Its fields say what was true then. */
         AllocationCreatedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             allocation: components["schemas"]["AllocationName"];
+            /** @description The public routes show that time as `more_at`. */
+            announce: boolean;
             at: components["schemas"]["Time"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
             items: components["schemas"]["EventItem"][];
+            release_at: components["schemas"]["Time"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "allocation.created";
         };
+        /** @description `allocation.deleted`. Its fields say what was true then. */
+        AllocationDeletedEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            allocation: components["schemas"]["AllocationName"];
+            at: components["schemas"]["Time"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "allocation.deleted";
+        };
         AllocationItem: {
             /**
              * Format: int64
-             * @description The units that were set aside, less any that were written off.
+             * @description The units that were set aside, less any that were given back or written off.
              */
             quantity: number;
             /** Format: int64 */
@@ -1063,6 +1174,23 @@ export interface components {
         AllocationPage: {
             allocations: components["schemas"]["Allocation"][];
             next: components["schemas"]["AllocationName"] | null;
+        };
+        /**
+         * @description A field that is left out stays as it is.
+         * @example {
+         *       "items": [
+         *         {
+         *           "quantity": 4,
+         *           "sku": "sneaker"
+         *         }
+         *       ]
+         *     }
+         */
+        AllocationPatch: {
+            announce?: boolean | null;
+            /** @description SKUs that are not named stay as they are. A bundle's parts follow it, unless they are named too. */
+            items?: components["schemas"]["Remaining"][] | null;
+            release_at?: components["schemas"]["Time"] | null;
         };
         /** @description `allocation.released`. Its fields say what was true then. */
         AllocationReleasedEvent: {
@@ -1157,12 +1285,18 @@ export interface components {
              */
             units: number;
         };
+        CallingOff: Record<string, never>;
         Cancellation: {
             /** @description True if left out: an expired hold becomes `cancelled` too, so that no late notice can reacquire it. */
             final?: boolean | null;
         };
+        Choice: {
+            /** Format: int64 */
+            quantity: number;
+            sku: components["schemas"]["Sku"];
+        };
         /** @enum {string} */
-        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_in_payment" | "order_not_confirmed" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "rate_limited" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
+        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_cancelled" | "part_only" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "allocation_released" | "in_use" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_in_payment" | "order_not_confirmed" | "order_returned" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "rate_limited" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
         Confirmation: {
             /** @description The lines that were paid for. If the order has others, the answer is `order_changed`. */
             items?: components["schemas"]["Line"][] | null;
@@ -1185,7 +1319,8 @@ export interface components {
             buyer?: string | null;
             /**
              * @description `supplied`, `balance`, `held`, `sold`, `allocated`, `negative`, `shortfall`, `parts`, `allocation`,
-             *     `limit`, `order_limit`, `presale`, `total`, `sale_count`, `timeline`, `returns`, `hold`, `waitlist`, `offer` or `draw`.
+             *     `cancelled`, `limit`, `order_limit`, `presale`, `total`, `sale_count`, `timeline`, `returns`, `hold`, `waitlist`,
+             *     `places`, `offer` or `draw`.
              */
             check: string;
             detail: string;
@@ -1229,6 +1364,8 @@ export interface components {
             sale: components["schemas"]["SaleName"];
             seed: string | null;
             wait_for_value: boolean;
+            /** @description One for each of `entries`. */
+            weights: components["schemas"]["Weight"][];
         };
         DrawValue: {
             /** @description Something that nobody could know before the opening, and that anyone can look up after it. */
@@ -1237,6 +1374,8 @@ export interface components {
         /** @description It has no version: whoever changes it also moves its sale's. */
         Entry: {
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Best first. */
+            choices: components["schemas"]["Choice"][];
             created_at: components["schemas"]["Time"];
             id: components["schemas"]["EntryId"];
             order_id: components["schemas"]["OrderId"] | null;
@@ -1244,14 +1383,18 @@ export interface components {
             quantity: number;
             reference: components["schemas"]["Reference"] | null;
             sale: components["schemas"]["SaleName"];
+            /** @description With `quantity`, its first choice, and then the one that it was offered. */
             sku: components["schemas"]["Sku"];
             status: components["schemas"]["EntryStatus"];
+            weight: components["schemas"]["Weight"];
         };
         /** @description `entry.bought`. Its fields say what was true then. */
         EntryBoughtEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
@@ -1266,12 +1409,15 @@ export interface components {
              * @enum {string}
              */
             type: "entry.bought";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description `entry.cancelled`. Its fields say what was true then. */
         EntryCancelledEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
@@ -1286,16 +1432,21 @@ export interface components {
              * @enum {string}
              */
             type: "entry.cancelled";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description `entry.changed`. Its fields say what was true then. */
         EntryChangedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
             order_id: components["schemas"]["OrderId"] | null;
+            /** @description Left out unless it had several. */
+            previous_choices?: components["schemas"]["Choice"][] | null;
             /** Format: int64 */
             previous_quantity: number;
             previous_sku: components["schemas"]["Sku"];
@@ -1309,12 +1460,15 @@ export interface components {
              * @enum {string}
              */
             type: "entry.changed";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description `entry.closed`. Its fields say what was true then. */
         EntryClosedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
@@ -1329,6 +1483,7 @@ export interface components {
              * @enum {string}
              */
             type: "entry.closed";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /**
          * Format: uuid
@@ -1340,6 +1495,8 @@ export interface components {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
@@ -1354,12 +1511,15 @@ export interface components {
              * @enum {string}
              */
             type: "entry.joined";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description `entry.lapsed`. Its fields say what was true then. */
         EntryLapsedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
@@ -1374,12 +1534,15 @@ export interface components {
              * @enum {string}
              */
             type: "entry.lapsed";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description `entry.offered`. Its fields say what was true then. */
         EntryOfferedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             at: components["schemas"]["Time"];
             buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
             entry_id: components["schemas"]["EntryId"];
             expires_at: components["schemas"]["Time"];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
@@ -1395,6 +1558,7 @@ export interface components {
              * @enum {string}
              */
             type: "entry.offered";
+            weight?: components["schemas"]["Weight"] | null;
         };
         EntryPage: {
             entries: components["schemas"]["Entry"][];
@@ -1407,8 +1571,36 @@ export interface components {
          *     }
          */
         EntryPatch: {
+            /** @description In place of `sku` and `quantity`. */
+            choices?: components["schemas"]["Line"][] | null;
             quantity?: components["schemas"]["Quantity"] | null;
             sku?: components["schemas"]["SkuInput"] | null;
+        };
+        /** @description `entry.saving`. Its fields say what was true then. */
+        EntrySavingEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            at: components["schemas"]["Time"];
+            buyer: components["schemas"]["Buyer"] | null;
+            /** @description Left out unless it has several. */
+            choices?: components["schemas"]["Choice"][] | null;
+            entry_id: components["schemas"]["EntryId"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            order_id: components["schemas"]["OrderId"] | null;
+            /** Format: int64 */
+            quantity: number;
+            reference: components["schemas"]["Reference"] | null;
+            sale: components["schemas"]["SaleName"];
+            /** @description The SKU whose units are too few for it: one of its choices, or a part of one. */
+            saved_sku: components["schemas"]["Sku"];
+            saved_until: components["schemas"]["Time"];
+            sku: components["schemas"]["Sku"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "entry.saving";
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @enum {string} */
         EntryStatus: "waiting" | "offered" | "bought" | "lapsed" | "cancelled" | "closed";
@@ -1436,14 +1628,14 @@ export interface components {
          *       "type": "order.expired"
          *     }
          */
-        Event: components["schemas"]["AllocationCreatedEvent"] | components["schemas"]["AllocationReleasedEvent"] | components["schemas"]["BuyerErasedEvent"] | components["schemas"]["EntryBoughtEvent"] | components["schemas"]["EntryCancelledEvent"] | components["schemas"]["EntryChangedEvent"] | components["schemas"]["EntryClosedEvent"] | components["schemas"]["EntryJoinedEvent"] | components["schemas"]["EntryLapsedEvent"] | components["schemas"]["EntryOfferedEvent"] | components["schemas"]["OrderAmendedEvent"] | components["schemas"]["OrderCancelledEvent"] | components["schemas"]["OrderConfirmedEvent"] | components["schemas"]["OrderExpiredEvent"] | components["schemas"]["OrderExtendedEvent"] | components["schemas"]["OrderHeldEvent"] | components["schemas"]["OrderReturnedEvent"] | components["schemas"]["SaleCreatedEvent"] | components["schemas"]["SaleDrawnEvent"] | components["schemas"]["SaleUpdatedEvent"] | components["schemas"]["SaleValueGivenEvent"] | components["schemas"]["SkuCreatedEvent"] | components["schemas"]["SkuUpdatedEvent"] | components["schemas"]["StockAdjustedEvent"];
+        Event: components["schemas"]["AllocationChangedEvent"] | components["schemas"]["AllocationCreatedEvent"] | components["schemas"]["AllocationDeletedEvent"] | components["schemas"]["AllocationReleasedEvent"] | components["schemas"]["BuyerErasedEvent"] | components["schemas"]["EntryBoughtEvent"] | components["schemas"]["EntryCancelledEvent"] | components["schemas"]["EntryChangedEvent"] | components["schemas"]["EntryClosedEvent"] | components["schemas"]["EntryJoinedEvent"] | components["schemas"]["EntryLapsedEvent"] | components["schemas"]["EntryOfferedEvent"] | components["schemas"]["EntrySavingEvent"] | components["schemas"]["OrderAmendedEvent"] | components["schemas"]["OrderCancelledEvent"] | components["schemas"]["OrderConfirmedEvent"] | components["schemas"]["OrderExchangedEvent"] | components["schemas"]["OrderExpiredEvent"] | components["schemas"]["OrderExtendedEvent"] | components["schemas"]["OrderHeldEvent"] | components["schemas"]["OrderReturnedEvent"] | components["schemas"]["SaleCancelledEvent"] | components["schemas"]["SaleCreatedEvent"] | components["schemas"]["SaleDeletedEvent"] | components["schemas"]["SaleDrawnEvent"] | components["schemas"]["SaleUpdatedEvent"] | components["schemas"]["SaleValueGivenEvent"] | components["schemas"]["SkuCreatedEvent"] | components["schemas"]["SkuDeletedEvent"] | components["schemas"]["SkuUpdatedEvent"] | components["schemas"]["StockAdjustedEvent"];
         EventItem: {
             /** Format: int64 */
             quantity: number;
             sku: components["schemas"]["Sku"];
         };
         /** @enum {string} */
-        EventKind: "sku.created" | "sku.updated" | "sale.created" | "sale.updated" | "stock.adjusted" | "order.held" | "order.confirmed" | "order.extended" | "order.amended" | "order.cancelled" | "order.expired" | "order.returned" | "allocation.created" | "allocation.released" | "entry.joined" | "entry.changed" | "entry.offered" | "entry.bought" | "entry.lapsed" | "entry.cancelled" | "entry.closed" | "sale.value_given" | "sale.drawn" | "buyer.erased";
+        EventKind: "sku.created" | "sku.updated" | "sku.deleted" | "sale.created" | "sale.updated" | "sale.cancelled" | "sale.deleted" | "stock.adjusted" | "order.held" | "order.confirmed" | "order.extended" | "order.amended" | "order.exchanged" | "order.cancelled" | "order.expired" | "order.returned" | "allocation.created" | "allocation.changed" | "allocation.released" | "allocation.deleted" | "entry.joined" | "entry.changed" | "entry.saving" | "entry.offered" | "entry.bought" | "entry.lapsed" | "entry.cancelled" | "entry.closed" | "sale.value_given" | "sale.drawn" | "buyer.erased";
         EventPage: {
             /** @description The same as `next`. */
             cursor: string;
@@ -1453,6 +1645,25 @@ export interface components {
              *     for ever once a restore has lost its event.
              */
             next: string;
+        };
+        /**
+         * @example {
+         *       "items": [
+         *         {
+         *           "sku": "sneaker"
+         *         }
+         *       ]
+         *     }
+         * @example {
+         *       "buyer": "u-18"
+         *     }
+         */
+        Exchange: {
+            buyer?: components["schemas"]["BuyerInput"] | null;
+            /** @description All that the buyer is to have. Units that were returned earlier stay on the order. */
+            items?: components["schemas"]["Line"][] | null;
+            /** @description `false` writes off the units that come back. */
+            restock?: boolean | null;
         };
         Extension: {
             hold_seconds: components["schemas"]["HoldSeconds"];
@@ -1630,6 +1841,7 @@ export interface components {
              * @description What is left of its own cap.
              */
             own_stock: number | null;
+            part_only: boolean;
             sale: components["schemas"]["SaleName"] | null;
             /** Format: int32 */
             segments: number;
@@ -1706,10 +1918,14 @@ export interface components {
          */
         NewAllocation: {
             allocation: components["schemas"]["AllocationNameInput"];
+            /** @description The public routes show `release_at` as `more_at`. False if left out. */
+            announce?: boolean | null;
             /** @description All or nothing. A bundle is set aside with its parts. */
             items: components["schemas"]["Line"][];
+            release_at?: components["schemas"]["Time"] | null;
         };
         /**
+         * @description Either `sku`, with an optional `quantity`, or `choices`.
          * @example {
          *       "buyer": "u-17",
          *       "sku": "sneaker"
@@ -1717,9 +1933,12 @@ export interface components {
          */
         NewEntry: {
             buyer?: components["schemas"]["BuyerInput"] | null;
+            /** @description Best first. The entry has one place, and is offered the first that fits. */
+            choices?: components["schemas"]["Line"][] | null;
             quantity?: components["schemas"]["Quantity"] | null;
             reference?: components["schemas"]["ReferenceInput"] | null;
-            sku: components["schemas"]["SkuInput"];
+            sku?: components["schemas"]["SkuInput"] | null;
+            weight?: components["schemas"]["Weight"] | null;
         };
         /** @description Either `sku`, with an optional `quantity`, or `items`. */
         NewOrder: {
@@ -1780,6 +1999,8 @@ export interface components {
          */
         NewSku: {
             counts_as?: components["schemas"]["CountsAs"] | null;
+            /** @description Bundles may use it and allocations list it, but it cannot be ordered. */
+            part_only?: boolean | null;
             sale?: components["schemas"]["SaleNameInput"] | null;
             segments?: components["schemas"]["Segments"] | null;
             sku: components["schemas"]["SkuInput"];
@@ -1792,6 +2013,7 @@ export interface components {
             max_offers?: components["schemas"]["MaxOffers"] | null;
             /** @description How long an offer is held. */
             offer_seconds: components["schemas"]["HoldSeconds"];
+            save_seconds?: components["schemas"]["SaveSeconds"] | null;
             /** @description The draw waits for `POST /sales/{sale}/draw`. */
             wait_for_value?: boolean | null;
         };
@@ -1889,6 +2111,30 @@ export interface components {
         OrderEventPage: {
             events: components["schemas"]["Event"][];
             next: string | null;
+        };
+        /** @description `order.exchanged`. Its fields say what was true then. */
+        OrderExchangedEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            allocation?: components["schemas"]["AllocationName"] | null;
+            at: components["schemas"]["Time"];
+            buyer: components["schemas"]["Buyer"] | null;
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            /** @description The order's lines. In `order.returned`, the units returned this time. */
+            items: components["schemas"]["EventItem"][];
+            order_id: components["schemas"]["OrderId"];
+            /** @description Left out unless true. */
+            presale?: boolean;
+            previous_buyer: components["schemas"]["Buyer"] | null;
+            previous_items: components["schemas"]["EventItem"][];
+            reference: components["schemas"]["Reference"] | null;
+            /** @description Whether it went to another buyer. */
+            transferred: boolean;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "order.exchanged";
         };
         /** @description `order.expired`. Its fields say what was true then. */
         OrderExpiredEvent: {
@@ -2109,6 +2355,13 @@ export interface components {
          */
         ReferenceInput: string | number;
         Release: Record<string, never>;
+        /** @example 10 */
+        Remainder: number;
+        Remaining: {
+            /** @description What is to be left. */
+            quantity: components["schemas"]["Remainder"];
+            sku: components["schemas"]["SkuInput"];
+        };
         Report: {
             /** @description When this was counted. */
             as_of: components["schemas"]["Time"];
@@ -2163,6 +2416,8 @@ export interface components {
         Role: "read" | "shop" | "admin";
         Rules: {
             archived: boolean;
+            /** @description It is off, for good. */
+            cancelled: boolean;
             ends_at: components["schemas"]["Time"] | null;
             /**
              * Format: int64
@@ -2180,6 +2435,8 @@ export interface components {
         };
         Sale: {
             archived: boolean;
+            /** @description It is off, for good. */
+            cancelled: boolean;
             ends_at: components["schemas"]["Time"] | null;
             /**
              * Format: int64
@@ -2196,11 +2453,26 @@ export interface components {
             starts_at: components["schemas"]["Time"] | null;
             waitlist: components["schemas"]["WaitlistRules"] | null;
         };
+        /** @description `sale.cancelled`. Its fields say what was true then. */
+        SaleCancelledEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            at: components["schemas"]["Time"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            sale: components["schemas"]["SaleName"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sale.cancelled";
+        };
         /** @description `sale.created`. Its fields say what was true then. */
         SaleCreatedEvent: {
             actor?: components["schemas"]["Actor"] | null;
             archived: boolean;
             at: components["schemas"]["Time"];
+            /** @description It is off, for good. */
+            cancelled: boolean;
             ends_at: components["schemas"]["Time"] | null;
             /**
              * Format: int64
@@ -2223,6 +2495,19 @@ export interface components {
              */
             type: "sale.created";
             waitlist: components["schemas"]["WaitlistRules"] | null;
+        };
+        /** @description `sale.deleted`. Its fields say what was true then. */
+        SaleDeletedEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            at: components["schemas"]["Time"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            sale: components["schemas"]["SaleName"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sale.deleted";
         };
         /** @description `sale.drawn`. Its fields say what was true then. */
         SaleDrawnEvent: {
@@ -2280,12 +2565,15 @@ export interface components {
         };
         SaleStock: {
             archived: boolean;
+            /** @description It is off, for good. */
+            cancelled: boolean;
             ends_at: components["schemas"]["Time"] | null;
             /**
              * Format: int64
              * @description How long a hold lasts that a buyer makes with a pass.
              */
             hold_seconds: number | null;
+            more_at?: components["schemas"]["Time"] | null;
             /** @description The clock that opens and ends the sale, for a countdown. */
             now: components["schemas"]["Time"];
             paused: boolean;
@@ -2306,6 +2594,8 @@ export interface components {
             actor?: components["schemas"]["Actor"] | null;
             archived: boolean;
             at: components["schemas"]["Time"];
+            /** @description It is off, for good. */
+            cancelled: boolean;
             /** @description The rules that are new. Empty in an event that release 0.1.0 stored. */
             changed: string[];
             ends_at: components["schemas"]["Time"] | null;
@@ -2345,6 +2635,8 @@ export interface components {
              */
             type: "sale.value_given";
         };
+        /** @example 600 */
+        SaveSeconds: number;
         Seek: {
             after: components["schemas"]["CursorInput"];
         };
@@ -2371,6 +2663,7 @@ export interface components {
             counts_as: number;
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
+            part_only: boolean;
             sale: components["schemas"]["SaleName"] | null;
             /** Format: int32 */
             segments: number;
@@ -2387,6 +2680,19 @@ export interface components {
             type: "sku.created";
             uses: components["schemas"]["Part"][];
         };
+        /** @description `sku.deleted`. Its fields say what was true then. */
+        SkuDeletedEvent: {
+            actor?: components["schemas"]["Actor"] | null;
+            at: components["schemas"]["Time"];
+            /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
+            id: string;
+            sku: components["schemas"]["Sku"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sku.deleted";
+        };
         /**
          * @description Matched exactly. An integer stands for its digits, and comes back as a string.
          * @example sneaker
@@ -2399,6 +2705,8 @@ export interface components {
         SkuPatch: {
             /** @description It cannot be bought, and the public routes do not know it. It can be undone. */
             archived?: boolean | null;
+            /** @description Bundles may use it and allocations list it, but it cannot be ordered. */
+            part_only?: boolean | null;
             sale?: components["schemas"]["SaleNameInput"] | null;
             segments?: components["schemas"]["Segments"] | null;
         };
@@ -2435,6 +2743,7 @@ export interface components {
             changed: string[];
             /** @description Counts from 1. After a restore from backup, the ids of the lost events are given out again. */
             id: string;
+            part_only: boolean;
             sale: components["schemas"]["SaleName"] | null;
             /** Format: int32 */
             segments: number;
@@ -2448,6 +2757,7 @@ export interface components {
         /** @description It names neither the buyer nor the order. */
         Standing: {
             expires_at: components["schemas"]["Time"] | null;
+            more_at?: components["schemas"]["Time"] | null;
             /**
              * Format: int64
              * @description When to ask again: from 1 s at the front of the list to 30 s far back.
@@ -2455,7 +2765,7 @@ export interface components {
             poll_after_ms: number;
             /**
              * Format: int64
-             * @description From 1, among those who wait for this SKU. It may be too high, but never too low. Null before
+             * @description From 1, among those who have this SKU as a choice. It may be too high, but never too low. Null before
              *     the draw, and unless the entry is waiting.
              */
             position: number | null;
@@ -2475,11 +2785,14 @@ export interface components {
         Stock: {
             /** Format: int64 */
             held: number;
+            more_at?: components["schemas"]["Time"] | null;
             /**
              * Format: int64
              * @description What is left of a bundle's own cap, if it has one.
              */
             own_stock?: number | null;
+            /** @description It cannot be ordered. Left out unless true. */
+            part_only?: boolean;
             sku: components["schemas"]["Sku"];
             /** Format: int64 */
             sold: number;
@@ -2489,6 +2802,8 @@ export interface components {
              * @description Units that can be bought now.
              */
             stock: number;
+            /** @description A purchase would be refused now, because somebody on a waitlist comes first. */
+            waitlist_first: boolean;
         };
         /** @description `stock.adjusted`. Its fields say what was true then. */
         StockAdjustedEvent: {
@@ -2579,6 +2894,8 @@ export interface components {
             max_offers: number | null;
             /** Format: int64 */
             offer_seconds: number;
+            /** Format: int64 */
+            save_seconds: number;
             wait_for_value: boolean;
         };
         Webhook: {
@@ -2653,6 +2970,8 @@ export interface components {
             name: string;
             retry_at: components["schemas"]["Time"] | null;
         };
+        /** @example 1 */
+        Weight: number;
     };
     responses: {
         /** @description - `not_found`: there is no such route */
@@ -2772,6 +3091,55 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description The allocation */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Allocation"];
+                };
+            };
+        };
+    };
+    delete_allocation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                allocation: components["schemas"]["AllocationName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is deleted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    update_allocation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe: a repeat gets the first request's result and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                allocation: components["schemas"]["AllocationName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AllocationPatch"];
+            };
+        };
         responses: {
             /** @description The allocation */
             200: {
@@ -3410,6 +3778,35 @@ export interface operations {
             };
         };
     };
+    exchange: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe: a repeat gets the first request's result and changes nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: components["schemas"]["OrderId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Exchange"];
+            };
+        };
+        responses: {
+            /** @description The order */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+        };
+    };
     extend: {
         parameters: {
             query?: never;
@@ -3490,7 +3887,7 @@ export interface operations {
             query?: {
                 /** @description Lists the archived sales instead. */
                 archived?: boolean;
-                /** @description Only those that are past their `ends_at`, or only the others. */
+                /** @description Only those that are cancelled or past their `ends_at`, or only the others. */
                 ended?: boolean;
                 /** @description Only sales that have this anywhere in their name, in any letter case. */
                 contains?: components["schemas"]["SaleName"];
@@ -3561,6 +3958,26 @@ export interface operations {
             };
         };
     };
+    delete_sale: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sale: components["schemas"]["SaleName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is deleted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     update_sale: {
         parameters: {
             query?: never;
@@ -3573,6 +3990,32 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["SalePatch"];
+            };
+        };
+        responses: {
+            /** @description The sale */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sale"];
+                };
+            };
+        };
+    };
+    cancel_sale: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sale: components["schemas"]["SaleName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CallingOff"];
             };
         };
         responses: {
@@ -3839,6 +4282,26 @@ export interface operations {
             };
         };
     };
+    delete_sku: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sku: components["schemas"]["Sku"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is deleted */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     update_sku: {
         parameters: {
             query?: never;
@@ -4080,9 +4543,11 @@ export interface operations {
 /** The routes that take an `Idempotency-Key`. */
 export const KEYED_ROUTES = [
     "POST /adjustments",
+    "PATCH /allocations/{allocation}",
     "POST /orders",
     "POST /orders/batch",
     "POST /orders/{id}/amend",
+    "POST /orders/{id}/exchange",
     "POST /orders/{id}/returns",
     "POST /skus/{sku}/adjustments"
 ] as const;

@@ -115,7 +115,7 @@ test("/docs has its introduction and roles, fits a phone, and its forms work as 
     return operation;
   }
   const buying = await tryOut("post");
-  await sees(buying, "Needs a key with the shop role.");
+  await sees(buying, "Needs a key with the shop role, or a pass.");
   await press(buying, "Execute");
   await sees(buying.locator(".live-responses-table"), "201");
   await photograph(page, "docs phone", false);

@@ -77,7 +77,7 @@ impl Rig {
     ) -> anyhow::Result<Database> {
         let database = self.new_database(lifetime).await?;
         self.run("migrate", &database).await?;
-        let scripts = [include_str!("seeds/order_id.sql"), script, include_str!("seeds/sums.sql")];
+        let scripts = [include_str!("seeds/functions.sql"), script, include_str!("seeds/sums.sql")];
         database.fill(&scripts.concat(), size).await?;
         Ok(database)
     }
@@ -115,10 +115,13 @@ impl Deployment<'_> {
 
     /// Places holds that outlast the run.
     pub async fn hold(&self, sku: &str, count: usize) -> anyhow::Result<Vec<Value>> {
-        let bodies = std::iter::repeat_n(json!({"sku": sku, "hold_seconds": 86_400}), count);
-        let holds = self.post_all("/orders", bodies).await?;
+        self.place(json!({"sku": sku, "hold_seconds": 86_400}), count).await
+    }
+
+    pub async fn place(&self, order: Value, count: usize) -> anyhow::Result<Vec<Value>> {
+        let orders = self.post_all("/orders", std::iter::repeat_n(order, count)).await?;
         self.expect_orders(count.try_into()?, 0);
-        Ok(holds)
+        Ok(orders)
     }
 
     /// Shares a load of orders among the instances, and gives each one's report.

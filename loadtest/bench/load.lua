@@ -4,11 +4,12 @@
 -- $upto123 by a number from 1 to 123. A GET carries a new idempotency key too, to cost wrk about as
 -- much. Only the first two modes set a `response` hook, which makes wrk parse every answer on the service's cores.
 --
---   batches  sends no key in a header, and tallies the answers in which no order failed
---   pairs    confirms each hold that it gets, and tallies the confirms
---   amends   amends the holds that FILE lists, in turn, to the SKU `other` and in the next pass to `hot`
---   polls    gets the status of the entries that FILE lists, in turn
---   passes   sends the passes that FILE lists, in turn
+--   batches    sends no key in a header, and tallies the answers in which no order failed
+--   pairs      confirms each hold that it gets, and tallies the confirms
+--   amends     amends the holds that FILE lists, in turn, to the SKU `other` and in the next pass to `hot`
+--   exchanges  does the same to confirmed orders
+--   polls      gets the status of the entries that FILE lists, in turn
+--   passes     sends the passes that FILE lists, in turn
 
 local random, tohex = math.random, bit.tohex
 local headers = { ["Content-Type"] = "application/json" }
@@ -16,6 +17,7 @@ local headers = { ["Content-Type"] = "application/json" }
 local pieces, makers = {}, {}
 local ids, mode, thread, sent = {}, nil, nil, 0
 local passes
+local changes = { amends = "/amend", exchanges = "/exchange" }
 tally = 0
 
 local function word()
@@ -69,7 +71,7 @@ local function amendment()
   local id, sku = ids[sent % #ids + 1], sent % (2 * #ids) < #ids and "other" or "hot"
   sent = sent + 1
   headers["Idempotency-Key"] = fresh.key()
-  return wrk.format("POST", "/orders/" .. id .. "/amend", headers, '{"items":[{"sku":"' .. sku .. '"}]}')
+  return wrk.format("POST", "/orders/" .. id .. changes[mode], headers, '{"items":[{"sku":"' .. sku .. '"}]}')
 end
 
 -- Read as they are needed: kept in a table, so many strings would slow each of Lua's collections.
@@ -78,7 +80,7 @@ local function next_pass()
 end
 
 function request()
-  if mode == "amends" then
+  if changes[mode] then
     return amendment()
   elseif mode == "polls" then
     sent = sent + 1

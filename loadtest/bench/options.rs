@@ -24,7 +24,7 @@ pub struct Options {
     /// The orders that `stored` and `migrate` start with, fifty to a SKU
     #[arg(long, default_value_t = 5_000_000, value_parser = value_parser!(i64).range(50_000..))]
     pub stored_orders: i64,
-    /// The holds that run out together in `lapse`
+    /// The holds that end together in `lapse` and its like
     #[arg(long, default_value_t = 100_000, value_parser = value_parser!(i64).range(1..))]
     pub lapsing_holds: i64,
     /// The earlier orders of the buyer in `long-history`

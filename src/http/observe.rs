@@ -24,7 +24,7 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const MAX_ID_BYTES: usize = 128;
 
 /// Labels come from fixed lists, so no request can add a series.
-const METHODS: [&str; 4] = ["GET", "POST", "PATCH", "other"];
+const METHODS: [&str; 5] = ["GET", "POST", "PATCH", "DELETE", "other"];
 
 /// One route's series. Each is looked up by its labels once, and not for every request.
 pub struct Series([MethodSeries; METHODS.len()]);

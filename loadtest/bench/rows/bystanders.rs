@@ -18,8 +18,9 @@ pub async fn sell_during(
     let least = Duration::from_secs(shop.rig.options.seconds);
     let patience = patience + least;
     let buyers = Load { seconds: Some(2 * patience.as_secs()), ..Load::buy("hot") };
+    let earlier = shop.first().metric("orders_total", "").await?;
     let buyers = buyers.start(shop.rig, shop.first())?;
-    while shop.first().metric("orders_total", "").await? == 0.0 {
+    while shop.first().metric("orders_total", "").await? == earlier {
         sleep(Duration::from_millis(10)).await;
     }
 

@@ -1,11 +1,18 @@
-//! Commands that reach more than one SKU in a commit: shared capacity, and amendments.
+//! Commands that reach more than one SKU in a commit: shared capacity, and changes to many orders.
 
-use std::fs;
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::orders::{measure, with_hot_sku};
+use super::{
+    bystanders::sell_during,
+    lapse,
+    orders::{measure, with_hot_sku},
+};
 use crate::{
     deployment::{PLENTY, Setup},
     figures::Figures,
@@ -13,8 +20,8 @@ use crate::{
     wrk::Load,
 };
 
-/// More than an instance remembers, so most amendments must first look their hold up.
-const HOLDS: usize = 50_000;
+/// More than an instance remembers, so most changes must first look their order up.
+const ORDERS: usize = 50_000;
 
 pub async fn one_floor(rig: &Rig) -> anyhow::Result<Figures> {
     let shop = with_hot_sku(rig, Setup::default()).await?;
@@ -29,23 +36,55 @@ pub async fn one_floor(rig: &Rig) -> anyhow::Result<Figures> {
 }
 
 pub async fn amendments(rig: &Rig) -> anyhow::Result<Figures> {
+    changes(rig, json!({"sku": "hot", "hold_seconds": 86_400}), "amends", "amended").await
+}
+
+pub async fn exchanges(rig: &Rig) -> anyhow::Result<Figures> {
+    changes(rig, json!({"sku": "hot"}), "exchanges", "exchanged").await
+}
+
+/// Places `order` many times, and has the load's `mode` change each in turn, which makes an `event`.
+async fn changes(
+    rig: &Rig,
+    order: Value,
+    mode: &'static str,
+    event: &str,
+) -> anyhow::Result<Figures> {
     let shop = with_hot_sku(rig, Setup::default()).await?;
     shop.supply("other", PLENTY).await?;
-    let holds = shop.hold("hot", HOLDS).await?;
-    let ids: Option<Vec<_>> = holds.iter().map(|hold| hold["id"].as_str()).collect();
+    let orders = shop.place(order, ORDERS).await?;
+    let ids: Option<Vec<_>> = orders.iter().map(|order| order["id"].as_str()).collect();
     let file = rig.new_path();
-    fs::write(&file, ids.context("a hold has no id")?.join("\n"))?;
-    let load = Load { body: json!({}), mode: Some("amends"), file: Some(file), ..Load::get("/") };
+    fs::write(&file, ids.context("an order has no id")?.join("\n"))?;
+    let load = Load { body: json!({}), mode: Some(mode), file: Some(file), ..Load::get("/") };
 
-    let report = load.run(rig, shop.first()).await?.served()?;
+    let report = load.run(rig, shop.first()).await?;
 
-    let (answered, stored) =
-        (report.succeeded, shop.first().metric("events_total", "amended").await?);
-    // wrk makes one request to try the script, and does not send it.
-    ensure!(
-        stored + 1.0 >= answered as f64,
-        "{answered} amendments were answered, {stored} stored"
-    );
+    // wrk makes one request to try the script, and does not send it. So one order is a turn behind.
+    ensure!(report.refused + report.broken <= 1, "{} were refused", report.refused);
+    let answered = report.succeeded;
+    let stored = shop.first().metric("events_total", event).await?;
+    ensure!(stored + 1.0 >= answered as f64, "{answered} were answered, and {stored} stored");
     shop.finish().await?;
     Ok(vec![("rate", report.rate()), ("p99", report.p99_ms)])
+}
+
+/// A sale with many open holds is cancelled, while another SKU sells.
+pub async fn cancelled_sale(rig: &Rig) -> anyhow::Result<Figures> {
+    let shop = with_hot_sku(rig, Setup::default()).await?;
+    shop.post("/sales", json!({"sale": "gig", "per_buyer_limit": 4})).await?;
+    shop.post("/skus", json!({"sku": "seat", "stock": rig.options.lapsing_holds, "sale": "gig"}))
+        .await?;
+    lapse::hold_all(&shop, "seat").await?;
+    let cancelling = async {
+        let started = Instant::now();
+        shop.post("/sales/gig/cancel", json!({})).await?;
+        lapse::until_swept(&shop, "seat").await?;
+        Ok(vec![("seconds", started.elapsed().as_secs_f64())])
+    };
+
+    let figures = sell_during(&shop, Duration::from_secs(100), cancelling).await?;
+
+    shop.finish().await?;
+    Ok(figures)
 }

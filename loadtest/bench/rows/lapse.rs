@@ -15,16 +15,9 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(300);
 
 pub async fn together(rig: &Rig) -> anyhow::Result<Figures> {
-    let (shop, holds) = (rig.deploy(Setup::default()).await?, rig.options.lapsing_holds);
-    shop.supply("hot", holds).await?;
-    let hold = Load::order(json!({"sku": "hot", "hold_seconds": 86_400}));
-    while held(&shop, "hot").await? < holds {
-        let before = held(&shop, "hot").await?;
-        shop.buy_on_each(Load { seconds: Some(1), ..hold.clone() }).await?;
-        ensure!(held(&shop, "hot").await? > before, "no hold was placed");
-    }
-    // The last of those requests must be refused before there is stock again.
-    shop.first().until_idle().await?;
+    let shop = rig.deploy(Setup::default()).await?;
+    shop.supply("hot", rig.options.lapsing_holds).await?;
+    hold_all(&shop, "hot").await?;
     shop.post("/skus/hot/adjustments", json!({"delta": PLENTY})).await?;
 
     run_out(&shop, "hot").await?;
@@ -36,6 +29,18 @@ pub async fn together(rig: &Rig) -> anyhow::Result<Figures> {
     shop.expect_orders(report.succeeded, report.unanswered);
     shop.finish().await?;
     Ok(vec![("seconds", took.as_secs_f64()), ("rate", report.rate()), ("p99", report.p99_ms)])
+}
+
+/// Holds all of a SKU that has `--lapsing-holds` units, a unit to a buyer.
+pub async fn hold_all(shop: &Deployment<'_>, sku: &str) -> anyhow::Result<()> {
+    let hold = Load::order(json!({"sku": sku, "hold_seconds": 86_400}));
+    while held(shop, sku).await? < shop.rig.options.lapsing_holds {
+        let before = held(shop, sku).await?;
+        shop.buy_on_each(Load { seconds: Some(1), ..hold.clone() }).await?;
+        ensure!(held(shop, sku).await? > before, "no hold was placed");
+    }
+    // The last of those requests must be refused before there is stock again.
+    shop.first().until_idle().await
 }
 
 /// Stands in for the clock: when this commits, every hold on the SKU is overdue at once.

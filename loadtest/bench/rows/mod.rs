@@ -22,6 +22,7 @@ use std::{fmt, time::Duration};
 
 use anyhow::Context;
 use clap::ValueEnum;
+use serde_json::json;
 
 use crate::{figures::Figures, rig::Rig, starters::Topology, wrk::CONNECTIONS};
 
@@ -42,7 +43,9 @@ pub enum Row {
     Pairs,
     Floor,
     Amend,
+    Exchange,
     Join,
+    Choices,
     Limit,
     Pass,
     Spread,
@@ -70,6 +73,7 @@ pub enum Row {
     Segments,
     Memory,
     Lapse,
+    CancelSale,
     Crowd,
     Overload,
     PassFlood,
@@ -140,7 +144,13 @@ impl Row {
             Self::Pairs => orders::hold_and_confirm(rig).await,
             Self::Floor => intentions::one_floor(rig).await,
             Self::Amend => intentions::amendments(rig).await,
-            Self::Join => waitlist::join(rig).await,
+            Self::Exchange => intentions::exchanges(rig).await,
+            Self::CancelSale => intentions::cancelled_sale(rig).await,
+            Self::Join => waitlist::join(rig, json!({"sku": "nine"})).await,
+            Self::Choices => {
+                let choices = ["nine", "ten", "eight"].map(|sku| json!({"sku": sku}));
+                waitlist::join(rig, json!({"choices": choices})).await
+            }
             Self::Waitlist => waitlist::long_list(rig).await,
             Self::PublicValue => waitlist::with_public_value(rig).await,
             Self::LockedSku => isolation::locked_sku(rig).await,

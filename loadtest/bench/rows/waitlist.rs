@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::{bystanders::sell_during, orders::with_hot_sku};
@@ -24,14 +24,16 @@ const FIRST_OFFERS: i64 = 1000;
 const FREED_UNITS: usize = 200;
 const POLLED_ENTRIES: i64 = 100_000;
 
-pub async fn join(rig: &Rig) -> anyhow::Result<Figures> {
+pub async fn join(rig: &Rig, wanted: Value) -> anyhow::Result<Figures> {
     let shop = rig.deploy(Setup::default()).await?;
     let (opens, waitlist) = ("2200-01-01T00:00:00Z", json!({"offer_seconds": 600}));
     let sale =
         json!({"sale": "raffle", "per_buyer_limit": 1, "starts_at": opens, "waitlist": waitlist});
     shop.post("/sales", sale).await?;
-    shop.post("/skus", json!({"sku": "nine", "stock": 100, "sale": "raffle"})).await?;
-    let load = Load { path: "/sales/raffle/entries".into(), ..Load::buy("nine") };
+    let sizes =
+        ["eight", "nine", "ten"].map(|sku| json!({"sku": sku, "stock": 100, "sale": "raffle"}));
+    shop.post_all("/skus", sizes.into_iter()).await?;
+    let load = Load { path: "/sales/raffle/entries".into(), ..Load::order(wanted) };
 
     let report = load.run(rig, shop.first()).await?.served()?;
 

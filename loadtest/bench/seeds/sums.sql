@@ -12,4 +12,5 @@ DO $$ BEGIN
     FROM orders GROUP BY 1, 2;
     INSERT INTO sale_timeline
     SELECT sales[1], created_at, 0, count(*), 0 FROM orders GROUP BY 1, 2;
+    INSERT INTO places SELECT rank, id, quantity, true, sale, sku, buyer FROM entries ORDER BY sale, sku, quantity, rank;
 END $$;

@@ -1,7 +1,9 @@
 -- :size entries in a raffle that has yet to open, with the seed `bench`. In the order of the draw,
 -- the first 55% want a size that never comes, or more of `nine` than ever comes at once.
 INSERT INTO sales (sale, per_buyer_limit, starts_at, paused, version, waitlist, waitlist_state)
-VALUES ('raffle', 4, '2200-01-01Z', false, 1, (3600, NULL, :waits), ('bench', NULL, NULL, :size, :size, :size, 0, 0, 0, false));
+VALUES ('raffle', 4, '2200-01-01Z', false, 1,
+        jsonb_populate_record(NULL::waitlist_rules, '{"offer_seconds": 3600, "wait_for_value": :waits, "save_seconds": 0}'),
+        pg_temp.waitlist_state(:size));
 INSERT INTO skus (sku, sale, segments, supplied) SELECT unnest('{eight,nine,ten}'::text[]), 'raffle', 1, 0;
 INSERT INTO adjustments (sku, delta, at) SELECT sku, 0, '2024-01-01Z' FROM skus WHERE sale = 'raffle';
 INSERT INTO stock (sku, segment, stock, held, sold, version) SELECT sku, 0, 0, 0, 0, 1 FROM skus WHERE sale = 'raffle';

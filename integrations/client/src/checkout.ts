@@ -4,6 +4,7 @@
 // Nothing is stored here. The extension of the hold records that payment began, when and for what, and the
 // provider finds the session by the order's id. So any process can take up any order, after a crash too.
 
+import { cancelledSales, strandedHolds } from "./cancelled";
 import type { Flashstock } from "./client";
 import { confirmPaid } from "./paid";
 import type { Bill, Payment, PaymentProvider } from "./provider";
@@ -49,6 +50,8 @@ export class Checkout {
   readonly #flashstock: Flashstock;
   readonly #provider: PaymentProvider;
   readonly #paySeconds: number;
+  /** For each cancelled sale, the holds whose payment may still be open. It only saves work: a new process lists them again. */
+  readonly #stranded = new Map<string, Set<Order>>();
 
   constructor({ flashstock, provider, paySeconds = 600 }: CheckoutOptions) {
     if (!Number.isInteger(paySeconds) || paySeconds < 1 || paySeconds * 1000 > SESSION_MS) {
@@ -101,20 +104,19 @@ export class Checkout {
   }
 
   /**
-   * Ends the payments whose time is up, in one sale or, with `{}`, in all. Call it every few seconds, from any
-   * number of processes. It takes every hold there that was extended by an hour or more for one of its own.
-   * Failures are thrown together at the end, so that one order cannot hold up the others.
+   * Ends the payments whose time is up or whose sale is cancelled, in one sale or, with `{}`, in all. Call it every
+   * few seconds, from any number of processes. It takes every hold there that was extended by an hour or more for
+   * one of its own. Failures are thrown together at the end, so that one order cannot hold up the others.
    */
   async sweep(scope: { sale?: string }): Promise<Outcome[]> {
-    const to = new Date(Date.now() - this.#paySeconds * 1000).toISOString();
-    const holds = this.#flashstock.orders({ sale: scope.sale, status: "held", to, limit: 1000 });
+    const steps = this.#sweepSteps(scope.sale);
     const outcomes: Outcome[] = [];
     const errors: unknown[] = [];
     const work = async (): Promise<void> => {
-      for await (const order of holds) {
+      for await (const step of steps) {
         try {
-          const bill = await this.#bill(order.id);
-          if (bill && this.#payBy(bill) <= new Date()) outcomes.push(await this.#follow(order, bill));
+          const outcome = await step();
+          if (outcome) outcomes.push(outcome);
         } catch (error) {
           errors.push(error);
         }
@@ -123,6 +125,37 @@ export class Checkout {
     await Promise.all(Array.from({ length: SWEPT_AT_ONCE }, work));
     if (errors.length > 0) throw new AggregateError(errors, `${errors.length} holds could not be settled, and are kept`);
     return outcomes;
+  }
+
+  /** Cancelled sales come first, since any payment there would have to be refunded. */
+  async *#sweepSteps(sale: string | undefined): AsyncGenerator<() => Promise<Outcome | undefined>> {
+    const cancelled = await cancelledSales(this.#flashstock, sale);
+    // A sale that was never used can be deleted, and its name used again.
+    for (const name of sale === undefined ? this.#stranded.keys() : [sale]) {
+      if (!cancelled.includes(name)) this.#stranded.delete(name);
+    }
+    for (const name of cancelled) {
+      const holds = this.#stranded.get(name) ?? new Set(await strandedHolds(this.#flashstock, name));
+      this.#stranded.set(name, holds);
+      for (const order of holds) yield () => this.#endStranded(order, holds);
+    }
+
+    const to = new Date(Date.now() - this.#paySeconds * 1000).toISOString();
+    for await (const order of this.#flashstock.orders({ sale, status: "held", to, limit: 1000 })) {
+      yield () => this.#endIfOverdue(order);
+    }
+  }
+
+  async #endStranded(order: Order, remaining: Set<Order>): Promise<Outcome | undefined> {
+    const bill = await this.#bill(order.id);
+    const outcome = bill && (await this.#follow(order, bill, { giveUp: true }));
+    if (outcome?.status !== "paying") remaining.delete(order);
+    return outcome;
+  }
+
+  async #endIfOverdue(order: Order): Promise<Outcome | undefined> {
+    const bill = await this.#bill(order.id);
+    return bill && this.#payBy(bill) <= new Date() ? this.#follow(order, bill) : undefined;
   }
 
   async #follow(order: Order, bill: Bill | undefined, news: { payment?: Payment; giveUp?: boolean } = {}): Promise<Outcome> {
@@ -168,6 +201,8 @@ export class Checkout {
     const end = Math.min(Date.now() + HOLD_MS, Date.parse(order.created_at) + LONGEST_HOLD_MS);
     const extended = await this.#flashstock.extend(order.id, Math.max(1, Math.floor((end - Date.now()) / 1000)));
     const bill = await this.#bill(order.id);
+    // The service may not have reached this hold yet.
+    if (!bill && extended.refusal?.code === "sale_cancelled") await this.#cancel(order.id);
     if (bill || extended.refusal?.status === 409) return bill;
     unwrap(extended);
     throw new FlashstockError(

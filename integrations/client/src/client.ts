@@ -95,6 +95,11 @@ export class Flashstock {
     return this.call("POST /orders/{id}/returns", { path: { id }, body, ...options });
   }
 
+  /** Gives a confirmed order other `items`, another `buyer` or both, all or nothing. */
+  exchange(id: string, body: Body<"POST /orders/{id}/exchange">, options?: CallOptions): Promise<Result<Order>> {
+    return this.call("POST /orders/{id}/exchange", { path: { id }, body, ...options });
+  }
+
   /** Cached, unless `fresh` is set. */
   getStock(sku: string, query?: Query<"GET /stock/{sku}">, options?: CallOptions): Promise<Result<Answer<"GET /stock/{sku}">>> {
     return this.call("GET /stock/{sku}", { path: { sku }, query, ...options });

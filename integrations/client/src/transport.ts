@@ -44,7 +44,10 @@ interface Failure {
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 
-/** These take no key, since a repeat changes nothing more. */
+/**
+ * These take no key, since a repeat changes nothing more.
+ * A DELETE is not among them: its repeat would be a 404, or would delete what has taken the name meanwhile.
+ */
 const REPEATABLE_ROUTES: readonly Route[] = [
   "POST /orders/{id}/confirm",
   "POST /orders/{id}/cancel",
@@ -52,6 +55,7 @@ const REPEATABLE_ROUTES: readonly Route[] = [
   "POST /sales/{sale}/entries",
   "POST /entries/{id}/cancel",
   "POST /sales/{sale}/draw",
+  "POST /sales/{sale}/cancel",
   "POST /allocations/{allocation}/release",
   "POST /buyers/{buyer}/erase",
   "PATCH /entries/{id}",
@@ -114,7 +118,7 @@ async function tryOnce(url: URL, init: RequestInit): Promise<Result<unknown> | F
     const { message, code } = ((cause as Error).cause ?? cause) as NodeJS.ErrnoException;
     return { reason: `no answer from ${url.origin} (${message})`, passing: true, mayBeWritten: code !== "ECONNREFUSED", cause };
   }
-  if (response.ok) return { ok: true, value: body };
+  if (response.ok) return { ok: true, value: response.status === 204 ? undefined : body };
 
   const { status, headers } = response;
   const retryAfterMs = delayMs(headers.get("Retry-After"));

@@ -19,11 +19,11 @@ export type Route = {
 
 type Operation<R extends Route> = R extends `${infer M} ${infer P extends keyof paths}` ? paths[P][Lowercase<M> & Method] : never;
 type Json<T> = T extends { content: { "application/json": infer Value } } ? Value : never;
-type Values<T> = T[keyof T];
+type Success<ByStatus> = 204 extends keyof ByStatus ? undefined : Json<ByStatus[keyof ByStatus]>;
 
 export type Query<R extends Route> = Operation<R> extends { parameters: { query?: infer Fields } } ? NonNullable<Fields> : never;
 export type Body<R extends Route> = Operation<R> extends { requestBody?: infer Request } ? Json<Request> : never;
-export type Answer<R extends Route> = Operation<R> extends { responses: infer ByStatus } ? Json<Values<ByStatus>> : never;
+export type Answer<R extends Route> = Operation<R> extends { responses: infer ByStatus } ? Success<ByStatus> : never;
 
 export type Input<R extends Route> = { query?: Query<R> } & (Operation<R> extends { parameters: { path: infer Names } }
   ? { path: Names }

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { inspect } from "node:util";
-import { Flashstock, unwrap, verifyWebhook, WebhookVerificationError } from "flashstock";
+import { Flashstock, signPass, unwrap, verifyWebhook, WebhookVerificationError } from "flashstock";
 import { startService } from "../../../tests/console/service.js";
 import { badGateway, hang, loseAnswer, outcomeUnknown, overloaded, startProxy } from "./proxy.mjs";
 
@@ -90,6 +90,43 @@ test("a change that is not safe to repeat is not repeated", async (test) => {
   const { client, seen } = await through(test, [loseAnswer]);
   await assert.rejects(client.call("POST /skus", { body: { sku: "new", stock: 1 } }), { outcomeUnknown: true });
   assert.equal(seen.length, 1);
+});
+
+test("an exchange, a resizing and a sale's cancellation each outlast a lost answer", async (test) => {
+  for (const sku of ["small", "large"]) await createSku(sku, 10);
+  const { id } = unwrap(await flashstock.placeOrder({ sku: "small" }));
+  unwrap(await flashstock.call("POST /allocations", { body: { allocation: "till", items: [{ sku: "small" }] } }));
+  unwrap(await flashstock.call("POST /sales", { body: { sale: "off" } }));
+  const resizing = { path: { allocation: "till" }, body: { items: [{ sku: "small", quantity: 5 }] } };
+  const lossy = async (fault = loseAnswer) => (await through(test, [fault])).client;
+  const sellOneMeanwhile = async (response, forward) => {
+    await forward();
+    unwrap(await flashstock.placeOrder({ sku: "small", allocation: "till" }));
+    response.destroy();
+  };
+
+  const exchanged = await (await lossy()).exchange(id, { items: [{ sku: "large" }] });
+  const resized = await (await lossy(sellOneMeanwhile)).call("PATCH /allocations/{allocation}", resizing);
+  const cancelled = await (await lossy()).call("POST /sales/{sale}/cancel", { path: { sale: "off" } });
+  assert.equal(unwrap(exchanged).items[0].sku, "large");
+  assert.equal(unwrap(resized).items[0].remaining, 4);
+  assert.equal(unwrap(cancelled).cancelled, true);
+});
+
+test("a deletion has no value, and is sent again only if nothing was written", async (test) => {
+  const typo = { path: { sku: "typo" } };
+  await createSku("typo", 1);
+  const busy = await through(test, [overloaded("0")]);
+  assert.deepEqual(await busy.client.call("DELETE /skus/{sku}", typo), { ok: true, value: undefined });
+
+  await createSku("typo", 1);
+  const lossy = await through(test, [loseAnswer]);
+  await assert.rejects(lossy.client.call("DELETE /skus/{sku}", typo), { outcomeUnknown: true });
+});
+
+test("a pass with a weight that the service would refuse is not signed", () => {
+  for (const weight of [0, 1.5, 101, "2"])
+    assert.throws(() => signPass({ secret, buyer: "ann", sale: "drop", weight }), /`weight`/);
 });
 
 test("a list is read to its end, and the feed from a stored place", async () => {

@@ -21,7 +21,8 @@ export async function startProxy(test, target, faults) {
 
 async function pass(response, forward) {
   const answer = await forward();
-  response.writeHead(answer.status, { "Content-Type": answer.headers.get("Content-Type") }).end(await answer.text());
+  const type = answer.headers.get("Content-Type");
+  response.writeHead(answer.status, type ? { "Content-Type": type } : {}).end(await answer.text());
 }
 
 export async function loseAnswer(response, forward) {

@@ -38,8 +38,8 @@ for (const product of PRODUCTS) {
 
 // The same drop without the widget.
 app.get("/plain", async (c) => {
-  const { skus } = unwrap(await flashstock.call("GET /sales/{sale}/stock", { path: { sale: DROP.sale } }));
-  return c.html(pages.plain(DROP, skus, signedIn(c)));
+  const sale = unwrap(await flashstock.call("GET /sales/{sale}/stock", { path: { sale: DROP.sale } }));
+  return c.html(pages.plain(DROP, sale, signedIn(c)));
 });
 
 app.post("/hold", async (c) => {

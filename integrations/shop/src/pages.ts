@@ -17,6 +17,8 @@ const REFUSALS: Partial<Record<Code, string>> = {
   insufficient_stock: "That size has just gone.",
   buyer_limit_reached: "It is one pair a person, and you have yours.",
   sale_not_started: "The sale has not started yet.",
+  sale_cancelled: "The sale has been cancelled.",
+  part_only: "That is not sold by itself.",
   hold_expired: "Your time ran out.",
 };
 
@@ -73,7 +75,8 @@ export function withWidget(product: Product, buyer: string | undefined, pass: st
 }
 
 /** Every click goes through the shop. */
-export function plain(product: Product, skus: Schemas["Stock"][], buyer: string | undefined): Html {
+export function plain(product: Product, { skus, cancelled }: Schemas["SaleStock"], buyer: string | undefined): Html {
+  if (cancelled) return productPage(product, buyer, html`<p>${REFUSALS.sale_cancelled}</p>`);
   const options = skus.map(({ sku, stock }) => html`<option value="${sku}">${product.sizes[sku]}: ${stock} left</option>`);
   const form = html`<form class="row" method="post" action="/hold">
     <input type="hidden" name="attempt" value="${randomUUID()}" />

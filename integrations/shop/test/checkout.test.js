@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Checkout, Flashstock, unwrap } from "flashstock";
+import { Checkout, confirmPaid, Flashstock, unwrap } from "flashstock";
 import { startService } from "../../../tests/console/service.js";
-import { DROP } from "../src/catalogue.ts";
+import { DROP, RAFFLE } from "../src/catalogue.ts";
 import { StripePayments } from "../src/stripe.ts";
 import { startStandIn } from "../stand-in/server.ts";
 import { STRIPE } from "./shop.js";
@@ -196,6 +196,72 @@ test("a payment for a hold that an operator cancelled is refunded, through a cra
     await withEvent(crash).settle(id, notice).catch(unlessCrash);
     assert.equal((await checkout.settle(id, notice)).status, "refunded");
     assert(chargeOf(id).refunded);
+  }));
+
+test("a notice that comes again after an exchange or a transfer refunds nothing", async () => {
+  for (const change of [{ items: [{ sku: OTHER_SIZE }] }, { buyer: "a friend" }]) {
+    const id = await hold();
+    await checkout.pay(id);
+    const notice = buyerPays(id);
+    await checkout.settle(id, notice);
+    const order = unwrap(await flashstock.exchange(id, change));
+    assert.deepEqual(await checkout.settle(id, notice), { status: "confirmed", order });
+    assert.deepEqual(unwrap(await confirmPaid(flashstock, id, [{ sku: SIZE }])), order);
+    assert(!chargeOf(id).refunded);
+  }
+});
+
+const [TICKET] = Object.keys(RAFFLE.sizes);
+await api("/skus", { sku: TICKET, stock: 1000 });
+
+/** A new sale of `TICKET`. */
+async function createShow() {
+  const { sale } = await api("/sales", { sale: randomUUID() });
+  await api(`/skus/${TICKET}`, { sale }, "PATCH");
+  return { sale, cancel: () => api(`/sales/${sale}/cancel`, {}) };
+}
+
+test("in a cancelled sale the sweep closes open payments at once, refunds a quicker one, and keeps what was confirmed", async () => {
+  for (const isScoped of [true, false]) {
+    const show = await createShow();
+    const ids = [await hold(TICKET), await hold(TICKET), await hold(TICKET), await hold()];
+    const [open, quicker, confirmed, elsewhere] = ids;
+    for (const id of ids) await checkout.pay(id);
+    await checkout.settle(confirmed, buyerPays(confirmed));
+    await show.cancel();
+    buyerPays(quicker);
+
+    const scope = isScoped ? show : {};
+    const restarted = new Checkout({ flashstock, provider });
+    await restarted.sweep(scope);
+    assert.deepEqual([buyerPays(open), chargeOf(quicker).refunded], [undefined, true]);
+    assert.deepEqual([await statusOf(confirmed), await statusOf(elsewhere)], ["confirmed", "held"]);
+    assert(!chargeOf(confirmed).refunded && buyerPays(elsewhere));
+    assert.deepEqual(await restarted.sweep(scope), []);
+  }
+});
+
+test("a cancelled sale's payment that cannot be closed is tried again", async () => {
+  const show = await createShow();
+  const id = await hold(TICKET);
+  await checkout.pay(id);
+  await show.cancel();
+  const tries = [crash, (payment) => payment, (payment) => provider.close(payment)];
+  const flaky = new Checkout({ flashstock, provider: { open: (bill) => provider.open(bill), close: (it) => tries.shift()(it) } });
+  await assert.rejects(flaky.sweep(show), { errors: [CRASH] });
+  assert.equal((await flaky.sweep(show))[0].status, "paying");
+  assert.equal((await flaky.sweep(show))[0].status, "released");
+});
+
+test("a sale that is cancelled and swept at any step of beginning to pay takes no money", () =>
+  atEachStep(async (withEvent) => {
+    const show = await createShow();
+    const id = await hold(TICKET);
+    const callOff = () => show.cancel().then(() => checkout.sweep(show));
+    await withEvent(callOff).pay(id);
+    await callOff();
+    assert(sessionsOf(id).every(({ status }) => status === "expired"));
+    assert.equal((await checkout.pay(id)).status, "released");
   }));
 
 test("the stand-in keeps Stripe's limit on a session's length, and its rule for keys", async () => {

@@ -2,7 +2,7 @@
 
 import { Inject, Injectable } from "@nestjs/common";
 import { Logger, type OrderLine, RequestContext, SettingsStoreService } from "@vendure/core";
-import { Flashstock, FlashstockError, unwrap } from "./client";
+import { cancelledSales, Flashstock, FlashstockError, unwrap } from "./client";
 import type { Line } from "./lines";
 import { LOGGER_CONTEXT, OPTIONS, type Options } from "./options";
 
@@ -18,6 +18,8 @@ export interface Counts {
 
 @Injectable()
 export class CatalogService {
+  /** Sales that were found cancelled, until their holds have been ended. */
+  readonly newlyCancelled = new Set<string>();
   private readonly patient: Flashstock;
   private readonly hasty: Flashstock;
   /** Unknown until flashstock has answered for the first time ever. */
@@ -81,14 +83,17 @@ export class CatalogService {
   async counts(sku: string): Promise<Counts | undefined> {
     if (!(await this.knows(sku))) return undefined;
     const { value } = await this.client.getStock(sku);
-    if (value) return { stock: value.stock, taken: value.held + value.sold };
+    if (value) return { stock: value.part_only ? 0 : value.stock, taken: value.held + value.sold };
 
     // The public route hides an archived SKU, which must not fall back to Vendure's own count.
     const { value: hidden } = await this.client.call("GET /skus/{sku}", { path: { sku } });
     if (hidden) return { stock: hidden.state === "ended" ? 0 : hidden.stock, taken: hidden.held + hidden.sold };
-    this.skus?.delete(sku);
-    this.isStored = false;
+    this.remove(sku);
     return undefined;
+  }
+
+  private remove(sku: string): void {
+    if (this.skus?.delete(sku)) this.isStored = false;
   }
 
   private add(sku: string): void {
@@ -118,6 +123,8 @@ export class CatalogService {
       for (const event of value.events) {
         // An update can move a SKU between the two lists while they are read.
         if (event.type === "sku.created" || event.type === "sku.updated") this.add(event.sku);
+        if (event.type === "sku.deleted") this.remove(event.sku);
+        if (event.type === "sale.cancelled") this.newlyCancelled.add(event.sale);
       }
       if (value.events.length < PAGE) return true;
     }
@@ -132,6 +139,7 @@ export class CatalogService {
         for (const { sku } of page.skus) skus.add(sku);
       }
     }
+    for (const sale of await cancelledSales(this.patient)) this.newlyCancelled.add(sale);
     this.skus = skus;
     this.isStored = false;
     this.cursor = cursor;

@@ -1,5 +1,6 @@
 // The client is compiled into this package, which therefore installs from its own file alone.
 
+export { cancelledSales, strandedHolds } from "../../client/src/cancelled";
 export { Flashstock } from "../../client/src/client";
 export { confirmPaid } from "../../client/src/paid";
 export { signPass } from "../../client/src/passes";

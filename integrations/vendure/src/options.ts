@@ -20,6 +20,8 @@ export interface FlashstockOptions {
   passSecret?: string;
   /** The place for a shop's checks against bots. Every signed-in customer may by default. */
   mayHavePass?: (ctx: RequestContext, customer: Customer, sale: string) => boolean | Promise<boolean>;
+  /** A customer's chances in a sale's draw, from 1 to 100. 1 by default. */
+  passWeight?: (ctx: RequestContext, customer: Customer, sale: string) => number | Promise<number>;
   /** The codes of payment handlers that the storefront calls after the money has been taken. */
   prepaidHandlers?: string[];
   /**

@@ -52,12 +52,14 @@ export class PassService {
   ) {}
 
   async sign(ctx: RequestContext, sale: string): Promise<string> {
-    const { passSecret, buyer, isPresale, mayHavePass } = this.options;
+    const { passSecret, buyer, isPresale, mayHavePass, passWeight } = this.options;
     if (passSecret === undefined) throw new InternalServerError("FlashstockPlugin has no `passSecret`");
     if (sale === "" || Array.from(sale).length > 128) throw new UserInputError("A sale's name has 1 to 128 characters");
     const customer = await this.signedIn(ctx);
     if (!(await mayHavePass(ctx, customer, sale))) throw new ForbiddenError();
-    return signPass({ secret: passSecret, buyer: buyer(customer), sale, presale: await isPresale(ctx, customer) });
+    const presale = await isPresale(ctx, customer);
+    const weight = await passWeight?.(ctx, customer, sale);
+    return signPass({ secret: passSecret, buyer: buyer(customer), sale, presale, weight });
   }
 
   /** Makes a hold that the customer won the hold of their active order. */

@@ -1,5 +1,6 @@
 import { APP_INTERCEPTOR } from "@nestjs/core";
 import { PluginCommonModule, type RuntimeVendureConfig, type Type, VendurePlugin } from "@vendure/core";
+import { CancellationService } from "./cancellation.service";
 import { CartInterceptor } from "./cart-interceptor";
 import { CatalogService, STORED_SKUS } from "./catalog.service";
 import { FlashstockHold } from "./hold.entity";
@@ -26,6 +27,7 @@ let options: Options | undefined;
   providers: [
     { provide: OPTIONS, useFactory: givenOptions },
     { provide: APP_INTERCEPTOR, useClass: ReconcileAfterRequest },
+    CancellationService,
     CatalogService,
     HoldService,
     OrderChanges,

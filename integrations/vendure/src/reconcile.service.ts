@@ -91,8 +91,11 @@ export class ReconcileService {
       // If this is refused, so is the payment.
       if (!sameUnits(hold.lines, lines) && (await this.catalog.client.amend(idOf(hold), toItems(lines))).ok) hold.lines = lines;
     }
-    if (this.options.closePayment && hold.stage === "held")
-      await this.holds.extend(idOf(hold), this.options.holdSeconds + PAYMENT_SECONDS);
+    if (!this.options.closePayment || hold.stage !== "held") return;
+    const { refusal } = await this.holds.extend(idOf(hold), this.options.holdSeconds + PAYMENT_SECONDS);
+    // The hold may have been committed too late to be found with the sale's others.
+    const now = new Date();
+    if (refusal?.code === "sale_cancelled" && hold.payBy > now) Object.assign(hold, { payBy: now, dueAt: now });
   }
 
   private async place(ctx: RequestContext, hold: FlashstockHold): Promise<void> {

@@ -6,6 +6,7 @@ import { Logger, TransactionalConnection } from "@vendure/core";
 import { setTimeout as sleep } from "node:timers/promises";
 import { mergeMap, type Observable } from "rxjs";
 import { LessThanOrEqual } from "typeorm";
+import { CancellationService } from "./cancellation.service";
 import { CatalogService } from "./catalog.service";
 import { FlashstockHold } from "./hold.entity";
 import { HoldService } from "./hold.service";
@@ -46,13 +47,18 @@ export class Reconciler implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly connection: TransactionalConnection,
     private readonly catalog: CatalogService,
+    private readonly cancellations: CancellationService,
     private readonly service: ReconcileService,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
     await this.catalog.load();
     await this.catalog.refresh();
-    this.loops = [this.repeat(() => this.catalog.refresh()), this.repeat(() => this.reconcileDue())];
+    this.loops = [
+      this.repeat(() => this.catalog.refresh()),
+      this.repeat(() => this.cancellations.endHolds()),
+      this.repeat(() => this.reconcileDue()),
+    ];
   }
 
   async onModuleDestroy(): Promise<void> {

@@ -28,6 +28,10 @@ export function sentence({ code, sku, limit }: Refused): string {
       return "The sale is paused.";
     case "sale_ended":
       return "The sale has ended.";
+    case "sale_cancelled":
+      return "The sale has been cancelled.";
+    case "part_only":
+      return `${sku ?? "An item"} is not sold by itself.`;
     case "waitlist_first":
       return "People on the waiting list come first.";
     case "order_confirmed":

@@ -70,3 +70,34 @@ test("while `closePayment` throws, the hold goes on being extended", async () =>
   relay.unanswered.clear();
   await eventually(async () => assert.equal((await world.counts(shoe)).stock, 1));
 });
+
+// Each payment would also be closed when its ten minutes are up, so the test must end before that.
+test("a cancelled sale closes open payments, declines a card and refunds a quicker payment", { timeout: 120_000 }, async () => {
+  const ticket = await world.createItem(4, { rules: {} });
+  const early = await world.bought(ticket);
+  const [open, quicker, byCard] = [await world.atPayment(ticket), await world.atPayment(ticket), await world.atPayment(ticket)];
+  relay.unclosable.add(quicker.order.code);
+  const closing = relay.stop("before", "/close", open.order.code);
+  await world.api(`/sales/${ticket.sale}/cancel`, {});
+  (await closing).resume();
+  assert.equal((await open.ask("{ activeOrder { flashstockHeldUntil } }")).flashstockHeldUntil, null);
+
+  assert.equal((await byCard.pay()).refusal, "sale_cancelled: The sale has been cancelled.");
+  await world.payElsewhere(quicker);
+  await eventually(async () => assert.equal(await stateOf(quicker), "Cancelled"), 15);
+  assert.deepEqual(
+    [relay.kept(quicker.order.code), relay.kept(byCard.order.code), await stateOf(early)],
+    [0, 0, "PaymentSettled"],
+  );
+});
+
+test("a SKU that is only a part shows no stock and cannot be checked out, and a deleted one is Vendure's again", async () => {
+  const floor = await world.createItem(5, { stockOnHand: 2 });
+  const ann = await world.cart(floor);
+  await world.api(`/skus/${floor.sku}`, { part_only: true }, "PATCH");
+  await eventually(async () => assert.equal(await ann.sees(floor), "0"), 15);
+  assert.match((await ann.checkOut()).refusal, /^part_only: .* is not sold by itself/);
+
+  await world.api(`/skus/${floor.sku}`, undefined, "DELETE");
+  await eventually(async () => assert.equal((await ann.checkOut()).state, "ArrangingPayment"), 15);
+});

@@ -176,3 +176,9 @@ test("a claim that is refused leaves the cart and the hold as they were", async 
   assert.deepEqual((await ann.claim(forHat.id)).message, `${hat.sku} cannot be bought.`);
   assert.deepEqual(await world.api(`/orders/${forHat.id}`), forHat);
 });
+
+test("a member's pass has more chances in the draw", async () => {
+  const shoe = await world.createItem(1, { rules: { ...RULES, starts_at: inSeconds(3600), waitlist: { offer_seconds: 600 } } });
+  const enter = async (who) => withPass(await signUp(who), shoe, `/sales/${shoe.sale}/entries`, { sku: shoe.sku });
+  assert.deepEqual([(await enter(`member-${randomUUID()}`)).weight, (await enter()).weight], [3, 1]);
+});

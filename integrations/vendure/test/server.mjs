@@ -33,6 +33,7 @@ const options = {
   ...plugin,
   isPresale: (ctx, customer) => customer.emailAddress.startsWith("member"),
   mayHavePass: (ctx, customer) => !customer.emailAddress.startsWith("bot"),
+  passWeight: (ctx, customer) => (customer.emailAddress.startsWith("member") ? 3 : 1),
   closePayment: plugin?.closePayment ? (ctx, order) => provider("close", order) : undefined,
 };
 const app = await bootstrap({

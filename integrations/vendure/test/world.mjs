@@ -138,7 +138,7 @@ export class World {
   async api(path, body, method = body ? "POST" : "GET") {
     const headers = { "Content-Type": "application/json", Authorization: `Bearer ${ADMIN_KEY}` };
     const response = await fetch(this.flashstock.url + path, { method, headers, body: JSON.stringify(body) });
-    const answer = await response.json();
+    const answer = response.status === 204 ? undefined : await response.json();
     assert(response.ok, JSON.stringify(answer));
     return answer;
   }

@@ -61,6 +61,11 @@ async fn the_drop() {
 }
 
 #[tokio::test]
+async fn the_till() {
+    follow("A till beside a drop").await;
+}
+
+#[tokio::test]
 async fn the_concert() {
     follow("A concert").await;
 }

@@ -46,6 +46,8 @@ async fn the_example_sells_passes_odd_names_and_large_files_and_survives_an_inst
     client.create_sku("a//b/../c", 3).await;
     assert_eq!(client.cached_stock("a//b/../c").await, 3);
     client.send(buy("a//b/../c").header("origin", client.url())).await.expect(201);
+    client.create_sku("ty/po", 1).await;
+    client.send(Request::new(Method::DELETE, "/skus/ty%2Fpo")).await.expect(204);
     let file = format!("sku,stock,notes\nhat,1,{}\n", "x".repeat(2 << 20));
     client.send(post("/imports", json!({})).raw(file)).await.expect(200);
 

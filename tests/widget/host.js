@@ -47,6 +47,10 @@ export async function createSale(rules = {}, stocks = [10, 10]) {
     page: (buyer, more) =>
       `${origin}/?${new URLSearchParams({ sale, names, "checkout-url": "/pay?from=drop", pass: buyer ? pass(buyer) : "", ...more })}`,
     change: (changes) => api(path, changes, "PATCH"),
+    cancel: () => api(`${path}/cancel`, {}),
+    /** Takes a unit off sale until `time`. */
+    wave: (sku, time) =>
+      api("/allocations", { allocation: `wave of ${sku}`, items: [{ sku }], release_at: time, announce: true }),
     join: (buyer, sku = skus[0]) => api(`${path}/entries`, { buyer, sku }),
     hold: (buyer, sku = skus[0], seconds = 600) => api("/orders", { buyer, sku, hold_seconds: seconds }),
     orders: async () => (await api(`/orders?sale=${encodeURIComponent(sale)}`)).orders,

@@ -127,12 +127,15 @@ test("a buyer who is beaten to the last pair is told, and the page hears of it",
 
 test("a buyer who meets a line joins it, keeps their place through a change, and can leave", async (test) => {
   const line = await createSale({ waitlist: { offer_seconds: 600, max_offers: 1 } });
-  await line.join("bob");
-  await line.join("cat");
   const page = await tab(await device(test), line.page("ann"));
   await choose(page, "EU 40");
+  // The line forms before the page hears of it.
+  await page.route("**/stock", (route) => route.abort());
+  await line.join("bob");
+  await line.join("cat");
   await button(page, "Buy now").dblclick();
   await reaches(page, "waiting");
+  await page.unrouteAll();
   await press(page, "Change");
   await choose(page, "EU 41");
   await press(page, "Save change");

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { sees } from "../console/browser.js";
-import { createSale, url } from "./host.js";
+import { api, createSale, url } from "./host.js";
 import { device, inSeconds, nudge, reaches, tab } from "./page.js";
 
 /** A page whose clock the test moves. It notes the time of each request. */
@@ -54,6 +54,38 @@ test("the countdown goes by the service's clock, and ends with no request", asyn
   await page.route("**", () => undefined);
   await page.clock.fastForward("30:00");
   await reaches(page, "on_sale");
+});
+
+test("a wave's countdown goes by the service's clock, and the page looks as soon as it ends", async (test) => {
+  const drop = await createSale({}, [1]);
+  await drop.wave(drop.skus[0], inSeconds(1800));
+  const page = await watched(test, drop.page(), Date.now() - 86_400_000);
+  await reaches(page, "sold_out");
+  assert.match(await page.getByRole("timer").textContent(), /^More in.*\D(30|2\d) min \d\d sec/);
+
+  // Five seconds before the wave. A sold-out page would otherwise wait for fifteen.
+  const sale = await api(`/sales/${encodeURIComponent(drop.sale)}/stock`);
+  const json = { ...sale, now: new Date(Date.parse(sale.more_at) - 5000).toISOString() };
+  await page.route("**/stock", (route) => route.fulfill({ headers: { "Access-Control-Allow-Origin": "*" }, json }));
+  await page.clock.pauseAt(Date.now());
+  await page.reload();
+  await sees(page, "00 min 05 sec");
+  await page.clock.runFor(5000);
+  assert.equal((await times(page, "stock")).length, 1);
+  await page.clock.runFor(2000);
+  assert.equal((await times(page, "stock")).length, 2);
+});
+
+test("one who has a hold goes straight from it to the news that the sale is cancelled", async (test) => {
+  const drop = await createSale();
+  await drop.hold("ann");
+  const page = await watched(test, drop.page("ann"));
+  await reaches(page, "held");
+  await Promise.all([page.waitForResponse("**/stock"), nudge(page)]);
+  await page.evaluate(() => addEventListener("flashstock-stage", ({ detail }) => (document.title += ` ${detail.stage}`)));
+  await drop.cancel();
+  while (!(await page.title()).includes("cancelled")) await page.clock.fastForward(500);
+  assert.equal(await page.title(), "Shop cancelled");
 });
 
 test("a buyer who waits asks the cached route, no sooner than told, and not in a hidden tab", async (test) => {

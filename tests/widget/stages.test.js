@@ -95,6 +95,69 @@ test("a line, for one whose turn comes", async (test) => {
   await shows(page, "offered", "Time left", ["Go to checkout", "Change", "Give it up"]);
 });
 
+test("a line with second choices, from joining to the offer of one", async (test) => {
+  const line = await createSale(LIST, [0, 1, 0, 0]);
+  const { id } = await line.hold("bob", line.skus[1]);
+  const page = await tab(await device(test), line.page("ann"));
+  const menu = (rank) => page.getByRole("combobox", { name: `Choice ${rank}` });
+  const choices = async () => (await line.entries())[0].choices.map(({ sku }) => line.skus.indexOf(sku));
+  await choose(page, "EU 40");
+  for (const key of ["Tab", "ArrowDown", "ArrowDown", "Tab", "ArrowDown"]) await page.keyboard.press(key);
+  await shows(page, "all_held", "Would you take another?", ["Join the waitlist"], "choices");
+  assert.deepEqual(await menu(4).getByRole("option").allTextContents(), ["None", "EU 43"]);
+  await press(page, "Join the waitlist");
+  await shows(page, "waiting", "Your place in line for EU 40", ["Change", "Leave the line"], "waiting-with-choices");
+  assert.deepEqual(await choices(), [0, 2, 1]);
+
+  // A second choice that becomes the first is not sent twice.
+  await press(page, "Change");
+  await choose(page, "EU 42");
+  await menu(3).selectOption("EU 43");
+  await press(page, "Save change");
+  await sees(page, "Your place in line for EU 42");
+  assert.deepEqual(await choices(), [2, 1, 3]);
+
+  await api(`/orders/${id}/cancel`, {});
+  await shows(
+    page,
+    "offered",
+    "Your first choice was not available",
+    ["Go to checkout", "Change", "Give it up"],
+    "offered-second",
+  );
+  assert.deepEqual(await page.locator("dt, dd").allTextContents(), ["Your choice 2", "1 × EU 41"]);
+});
+
+test("a wave is announced, and then the sale is cancelled", async (test) => {
+  const drop = await createSale({}, [1, 0, 1]);
+  await drop.wave(drop.skus[0], inSeconds(5000));
+  const { id } = await drop.hold("bob", drop.skus[2]);
+  await api(`/orders/${id}/confirm`, {});
+  const page = await tab(await device(test), drop.page("ann"));
+  await shows(page, "sold_out", "More are coming", [], "wave");
+  await sees(page, "More soon");
+
+  await drop.change(LIST);
+  await drop.join("ann");
+  await shows(page, "passed_over", "More in", ["Change", "Leave the line"], "waiting-for-wave");
+  await drop.cancel();
+  await shows(page, "cancelled", "all reservations and places in line have ended", []);
+  await page.goto(drop.page("bob"));
+  await shows(page, "cancelled", "the order that you have paid for", [], "cancelled-with-order");
+});
+
+test("units that are for the list are not offered for sale", async (test) => {
+  const line = await createSale({ waitlist: { offer_seconds: 600, max_offers: 1 } });
+  await line.join("bob");
+  await line.join("cat");
+  const page = await tab(await device(test), line.page("ann"));
+  await choose(page, "EU 40 Waitlist");
+  await shows(page, "on_sale", "Waitlist", ["Join the waitlist"], "waitlist-first");
+  await choose(page, "EU 41 Available");
+  await sees(page, "Buy now");
+  assert.equal(await page.getByRole("combobox").count(), 0);
+});
+
 test("with no pass, an old pass, no connection or no such sale", async (test) => {
   const drop = await createSale({}, SHELF);
   const context = await device(test);

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { Choosing, type Context } from "./Choosing";
 import { Holding, Waiting } from "./Having";
 import { Button, Countdown } from "./parts";
-import { openHold, opensAt, saleState, type Stage } from "./stage";
+import { boughtUnits, moreAt, offeredRank, openHold, opensAt, saleState, type Stage } from "./stage";
 import { type TextName, TEXTS } from "./texts";
 
 type Props = Omit<Context, "sale"> & { stage: Stage; checkOut: (orderId: string) => void };
@@ -15,18 +15,25 @@ const IN_LINE: Stage[] = ["entered", "drawing", "waiting", "passed_over"];
 export function Card({ stage, checkOut, ...rest }: Props): JSX.Element {
   const { visit, now, words } = rest;
   const { sale, me, pass } = visit.facts;
-  const context = sale && stage !== "loading" ? { ...rest, sale } : undefined;
+  const context = sale && stage !== "loading" && stage !== "cancelled" ? { ...rest, sale } : undefined;
   const state = sale && saleState(sale, me, now);
-  const badge = state === "upcoming" && sale?.waitlist ? "draw_open" : state;
+  let badge: TextName | undefined;
+  if (stage === "cancelled") badge = "badge_cancelled";
+  else if (context && state && !GOOD_NEWS.includes(stage))
+    badge = `badge_${state === "upcoming" && sale.waitlist ? "draw_open" : state}`;
 
   const hold = openHold(me, now);
   const entry = IN_LINE.includes(stage) ? me?.entry : undefined;
   const mayChoose = !hold && !entry && state !== "ended" && me?.remaining !== 0;
   const opening = sale && state === "upcoming" && (sale.waitlist ? sale.starts_at : opensAt(sale, me));
+  const more = sale && !opening && moreAt(sale, undefined);
 
   let message: TextName = stage;
   if (sale?.waitlist && `${stage}_with_list` in TEXTS) message = `${stage}_with_list` as TextName;
   if (stage === "lapsed" && mayChoose && (state === "on_sale" || sale?.waitlist)) message = "lapsed_with_choice";
+  if (message === "sold_out" && more) message = "sold_out_with_more";
+  if (stage === "offered" && hold && (offeredRank(hold, me?.entry) ?? 1) > 1) message = "offered_fallback";
+  if (stage === "cancelled" && me && boughtUnits(me) > 0) message = "cancelled_with_order";
 
   let notice: string | undefined;
   if (pass === "refused") notice = words.say("pass_refused");
@@ -36,9 +43,9 @@ export function Card({ stage, checkOut, ...rest }: Props): JSX.Element {
 
   return (
     <div class="card" part="card">
-      {context && badge && !GOOD_NEWS.includes(stage) && (
+      {badge && (
         <div class={`badge ${badge}`} part="badge">
-          {words.say(`badge_${badge}`)}
+          {words.say(badge)}
         </div>
       )}
       <div role="status" class={GOOD_NEWS.includes(stage) ? "good-news" : undefined}>
@@ -52,6 +59,7 @@ export function Card({ stage, checkOut, ...rest }: Props): JSX.Element {
       {context && mayChoose && opening && (
         <Countdown label={words.say(sale.waitlist ? "draw_in" : "opens_in")} until={opening} now={now} words={words} dated />
       )}
+      {context && mayChoose && more && <Countdown label={words.say("more_in")} until={more} now={now} words={words} dated />}
       {context && mayChoose && <Choosing {...context} />}
       {notice && (
         <p class="notice" part="notice" role="alert">

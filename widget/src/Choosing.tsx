@@ -2,11 +2,12 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Fallbacks, fallbacksOf, usable } from "./Fallbacks";
 import { Button } from "./parts";
 import { Picker, type Size } from "./Picker";
 import { type Sale, saleState, stateOf } from "./stage";
 import type { TextName, Words } from "./texts";
-import type { Choice, Visit } from "./visit";
+import type { Choice, Choices, Visit } from "./visit";
 
 const MOST_QUANTITY_SHOWN = 100;
 
@@ -20,23 +21,31 @@ export interface Context {
 
 /** What the buyer has, and how to change it. */
 export interface Change {
-  from: Choice;
+  from: Choice[];
   isHold: boolean;
-  save: (choice: Choice) => void;
+  save: (choices: Choices) => void;
 }
 
 export function Choosing({ visit, sale, now, words, signInUrl, change }: Context & { change?: Change }): JSX.Element {
   const { me, pass } = visit.facts;
-  const [chosen, setChosen] = useState<Partial<Choice>>(change?.from ?? {});
+  const [chosen, setChosen] = useState<Partial<Choice>>(change?.from[0] ?? {});
+  const [chosenFallbacks, setFallbacks] = useState(fallbacksOf(change?.from ?? []));
   const [wasTooEarly, setWasTooEarly] = useState(false);
 
   const state = saleState(sale, me, now);
   const canWait = !!sale.waitlist && !change?.isHold;
-  const held = change?.isHold ? change.from : undefined;
+  const held = change?.isHold ? change.from[0] : undefined;
   const sizes = words.sorted(sale.skus).map((stock): Size => {
     const state = stateOf(stock, sale, me, now);
     const open = canWait || stock.sku === held?.sku || !["all_held", "sold_out"].includes(state);
-    return { sku: stock.sku, stock: stock.stock, state, open };
+    return {
+      sku: stock.sku,
+      stock: stock.stock,
+      state,
+      open,
+      isForList: canWait && stock.waitlist_first,
+      hasMore: !!stock.more_at,
+    };
   });
   const size = sizes.find(({ sku, open }) => open && (sku === chosen.sku || sizes.length === 1));
 
@@ -46,22 +55,28 @@ export function Choosing({ visit, sale, now, words, signInUrl, change }: Context
   const quantity = Math.min(chosen.quantity ?? 1, mostQuantity);
 
   let label: TextName;
-  let act: ((choice: Choice) => unknown) | undefined;
+  let act: ((choices: Choices) => unknown) | undefined;
   if (change) {
     label = "save";
     act = change.save;
   } else if ((size?.state ?? state) === "on_sale") {
     label = "buy";
-    act = (choice) => visit.buy(choice);
+    act = ([choice]) => visit.buy(choice);
   } else if (canWait) {
     label = state === "upcoming" ? "enter" : "join";
-    act = (choice) => visit.join(choice);
+    act = (choices) => visit.join(choices);
   } else {
     label = state === "upcoming" ? "not_open" : `badge_${state}`;
   }
+
+  const skus = sizes.map(({ sku }) => sku);
+  const first = size && { sku: size.sku, quantity };
+  const takesFallbacks = first && canWait && label !== "buy" && pass === "good";
+  const listed = chosenFallbacks.filter(({ sku }) => skus.includes(sku));
+  const fallbacks = takesFallbacks ? usable(first, listed) : [];
   const press = (): void => {
-    setWasTooEarly(!size);
-    if (size) act?.({ sku: size.sku, quantity });
+    setWasTooEarly(!first);
+    if (first) act?.([first, ...fallbacks.map((fallback) => ({ quantity, ...fallback }))]);
   };
 
   const choose = (choice: Partial<Choice>): void => {
@@ -80,6 +95,7 @@ export function Choosing({ visit, sale, now, words, signInUrl, change }: Context
         words={words}
         onChoose={choose}
       />
+      {takesFallbacks && <Fallbacks skus={skus} first={first.sku} fallbacks={fallbacks} words={words} onChange={setFallbacks} />}
       {wasTooEarly && (
         <p class="notice" part="notice" role="alert">
           {words.say("choose_first")}

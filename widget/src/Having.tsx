@@ -4,10 +4,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Choosing, type Context } from "./Choosing";
 import { Button, Countdown, Lines } from "./parts";
-import type { Schemas } from "./service";
-import type { Hold } from "./stage";
+import { type Entry, type Hold, moreAt, offeredRank } from "./stage";
 import type { TextName } from "./texts";
-import type { Choice } from "./visit";
+import type { Choice, Choices } from "./visit";
 
 export function Holding({
   hold,
@@ -15,14 +14,13 @@ export function Holding({
   ...context
 }: Context & { hold: Hold; checkOut: (orderId: string) => void }): JSX.Element {
   const { visit, now, words } = context;
-  const [only, ...others] = hold.items;
   const summary = (
     <>
       {/* In payment, the hold outlasts the shop's own deadline, so its end would mislead. */}
       {!hold.in_payment && hold.expires_at && (
         <Countdown label={words.say("time_left")} until={hold.expires_at} now={now} words={words} />
       )}
-      <Lines items={hold.items} words={words} />
+      <Lines groups={[{ items: hold.items, rank: offeredRank(hold, visit.facts.me?.entry) }]} words={words} />
       <Button
         onPress={() => {
           checkOut(hold.id);
@@ -36,9 +34,9 @@ export function Holding({
   return (
     <Changeable
       context={context}
-      from={others.length === 0 ? only : undefined}
+      from={hold.items.length === 1 ? hold.items : undefined}
       isHold
-      save={(choice) => visit.changeHold(hold.id, choice)}
+      save={([choice]) => visit.changeHold(hold.id, choice)}
       giveUpLabel="give_up"
       giveUp={() => visit.giveUp("orders", hold.id)}
     >
@@ -47,15 +45,18 @@ export function Holding({
   );
 }
 
-export function Waiting({ entry, isDrawn, ...context }: Context & { entry: Schemas["Entry"]; isDrawn: boolean }): JSX.Element {
+export function Waiting({ entry, isDrawn, ...context }: Context & { entry: Entry; isDrawn: boolean }): JSX.Element {
   const { visit, sale, now, words } = context;
   const position = visit.facts.standing?.position;
+  const hasSeveral = entry.choices.length > 1;
+  const groups = entry.choices.map((choice, place) => ({ items: [choice], rank: hasSeveral ? place + 1 : undefined }));
+  const more = moreAt(sale, entry);
   return (
     <Changeable
       context={context}
-      from={entry}
+      from={entry.choices}
       isHold={false}
-      save={(choice) => visit.changeEntry(entry.id, choice)}
+      save={(choices) => visit.changeEntry(entry.id, choices)}
       giveUpLabel={isDrawn ? "leave" : "withdraw"}
       giveUp={() => visit.giveUp("entries", entry.id)}
     >
@@ -65,14 +66,15 @@ export function Waiting({ entry, isDrawn, ...context }: Context & { entry: Schem
       {isDrawn && position && (
         <div class="figure" part="figure">
           <div class="caption">
-            <span>{words.say("place")}</span>
+            <span>{words.say(hasSeveral ? "place_for" : "place", { name: words.name(entry.sku) })}</span>
           </div>
           <div class="units">
             <b>{position.toLocaleString(words.locale)}</b>
           </div>
         </div>
       )}
-      <Lines items={[entry]} words={words} />
+      {isDrawn && more && <Countdown label={words.say("more_in")} until={more} now={now} words={words} dated />}
+      <Lines groups={groups} words={words} />
     </Changeable>
   );
 }
@@ -80,9 +82,9 @@ export function Waiting({ entry, isDrawn, ...context }: Context & { entry: Schem
 interface ChangeableProps {
   context: Context;
   children: ComponentChildren;
-  from: Choice | undefined;
+  from: Choice[] | undefined;
   isHold: boolean;
-  save: (choice: Choice) => Promise<void>;
+  save: (choices: Choices) => Promise<void>;
   giveUpLabel: TextName;
   giveUp: () => Promise<void>;
 }
@@ -110,7 +112,7 @@ function Changeable({ context, children, from, isHold, save, giveUpLabel, giveUp
   if (mode === "changing" && from) {
     return (
       <>
-        <Choosing {...context} change={{ from, isHold, save: (choice) => void finish(save(choice)) }} />
+        <Choosing {...context} change={{ from, isHold, save: (choices) => void finish(save(choices)) }} />
         <div class="row">{switchTo("showing", "back")}</div>
       </>
     );

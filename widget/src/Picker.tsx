@@ -14,6 +14,10 @@ export interface Size {
   state: State;
   /** The buyer can do something with it. */
   open: boolean;
+  /** Its units go to the sale's waitlist first. */
+  isForList: boolean;
+  /** A wave of it is announced. */
+  hasMore: boolean;
 }
 
 interface Props {
@@ -27,9 +31,11 @@ interface Props {
 }
 
 export function Picker({ sizes, sku, quantity, mostQuantity, limit, words, onChoose }: Props): JSX.Element {
-  const note = ({ state, stock }: Size): string | undefined => {
+  const note = ({ state, stock, isForList, hasMore }: Size): string | undefined => {
     if (state === "on_sale") return words.say(stock <= FEW ? "size_few" : "size_available", { count: stock });
-    return state === "all_held" || state === "sold_out" ? words.say(`size_${state}`) : undefined;
+    if (state !== "all_held" && state !== "sold_out") return undefined;
+    if (isForList && stock > 0) return words.say("size_waitlist_first");
+    return words.say(hasMore ? "size_more" : `size_${state}`);
   };
   const isWide = sizes.some((size) => words.name(size.sku).length > LONG_NAME);
   return (
@@ -40,7 +46,11 @@ export function Picker({ sizes, sku, quantity, mostQuantity, limit, words, onCho
         </div>
         <div class={isWide ? "sizes wide" : "sizes"}>
           {sizes.map((size) => (
-            <label key={size.sku} class={`size ${size.state}`} part={size.sku === sku ? "size chosen" : "size"}>
+            <label
+              key={size.sku}
+              class={size.state === "sold_out" && !size.hasMore ? "size gone" : "size"}
+              part={size.sku === sku ? "size chosen" : "size"}
+            >
               <input
                 type="radio"
                 name="sku"
@@ -56,7 +66,7 @@ export function Picker({ sizes, sku, quantity, mostQuantity, limit, words, onCho
         </div>
       </div>
       {mostQuantity > 1 && (
-        <label class="quantity">
+        <label class="menu">
           {words.say("quantity")}
           <select
             value={quantity}

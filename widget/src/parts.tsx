@@ -1,7 +1,8 @@
 // The pieces that several stages share.
 
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
 import type { Words } from "./texts";
+import type { Choice } from "./visit";
 
 interface ButtonProps {
   children: ComponentChildren;
@@ -66,12 +67,17 @@ export function Countdown({ label, until, now, words, dated }: CountdownProps): 
   );
 }
 
-export function Lines({ items, words }: { items: { sku: string; quantity: number }[]; words: Words }): JSX.Element {
+/** `rank` says which of several choices these items are. */
+export function Lines({ groups, words }: { groups: { items: Choice[]; rank?: number }[]; words: Words }): JSX.Element {
   return (
     <dl class="lines" part="lines">
-      <dt>{words.say("choice")}</dt>
-      {items.map(({ sku, quantity }) => (
-        <dd key={sku}>{words.say("line", { count: quantity, name: words.name(sku) })}</dd>
+      {groups.map(({ items, rank }) => (
+        <Fragment key={rank}>
+          <dt>{words.say(rank ? "choice_ranked" : "choice", { rank })}</dt>
+          {items.map(({ sku, quantity }) => (
+            <dd key={sku}>{words.say("line", { count: quantity, name: words.name(sku) })}</dd>
+          ))}
+        </Fragment>
       ))}
     </dl>
   );

@@ -3,7 +3,7 @@ import { Unreachable } from "./service";
 const LONGEST_BACKOFF_MS = 15_000;
 
 /** Never shorter than asked, and up to a quarter longer, so that a crowd does not ask in step. */
-const jittered = (ms: number): number => ms * (1 + Math.random() / 4);
+export const jittered = (ms: number): number => ms * (1 + Math.random() / 4);
 
 export function backoffMs(failures: number, { retryAfterMs }: Unreachable): number {
   return jittered(Math.max(retryAfterMs, Math.min(500 * 2 ** failures, LONGEST_BACKOFF_MS)));
@@ -32,8 +32,7 @@ export class Poller {
     this.#running = true;
     let pauseMs: number | undefined;
     try {
-      const asked = await this.step();
-      pauseMs = asked === undefined ? undefined : jittered(asked);
+      pauseMs = await this.step();
       this.failures = 0;
     } catch (error) {
       if (!(error instanceof Unreachable)) reportError(error);

@@ -5,6 +5,7 @@ import type { Schemas } from "./service";
 export type Sale = Schemas["SaleStock"];
 export type Me = Schemas["PassHolder"];
 export type Hold = Me["holds"][number];
+export type Entry = Schemas["Entry"];
 export type State = Schemas["State"];
 
 export interface Facts {
@@ -22,6 +23,7 @@ export type Stage =
   | State
   | "loading"
   | "missing"
+  | "cancelled"
   | "draw_open"
   | "entered"
   | "drawing"
@@ -44,6 +46,8 @@ export function opensAt(sale: Sale, me: Me | undefined): string | null {
 /** The sale opens and ends by the clock, so the crowd need not ask at that moment. */
 export function stateOf(stock: Schemas["Stock"], sale: Sale, me: Me | undefined, now: number): State {
   if (hasCome(sale.ends_at, now)) return "ended";
+  // The units that are in stock are for those who wait.
+  if (stock.state === "on_sale" && stock.waitlist_first) return "all_held";
   if (stock.state !== "upcoming" || !hasCome(opensAt(sale, me), now)) return stock.state;
   if (stock.stock > 0) return "on_sale";
   return stock.held > 0 ? "all_held" : "sold_out";
@@ -57,6 +61,30 @@ export function saleState(sale: Sale, me: Me | undefined, now: number): State {
   return first ?? "upcoming";
 }
 
+/** When more of the sale's units are due, or of an entry's choices. */
+export function moreAt(sale: Sale, entry: Entry | undefined): string | undefined {
+  if (!entry) return sale.more_at ?? undefined;
+  const times = stocksOf(entry, sale).flatMap(({ more_at }) => more_at ?? []);
+  return times.sort((a, b) => Date.parse(a) - Date.parse(b))[0];
+}
+
+function stocksOf({ choices }: Entry, sale: Sale): Schemas["Stock"][] {
+  return sale.skus.filter((stock) => choices.some(({ sku }) => sku === stock.sku));
+}
+
+/** Which of several choices an offer is for, from 1. Nothing, once the buyer has changed it for something else. */
+export function offeredRank(hold: Hold, entry: Entry | null | undefined): number | undefined {
+  if (!entry || entry.id !== hold.entry_id || entry.choices.length === 1) return undefined;
+  const isOffered = ({ sku, quantity }: Schemas["Choice"]): boolean =>
+    sku === entry.sku && hold.items.every((item) => item.sku === sku && item.quantity === quantity);
+  return entry.choices.findIndex(isOffered) + 1 || undefined;
+}
+
+/** They have a hold or a place in line. */
+export function isEngaged(me: Me | undefined): boolean {
+  return !!me?.holds.length || me?.entry?.status === "waiting";
+}
+
 export function openHold(me: Me | undefined, now: number): Hold | undefined {
   return me?.holds.find((hold) => !hasCome(hold.expires_at, now));
 }
@@ -68,6 +96,7 @@ export function boughtUnits(me: Me): number {
 export function stageOf({ sale, pass, me, standing, lapsed }: Facts, now: number): Stage {
   if (sale === null) return "missing";
   if (!sale || pass === "unchecked") return "loading";
+  if (sale.cancelled) return "cancelled";
   const state = saleState(sale, me, now);
   const isBeforeOpening = !!sale.starts_at && !hasCome(sale.starts_at, now);
 
@@ -79,7 +108,8 @@ export function stageOf({ sale, pass, me, standing, lapsed }: Facts, now: number
   if (me?.entry?.status === "waiting" && state !== "ended") {
     if (isBeforeOpening) return "entered";
     if (!standing?.position) return "drawing";
-    return standing.state === "sold_out" ? "passed_over" : "waiting";
+    const others = stocksOf(me.entry, sale).filter(({ sku }) => sku !== standing.sku);
+    return [standing, ...others].every(({ state }) => state === "sold_out") ? "passed_over" : "waiting";
   }
   if (lapsed && me?.remaining !== 0) return "lapsed";
   if (me && boughtUnits(me) > 0) return "bought";

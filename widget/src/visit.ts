@@ -1,17 +1,19 @@
 // One buyer at one sale: keeps the facts fresh, and does what they ask.
 
 import { Memory } from "./memory";
-import { backoffMs, Poller } from "./poller";
+import { backoffMs, jittered, Poller } from "./poller";
 import { type Answer, type Problem, type Schemas, Service, Unreachable } from "./service";
-import { type Facts, type Me, opensAt, type Sale, saleState, type State } from "./stage";
+import { type Entry, type Facts, isEngaged, type Me, opensAt, type Sale, saleState, type State } from "./stage";
 
 type Order = Schemas["Order"];
-type Entry = Schemas["Entry"];
 
 export interface Choice {
   sku: string;
   quantity: number;
 }
+
+/** Best first. */
+export type Choices = [Choice, ...Choice[]];
 
 export interface Listener {
   changed(): void;
@@ -30,6 +32,9 @@ const STOCK_POLL_MS: Record<State, number> = {
 /** For a buyer who is in line or has a hold, and so is not choosing. */
 const IDLE_STOCK_POLL_MS = 30_000;
 const HOLD_POLL_MS = 5000;
+/** How long the service takes to release a wave, and over how long the crowd's first look at it is spread. */
+const WAVE_DELAY_MS = 250;
+const WAVE_SPREAD_MS = 1750;
 const TRIES_OF_A_CHANGE = 6;
 
 export class Visit {
@@ -92,7 +97,7 @@ export class Visit {
   buy(choice: Choice): Promise<void> {
     return this.#act(async () => {
       const answer = await this.#placeHold(choice);
-      if (answer.problem?.code === "waitlist_first") return this.#enter(choice);
+      if (answer.problem?.code === "waitlist_first") return this.#enter([choice]);
       if (answer.value) {
         this.#memory?.write({ hold: answer.value.id });
         this.listener.emit("hold", { order: answer.value });
@@ -102,12 +107,12 @@ export class Visit {
     });
   }
 
-  join(choice: Choice): Promise<void> {
-    return this.#act(() => this.#enter(choice));
+  join(choices: Choices): Promise<void> {
+    return this.#act(() => this.#enter(choices));
   }
 
-  changeEntry(id: string, choice: Choice): Promise<void> {
-    return this.#act(() => this.#send("PATCH", `/entries/${id}`, choice));
+  changeEntry(id: string, choices: Choices): Promise<void> {
+    return this.#act(() => this.#send("PATCH", `/entries/${id}`, { choices }));
   }
 
   changeHold(id: string, choice: Choice): Promise<void> {
@@ -139,8 +144,8 @@ export class Visit {
     }
   }
 
-  async #enter(choice: Choice): Promise<Answer<Entry>> {
-    const answer = await this.#send<Entry>("POST", `${this.#salePath}/entries`, choice);
+  async #enter(choices: Choices): Promise<Answer<Entry>> {
+    const answer = await this.#send<Entry>("POST", `${this.#salePath}/entries`, { choices });
     if (answer.value) {
       this.#memory?.write({ hold: undefined });
       this.listener.emit("join", { entry: answer.value });
@@ -192,12 +197,25 @@ export class Visit {
     }
   }
 
-  async #pollSale(): Promise<number> {
+  async #readSale(): Promise<void> {
     const { value: sale } = await this.#service.read<Sale>(`${this.#salePath}/stock`);
     this.facts.sale = sale ?? null;
-    if (!sale) return IDLE_STOCK_POLL_MS;
+  }
+
+  async #pollSale(): Promise<number> {
+    await this.#readSale();
+    const { sale, me } = this.facts;
+    if (!sale) return jittered(IDLE_STOCK_POLL_MS);
+    const pauseMs = jittered(isEngaged(me) ? IDLE_STOCK_POLL_MS : this.#choosersPauseMs(sale));
+    if (!sale.more_at) return pauseMs;
+    const untilMore = Date.parse(sale.more_at) - this.now();
+    // A wave that is overdue is about to show.
+    const waitMs = untilMore > 0 ? untilMore + WAVE_DELAY_MS : 1000;
+    return Math.min(pauseMs, waitMs + Math.random() * WAVE_SPREAD_MS);
+  }
+
+  #choosersPauseMs(sale: Sale): number {
     const { me } = this.facts;
-    if (me?.holds.length || me?.entry?.status === "waiting") return IDLE_STOCK_POLL_MS;
     const state = saleState(sale, me, this.now());
     const untilOpening = Date.parse(opensAt(sale, me) ?? "") - this.now();
     if (state !== "upcoming" || !(untilOpening > 0)) return STOCK_POLL_MS[state];
@@ -214,13 +232,13 @@ export class Visit {
       const { value: standing } = await this.#service.read<Schemas["Standing"]>(`/entries/${facts.me.entry.id}/status`);
       if (standing?.status === "waiting") {
         facts.standing = standing;
-        return standing.poll_after_ms;
+        return jittered(standing.poll_after_ms);
       }
       await this.#readMe();
-      return HOLD_POLL_MS;
+      return jittered(HOLD_POLL_MS);
     }
     facts.standing = undefined;
-    return facts.me?.holds.length ? HOLD_POLL_MS : undefined;
+    return facts.me?.holds.length ? jittered(HOLD_POLL_MS) : undefined;
   }
 
   async #readMe(): Promise<void> {
@@ -236,6 +254,8 @@ export class Visit {
     this.#memory ??= new Memory(`flashstock ${JSON.stringify([me.sale, me.buyer])}`);
     const lastHold = me.holds.length === 0 && this.#memory.read().hold;
     const last = lastHold ? (await this.#service.send<Order>("GET", `/orders/${lastHold}`)).value : undefined;
+    // The sale may have been cancelled, and the buyer must not first be told that they failed to pay.
+    if (isEngaged(this.facts.me) && !isEngaged(me)) await this.#readSale().catch(() => undefined);
     // A slow answer must not undo a later one.
     if (read !== this.#latestRead) return;
 

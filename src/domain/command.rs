@@ -145,7 +145,10 @@ impl Command {
     }
 
     pub fn signed_by(self, actor: Actor) -> Command {
-        Command::Signed(actor, self.into())
+        match self {
+            Command::Buy(purchase) => Command::Buy(Purchase { actor: Some(actor), ..purchase }),
+            command => Command::Signed(actor, command.into()),
+        }
     }
 
     /// What is asked for, whoever asks.
@@ -158,7 +161,8 @@ impl Command {
 
     /// Whether it is one that a crowd sends.
     pub fn is_from_crowd(&self) -> bool {
-        matches!(self, Command::Buy(_) | Command::Join(_) | Command::ByPass { .. })
+        matches!(self, Command::ByPass { .. })
+            || matches!(self.bare(), Command::Buy(_) | Command::Join(_))
     }
 
     /// Whether a caller may send it twice, and take a refusal of either as final.

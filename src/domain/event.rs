@@ -124,6 +124,9 @@ events! {
         /// Whose it was before. Null if it had no buyer, and once that one is erased.
         #[schema(required)]
         previous_buyer: Option<Buyer>,
+        /// The units that came back were written off. Left out unless true.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        written_off: bool,
     }
     "order.cancelled" OrderCancelled {
         #[serde(flatten)]
@@ -138,6 +141,9 @@ events! {
         order: EventOrder,
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<Reason>,
+        /// The units that came back were written off. Left out unless true.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        written_off: bool,
     }
     "allocation.created" AllocationCreated { allocation: AllocationName, items: Vec<EventItem>, #[serde(flatten)] wave: Wave }
     "allocation.changed" AllocationChanged {

@@ -18,7 +18,7 @@ pub struct FeedEvent {
     #[schema(value_type = String)]
     pub id: i64,
     pub at: Time,
-    /// Who made the change, if an admin did or if it wrote units off. Otherwise left out.
+    /// Whose key made the change. Left out for a pass's, and for the service's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<Actor>,
     #[serde(flatten)]

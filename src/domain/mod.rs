@@ -76,7 +76,7 @@ pub use self::{
         },
         text::{
             Actor, AllocationName, BadText, Buyer, PublicValue, Reason, Reference, SaleName, Sku,
-            WebhookName,
+            WebhookName, check_fits_in_path,
         },
         time::Time,
     },

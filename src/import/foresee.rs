@@ -4,7 +4,7 @@ use super::{
     rows::shown,
     terms::{Count, Effect, ImportTerms, Outcome, Update},
 };
-use crate::domain::{Listing, Supply, Units};
+use crate::domain::{Listing, Supply, Units, check_fits_in_path};
 
 pub fn foresee(
     terms: &ImportTerms,
@@ -14,6 +14,10 @@ pub fn foresee(
 ) -> Outcome {
     let mut outcome = Outcome::plain(Effect::Unchanged);
     let Some(existing) = existing else {
+        if let Err(why) = check_fits_in_path(&count.sku) {
+            outcome.refuse(format!("a new SKU {why}"));
+            return outcome;
+        }
         let stock = count.count.get();
         outcome.settle(Effect::Created, Some(Supply { stock, supplied: stock, shortfall: 0 }));
         return outcome;

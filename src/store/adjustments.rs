@@ -8,7 +8,7 @@ use super::{
     Error, Store,
     statement::{SqlFile, Statement},
 };
-use crate::domain::{Actor, Reason, Sku, Time, Writes};
+use crate::domain::{Actor, OrderId, Reason, Sku, Time, Writes};
 
 const SQL: SqlFile = SqlFile(include_str!("adjustments.sql"));
 
@@ -25,6 +25,9 @@ pub struct PastAdjustment {
     #[schema(required)]
     actor: Option<Actor>,
     at: Time,
+    /// The order whose return or exchange wrote these units off. Otherwise left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order_id: Option<OrderId>,
 }
 
 /// The table's columns, in their order.
@@ -39,6 +42,7 @@ struct AdjustmentRow {
     at: Time,
     actor: Option<Actor>,
     deferred: i64,
+    order_id: Option<OrderId>,
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
@@ -50,6 +54,7 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
         at: writes.loaded_at,
         actor: entry.actor.clone(),
         deferred: entry.deferred,
+        order_id: entry.order_id,
     });
     commit.bind_rows("adjustments", rows)
 }

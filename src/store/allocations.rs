@@ -6,13 +6,15 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Allocation, AllocationItem, AllocationName, SaleName, Sku, Time, Version, Wave, Writes,
+    Allocation, AllocationItem, AllocationName, EventItem, SaleName, Sku, Time, Version, Wave,
+    Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("allocations.sql"));
 
 pub struct AllocationFilter<'a> {
     pub sku: Option<&'a Sku>,
+    pub sku_or_parts: Option<&'a Sku>,
     pub sale: Option<&'a SaleName>,
     pub contains: Option<&'a str>,
     pub after: &'a str,
@@ -32,11 +34,14 @@ pub(super) struct AllocationRow {
     release_at: Option<Time>,
     announce: bool,
     ordered: Vec<Sku>,
+    released_skus: Vec<Sku>,
+    released_quantities: Vec<i64>,
 }
 
 impl From<&Allocation> for AllocationRow {
     fn from(allocation: &Allocation) -> AllocationRow {
         let items = || allocation.items.iter();
+        let released = || allocation.released_items.iter();
         AllocationRow {
             allocation: allocation.allocation.clone(),
             created_at: allocation.created_at,
@@ -48,6 +53,8 @@ impl From<&Allocation> for AllocationRow {
             release_at: allocation.wave.release_at,
             announce: allocation.wave.announce,
             ordered: allocation.ordered.iter().cloned().collect(),
+            released_skus: released().map(|item| item.sku.clone()).collect(),
+            released_quantities: released().map(|item| item.quantity).collect(),
         }
     }
 }
@@ -55,11 +62,13 @@ impl From<&Allocation> for AllocationRow {
 impl From<AllocationRow> for Allocation {
     fn from(row: AllocationRow) -> Allocation {
         let item = |((sku, quantity), remaining)| AllocationItem { sku, quantity, remaining };
+        let released = row.released_skus.into_iter().zip(row.released_quantities);
         Allocation {
             allocation: row.allocation,
             items: row.skus.into_iter().zip(row.quantities).zip(row.remaining).map(item).collect(),
             created_at: row.created_at,
             released_at: row.released_at,
+            released_items: released.map(|(sku, quantity)| EventItem { sku, quantity }).collect(),
             wave: Wave { release_at: row.release_at, announce: row.announce },
             ordered: row.ordered.into_iter().collect(),
             version: row.version,
@@ -91,6 +100,7 @@ impl Store {
         let page = SQL
             .statement("page")
             .bind("sku", filter.sku)
+            .bind("sku_or_parts", filter.sku_or_parts)
             .bind("sale", filter.sale)
             .bind("contains", filter.contains)
             .bind("after", filter.after)

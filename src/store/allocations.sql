@@ -33,7 +33,8 @@ BEGIN
         ELSE
             UPDATE allocations SET
                 version = new_version, released_at = r.released_at, release_at = r.release_at, announce = r.announce,
-                skus = r.skus, quantities = r.quantities, remaining = r.remaining, ordered = r.ordered
+                skus = r.skus, quantities = r.quantities, remaining = r.remaining, ordered = r.ordered,
+                released_skus = r.released_skus, released_quantities = r.released_quantities
             WHERE allocation = r.allocation AND version = r.version;
             PERFORM fence(FOUND, 'an allocation has changed');
         END IF;
@@ -55,7 +56,9 @@ SELECT a, more FROM (
     FROM allocations a
     WHERE allocation > $after
         AND ($sku IS NULL OR $sku = ANY (skus))
-        AND ($sale IS NULL OR EXISTS (SELECT FROM skus k WHERE k.sku = ANY (a.skus) AND k.sale = $sale))
+        AND ($sku_or_parts IS NULL OR skus && (SELECT sku || parts FROM skus WHERE sku = $sku_or_parts))
+        AND ($sale IS NULL OR EXISTS (SELECT FROM skus k WHERE k.sku = ANY (a.skus) AND k.sale = $sale)
+             OR skus && ARRAY(SELECT DISTINCT unnest(parts) FROM skus WHERE sale = $sale AND parts <> '{}'))
         AND ($contains IS NULL OR strpos(lower(allocation COLLATE "default"), lower($contains)) > 0)
     WINDOW in_order AS (ORDER BY allocation) ORDER BY allocation LIMIT $limit
 ) page WHERE lines_before < $max_lines ORDER BY (a).allocation

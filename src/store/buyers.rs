@@ -117,8 +117,8 @@ impl Store {
             .bind("wholly_erased", erasure.is_done.then_some(buyer))
             .bind_rows("entry_ids", &erasure.entries);
         let event = erasure.event();
-        let signed = event.iter().map(|event| (event, Some(actor)));
-        let commit = events::bind_events(commit, signed, &HashSet::new());
+        let commit =
+            events::bind_events(commit, event.as_slice(), vec![Some(actor)], &HashSet::new());
         self.scans.all::<()>(commit.prepared()).await?;
         Ok(erasure)
     }

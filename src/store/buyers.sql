@@ -65,4 +65,4 @@ SELECT set_config('lock_timeout', '100ms', true),
        add_to_totals($totals),
        delete_totals($wholly_erased),
        erase_entries($entry_ids),
-       insert_events($event_kinds, $event_orders, $event_details, $at)
+       insert_events($event_kinds, $event_orders, $event_details, $event_actors, $at)

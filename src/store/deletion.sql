@@ -33,6 +33,8 @@ BEGIN
         DELETE FROM refusals_by_sku WHERE sku = of_name;
         DELETE FROM receipts WHERE sku = of_name;
         DELETE FROM adjustments WHERE sku = of_name;
+        DELETE FROM stock_falls WHERE sku = of_name;
+        DELETE FROM sellouts WHERE sku = of_name;
         DELETE FROM stock WHERE sku = of_name;
         DELETE FROM skus WHERE sku = of_name;
     WHEN 'sale' THEN

@@ -158,6 +158,21 @@ impl Store {
         Ok(pool.column::<EntryRow>(page.once()).await?.map(Entry::from).collect())
     }
 
+    /// The waiting ones, in the list's order. There are none before the draw, while that is a secret.
+    pub async fn entries_in_turn(
+        &self,
+        sale: &SaleName,
+        after: i64,
+        limit: usize,
+    ) -> Result<Vec<Entry>, Error> {
+        let page = SQL
+            .statement("in_turn")
+            .bind("sale", sale)
+            .bind("after", after)
+            .bind("limit", limit as i64);
+        Ok(self.scans.column::<EntryRow>(page.once()).await?.map(Entry::from).collect())
+    }
+
     /// Newest first, each with its sale's rules.
     pub async fn buyer_entries(
         &self,

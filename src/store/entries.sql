@@ -112,6 +112,23 @@ SELECT e FROM (
         ORDER BY number LIMIT $limit) others
 ) found ORDER BY (e).number LIMIT $limit
 
+-- name: in_turn
+-- Those that were drawn, by their rank, and then those that came late, by their number.
+WITH list AS (
+    SELECT (waitlist_state).entrants, coalesce(
+        (SELECT rank FROM entries WHERE sale = $sale AND number > 0 AND number = $after),
+        '00000000-0000-0000-0000-000000000000') AS after_rank
+    FROM sales WHERE sale = $sale AND (waitlist_state).drawn_at IS NOT NULL AND (waitlist_state).waiting > 0)
+SELECT e FROM list, LATERAL (
+    (SELECT e FROM entries e
+     WHERE sale = $sale AND rank < first_late() AND rank > after_rank AND status = 'waiting'
+     ORDER BY rank LIMIT $limit)
+    UNION ALL
+    (SELECT e FROM entries e
+     WHERE sale = $sale AND number > 0 AND number > greatest(entrants, $after) AND status = 'waiting'
+     ORDER BY number LIMIT $limit)
+) waiting ORDER BY (e).rank LIMIT $limit
+
 -- name: of_buyer
 SELECT e, s FROM entries e JOIN sales s USING (sale) WHERE buyer = $buyer
 ORDER BY created_at DESC, number DESC LIMIT $limit

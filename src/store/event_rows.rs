@@ -19,13 +19,9 @@ use crate::domain::{
 
 const FROM_ORDER: [&str; 3] = ["order_id", "presale", "allocation"];
 
-pub(super) fn details(
-    event: &Event,
-    actor: Option<&Actor>,
-    amended: &HashSet<OrderId>,
-) -> Option<Value> {
+pub(super) fn details(event: &Event, amended: &HashSet<OrderId>) -> Option<Value> {
     let has_first_lines = event.order().is_some_and(|order| !amended.contains(&order.order_id));
-    let mut details = match event {
+    match event {
         _ if event.makes_order() => None,
         Event::OrderExpired { .. } if has_first_lines => None,
         Event::OrderConfirmed { previous_status, .. } if has_first_lines => {
@@ -42,11 +38,7 @@ pub(super) fn details(
             }
             Some(fields.into())
         }
-    };
-    if let Some(actor) = actor {
-        details.get_or_insert_default()["actor"] = json!(actor);
     }
-    details
 }
 
 fn object(fields: &impl serde::Serialize) -> Map<String, Value> {
@@ -61,6 +53,7 @@ pub(super) struct EventRow {
     id: i64,
     kind: EventKind,
     at: Time,
+    actor: Option<Actor>,
     details: Option<Json<Map<String, Value>>>,
     buyer: Option<Buyer>,
     previous_buyer: Option<Buyer>,
@@ -79,7 +72,7 @@ impl TryFrom<EventRow> for FeedEvent {
     fn try_from(row: EventRow) -> Result<FeedEvent, Error> {
         let EventRow { id, kind, at, details, buyer, reference, allocation, first_expiry, .. } =
             row;
-        let plain = |event| Ok(FeedEvent { id, at, actor: None, event });
+        let plain = |event| Ok(FeedEvent { id, at, actor: row.actor.clone(), event });
         let mut fields = if let Some(order_id) = row.order_id {
             let lines = row.skus.into_iter().flatten().zip(row.quantities.into_iter().flatten());
             let items =
@@ -103,12 +96,14 @@ impl TryFrom<EventRow> for FeedEvent {
         fields.extend([("type".into(), json!(kind)), ("expires_at".into(), json!(first_expiry))]);
         fields.insert("previous_buyer".into(), json!(row.previous_buyer));
         fields.extend(details.into_iter().flat_map(|Json(details)| details));
-        let actor = serde_json::from_value(fields.remove("actor").unwrap_or_default());
+        // Earlier releases stored the actor among the details.
+        let actor =
+            serde_json::from_value::<Option<Actor>>(fields.remove("actor").unwrap_or_default());
         let both = actor.and_then(|actor| Ok((actor, serde_json::from_value(fields.into())?)));
         let (actor, event) = both.map_err(|cause| {
             tracing::error!(%cause, id, "a stored event is damaged");
             sqlx::Error::ColumnDecode { index: "details".into(), source: cause.into() }
         })?;
-        Ok(FeedEvent { id, at, actor, event })
+        Ok(FeedEvent { id, at, actor: actor.or(row.actor), event })
     }
 }

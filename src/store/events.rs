@@ -16,23 +16,24 @@ const SQL: SqlFile = SqlFile(include_str!("events.sql"));
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     let amended = writes.changed_orders.iter().filter(|order| order.amendment.is_some());
     let amended = HashSet::from_iter(amended.map(|order| order.id));
-    let signed = |(place, event)| (event, writes.actors.get(&place));
-    bind_events(commit, writes.events.iter().enumerate().map(signed), &amended)
+    bind_events(commit, &writes.events, writes.actors.listed(writes.events.len()), &amended)
 }
 
-/// `amended` are those of the events' orders that have ever been amended.
-pub(super) fn bind_events<'a>(
+/// `actors` are as `Actors::listed` gives them. `amended` are those of the events' orders that have ever been amended.
+pub(super) fn bind_events(
     commit: Statement,
-    events: impl Iterator<Item = (&'a Event, Option<&'a Actor>)> + Clone,
+    events: &[Event],
+    actors: Vec<Option<&Actor>>,
     amended: &HashSet<OrderId>,
 ) -> Statement {
-    let kinds = events.clone().map(|(event, _)| event.kind());
-    let orders = events.clone().map(|(event, _)| event.order().map(|order| order.order_id));
-    let details = events.map(|(event, actor)| event_rows::details(event, actor, amended));
+    let kinds = events.iter().map(Event::kind);
+    let orders = events.iter().map(|event| event.order().map(|order| order.order_id));
+    let details = events.iter().map(|event| event_rows::details(event, amended));
     commit
         .bind_rows("event_kinds", kinds)
         .bind_rows("event_orders", orders)
         .bind_rows("event_details", details)
+        .bind("event_actors", actors)
 }
 
 impl Store {

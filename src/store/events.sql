@@ -1,11 +1,11 @@
 -- `events`: the feed, with a row for each commit.
 
 CREATE FUNCTION insert_events(
-    new_kinds event_kind[], new_order_ids uuid[], new_details jsonb[], made_at timestamptz
+    new_kinds event_kind[], new_order_ids uuid[], new_details jsonb[], new_actors text[], made_at timestamptz
 ) RETURNS void LANGUAGE plpgsql STRICT AS $$
 BEGIN
-    INSERT INTO events (at, size, kinds, order_ids, details)
-    VALUES (made_at, cardinality(new_kinds), new_kinds, new_order_ids, new_details);
+    INSERT INTO events (at, size, kinds, order_ids, details, actors)
+    VALUES (made_at, cardinality(new_kinds), new_kinds, new_order_ids, new_details, nullif(new_actors, '{}'));
 END $$;
 
 -- Gives ids to the committed events that have none, and returns the last id. A change that rests on
@@ -35,22 +35,24 @@ SELECT number_events()
 SELECT at FROM events WHERE last_id >= $id AND $id > 0 ORDER BY last_id LIMIT 1
 
 -- name: page_after
-SELECT last_id - size + place AS id, kind, at, order_id, one.details
-FROM events e, unnest(kinds, order_ids, e.details) WITH ORDINALITY one (kind, order_id, details, place)
+SELECT last_id - size + place AS id, kind, at, order_id, one.details,
+       CASE cardinality(actors) WHEN 1 THEN actors[1] ELSE actor END AS actor
+FROM events e, unnest(kinds, order_ids, e.details, actors) WITH ORDINALITY one (kind, order_id, details, actor, place)
 WHERE last_id > $after
     AND last_id <= coalesce((SELECT min(last_id) FROM events WHERE last_id >= $after + $span), $after + $span)
     AND last_id - size + place BETWEEN $after + 1 AND $after + $span AND kind = ANY ($kinds)
 
 -- name: page_of_order
 -- OFFSET 0 keeps the planner from walking the whole feed in order.
-SELECT last_id - size + place AS id, kind, at, order_id, one.details
+SELECT last_id - size + place AS id, kind, at, order_id, one.details,
+       CASE cardinality(actors) WHEN 1 THEN actors[1] ELSE actor END AS actor
 FROM (
     SELECT * FROM (
         SELECT * FROM events
         WHERE event_orders(kinds, order_ids, details) && ARRAY[$order, order_moment($order)] AND last_id IS NOT NULL
         OFFSET 0
     ) touching WHERE last_id > $after AND $order = ANY (order_ids) ORDER BY last_id LIMIT $limit + 1
-) e, unnest(kinds, order_ids, e.details) WITH ORDINALITY one (kind, order_id, details, place)
+) e, unnest(kinds, order_ids, e.details, actors) WITH ORDINALITY one (kind, order_id, details, actor, place)
 WHERE last_id - size + place > $after AND order_id = $order ORDER BY id LIMIT $limit
 
 -- name: complete_page

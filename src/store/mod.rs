@@ -27,8 +27,10 @@ mod report;
 mod routines;
 mod sale_counts;
 mod sales;
+mod sellouts;
 mod setup;
 mod skus;
+mod spellings;
 mod statement;
 mod stock;
 mod url;
@@ -53,6 +55,7 @@ pub use self::{
     sale_counts::{Totals, UnitsInSale},
     sales::SaleFilter,
     skus::SkuFilter,
+    spellings::Spellings,
     watch::Watch,
     webhooks::{Place, WebhookState},
     writer::Writer,

@@ -7,7 +7,7 @@ use super::{
     orders::{OrderRow, PAGE_LINES},
     pool::Pool,
 };
-use crate::domain::{Buyer, Order, OrderId, Reference, SaleName, Sku, Status, Time};
+use crate::domain::{Buyer, Item, Order, OrderId, Reference, SaleName, Sku, Status, Time};
 
 #[derive(Clone, Default)]
 pub struct OrderFilter {
@@ -43,6 +43,11 @@ impl Store {
 }
 
 impl OrderFilter {
+    pub fn takes_line(&self, line: &Item) -> bool {
+        self.sku.as_ref().is_none_or(|sku| line.sku == *sku)
+            && (self.sale.is_none() || line.sale == self.sale)
+    }
+
     async fn page(&self, pool: &Pool, limit: usize) -> Result<OrderPage, Error> {
         let in_order = self.order_by(&["(o).id"]);
         let mut sql = QueryBuilder::new(format!(

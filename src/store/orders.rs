@@ -49,6 +49,7 @@ pub(super) struct OrderRow {
     in_payment: Option<bool>,
     exchanged: Option<bool>,
     past_buyers: Option<Vec<Option<Buyer>>>,
+    erased: Option<bool>,
 }
 
 impl OrderRow {
@@ -92,6 +93,7 @@ impl OrderRow {
             in_payment: order.in_payment.then_some(true),
             exchanged: order.was_exchanged().then_some(true),
             past_buyers: Some(order.past_buyers.clone()).filter(|buyers| !buyers.is_empty()),
+            erased: order.erased.then_some(true),
         }
     }
 }
@@ -123,6 +125,7 @@ impl From<OrderRow> for Order {
             id: row.id,
             status: row.status,
             buyer: row.buyer,
+            erased: row.erased.unwrap_or(false),
             reference: row.reference,
             created_at: row.created_at,
             confirmed_at: row.confirmed_at,

@@ -42,7 +42,7 @@ BEGIN
         version = new_version, status = r.status, confirmed_at = r.confirmed_at, expires_at = r.expires_at,
         lapsed_at = r.lapsed_at, reacquired = r.reacquired, returned = r.returned, in_payment = r.in_payment,
         buyer = r.buyer, past_buyers = r.past_buyers, reference = r.reference, exchanged = r.exchanged,
-        amended_at = r.amended_at, first_skus = r.first_skus, first_quantities = r.first_quantities,
+        erased = r.erased, amended_at = r.amended_at, first_skus = r.first_skus, first_quantities = r.first_quantities,
         skus = CASE r.skus WHEN '{}' THEN o.skus ELSE r.skus END,
         quantities = CASE r.skus WHEN '{}' THEN o.quantities ELSE r.quantities END,
         sales = CASE r.skus WHEN '{}' THEN o.sales ELSE r.sales END,

@@ -38,7 +38,7 @@ struct SkuReport {
     /// Confirmed in this sale, less returns. A bundle's units count here for it, and not for its parts.
     sold: i64,
     held: i64,
-    /// When an order first took its last unit, or that of a part.
+    /// When it last ran out. Null while it has stock, or if it had some as it left the sale.
     #[schema(required)]
     sold_out_at: Option<Time>,
     refused: BTreeMap<String, i64>,

@@ -10,7 +10,7 @@ use super::statement::SqlFile;
 const SQL: SqlFile = SqlFile(include_str!("routines.sql"));
 
 /// A function in plain SQL must come after those that it calls.
-const FILES: [SqlFile; 15] = [
+const FILES: [SqlFile; 17] = [
     SqlFile(include_str!("clock.sql")),
     SqlFile(include_str!("writer/commit.sql")),
     SqlFile(include_str!("sales.sql")),
@@ -20,6 +20,8 @@ const FILES: [SqlFile; 15] = [
     SqlFile(include_str!("orders.sql")),
     SqlFile(include_str!("buyers.sql")),
     SqlFile(include_str!("sale_counts.sql")),
+    SqlFile(include_str!("sellouts.sql")),
+    SqlFile(include_str!("spellings.sql")),
     SqlFile(include_str!("adjustments.sql")),
     SqlFile(include_str!("receipts.sql")),
     SqlFile(include_str!("places.sql")),

@@ -72,14 +72,6 @@ struct TimelineRow {
     lapses: i32,
 }
 
-#[derive(sqlx::Type)]
-#[sqlx(type_name = "sellouts")]
-struct SelloutRow {
-    sale: SaleName,
-    sku: Sku,
-    at: Time,
-}
-
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     let counts = writes.sale_counts.by_sku.iter().map(|((sale, sku), lines)| SaleCountRow {
         sale: sale.clone(),
@@ -97,15 +89,7 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
         orders: counts.orders,
         lapses: counts.lapses,
     });
-    let sellouts = writes.sellouts.iter().map(|(sale, sku)| SelloutRow {
-        sale: sale.clone(),
-        sku: sku.clone(),
-        at: writes.loaded_at,
-    });
-    commit
-        .bind_rows("sale_counts", counts)
-        .bind_rows("sale_timeline", timeline)
-        .bind_rows("sellouts", sellouts)
+    commit.bind_rows("sale_counts", counts).bind_rows("sale_timeline", timeline)
 }
 
 /// A segment whose row the commit locks, so that no other commit adds to the same count meanwhile.

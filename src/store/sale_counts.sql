@@ -1,4 +1,4 @@
--- A sale's own counts: `sale_counts` by SKU, `sale_timeline` by second, and `sellouts`. And the totals
+-- A sale's own counts: `sale_counts` by SKU and `sale_timeline` by second. And the totals
 -- and the report, which are read from them.
 
 CREATE FUNCTION add_to_sale_counts(changes sale_counts[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
@@ -15,11 +15,6 @@ BEGIN
     INSERT INTO sale_timeline AS t SELECT sale, at, pg_backend_pid(), orders, lapses FROM unnest(changes)
     ON CONFLICT (sale, at, backend) DO UPDATE SET
         orders = t.orders + excluded.orders, lapses = t.lapses + excluded.lapses;
-END $$;
-
-CREATE FUNCTION insert_sellouts(rows sellouts[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
-BEGIN
-    INSERT INTO sellouts SELECT * FROM unnest(rows) ON CONFLICT DO NOTHING;
 END $$;
 
 -- By part, what the sale's orders hold and have bought of it in bundles.
@@ -95,8 +90,7 @@ FROM (
 
 -- name: report
 WITH ordered AS (
-    SELECT sku, sum(sold) AS sold, sum(held) AS held,
-           min(first_ordered_at) AS first_ordered_at, max(last_ordered_at) AS last_ordered_at
+    SELECT sku, sum(sold) AS sold, sum(held) AS held
     FROM sale_counts WHERE sale = $sale GROUP BY sku
 ),
 refused AS (
@@ -143,14 +137,9 @@ SELECT json_build_object(
         SELECT json_build_object(
             'sku', page.sku, 'sold', coalesce(sold, 0), 'held', coalesce(held, 0),
             'refused', coalesce(codes, '{}'), 'unmet', coalesce(unmet, 0), 'waitlisted', coalesce(waitlisted, 0),
-            'sold_out_at', coalesce(
-                -- A part may have run out, and been restocked, before its bundle was on sale.
-                (SELECT min(at) FROM sellouts s WHERE s.sale = $sale AND s.sku = ANY (page.sku || parts)
-                    AND (s.sku = page.sku OR coalesce(at >= first_ordered_at, is_gone))),
-                CASE WHEN is_gone THEN last_ordered_at END))
+            'sold_out_at', sold_out_in($sale, k))
         FROM page JOIN skus k USING (sku)
-             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku) LEFT JOIN unserved USING (sku),
-             LATERAL (SELECT k.sale = $sale AND stock_on_sale(k) = 0 AS is_gone) now
+             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku) LEFT JOIN unserved USING (sku)
         ORDER BY page.sku),
     'step_seconds', size,
     'timeline', ARRAY(

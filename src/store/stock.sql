@@ -52,8 +52,3 @@ CREATE FUNCTION bounds_of(product skus) RETURNS TABLE (sku text, per_unit intege
     SELECT unnest(product.parts), unnest(product.quantities)
     UNION ALL SELECT product.sku, 1 WHERE product.capped
 $$;
-
-CREATE FUNCTION stock_on_sale(product skus) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN (SELECT min(stock / per_unit) FROM bounds_of(product) b, stock_sums(b.sku));
-END $$;

@@ -31,7 +31,7 @@ pub struct Place {
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct WebhookState {
     pub name: String,
-    /// False after a 410, until the next seek.
+    /// False after a 410, until the next retry or seek.
     pub enabled: bool,
     /// The id of the last event that it has been given, or has no use for.
     after: String,
@@ -39,8 +39,11 @@ pub struct WebhookState {
     lag_events: i64,
     /// The age of the first of them.
     pub lag_seconds: f64,
-    /// Since the last success.
+    /// Since the last success or seek.
     failures: i64,
+    /// When it last took a delivery.
+    #[schema(required)]
+    delivered_at: Option<Time>,
     #[schema(required)]
     retry_at: Option<Time>,
     /// It stays after a success.
@@ -48,7 +51,7 @@ pub struct WebhookState {
     last_error: Option<String>,
     #[schema(required)]
     last_error_at: Option<Time>,
-    /// Who made the last seek, and when.
+    /// Who made the last seek or retry, and when.
     #[schema(required)]
     moved_by: Option<Actor>,
     #[schema(required)]
@@ -80,7 +83,14 @@ impl Store {
     }
 
     pub async fn end_delivery(&self, place: &Place, until: i64) -> Result<bool, Error> {
-        self.change_if_unmoved(place, SQL.statement("end_delivery").bind("end", until)).await
+        let change = SQL.statement("end_delivery").bind("end", until).bind("was_sent", true);
+        self.change_if_unmoved(place, change).await
+    }
+
+    /// Moves past events that the endpoint has no use for.
+    pub async fn pass_over(&self, place: &Place, until: i64) -> Result<bool, Error> {
+        let change = SQL.statement("end_delivery").bind("end", until).bind("was_sent", false);
+        self.change_if_unmoved(place, change).await
     }
 
     /// With no `pause` the endpoint is disabled.
@@ -109,6 +119,11 @@ impl Store {
 
     pub async fn webhook_states(&self, names: &[&str]) -> Result<Vec<WebhookState>, Error> {
         self.jobs.all(SQL.statement("states").bind("names", names).once()).await
+    }
+
+    pub async fn retry_webhook(&self, name: &str, actor: &Actor) -> Result<(), Error> {
+        let retry = SQL.statement("retry").bind("name", name).bind("actor", actor);
+        self.jobs.all::<()>(retry.prepared()).await.map(drop)
     }
 
     pub async fn seek_webhook(&self, name: &str, after: i64, actor: &Actor) -> Result<(), Error> {

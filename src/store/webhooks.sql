@@ -13,7 +13,9 @@ UPDATE webhooks SET until = $end
 WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
 
 -- name: end_delivery
-UPDATE webhooks SET after = $end, until = NULL, failures = 0, retry_at = NULL
+UPDATE webhooks SET
+    after = $end, until = NULL, failures = 0, retry_at = NULL,
+    delivered_at = CASE WHEN $was_sent THEN books_now() ELSE delivered_at END
 WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
 
 -- name: fail_delivery
@@ -24,7 +26,7 @@ FROM books_now() now
 WHERE (name, salt, after) = ($name, $salt, $after) AND until IS NOT DISTINCT FROM $until RETURNING 1
 
 -- name: states
-SELECT name, enabled, after::text, failures, retry_at, last_error, last_error_at, moved_by, moved_at,
+SELECT name, enabled, after::text, failures, delivered_at, retry_at, last_error, last_error_at, moved_by, moved_at,
        (SELECT coalesce(max(last_id), 0) FROM events) - after AS lag_events,
        greatest(0, date_part('epoch', books_now() - (
            SELECT at FROM events WHERE last_id > w.after ORDER BY last_id LIMIT 1))) AS lag_seconds
@@ -35,3 +37,6 @@ UPDATE webhooks SET
     after = $after, until = NULL, salt = DEFAULT, enabled = true, failures = 0, retry_at = NULL,
     moved_by = $actor, moved_at = books_now()
 WHERE name = $name
+
+-- name: retry
+UPDATE webhooks SET enabled = true, retry_at = NULL, moved_by = $actor, moved_at = books_now() WHERE name = $name

@@ -77,7 +77,7 @@ impl Sender {
         let end = place.until.unwrap_or(newest.min(place.after + usual));
         let events = store.events_to_deliver(&place, end - place.after, &endpoint.kinds).await?;
         let Some(delivery) = Delivery::new(&events, self.max_bytes, place.salt) else {
-            return Ok(store.end_delivery(&place, end).await? && end < newest);
+            return Ok(store.pass_over(&place, end).await? && end < newest);
         };
         drop(events);
 
@@ -99,7 +99,9 @@ impl Sender {
     async fn back_off(&self, place: &Place, failure: Failure) -> Result<(), Error> {
         self.failed.increment(1);
         let (cause, pause) = match failure {
-            Failure::Gone => ("it answered 410 Gone, and is disabled until a seek".into(), None),
+            Failure::Gone => {
+                ("it answered 410 Gone, and is disabled until a retry or a seek".into(), None)
+            }
             Failure::Passing { cause, retry_after } => {
                 let backoff = BACKOFF.build().take(place.failures as usize + 1).last();
                 (cause, backoff.max(retry_after.map(|asked| asked.min(MAX_RETRY_AFTER))))

@@ -265,6 +265,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/front-door": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Can buyers' browsers use the service
+         * @description This instance's settings. A sale also needs its own `per_buyer_limit` and `hold_seconds`.
+         *
+         *     Needs a key with the read role.
+         */
+        get: operations["get_front_door"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -794,7 +816,7 @@ export interface paths {
         };
         /**
          * List a sale's entries
-         * @description In the order of their arrival, which is not that of the draw.
+         * @description In the order of their arrival, which is not that of the draw, unless `in_turn` is set.
          *
          *     Needs a key with the read role.
          */
@@ -947,6 +969,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/spellings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find how a buyer or a reference is spelt
+         * @description Those that are this text, but for letter case and spaces at the ends. Every other route matches exactly.
+         *
+         *     Needs a key with the read role.
+         */
+        get: operations["list_spellings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stock/{sku}": {
         parameters: {
             query?: never;
@@ -1005,6 +1049,28 @@ export interface paths {
         get: operations["list_webhooks"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/webhooks/{name}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try an endpoint again at once, and enable it
+         * @description It keeps its place, and a delivery that has failed keeps its id. Safe to repeat.
+         *
+         *     Needs a key with the admin role.
+         */
+        post: operations["retry"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1103,6 +1169,8 @@ export interface components {
             items: components["schemas"]["AllocationItem"][];
             release_at: components["schemas"]["Time"] | null;
             released_at: components["schemas"]["Time"] | null;
+            /** @description What went on sale at its release. Left out if nothing has. */
+            released_items?: components["schemas"]["EventItem"][];
         };
         /** @description `allocation.changed`. Its fields say what was true then. */
         AllocationChangedEvent: {
@@ -1691,6 +1759,12 @@ export interface components {
             /** Format: int64 */
             stock?: number | null;
         };
+        FrontDoor: {
+            /** @description The setting: the origins whose pages may call the service. */
+            cors_origins: string[];
+            /** @description `pass_secrets` has a secret. */
+            takes_passes: boolean;
+        };
         /** @example 600 */
         HoldSeconds: number;
         /** @example checkout-981 */
@@ -1741,7 +1815,7 @@ export interface components {
         ImportReport: {
             added_before: number;
             bad_row_count: number;
-            /** @description The first 1,000. */
+            /** @description The first 1,000, unless `all_rows` is set. */
             bad_rows: components["schemas"]["ImportRemark"][];
             created: number;
             /** @description The opening stock of those. */
@@ -1755,7 +1829,7 @@ export interface components {
             platform: string | null;
             /** @description In a preview of `set`: send it with the load, which is refused if the stock has changed since. */
             preview_id: string | null;
-            /** @description The first 1,000 and, with `update`, every new one. */
+            /** @description The same and, with `update`, every new one. */
             skus: components["schemas"]["ImportedSku"][];
             unchanged: number;
             updated: number;
@@ -2023,6 +2097,8 @@ export interface components {
             confirmed_at: components["schemas"]["Time"] | null;
             created_at: components["schemas"]["Time"];
             entry_id?: components["schemas"]["EntryId"] | null;
+            /** @description It has no buyer because that one was erased. Left out unless true. */
+            erased?: boolean;
             expires_at: components["schemas"]["Time"] | null;
             id: components["schemas"]["OrderId"];
             /** @description The shop has extended it, so the pass can no longer change or cancel it. */
@@ -2038,6 +2114,8 @@ export interface components {
             confirmed_at: components["schemas"]["Time"] | null;
             created_at: components["schemas"]["Time"];
             entry_id?: components["schemas"]["EntryId"] | null;
+            /** @description It has no buyer because that one was erased. Left out unless true. */
+            erased?: boolean;
             expires_at: components["schemas"]["Time"] | null;
             id: components["schemas"]["OrderId"];
             items: components["schemas"]["Item"][];
@@ -2135,6 +2213,8 @@ export interface components {
              * @enum {string}
              */
             type: "order.exchanged";
+            /** @description The units that came back were written off. Left out unless true. */
+            written_off?: boolean;
         };
         /** @description `order.expired`. Its fields say what was true then. */
         OrderExpiredEvent: {
@@ -2243,6 +2323,8 @@ export interface components {
              * @enum {string}
              */
             type: "order.returned";
+            /** @description The units that came back were written off. Left out unless true. */
+            written_off?: boolean;
         };
         /** @description What one unit of a bundle takes of another SKU. */
         Part: {
@@ -2284,6 +2366,7 @@ export interface components {
             deferred: number;
             /** Format: int64 */
             delta: number;
+            order_id?: components["schemas"]["OrderId"] | null;
             reason: components["schemas"]["Reason"] | null;
         };
         Problem: {
@@ -2402,6 +2485,7 @@ export interface components {
             /** Format: int64 */
             refusals: number;
         };
+        Retry: Record<string, never>;
         Return: {
             /** @description All that remains, if left out. */
             items?: components["schemas"]["Line"][] | null;
@@ -2754,6 +2838,12 @@ export interface components {
              */
             type: "sku.updated";
         };
+        Spellings: {
+            /** @description Of orders and entries. At most 16. */
+            buyers: components["schemas"]["Buyer"][];
+            /** @description Of orders. At most 16. */
+            references: components["schemas"]["Reference"][];
+        };
         /** @description It names neither the buyer nor the order. */
         Standing: {
             expires_at: components["schemas"]["Time"] | null;
@@ -2901,11 +2991,12 @@ export interface components {
         Webhook: {
             /** @description The id of the last event that it has been given, or has no use for. */
             after: string;
-            /** @description False after a 410, until the next seek. */
+            delivered_at: components["schemas"]["Time"] | null;
+            /** @description False after a 410, until the next retry or seek. */
             enabled: boolean;
             /**
              * Format: int64
-             * @description Since the last success.
+             * @description Since the last success or seek.
              */
             failures: number;
             /**
@@ -2945,11 +3036,12 @@ export interface components {
         WebhookState: {
             /** @description The id of the last event that it has been given, or has no use for. */
             after: string;
-            /** @description False after a 410, until the next seek. */
+            delivered_at: components["schemas"]["Time"] | null;
+            /** @description False after a 410, until the next retry or seek. */
             enabled: boolean;
             /**
              * Format: int64
-             * @description Since the last success.
+             * @description Since the last success or seek.
              */
             failures: number;
             /**
@@ -3032,7 +3124,9 @@ export interface operations {
             query?: {
                 /** @description Only those that list this SKU. */
                 sku?: components["schemas"]["Sku"];
-                /** @description Only those that list a SKU which is now in this sale. */
+                /** @description Only those that list this SKU or one of its parts. */
+                sku_or_parts?: components["schemas"]["Sku"];
+                /** @description Only those that list a SKU which is now in this sale, or a part of one. */
                 sale?: components["schemas"]["SaleName"];
                 /** @description Only those that have this anywhere in their name, in any letter case. */
                 contains?: components["schemas"]["AllocationName"];
@@ -3368,6 +3462,26 @@ export interface operations {
             };
         };
     };
+    get_front_door: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The settings */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FrontDoor"];
+                };
+            };
+        };
+    };
     healthz: {
         parameters: {
             query?: never;
@@ -3407,6 +3521,8 @@ export interface operations {
                 preview_id?: string;
                 reason?: components["schemas"]["Reason"];
                 skip_bad_rows?: boolean;
+                /** @description The answer lists every SKU and every bad row, and not only the first 1,000. */
+                all_rows?: boolean;
                 stock_column?: string;
                 sheet?: string;
                 /** @description Several are added up */
@@ -3569,7 +3685,7 @@ export interface operations {
                 /** @description The `next` of the page before. */
                 after?: string;
                 limit?: components["schemas"]["Limit"];
-                /** @description `csv` streams every match, a row per line. `Accept: text/csv` does the same. */
+                /** @description `csv` streams every match, a row per line; with `sale` or `sku`, only the lines that match. `Accept: text/csv` does the same. */
                 format?: "json" | "csv";
                 /** @description Starts a CSV with the byte order mark by which Excel knows UTF-8. */
                 bom?: boolean;
@@ -4087,6 +4203,8 @@ export interface operations {
             query?: {
                 status?: components["schemas"]["EntryStatus"];
                 buyer?: components["schemas"]["Buyer"];
+                /** @description Lists only the waiting entries, in the order in which they are served. Empty until the draw. */
+                in_turn?: boolean;
                 /** @description The `next` of the page before. */
                 after?: string;
                 limit?: components["schemas"]["Limit"];
@@ -4383,6 +4501,28 @@ export interface operations {
             };
         };
     };
+    list_spellings: {
+        parameters: {
+            query: {
+                text: components["schemas"]["Reference"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The stored spellings */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spellings"];
+                };
+            };
+        };
+    };
     get_stock: {
         parameters: {
             query?: {
@@ -4448,6 +4588,32 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WebhookList"];
+                };
+            };
+        };
+    };
+    retry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: components["schemas"]["WebhookName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"];
+            };
+        };
+        responses: {
+            /** @description The endpoint */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
                 };
             };
         };

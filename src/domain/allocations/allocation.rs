@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::domain::{AllocationName, Counts, Product, Sku, Time, Version};
+use crate::domain::{AllocationName, Counts, EventItem, Product, Sku, Time, Version};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Allocation {
@@ -16,6 +16,9 @@ pub struct Allocation {
     /// Null while it is open.
     #[schema(required)]
     pub released_at: Option<Time>,
+    /// What went on sale at its release. Left out if nothing has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub released_items: Vec<EventItem>,
     #[serde(flatten)]
     pub wave: Wave,
     /// Every SKU that an order on it has taken, as a line or as a part, listed or not.

@@ -39,6 +39,7 @@ pub fn allocate(
         items: items.collect(),
         created_at: draft.now,
         released_at: None,
+        released_items: Vec::new(),
         wave,
         ordered: BTreeSet::new(),
         version: Version::NONE,
@@ -65,6 +66,7 @@ pub fn release(draft: &mut Draft, name: &AllocationName) -> Result<Reply, Stop> 
         let allocation = draft.edit_allocation(name)?;
         allocation.released_at = Some(now);
         let items = left(allocation);
+        allocation.released_items = items.clone();
         allocation.items.iter_mut().for_each(|item| item.remaining = 0);
         // A bundle's parts are among the items already.
         for EventItem { sku, quantity } in &items {

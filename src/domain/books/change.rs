@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layer::Layer;
+use super::{actors::Actors, layer::Layer};
 use crate::domain::{Actor, Digest, Event, LedgerEntry, Name, SaleName, SaleUse, SegmentSet, Sku};
 
 #[derive(Default)]
@@ -11,8 +11,10 @@ pub struct Change {
     pub rows: Layer,
     pub events: Vec<Event>,
     pub ledger: Vec<LedgerEntry>,
-    /// By an event's place among `events`.
-    pub actors: BTreeMap<usize, Actor>,
+    /// In a command's change: whose key asked for it, and how many of its events that made.
+    pub signature: Option<(Actor, usize)>,
+    /// In a batch's: the signatures of its commands.
+    pub actors: Actors,
     /// The receipts that are those of deliveries, each with its SKU.
     pub deliveries: BTreeMap<Digest, Sku>,
     /// Its row is written like any other, which is the fence, and then removed.
@@ -26,8 +28,8 @@ pub struct Consequences {
     /// These two are the versions that the commit checks, beside those of its orders and allocations.
     pub segments: BTreeMap<Sku, SegmentSet>,
     pub sales: BTreeMap<SaleName, SaleUse>,
-    /// SKUs whose last unit an order has taken, for each sale that shows them.
-    pub sellouts: BTreeSet<(SaleName, Sku)>,
+    /// SKUs, each with a number that its stock has fallen below.
+    pub stock_falls: BTreeSet<(Sku, i64)>,
     /// A purchase or an entry that was refused before it may be allowed after it.
     pub makes_room: bool,
     /// Waitlists on which an entry may fit now that did not at the load.
@@ -36,15 +38,17 @@ pub struct Consequences {
 
 impl Change {
     pub fn sign(&mut self, actor: &Actor) {
-        self.actors.extend((0..self.events.len()).map(|place| (place, actor.clone())));
+        self.signature = Some((actor.clone(), self.events.len()));
         for entry in &mut self.ledger {
             entry.actor = Some(actor.clone());
         }
     }
 
     pub fn add(&mut self, newer: Change) {
-        let first = self.events.len();
-        self.actors.extend(newer.actors.into_iter().map(|(place, actor)| (first + place, actor)));
+        if let Some((actor, events)) = newer.signature {
+            let first = self.events.len();
+            self.actors.add(first..first + events, actor);
+        }
         self.rows.add(newer.rows);
         self.events.extend(newer.events);
         self.ledger.extend(newer.ledger);
@@ -77,7 +81,7 @@ impl Consequences {
         for (sale, used) in newer.sales {
             self.use_sale(&sale, used);
         }
-        self.sellouts.extend(newer.sellouts);
+        self.stock_falls.extend(newer.stock_falls);
         self.makes_room |= newer.makes_room;
         self.stirred_lists.extend(newer.stirred_lists);
     }

@@ -3,6 +3,7 @@
 //! A rule sees three layers: the `snapshot` that was loaded, what earlier commands of its batch have
 //! changed, and its own `draft`. Only the last can be written, and it is dropped if the rule stops.
 
+pub mod actors;
 pub mod change;
 pub mod draft;
 pub mod layer;

@@ -5,9 +5,10 @@ use std::{
     sync::Arc,
 };
 
+use super::actors::Actors;
 use crate::domain::{
-    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, Outdated, Place, Product, Read,
-    Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
+    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, OrderId, Outdated, Place, Product,
+    Read, Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -37,10 +38,9 @@ pub struct Writes {
     /// It is removed last, with all that is only its own. The commit is fenced if it has a use by then.
     pub deleted: Option<Name>,
     pub events: Vec<Event>,
-    /// By an event's place among `events`.
-    pub actors: BTreeMap<usize, Actor>,
-    /// SKUs whose last unit an order has taken, for each sale that shows them.
-    pub sellouts: BTreeSet<(SaleName, Sku)>,
+    pub actors: Actors,
+    /// SKUs, each with a number that its stock has fallen below.
+    pub stock_falls: BTreeSet<(Sku, i64)>,
     /// Sales whose product page these writes outdate.
     pub pages: BTreeSet<SaleName>,
     /// Likewise for what the public may read of a waitlist.
@@ -73,6 +73,8 @@ pub struct LedgerEntry {
     pub deferred: i64,
     pub reason: Option<Reason>,
     pub actor: Option<Actor>,
+    /// The order that the written-off units came back from.
+    pub order_id: Option<OrderId>,
 }
 
 impl Writes {
@@ -97,8 +99,8 @@ impl Writes {
             deliveries: BTreeMap::new(),
             deleted: None,
             events: Vec::new(),
-            actors: BTreeMap::new(),
-            sellouts: BTreeSet::new(),
+            actors: Actors::default(),
+            stock_falls: BTreeSet::new(),
             pages: BTreeSet::new(),
             waitlists: BTreeSet::new(),
         }

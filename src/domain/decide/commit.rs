@@ -4,7 +4,7 @@ use crate::domain::{Product, Sale, SaleUse, Snapshot, Version, Writes, books::ch
 
 /// Also gives the books as they will be once it has landed.
 pub fn plan(batch: Change, mut books: Snapshot, version: Version) -> (Writes, Snapshot) {
-    let Change { rows, events, ledger, actors, deliveries, deleted, consequences } = batch;
+    let Change { rows, events, ledger, actors, deliveries, deleted, consequences, .. } = batch;
     let stored = &books.rows;
     let mut writes = Writes {
         events,
@@ -12,7 +12,7 @@ pub fn plan(batch: Change, mut books: Snapshot, version: Version) -> (Writes, Sn
         actors,
         deliveries,
         deleted,
-        sellouts: consequences.sellouts,
+        stock_falls: consequences.stock_falls,
         allocations: rows.allocations.values().cloned().collect(),
         receipts: rows.receipts.clone().into_iter().collect(),
         totals: rows.totals.clone().into_iter().filter(|(_, units)| *units != 0).collect(),

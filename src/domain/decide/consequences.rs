@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::domain::{
     Counts, Draft, HeldLocks, Name, Need, Order, Product, Sale, SaleName, SaleUse, Status, Stop,
     books::change::{Change, Consequences},
-    stock::{segments, supply},
+    stock::{falls, segments, supply},
     waitlists::{claims, saving},
 };
 
@@ -42,7 +42,6 @@ pub fn complete(mut draft: Draft, held: &HeldLocks) -> Result<Change, Stop> {
 fn place_units(draft: &mut Draft, held: &HeldLocks, follows: &mut Consequences) -> Vec<Need> {
     let mut products = std::mem::take(&mut draft.change.rows.products);
     let adjusted = BTreeSet::from_iter(draft.change.ledger.iter().map(|entry| &entry.sku));
-    let has_order = !draft.change.rows.orders.is_empty();
     let mut needs = Vec::new();
     for (sku, after) in &mut products {
         let before = draft.earlier(|rows| &rows.products, sku);
@@ -55,8 +54,9 @@ fn place_units(draft: &mut Draft, held: &HeldLocks, follows: &mut Consequences) 
         let written = segments::place(sku, before, after, is_whole, held, &mut needs);
         follows.segments.insert(sku.clone(), written);
         follows.makes_room |= is_whole || moved.stock > 0 || moved.allocated > 0;
-        if has_order && moved.stock < 0 && after.counts().stock == 0 {
-            follows.sellouts.extend(after.sales().map(|sale| (sale.clone(), sku.clone())));
+        if let Some(before) = before.filter(|_| moved.stock < 0) {
+            let marks = falls::below(before, after, written);
+            follows.stock_falls.extend(marks.map(|below| (sku.clone(), below)));
         }
     }
     draft.change.rows.products = products;

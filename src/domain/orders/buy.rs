@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{admission, revision::Revision};
 use crate::domain::{
-    AllocationName, Buyer, Cart, Digest, Draft, EntryId, Event, HoldSeconds, Order, Read, Reads,
-    Reference, Refusal, Reply, Status, Stop, Version,
+    Actor, AllocationName, Buyer, Cart, Digest, Draft, EntryId, Event, HoldSeconds, Order, Read,
+    Reads, Reference, Refusal, Reply, Status, Stop, Version,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Purchase {
     pub presale: bool,
     pub allocation: Option<AllocationName>,
     pub key: Option<Digest>,
+    /// Whose key asks. Purchases come in crowds, so they are spared the box of `Command::Signed`.
+    pub actor: Option<Actor>,
 }
 
 pub fn reads(reads: &mut Reads, purchase: &Purchase) {
@@ -31,7 +33,11 @@ pub fn buy(draft: &mut Draft, purchase: &Purchase) -> Result<Reply, Stop> {
     }
     let revision = new_order(draft, purchase, None)?;
     admission::check(draft, &revision, purchase.key.is_some())?;
-    Ok(Reply::Order { order: place(draft, revision)?, replayed: false })
+    let order = place(draft, revision)?;
+    if let Some(actor) = &purchase.actor {
+        draft.change.sign(actor);
+    }
+    Ok(Reply::Order { order, replayed: false })
 }
 
 /// The order that a purchase would make, or an offer to an entry.
@@ -49,6 +55,7 @@ pub fn new_order(
         id: draft.new_order_id(),
         status: if expires_at.is_some() { Status::Held } else { Status::Confirmed },
         buyer: purchase.buyer.clone(),
+        erased: false,
         reference: purchase.reference.clone(),
         items,
         created_at: draft.now,

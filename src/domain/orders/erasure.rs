@@ -49,12 +49,13 @@ impl Erasure {
 
 /// Whoever else has had the order stays. The reference goes with the first buyer that it names.
 fn without(buyer: &Buyer, order: &Order) -> Order {
-    let mut erased = order.clone();
+    let mut after = order.clone();
+    after.erased |= order.buyer.as_ref() == Some(buyer);
     if order.past_buyers.iter().chain([&order.buyer]).flatten().next() == Some(buyer) {
-        erased.reference = None;
+        after.reference = None;
     }
-    for name in erased.past_buyers.iter_mut().chain([&mut erased.buyer]) {
+    for name in after.past_buyers.iter_mut().chain([&mut after.buyer]) {
         name.take_if(|name| name == buyer);
     }
-    erased
+    after
 }

@@ -42,6 +42,7 @@ pub fn exchange(
         order: now,
         previous_items: EventOrder::from(&*order).items,
         previous_buyer: order.buyer.clone(),
+        written_off: !written_off.is_empty(),
     })?;
     returns::write_off(draft, &order, &written_off, &"exchange".parse().ok())?;
     Ok(after)
@@ -58,6 +59,7 @@ fn exchanged(draft: &Draft, order: &Order, asked: &Exchange) -> Result<Order, St
     if let Some(buyer) = buyer {
         let previous = after.buyer.replace(buyer.clone());
         after.past_buyers.push(previous);
+        after.erased = false;
     }
     let why = if cart.is_none() && buyer.is_none() {
         "the exchange changes nothing: send other `items` than the order has, or another `buyer`"

@@ -81,6 +81,9 @@ pub struct Order {
     pub status: Status,
     #[schema(required)]
     pub buyer: Option<Buyer>,
+    /// It has no buyer because that one was erased. Left out unless true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub erased: bool,
     #[schema(required)]
     pub reference: Option<Reference>,
     pub items: Vec<Item>,

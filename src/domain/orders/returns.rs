@@ -52,6 +52,7 @@ pub fn take_back(
         Revision::new(draft, Some(&order), after)?.make(draft, |all| Event::OrderReturned {
             order: EventOrder { items: returned.clone(), ..all },
             reason: asked.reason.clone(),
+            written_off: !asked.restock,
         })?;
     if !asked.restock {
         write_off(draft, &order, &returned, &asked.reason)?;
@@ -70,9 +71,13 @@ pub fn write_off(
     let mut came_back = moves::of_lines(draft, lines)?;
     guests::draw_on(guests::open(draft, &order.allocation)?, &mut came_back);
     guests::write_off(draft, &order.allocation, &came_back)?;
+    let first_entry = draft.change.ledger.len();
     for back in came_back {
         let allocation = order.allocation.clone().filter(|_| back.change.allocated > 0);
         supply::write_off(draft, &back.sku, back.change, reason, allocation)?;
+    }
+    for entry in &mut draft.change.ledger[first_entry..] {
+        entry.order_id = Some(order.id);
     }
     Ok(())
 }

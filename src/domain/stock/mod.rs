@@ -5,6 +5,7 @@
 pub mod adjustments;
 pub mod amount;
 pub mod counts;
+pub mod falls;
 pub mod listing;
 pub mod moves;
 pub mod product;

@@ -33,6 +33,7 @@ pub fn enter_in_ledger(
         deferred: change.shortfall,
         reason: reason.clone(),
         actor: None,
+        order_id: None,
     });
     Ok(delta)
 }

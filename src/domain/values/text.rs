@@ -14,6 +14,8 @@ pub enum BadText {
     Length(usize),
     #[error("must not contain control characters")]
     Control,
+    #[error("must not be just one or two dots, which browsers and proxies drop from an address")]
+    Dots,
 }
 
 pub(crate) fn check(text: &str, max_chars: usize) -> Result<(), BadText> {
@@ -24,6 +26,11 @@ pub(crate) fn check(text: &str, max_chars: usize) -> Result<(), BadText> {
     } else {
         Ok(())
     }
+}
+
+/// For the name of something new. One that is stored already is still served.
+pub fn check_fits_in_path(name: &str) -> Result<(), BadText> {
+    if matches!(name, "." | "..") { Err(BadText::Dots) } else { Ok(()) }
 }
 
 /// Shops send numeric SKUs and customer ids as JSON integers, which stand for their digits.

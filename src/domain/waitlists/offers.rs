@@ -39,6 +39,7 @@ pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<
 fn offer(draft: &mut Draft, entry: &Entry, choice: &Choice) -> Result<(), Stop> {
     let (rules, _) = list_of(draft, &entry.sale)?;
     let purchase = Purchase {
+        actor: None,
         cart: Cart::single(choice.sku.clone(), Quantity(choice.quantity)),
         buyer: entry.buyer.clone(),
         reference: entry.reference.clone(),

@@ -60,7 +60,7 @@ impl Caller {
     }
 
     /// Holds a pass's command to its buyer and sale.
-    pub fn confine(self, command: Command) -> Command {
+    fn confine(self, command: Command) -> Command {
         match self.pass {
             Some(VerifiedPass { buyer, sale, .. }) => {
                 Command::ByPass { buyer, sale, command: command.into() }
@@ -74,8 +74,13 @@ impl Caller {
         if self.pass.is_some() { self.confine(command) } else { command.signed_by(self.actor) }
     }
 
-    /// For what the shop and its buyers do in crowds, and a support desk now and then.
-    pub fn sign_if_admin(self, command: Command) -> Command {
-        if self.role == Some(Role::Admin) { self.sign(command) } else { self.confine(command) }
+    /// For what the shop and its buyers do in crowds. With no keys set, it is nobody's.
+    pub fn sign_if_keyed(self, command: Command) -> Command {
+        if self.role.is_some() { self.sign(command) } else { self.confine(command) }
+    }
+
+    /// `None` with a pass, and if no keys are set.
+    pub fn actor_of_key(&self) -> Option<Actor> {
+        self.role.map(|_| self.actor.clone())
     }
 }

@@ -9,5 +9,5 @@ mod query;
 pub use body::{BodyWatch, JsonBody, Object, OptionalBody, bytes_of, parse_part, present};
 pub use idempotency::IdempotencyHeader;
 pub use lines::{Line, cart, choices};
-pub use path::{EntryPath, Named, OrderPath};
+pub use path::{EntryPath, Named, OrderPath, check_new_name};
 pub use query::{Limit, NumberedPage, Params, cursor, time};

@@ -55,3 +55,8 @@ impl<S: Send + Sync> FromRequestParts<S> for EntryPath {
 async fn id<T: FromStr>(parts: &mut Parts, state: &(impl Send + Sync)) -> Option<T> {
     RawPathParams::from_request_parts(parts, state).await.ok()?.iter().next()?.1.parse().ok()
 }
+
+pub fn check_new_name(field: &str, name: &str) -> Result<(), Problem> {
+    crate::domain::check_fits_in_path(name)
+        .map_err(|why| Problem::invalid(format!("`{field}`: {why}")))
+}

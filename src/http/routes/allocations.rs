@@ -67,7 +67,9 @@ pub struct Release {}
 pub struct AllocationSearch {
     /// Only those that list this SKU.
     sku: Option<Sku>,
-    /// Only those that list a SKU which is now in this sale.
+    /// Only those that list this SKU or one of its parts.
+    sku_or_parts: Option<Sku>,
+    /// Only those that list a SKU which is now in this sale, or a part of one.
     sale: Option<SaleName>,
     /// Only those that have this anywhere in their name, in any letter case.
     contains: Option<AllocationName>,
@@ -97,6 +99,7 @@ pub async fn create_allocation(
     caller: Caller,
     JsonBody(new): JsonBody<NewAllocation>,
 ) -> Result<Response, Problem> {
+    input::check_new_name("allocation", &new.allocation)?;
     let cart = input::cart(new.items, "items")?;
     let wave = Wave { release_at: new.release_at, announce: new.announce.unwrap_or(false) };
     reply::create(&app, caller.sign(Command::Allocate(new.allocation, cart, wave))).await
@@ -196,15 +199,17 @@ pub async fn get_allocation(
 )]
 pub async fn list_allocations(
     State(app): State<App>,
-    Params(AllocationSearch { sku, sale, contains, after, limit }): Params<AllocationSearch>,
+    Params(search): Params<AllocationSearch>,
 ) -> Result<Json<AllocationPage>, Problem> {
-    let after = after.as_deref().unwrap_or_default();
-    let limit = limit.unwrap_or_default();
-    let sku = sku.as_ref();
-    let sale = sale.as_ref();
-    let contains = contains.as_deref();
+    let filter = AllocationFilter {
+        sku: search.sku.as_ref(),
+        sku_or_parts: search.sku_or_parts.as_ref(),
+        sale: search.sale.as_ref(),
+        contains: search.contains.as_deref(),
+        after: search.after.as_deref().unwrap_or_default(),
+    };
     let (allocations, more) =
-        app.store.allocations(AllocationFilter { sku, sale, contains, after }, limit.0).await?;
+        app.store.allocations(filter, search.limit.unwrap_or_default().0).await?;
     let next = allocations.last().filter(|_| more).map(|last| last.allocation.clone());
     Ok(Json(AllocationPage { allocations, next }))
 }

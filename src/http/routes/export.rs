@@ -61,17 +61,17 @@ impl Export {
         self.left = next.map_or(0, |_| self.left - orders.len());
         self.filter.after = next;
         let mut page = Vec::new();
-        write(&orders, &mut page).expect("a Vec takes any row");
+        write(&orders, &self.filter, &mut page).expect("a Vec takes any row");
         Ok(page)
     }
 }
 
-fn write(orders: &[Order], page: &mut Vec<u8>) -> csv::Result<()> {
+fn write(orders: &[Order], filter: &OrderFilter, page: &mut Vec<u8>) -> csv::Result<()> {
     let mut rows = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(page);
     for order in orders {
         let buyer = order.buyer.as_deref().map(inert);
         let reference = order.reference.as_deref().map(inert);
-        for item in &order.items {
+        for item in order.items.iter().filter(|item| filter.takes_line(item)) {
             rows.serialize((
                 (order.id, order.status, order.created_at, order.confirmed_at, order.expires_at),
                 (&buyer, &reference, inert(&item.sku), item.sale.as_deref().map(inert)),

@@ -44,6 +44,8 @@ pub struct Options {
     preview_id: Option<String>,
     reason: Option<Reason>,
     skip_bad_rows: Option<bool>,
+    /// The answer lists every SKU and every bad row, and not only the first 1,000.
+    all_rows: Option<bool>,
     stock_column: Option<String>,
     sheet: Option<String>,
 }
@@ -68,9 +70,9 @@ pub struct ImportReport {
     summary: Summary,
     notes: Vec<Note>,
     bad_row_count: usize,
-    /// The first 1,000.
+    /// The first 1,000, unless `all_rows` is set.
     bad_rows: Vec<Remark>,
-    /// The first 1,000 and, with `update`, every new one.
+    /// The same and, with `update`, every new one.
     skus: Vec<ImportedSku>,
 }
 
@@ -125,13 +127,17 @@ pub async fn import_file(
     let list = list.map_err(|error| Problem::invalid(format!("{error:#}")))?;
     let service = Local { app: &app, actor: caller.actor };
     let mut plan = ImportPlan::new(list, terms, Some(&service)).await?;
+    let most_shown = if options.all_rows == Some(true) { usize::MAX } else { MAX_SHOWN };
     if options.preview == Some(true) {
-        return Ok(Json(ImportReport { preview_id: plan.preview_id(), ..report(plan) }));
+        return Ok(Json(ImportReport {
+            preview_id: plan.preview_id(),
+            ..report(plan, most_shown)
+        }));
     }
     plan.hold_to_preview(options.preview_id.as_deref());
     plan.check(options.skip_bad_rows.unwrap_or(false)).map_err(refusal)?;
     plan.load(&service, drop).await?;
-    Ok(Json(report(plan)))
+    Ok(Json(report(plan, most_shown)))
 }
 
 /// The usual parser takes no parameter twice, so the two lists are taken out first.
@@ -159,14 +165,14 @@ fn refusal(unfit: Unfit) -> Problem {
     })
 }
 
-fn report(plan: ImportPlan) -> ImportReport {
+fn report(plan: ImportPlan, most_shown: usize) -> ImportReport {
     let summary = plan.summary(true);
     let mut bad_rows = plan.bad_rows();
     let bad_row_count = bad_rows.len();
-    bad_rows.truncate(MAX_SHOWN);
+    bad_rows.truncate(most_shown);
     let is_update = plan.terms.update.is_some();
     let is_shown = |(place, row): &(usize, PlannedRow)| {
-        *place < MAX_SHOWN || is_update && row.outcome.effect == Effect::Created
+        *place < most_shown || is_update && row.outcome.effect == Effect::Created
     };
     let imported = |(_, PlannedRow { item, outcome, .. })| ImportedSku {
         line: item.line,

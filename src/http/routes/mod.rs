@@ -13,6 +13,7 @@ mod me;
 mod orders;
 mod reply;
 mod sales;
+mod spellings;
 mod stock;
 mod waitlists;
 mod webhooks;
@@ -141,6 +142,7 @@ impl Table<'_> {
             .list(routes!(sales::get_report), &[UnknownSale])
             .cached(routes!(sales::get_sale_stock), &[UnknownSale])
             .open(routes!(widget::get_widget), &[])
+            .guarded(Read, routes!(widget::get_front_door), &[])
     }
 
     fn allocations(self) -> Self {
@@ -191,6 +193,8 @@ impl Table<'_> {
             .list(routes!(events::list_order_events), &[UnknownOrder])
             .guarded(Read, routes!(webhooks::list_webhooks), &[Unavailable])
             .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook])
+            .guarded(Admin, routes!(webhooks::retry), &[UnknownWebhook])
+            .list(routes!(spellings::list_spellings), &[])
             .list(routes!(buyers::get_buyer), &[])
             .guarded(Admin, routes!(buyers::erase_buyer), &[])
     }

@@ -65,6 +65,7 @@ macro_rules! order_body {
                     presale: self.presale.unwrap_or(false),
                     allocation: self.allocation,
                     key: key.map(IdempotencyKey::for_order),
+                    actor: None,
                 })
             }
         }
@@ -118,7 +119,7 @@ pub async fn create_order(
         purchase.presale = pass.is_for_presale();
     }
     let cart = purchase.cart.clone();
-    let answer = reply::create(&app, caller.confine(Command::Buy(purchase))).await;
+    let answer = reply::create(&app, caller.sign_if_keyed(Command::Buy(purchase))).await;
     answer.inspect_err(|problem| count_refusal(&app, &cart, problem))
 }
 
@@ -184,6 +185,7 @@ enum OrderResult {
 )]
 pub async fn create_orders(
     State(app): State<App>,
+    caller: Caller,
     IdempotencyHeader(batch_key): IdempotencyHeader,
     JsonBody(NewOrders { orders }): JsonBody<NewOrders>,
 ) -> Result<impl IntoResponse, Problem> {
@@ -196,7 +198,7 @@ pub async fn create_orders(
         let default_key = batch_key.as_ref().map(|key| key.within(format_args!("batch {place}")));
         let valid = batched_purchase(&order, default_key)?;
         let cart = valid.cart.clone();
-        purchases.push(valid);
+        purchases.push(Purchase { actor: caller.actor_of_key(), ..valid });
         Ok(cart)
     };
     let checked = Vec::from_iter(orders.into_iter().enumerate().map(check));
@@ -310,7 +312,7 @@ pub async fn confirm(
     let reacquire = body.reacquire.unwrap_or(false);
     let paid_for = body.items.map(|items| input::cart(items, "items")).transpose()?;
     let confirm = Action::Confirm { reacquire, paid_for };
-    reply::change(&app, caller.sign_if_admin(Command::Order(id, confirm))).await
+    reply::change(&app, caller.sign_if_keyed(Command::Order(id, confirm))).await
 }
 
 /// Cancel a hold
@@ -328,7 +330,7 @@ pub async fn cancel(
     OptionalBody(body): OptionalBody<Cancellation>,
 ) -> Result<Response, Problem> {
     let is_final = body.r#final.unwrap_or(true);
-    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Cancel { is_final }))).await
+    reply::change(&app, caller.sign_if_keyed(Command::Order(id, Action::Cancel { is_final }))).await
 }
 
 /// Change a hold's lines
@@ -349,7 +351,7 @@ pub async fn amend(
 ) -> Result<Response, Problem> {
     let cart = input::cart(body.items, "items")?;
     let key = key.map(|key| caller.own_key(key).for_amendment());
-    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Amend { cart, key }))).await
+    reply::change(&app, caller.sign_if_keyed(Command::Order(id, Action::Amend { cart, key }))).await
 }
 
 /// Extend a hold
@@ -366,7 +368,7 @@ pub async fn extend(
     OrderPath(id): OrderPath,
     OptionalBody(body): OptionalBody<Extension>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, caller.sign_if_admin(Command::Order(id, Action::Extend(body.hold_seconds))))
+    reply::change(&app, caller.sign_if_keyed(Command::Order(id, Action::Extend(body.hold_seconds))))
         .await
 }
 
@@ -392,7 +394,7 @@ pub async fn take_return(
         reason: body.reason,
         key: key.map(IdempotencyKey::for_return),
     };
-    let sign = if asked.restock { Caller::sign_if_admin } else { Caller::sign };
+    let sign = if asked.restock { Caller::sign_if_keyed } else { Caller::sign };
     reply::change(&app, sign(caller, Command::Order(id, Action::Return(asked)))).await
 }
 
@@ -418,7 +420,7 @@ pub async fn exchange(
         restock: body.restock.unwrap_or(true),
         key: key.map(IdempotencyKey::for_exchange),
     };
-    let sign = if asked.restock { Caller::sign_if_admin } else { Caller::sign };
+    let sign = if asked.restock { Caller::sign_if_keyed } else { Caller::sign };
     reply::change(&app, sign(caller, Command::Order(id, Action::Exchange(asked)))).await
 }
 
@@ -451,7 +453,7 @@ pub struct OrderSearch {
     #[param(value_type = Option<String>, pattern = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})?$")]
     after: Option<OrderId>,
     limit: Option<Limit>,
-    /// `csv` streams every match, a row per line. `Accept: text/csv` does the same.
+    /// `csv` streams every match, a row per line; with `sale` or `sku`, only the lines that match. `Accept: text/csv` does the same.
     #[param(inline)]
     format: Option<Format>,
     /// Starts a CSV with the byte order mark by which Excel knows UTF-8.

@@ -144,6 +144,7 @@ pub async fn create_sale(
     caller: Caller,
     JsonBody(new): JsonBody<NewSale>,
 ) -> Result<Response, Problem> {
+    input::check_new_name("sale", &new.sale)?;
     let rules = RulesPatch {
         per_buyer_limit: Some(new.per_buyer_limit),
         per_order_limit: Some(new.per_order_limit),

@@ -107,6 +107,7 @@ pub async fn create_sku(
     caller: Caller,
     JsonBody(new): JsonBody<NewSku>,
 ) -> Result<Response, Problem> {
+    input::check_new_name("sku", &new.sku)?;
     let definition = Definition {
         stock: new.stock,
         sale: new.sale,

@@ -77,6 +77,8 @@ pub struct Leaving {}
 pub struct EntrySearch {
     status: Option<EntryStatus>,
     buyer: Option<Buyer>,
+    /// Lists only the waiting entries, in the order in which they are served. Empty until the draw.
+    in_turn: Option<bool>,
     /// The `next` of the page before.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, pattern = r"^[0-9]{0,18}$")]
@@ -125,7 +127,7 @@ pub async fn join(
     let id = EntryId(Uuid::new_v4());
     let weight = weight.unwrap_or(Weight::MIN);
     let entry = domain::NewEntry { id, sale, buyer, choices, weight, reference: new.reference };
-    reply::create(&app, caller.confine(Command::Join(entry))).await
+    reply::create(&app, caller.sign_if_keyed(Command::Join(entry))).await
 }
 
 /// Change a waiting entry
@@ -142,7 +144,7 @@ pub async fn change_entry(
     JsonBody(EntryPatch { sku, quantity, choices }): JsonBody<EntryPatch>,
 ) -> Result<Response, Problem> {
     let changes = wanted(sku, quantity, choices)?;
-    reply::change(&app, caller.sign_if_admin(Command::ChangeEntry(id, changes))).await
+    reply::change(&app, caller.sign_if_keyed(Command::ChangeEntry(id, changes))).await
 }
 
 /// Leave a waitlist
@@ -159,7 +161,7 @@ pub async fn leave(
     EntryPath(id): EntryPath,
     _: OptionalBody<Leaving>,
 ) -> Result<Response, Problem> {
-    reply::change(&app, caller.sign_if_admin(Command::Leave(id))).await
+    reply::change(&app, caller.sign_if_keyed(Command::Leave(id))).await
 }
 
 /// Get an entry
@@ -181,7 +183,7 @@ pub async fn get_entry(
 
 /// List a sale's entries
 ///
-/// In the order of their arrival, which is not that of the draw.
+/// In the order of their arrival, which is not that of the draw, unless `in_turn` is set.
 #[utoipa::path(
     get, path = "/sales/{sale}/entries", tag = "waitlists", params(("sale" = SaleName, Path), EntrySearch),
     responses((status = 200, description = "A page of entries", body = EntryPage)),
@@ -189,12 +191,20 @@ pub async fn get_entry(
 pub async fn list_entries(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
-    Params(EntrySearch { status, buyer, after, limit }): Params<EntrySearch>,
+    Params(EntrySearch { status, buyer, in_turn, after, limit }): Params<EntrySearch>,
 ) -> Result<Json<EntryPage>, Problem> {
     use EntryStatus::{Closed, Waiting};
     let rules = app.rules_of(&sale).await?;
     let now = app.store.now();
     let limit = limit.unwrap_or_default();
+    let after = after.unwrap_or(0);
+    let in_turn = in_turn.unwrap_or(false);
+    if in_turn && (buyer.is_some() || status.is_some_and(|status| status != Waiting)) {
+        return Err(Problem::invalid(
+            "`in_turn` lists all who wait, so it takes no `buyer` or other `status`",
+        ));
+    }
+    let status = if in_turn { Some(Waiting) } else { status };
     let statuses = match status {
         Some(Waiting) if rules.has_ended(now) => {
             return Ok(Json(EntryPage { entries: Vec::new(), next: None }));
@@ -202,9 +212,11 @@ pub async fn list_entries(
         Some(Closed) if rules.has_ended(now) => &[Closed, Waiting],
         _ => status.as_slice(),
     };
-    let filter =
-        EntryFilter { sale: &sale, statuses, buyer: buyer.as_ref(), after: after.unwrap_or(0) };
-    let mut entries = app.store.entries(filter, limit.0 + 1).await?;
+    let filter = EntryFilter { sale: &sale, statuses, buyer: buyer.as_ref(), after };
+    let mut entries = match in_turn {
+        true => app.store.entries_in_turn(&sale, after, limit.0 + 1).await?,
+        false => app.store.entries(filter, limit.0 + 1).await?,
+    };
     let next = limit.cut(&mut entries).map(|last| last.number.to_string());
     entries.iter_mut().for_each(|entry| entry.status = entry.status.at(now, &rules));
     Ok(Json(EntryPage { entries, next }))

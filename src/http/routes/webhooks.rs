@@ -9,7 +9,7 @@ use crate::{
     domain::{Cursor, EventKind, WebhookName},
     http::{
         App, Caller, Code, Problem,
-        input::{JsonBody, Named},
+        input::{JsonBody, Named, OptionalBody},
     },
     store::WebhookState,
 };
@@ -33,6 +33,10 @@ pub struct WebhookList {
 pub struct Seek {
     after: Cursor,
 }
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Retry {}
 
 /// List the webhook endpoints
 ///
@@ -60,15 +64,39 @@ pub async fn seek(
     Named(name): Named<WebhookName>,
     JsonBody(Seek { after }): JsonBody<Seek>,
 ) -> Result<Json<Webhook>, Problem> {
-    let unknown = || Problem::new(Code::UnknownWebhook, format!("there is no endpoint `{name}`"));
-    app.webhooks.endpoint(&name).ok_or_else(unknown)?;
+    app.webhooks.endpoint(&name).ok_or_else(|| unknown(&name))?;
     let after = events::checked(&app, after, app.store.number_to_newest().await?).await?;
-    let moved = async {
-        app.store.seek_webhook(&name, after.id as i64, &caller.actor).await?;
-        all(&app).await
-    };
-    let all = moved.await.map_err(|_| Code::OutcomeUnknown)?;
-    all.into_iter().find(|it| *it.state.name == *name).map(Json).ok_or_else(unknown)
+    let sought = app.store.seek_webhook(&name, after.id as i64, &caller.actor).await;
+    sought.map_err(|_| Code::OutcomeUnknown)?;
+    as_changed(&app, &name).await
+}
+
+/// Try an endpoint again at once, and enable it
+///
+/// It keeps its place, and a delivery that has failed keeps its id. Safe to repeat.
+#[utoipa::path(
+    post, path = "/webhooks/{name}/retry", tag = "events", params(("name" = WebhookName, Path)),
+    request_body = Option<Retry>,
+    responses((status = 200, description = "The endpoint", body = Webhook)),
+)]
+pub async fn retry(
+    State(app): State<App>,
+    caller: Caller,
+    Named(name): Named<WebhookName>,
+    _: OptionalBody<Retry>,
+) -> Result<Json<Webhook>, Problem> {
+    app.webhooks.endpoint(&name).ok_or_else(|| unknown(&name))?;
+    app.store.retry_webhook(&name, &caller.actor).await.map_err(|_| Code::OutcomeUnknown)?;
+    as_changed(&app, &name).await
+}
+
+fn unknown(name: &WebhookName) -> Problem {
+    Problem::new(Code::UnknownWebhook, format!("there is no endpoint `{name}`"))
+}
+
+async fn as_changed(app: &App, name: &WebhookName) -> Result<Json<Webhook>, Problem> {
+    let all = all(app).await.map_err(|_| Code::OutcomeUnknown)?;
+    all.into_iter().find(|it| *it.state.name == **name).map(Json).ok_or_else(|| unknown(name))
 }
 
 async fn all(app: &App) -> Result<Vec<Webhook>, Problem> {

@@ -1,6 +1,10 @@
-//! The script that carries a buyer through a sale, on the shop's own page.
+//! The script that carries a buyer through a sale on the shop's own page, and the settings that it needs.
 
-use axum::{http::header, response::IntoResponse};
+use axum::{Json, extract::State, http::header, response::IntoResponse};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::http::App;
 
 /// `make widget` builds it. It is committed, so that building the binary needs no Node.
 const SCRIPT: &str = include_str!("../../../widget/dist/widget.js");
@@ -22,4 +26,26 @@ pub async fn get_widget() -> impl IntoResponse {
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
     ];
     (headers, SCRIPT)
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct FrontDoor {
+    /// `pass_secrets` has a secret.
+    takes_passes: bool,
+    /// The setting: the origins whose pages may call the service.
+    cors_origins: Vec<String>,
+}
+
+/// Can buyers' browsers use the service
+///
+/// This instance's settings. A sale also needs its own `per_buyer_limit` and `hold_seconds`.
+#[utoipa::path(
+    get, path = "/front-door", tag = "health",
+    responses((status = 200, description = "The settings", body = FrontDoor)),
+)]
+pub async fn get_front_door(State(app): State<App>) -> Json<FrontDoor> {
+    Json(FrontDoor {
+        takes_passes: !app.settings.pass_secrets.is_empty(),
+        cors_origins: app.settings.cors_origins.clone(),
+    })
 }

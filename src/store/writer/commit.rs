@@ -5,7 +5,7 @@ use crate::{
     domain::Writes,
     store::{
         Error, adjustments, allocations, buyers, deletion, entries, events, orders, places,
-        receipts, routines, sale_counts, sales, skus,
+        receipts, routines, sale_counts, sales, sellouts, skus,
         statement::{SqlFile, Statement},
         stock,
     },
@@ -14,7 +14,7 @@ use crate::{
 const SQL: SqlFile = SqlFile(include_str!("commit.sql"));
 
 /// Each binds its own table's rows.
-const TABLES: [fn(Statement, &Writes) -> Statement; 13] = [
+const TABLES: [fn(Statement, &Writes) -> Statement; 14] = [
     sales::bind_writes,
     allocations::bind_writes,
     skus::bind_writes,
@@ -22,6 +22,7 @@ const TABLES: [fn(Statement, &Writes) -> Statement; 13] = [
     orders::bind_writes,
     buyers::bind_writes,
     sale_counts::bind_writes,
+    sellouts::bind_writes,
     adjustments::bind_writes,
     receipts::bind_writes,
     entries::bind_writes,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::steps::*;
-use crate::support::*;
+use crate::{service::rig::count, support::*};
 
 fn types_and_actors(events: &[Value]) -> Vec<String> {
     let describe = |event: &Value| {
@@ -15,7 +15,7 @@ fn types_and_actors(events: &[Value]) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn every_admin_change_records_its_keys_name_or_its_role_and_digest() {
+async fn every_change_by_a_key_records_its_keys_name_or_its_role_and_digest() {
     let keys =
         ["Zoë at the desk: the-key-that-is-zoes", "an-unnamed-key:with-colon"].map(String::from);
     let app = TestApp::builder()
@@ -45,7 +45,7 @@ async fn every_admin_change_records_its_keys_name_or_its_role_and_digest() {
     let expected = format!(
         "sale.created {zoe},sale.value_given {zoe},sale.drawn {zoe},sale.updated {zoe},sku.created {zoe},\
          sku.updated {zoe},allocation.created {zoe},allocation.released {zoe},stock.adjusted {admin},\
-         order.held -,order.held -,order.confirmed -,order.cancelled {zoe},order.returned {shop},\
+         order.held {zoe},order.held {shop},order.confirmed {shop},order.cancelled {zoe},order.returned {shop},\
          stock.adjusted {shop}"
     );
     assert_eq!(types_and_actors(&app.feed().await).join(","), expected);
@@ -70,7 +70,10 @@ async fn changes_that_share_a_commit_keep_their_own_actors() {
             .bearer(&format!("the-long-key-of-admin-{n}"))
     };
 
-    app.race((0..30).flat_map(|n| [restock(n), buy("hat")]))
+    let purchase =
+        |n| buy("hat").with("reference", n).bearer(&format!("the-long-key-of-admin-{n}"));
+
+    app.race((0..30).flat_map(|n| [restock(n), purchase(n)]))
         .await
         .expect(&[("200", 30), ("201", 30)]);
 
@@ -79,7 +82,34 @@ async fn changes_that_share_a_commit_keep_their_own_actors() {
     for list in [ledger, json!(app.events("stock.adjusted").await)] {
         assert_eq!(column(&list, "actor"), column(&list, "reason"));
     }
-    assert!(app.events("order.confirmed").await.iter().all(|event| event.get("actor").is_none()));
+    let purchases = json!(app.events("order.confirmed").await);
+    assert_eq!(column(&purchases, "actor"), column(&purchases, "reference"));
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_batch_stores_its_actor_once_and_what_no_key_did_has_none() {
+    let app = TestApp::builder()
+        .keys()
+        .settings(|_, it| it.shop_keys = vec![format!("web: {SHOP_KEY}")])
+        .start()
+        .await;
+    let shop = app.with_bearer(SHOP_KEY);
+    app.open_sale(json!({"sale": "drop", "waitlist": {"offer_seconds": 600}}), &["hat"], 4).await;
+
+    shop.post("/orders/batch", json!({"orders": vec![json!({"sku": "hat"}); 3]})).await.expect(200);
+    shop.post("/sales/drop/entries", json!({"sku": "hat", "buyer": "ann"})).await.expect(201);
+
+    until("it is offered", async || app.events("entry.offered").await.len() == 1).await;
+    let mut told = types_and_actors(&app.feed().await);
+    told.retain(|event| event.starts_with("order") || event.starts_with("entry"));
+    assert_eq!(
+        told.join(","),
+        "order.confirmed web,order.confirmed web,order.confirmed web,entry.joined web,order.held -,entry.offered -"
+    );
+    let stored =
+        "SELECT count(*) FROM events WHERE actors = '{web}' AND details = '{NULL,NULL,NULL}'";
+    assert_eq!(count(&app, stored).await, 1);
     app.finish().await;
 }
 

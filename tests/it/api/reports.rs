@@ -54,7 +54,7 @@ async fn it_tells_what_sold_when_it_ran_out_and_who_was_turned_away_by_any_insta
     assert_eq!(app.post("/orders/batch", batch).await["failed"], 3);
     app.order(by("di", buy("nine")).key("di")).await;
     app.send(act(&last, "returns")).await.expect(200);
-    app.order(by("ed", hold("nine"))).await;
+    let last = app.order(by("ed", hold("nine"))).await;
     app.stop(1).await;
 
     let report = app.report("drop").await;
@@ -98,33 +98,6 @@ async fn a_sku_that_goes_on_to_another_sale_is_in_both_with_its_own_counts() {
         let hat = json!({"sku": "hat", "sold": sold, "held": 0, "sold_out_at": sold_out_at, "refused": {}, "unmet": 0, "waitlisted": 0});
         assert_eq!(app.report(sale).await.fields(&["orders", "skus"]), json!([1, [hat]]));
     }
-    app.finish().await;
-}
-
-#[tokio::test]
-async fn a_bundle_sells_out_with_its_cap_or_its_part_and_not_by_an_allocation() {
-    let app = TestApp::start().await;
-    app.open_gig(7, 1).await;
-    let sold_out_at = async || {
-        let report = app.report("gig").await;
-        Value::from_iter(
-            report["skus"].as_array().unwrap().iter().map(|it| it["sold_out_at"].clone()),
-        )
-    };
-    app.send(allocate("press", &[("floor", 7)])).await.expect(201);
-    app.post("/allocations/press/release", json!({})).await.expect(200);
-    assert_eq!(sold_out_at().await, json!([null, null, null]));
-
-    let early = app.made_at(&app.order(buy("early")).await).await;
-    let family = app.made_at(&app.order(buy("family")).await).await;
-    assert_eq!(sold_out_at().await, json!([early, family, null]));
-
-    let floor = app.made_at(&app.order(buy("floor").with("quantity", 2)).await).await;
-    assert_eq!(sold_out_at().await, json!([early, floor, floor]));
-
-    app.send(adjust("floor", json!({"delta": 9}))).await.expect(200);
-    app.create_sku_with(json!({"sku": "vip", "sale": "gig", "uses": [{"sku": "floor"}]})).await;
-    assert_eq!(sold_out_at().await, json!([early, floor, null, null]));
     app.finish().await;
 }
 

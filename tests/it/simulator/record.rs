@@ -251,7 +251,7 @@ fn change(event: &Event, store: &Store) -> Option<Change> {
         Event::OrderAmended { order, .. } => {
             Change::Amended(name(order.order_id), items(&order.items))
         }
-        Event::OrderReturned { order, reason } => Change::Returned {
+        Event::OrderReturned { order, reason, .. } => Change::Returned {
             id: name(order.order_id),
             lines: items(&order.items),
             write_off: reason.as_deref() == Some(DAMAGED),

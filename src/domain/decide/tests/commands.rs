@@ -94,6 +94,7 @@ fn purchase() -> impl Strategy<Value = Purchase> {
     let claims = (prop::bool::weighted(0.3), option::weighted(0.25, name(&ALLOCATIONS)));
     (cart(), buyer, option::weighted(0.6, hold()), key(), claims).prop_map(
         |(cart, buyer, hold, key, (presale, allocation))| Purchase {
+            actor: None,
             cart,
             buyer,
             reference: None,

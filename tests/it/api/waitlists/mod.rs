@@ -3,6 +3,7 @@
 mod audit;
 mod draws;
 mod entries;
+mod in_turn;
 mod offers;
 mod passers_by;
 mod rules;

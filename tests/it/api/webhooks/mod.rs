@@ -2,6 +2,7 @@
 
 mod deliveries;
 mod failures;
+mod retries;
 mod senders;
 
 use axum::http::StatusCode;

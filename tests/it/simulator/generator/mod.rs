@@ -236,6 +236,7 @@ impl Generator {
 
     fn purchase(&mut self) -> Purchase {
         Purchase {
+            actor: None,
             cart: self.cart(),
             presale: self.chance(0.3),
             allocation: None,

@@ -12,12 +12,12 @@ use crate::{
     support::*,
 };
 
-fn erase(buyer: &str) -> Request {
+pub fn erase(buyer: &str) -> Request {
     post(&format!("/buyers/{}/erase", encode(buyer)), json!({}))
 }
 
 /// Every table, whichever a later release adds.
-async fn dump(app: &TestApp) -> String {
+pub async fn dump(app: &TestApp) -> String {
     let mut pg_dump = Command::new(Postgres::program("pg_dump").unwrap());
     let output = pg_dump.args(["--data-only", "-d", app.database_url()]).output().await.unwrap();
     assert!(output.status.success(), "{output:?}");

@@ -24,6 +24,18 @@ pub fn amend(id: &str, items: &[(&str, i64)]) -> Request {
     act(id, "amend").with("items", lines(items))
 }
 
+pub fn exchange(id: &str, items: &[(&str, i64)]) -> Request {
+    act(id, "exchange").with("items", lines(items))
+}
+
+pub fn transfer(id: &str, buyer: &str) -> Request {
+    act(id, "exchange").with("buyer", buyer)
+}
+
+pub fn cancel_sale(sale: &str) -> Request {
+    post(&format!("/sales/{sale}/cancel"), json!({}))
+}
+
 pub fn allocate(name: &str, items: &[(&str, i64)]) -> Request {
     post("/allocations", json!({"allocation": name, "items": lines(items)}))
 }
@@ -44,6 +56,12 @@ pub fn moment(time: &Value) -> OffsetDateTime {
 pub fn column(list: &Value, field: &str) -> Vec<String> {
     let list = list.as_array().expect("a list");
     list.iter().map(|item| item[field].as_str().expect("text").to_owned()).collect()
+}
+
+/// These fields of each object, as an array of arrays.
+pub fn table(objects: &[Value], fields: &[&str]) -> Value {
+    let row = |object: &Value| Value::from_iter(fields.iter().map(|field| object[field].clone()));
+    objects.iter().map(row).collect()
 }
 
 impl Answer {
@@ -84,6 +102,13 @@ impl TestApp {
                 json!({"sku": sku, "stock": stock, "uses": uses, "counts_as": size, "sale": "gig"});
             self.create_sku_with(ticket).await;
         }
+    }
+
+    /// Waits for the cache, which may lag behind a write by its delay.
+    pub(super) async fn until_shown(&self, path: &str, pointer: &str, value: Value) {
+        let is_shown =
+            async || *self.get(path).await.body.pointer(pointer).unwrap_or(&Value::Null) == value;
+        until(&format!("{path} has {value} at {pointer}"), is_shown).await;
     }
 
     pub(super) async fn status_of(&self, id: &str) -> String {

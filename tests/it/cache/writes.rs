@@ -1,10 +1,9 @@
 //! Every kind of change is on both pages, at another instance, by the time it is answered.
 
-use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::rig::{NEVER, Page, Rig};
-use crate::support::{Request, act, buy, post, until};
+use crate::support::{Request, act, buy, patch, post, until};
 
 /// Reading also fills both entries again, for the next change to delete.
 async fn shown(rig: &Rig) -> Value {
@@ -12,10 +11,6 @@ async fn shown(rig: &Rig) -> Value {
     let sku = figures(&rig.app.get(Page::Sku.path()).await.expect(200).body);
     assert_eq!(sku, figures(&rig.app.get(Page::Sale.path()).await.expect(200)["skus"][0]));
     sku
-}
-
-fn patch(path: &str, body: Value) -> Request {
-    Request::new(Method::PATCH, path).json(body)
 }
 
 #[tokio::test]

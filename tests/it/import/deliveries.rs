@@ -40,6 +40,18 @@ async fn the_same_counts_are_added_again_only_under_a_new_id() {
 }
 
 #[tokio::test]
+async fn a_deleted_sku_takes_its_delivery_again() {
+    let app = in_mid_sale().await;
+    add(&app, LIST, &["--id", "1"]).await.prints("1 updated");
+    app.delete("/skus/tee").await.expect(204);
+
+    add(&app, LIST, &["--id", "1"]).await.prints("1 added before");
+
+    assert_catalog(&app, &[("cap", 14), ("tee", 3)]).await;
+    app.finish().await;
+}
+
+#[tokio::test]
 async fn a_mended_file_adds_only_what_was_left_out() {
     let app = in_mid_sale().await;
     let with_a_typo = "sku,stock\ncap,8\ntee,3x\n";

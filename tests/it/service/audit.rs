@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::rig::sql;
-use crate::support::*;
+use crate::{
+    api::steps::{allocate, cancel_sale, column},
+    support::*,
+};
 
 #[tokio::test]
 async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
@@ -62,6 +65,34 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         found.sort_unstable();
         assert_eq!((&audit["ok"], &*found.join(" ")), (&json!(false), expected), "{damage}");
         sql(&app, &damage.replace(" N", " (-1)").replace("(N", "(-1")).await.unwrap();
+    }
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn an_order_after_a_cancellation_and_a_guest_that_is_not_on_record_are_found() {
+    let app = TestApp::start().await;
+    app.open_sale(json!({"sale": "drop"}), &["sneaker"], 10).await;
+    app.send(allocate("press", &[("sneaker", 2)])).await.expect(201);
+    app.order(buy("sneaker").with("allocation", "press")).await;
+    app.send(cancel_sale("drop")).await.expect(200);
+
+    for (damage, repair, check) in [
+        (
+            "UPDATE orders SET confirmed_at = confirmed_at + '1 hour'",
+            "UPDATE orders SET confirmed_at = confirmed_at - interval '1 hour'",
+            "cancelled",
+        ),
+        (
+            "UPDATE allocations SET ordered = '{}'",
+            "UPDATE allocations SET ordered = '{sneaker}'",
+            "allocation",
+        ),
+    ] {
+        app.audit().await;
+        sql(&app, damage).await.unwrap();
+        assert_eq!(column(&app.get("/audit").await["discrepancies"], "check"), [check]);
+        sql(&app, repair).await.unwrap();
     }
     app.finish().await;
 }

@@ -1,9 +1,8 @@
 //! An HTTP client for one instance.
 
-use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{Answer, PATIENCE, Request, encode, get, post};
+use super::{Answer, PATIENCE, Request, delete, encode, get, patch, post};
 
 #[derive(Clone)]
 pub struct Client {
@@ -49,7 +48,11 @@ impl Client {
     }
 
     pub async fn patch(&self, path: &str, body: Value) -> Answer {
-        self.send(Request::new(Method::PATCH, path).json(body)).await
+        self.send(patch(path, body)).await
+    }
+
+    pub async fn delete(&self, path: &str) -> Answer {
+        self.send(delete(path)).await
     }
 
     pub async fn create_sku(&self, sku: &str, stock: i64) {

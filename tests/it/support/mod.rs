@@ -21,7 +21,7 @@ pub use certificates::Certificates;
 pub use client::Client;
 pub use pass::{PASS_SECRET, claims, sign, sign_as, unix_now};
 pub use receiver::{Receiver, SECRET};
-pub use request::{Request, act, buy, encode, get, order, post};
+pub use request::{Request, act, buy, delete, encode, get, order, patch, post};
 
 /// Long enough that only a hang reaches it, however loaded the machine is.
 pub const PATIENCE: Duration = Duration::from_secs(60);

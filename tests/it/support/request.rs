@@ -25,6 +25,14 @@ pub fn post(path: &str, body: Value) -> Request {
     Request::new(Method::POST, path).json(body)
 }
 
+pub fn patch(path: &str, body: Value) -> Request {
+    Request::new(Method::PATCH, path).json(body)
+}
+
+pub fn delete(path: &str) -> Request {
+    Request::new(Method::DELETE, path)
+}
+
 pub fn order(body: Value) -> Request {
     post("/orders", body)
 }

@@ -43,6 +43,7 @@ async fn of_every_operation_a_pass_reaches_only_those_on_the_list() {
         }
     }
 
+    assert!(document["paths"]["/skus/{sku}"]["delete"].is_object());
     assert_eq!(reached, FOR_PASSES.map(String::from).into());
     assert_eq!(documented, reached);
     for path in ["/stock/small?fresh=true", "/lab/strategies"] {
@@ -151,5 +152,28 @@ async fn another_buyers_order_or_entry_is_as_unknown_as_none() {
     let me = bob.get("/me").await;
     assert_eq!(json!([me["holds"], me["entry"], me["units"]]), json!([[], null, 0]));
     assert_eq!(app.get("/events").await.body, feed.body);
+    app.finish().await;
+}
+
+#[tokio::test]
+async fn a_transferred_order_is_the_new_buyers_and_shows_nothing_of_the_first() {
+    let app = open_drop(with_passes()).await;
+    let ann = app.browser_of("ann");
+    let bob = app.browser_of("bob");
+    let purchase = buy("small").key("k");
+    let by_pass = ann.order(purchase.clone()).await;
+    app.send(act(&by_pass, "confirm")).await.expect(200);
+    let by_shop = app.order(buy("large").with("buyer", "ann").with("reference", "ann's")).await;
+
+    for id in [&by_pass, &by_shop] {
+        app.send(transfer(id, "bob")).await.expect(200);
+        ann.get(&format!("/orders/{id}")).await.refused(404, "unknown_order");
+        let his = bob.get(&format!("/orders/{id}")).await;
+        assert!(!his.expect(200).text.contains("ann"), "{}", his.text);
+    }
+
+    ann.send(purchase).await.refused(404, "unknown_order");
+    assert_eq!(ann.get("/me").await["units"], 0);
+    assert_eq!(bob.get("/me").await["units"], 2);
     app.finish().await;
 }

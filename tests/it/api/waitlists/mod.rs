@@ -1,12 +1,15 @@
 //! Waitlists, and the steps that their stories share. The sale is always `drop`.
 
 mod audit;
+mod choices;
 mod draws;
 mod entries;
 mod in_turn;
 mod offers;
 mod passers_by;
 mod rules;
+mod saving;
+mod shown_claims;
 mod standing;
 mod verify;
 
@@ -18,6 +21,10 @@ use crate::support::*;
 
 fn join(buyer: &str, sku: &str) -> Request {
     post("/sales/drop/entries", json!({"buyer": buyer, "sku": sku}))
+}
+
+fn choose(buyer: &str, choices: &[(&str, i64)]) -> Request {
+    post("/sales/drop/entries", json!({"buyer": buyer, "choices": lines(choices)}))
 }
 
 fn leave(id: &str) -> Request {
@@ -64,6 +71,10 @@ impl TestApp {
             ids.extend(answers.iter().map(|answer| answer.expect(201).id()));
         }
         ids
+    }
+
+    async fn supply(&self, sku: &str, units: i64) {
+        self.send(adjust(sku, json!({"delta": units}))).await.expect(200);
     }
 
     async fn change_sale(&self, patch: Value) {

@@ -29,6 +29,13 @@ async fn dishonest_shop(draw: Value) -> String {
     url
 }
 
+/// Each entry keeps its weight.
+fn edit_lists(draw: &mut Value, edit: fn(&mut Vec<Value>)) {
+    for list in ["entries", "weights"] {
+        edit(draw[list].as_array_mut().unwrap());
+    }
+}
+
 #[tokio::test]
 async fn it_needs_no_key_and_tells_an_entrant_her_place() {
     let app = TestApp::builder().keys().start().await;
@@ -54,7 +61,8 @@ async fn it_needs_no_key_and_tells_an_entrant_her_place() {
 async fn it_names_what_a_dishonest_shop_changed() {
     let app = TestApp::start().await;
     app.open_sale(raffle(), &["nine"], 0).await;
-    app.enter_many(30, "nine").await;
+    let weighted = (1..=30).map(|n| join(&format!("fan {n}"), "nine").with("weight", n));
+    app.race(weighted).await.expect(&[("201", 30)]);
     app.open_now().await;
     let honest = app.drawn().await;
     assert_says(
@@ -64,7 +72,8 @@ async fn it_names_what_a_dishonest_shop_changed() {
     );
 
     type Forgery = fn(&mut Value);
-    let forgeries: [(Forgery, &str); 8] = [
+    let forgeries: [(Forgery, &str); 9] = [
+        (|draw| draw["weights"] = json!(vec![1; 30]), "the order is not the seed's"),
         (|draw| draw["seed"] = json!("another"), "the seed hashes to"),
         (|draw| draw["commitment"] = json!("00ff"), "not to the commitment"),
         (|draw| draw["public_value"] = json!("7"), "but waited for none"),
@@ -72,9 +81,9 @@ async fn it_names_what_a_dishonest_shop_changed() {
             |draw| (draw["public_value"], draw["wait_for_value"]) = (json!("7"), json!(true)),
             "the order is not the seed's",
         ),
-        (|draw| draw["entries"].as_array_mut().unwrap().swap(0, 1), "does not belong in place 2"),
-        (|draw| draw["entries"][5] = draw["entries"][4].clone(), "does not belong in place 6"),
-        (|draw| drop(draw["entries"].as_array_mut().unwrap().remove(0)), "it lists 29 entries"),
+        (|draw| edit_lists(draw, |list| list.swap(0, 1)), "does not belong in place 2"),
+        (|draw| edit_lists(draw, |list| list[5] = list[4].clone()), "does not belong in place 6"),
+        (|draw| edit_lists(draw, |list| drop(list.remove(0))), "it lists 29 entries"),
         (|draw| draw["next"] = draw["entries"][29].clone(), "does not belong in place 31"),
     ];
     for (forge, cause) in forgeries {

@@ -99,6 +99,22 @@ fn assert_kept(recorded: &Value, today: &Value, place: &str) {
     }
 }
 
+/// Whatever a stored order or entry names.
+async fn assert_used_names_stay(app: &TestApp) {
+    let names = "
+        SELECT 'skus', unnest(skus || first_skus) FROM orders
+        UNION SELECT 'skus', sku FROM entries
+        UNION SELECT 'allocations', allocation FROM orders WHERE allocation IS NOT NULL
+        UNION SELECT 'sales', sale FROM sales";
+    let names: Vec<(String, String)> = sqlx::query_as(names).fetch_all(app.db()).await.unwrap();
+    assert!(names.len() >= 3);
+    for (kind, name) in names {
+        let refusal = app.delete(&format!("/{kind}/{}", encode(&name))).await;
+        let detail = refusal.refused(409, "in_use")["detail"].as_str().unwrap();
+        assert!(detail.contains("has named it"), "{detail}");
+    }
+}
+
 #[tokio::test]
 async fn every_dump_migrates_and_balances_before_and_after_its_holds_lapse() {
     for format in FORMATS {
@@ -129,6 +145,7 @@ async fn every_dump_gives_the_recorded_answers() {
             let answer = app.get(&path).await;
             assert_kept(&recorded, &answer.expect(200).body, &format!("format {format}: {path}"));
         }
+        assert_used_names_stay(&app).await;
         finish(app).await;
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{
-    dumps::{finish, recording, restore_with_open_holds, upgraded},
+    dumps::{finish, recording, restore_with_open_holds, run, upgraded},
     record::{DELIVERY, MAILER_PLACE, join},
 };
 use crate::support::*;
@@ -106,12 +106,16 @@ async fn an_imported_delivery_is_not_added_again() {
         .expect(200);
 
     assert_eq!(app.counts("mug").await, before);
+    // No order has named it.
+    app.delete("/skus/plate").await.expect(204);
     finish(app).await;
 }
 
 #[tokio::test]
 async fn a_drawn_list_goes_on_in_its_order() {
     let app = upgraded(2).await;
+    run(app.command(&["draw", "verify", "drawn", "--url", app.url()]).env("no_proxy", "*")).await;
+    assert_eq!(app.get("/sales/drawn/draw").await["weights"], json!(vec![1; 7]));
     let reads = recording(2).reads;
     let entries = list(&reads["/sales/drawn/entries"]["entries"]);
     let mut waiting = Vec::from_iter(entries.iter().filter(|entry| entry["status"] == "waiting"));

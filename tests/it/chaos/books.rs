@@ -7,13 +7,9 @@ use serde_json::Value;
 use sqlx::{Connection, PgConnection, types::Json};
 use time::OffsetDateTime;
 
-use super::{
-    clearances::{self, Told},
-    endpoint::Arrival,
-    raffles,
-};
+use super::{clearances, endpoint::Arrival, raffles, shows};
 
-/// Of the raffles, only the entries are read, and of the clearances what each came to.
+/// Of the raffles, only the entries are read, and of the clearances and shows what each came to.
 #[derive(Clone, Deserialize)]
 pub struct Books {
     pub orders: Vec<Order>,
@@ -21,8 +17,8 @@ pub struct Books {
     pub adjustments: Vec<Adjustment>,
     pub allocations: Vec<Allocation>,
     pub entries: HashSet<String>,
-    /// By sale.
-    pub clearances: Value,
+    /// The clearances and the shows, by sale.
+    pub stories: Value,
     /// Not from the tables: the ids that the raffles were given.
     #[serde(skip)]
     pub acknowledged_entries: Vec<String>,
@@ -30,7 +26,9 @@ pub struct Books {
     #[serde(skip)]
     pub deliveries: Vec<Arrival>,
     #[serde(skip)]
-    pub told_in_clearances: Vec<Told>,
+    pub told_in_clearances: Vec<clearances::Told>,
+    #[serde(skip)]
+    pub told_in_shows: Vec<shows::Told>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,11 +36,13 @@ pub struct Order {
     pub id: String,
     pub reference: String,
     pub buyer: String,
+    pub first_buyer: String,
+    pub exchanged: bool,
     pub status: String,
     #[serde(with = "time::serde::rfc3339::option")]
     pub expires_at: Option<OffsetDateTime>,
     pub lines: Vec<Line>,
-    /// Empty unless it has been amended.
+    /// Empty unless it has been amended or exchanged.
     pub first_lines: Vec<Line>,
     pub presale: bool,
     pub allocation: Option<String>,
@@ -89,6 +89,7 @@ const EVERYTHING: &str = "
         'orders', ARRAY(
             SELECT json_build_object(
                 'id', id, 'reference', reference, 'buyer', buyer, 'status', status,
+                'first_buyer', coalesce(past_buyers[1], buyer), 'exchanged', exchanged IS TRUE,
                 'expires_at', expires_at, 'presale', presale IS TRUE, 'allocation', allocation,
                 'first_lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', 0)
@@ -96,9 +97,9 @@ const EVERYTHING: &str = "
                 'lines', ARRAY(
                     SELECT json_build_object('sku', s, 'quantity', q, 'returned', coalesce(r, 0))
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
-            FROM orders WHERE NOT skus[1] ^@ ANY (ARRAY[$1, $2])),
+            FROM orders WHERE NOT skus[1] ^@ ANY (ARRAY[$1, $2, $3])),
         'entries', ARRAY(SELECT id FROM entries),
-        'clearances', (
+        'stories', (
             SELECT json_object_agg(sale, json_build_object(
                 'skus', (
                     SELECT json_object_agg(split_part(sku, '-', 2), (
@@ -109,13 +110,13 @@ const EVERYTHING: &str = "
                         FROM stock WHERE sku = skus.sku))
                     FROM skus WHERE sale = sales.sale),
                 'orders', bought.orders,
-                'entries', ARRAY(SELECT status FROM entries WHERE sale = sales.sale)))
+                'entries', ARRAY(SELECT status FROM entries WHERE sale = sales.sale ORDER BY number)))
             FROM sales LEFT JOIN (
                 SELECT split_part(skus[1], '-', 1) AS sale, json_agg(
                     json_build_array(status, quantities[1], buyer IS NOT NULL)
                     ORDER BY quantities[1] DESC) AS orders
-                FROM orders WHERE skus[1] ^@ $2 GROUP BY 1) bought USING (sale)
-            WHERE sale ^@ $2),
+                FROM orders WHERE skus[1] ^@ ANY (ARRAY[$2, $3]) GROUP BY 1) bought USING (sale)
+            WHERE sale ^@ ANY (ARRAY[$2, $3])),
         'skus', ARRAY(
             SELECT json_build_object(
                 'sku', sku, 'supplied', supplied, 'stock', sum(stock), 'held', sum(held),
@@ -124,13 +125,13 @@ const EVERYTHING: &str = "
                 'in_sale', (
                     SELECT ARRAY[coalesce(sum(c.held), 0), coalesce(sum(c.sold), 0)] FROM sale_counts c
                     WHERE (c.sale, c.sku) = (skus.sale, skus.sku) HAVING skus.sale IS NOT NULL))
-            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY (ARRAY[$1, $2]) GROUP BY skus.sku),
+            FROM skus JOIN stock USING (sku) WHERE NOT sku ^@ ANY (ARRAY[$1, $2, $3]) GROUP BY skus.sku),
         'allocations', ARRAY(
             SELECT json_build_object(
                 'name', allocation, 'units', quantities[1], 'released', released_at IS NOT NULL)
-            FROM allocations),
+            FROM allocations WHERE NOT allocation ^@ $3),
         'adjustments', ARRAY(
-            SELECT to_json(adjustments) FROM adjustments WHERE NOT sku ^@ ANY (ARRAY[$1, $2])))";
+            SELECT to_json(adjustments) FROM adjustments WHERE NOT sku ^@ ANY (ARRAY[$1, $2, $3])))";
 
 impl Order {
     pub fn is_amended(&self) -> bool {
@@ -148,6 +149,7 @@ impl Books {
         let Json(books) = sqlx::query_scalar(EVERYTHING)
             .bind(raffles::PREFIX)
             .bind(clearances::PREFIX)
+            .bind(shows::PREFIX)
             .fetch_one(&mut connection)
             .await?;
         Ok(books)

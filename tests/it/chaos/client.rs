@@ -80,7 +80,7 @@ impl Client {
         purchases.iter().enumerate().map(call).collect()
     }
 
-    /// For the raffles and clearances, which are judged by what they leave. `route` is a method and a
+    /// For the raffles, clearances and shows, which are judged by what they leave. `route` is a method and a
     /// path. `None` calls for a retry.
     pub async fn send_unrecorded(
         &self,
@@ -182,6 +182,10 @@ impl Client {
             Request::Cancel { order, .. } => act(order, "cancel").json(&json!({ "final": false })),
             Request::Amend { order, lines } => {
                 act(order, "amend").header(KEY, order).json(&json!({ "items": wire::items(lines) }))
+            }
+            Request::Exchange { order, lines, buyer } => {
+                let body = json!({ "items": wire::items(lines), "buyer": buyer });
+                act(order, "exchange").header(KEY, order).json(&body)
             }
             Request::Extend { order } => act(order, "extend").json(&json!({ "hold_seconds": 2 })),
             Request::ReturnOne { order, sku, key, restock } => {

@@ -6,11 +6,12 @@ use super::{
     books::{Books, Order},
     checker::{Breach, check},
     history::{CATALOGUE, Call, DAMAGED, Outcome, Request},
+    raffles,
 };
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 28] = [
+const FORGERIES: [(Breach, &str, Forgery); 36] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -56,22 +57,42 @@ const FORGERIES: [(Breach, &str, Forgery); 28] = [
         history.push(history.iter().rfind(has_events).unwrap().clone());
     }),
     (Breach::Jumped, "a passer-by", |history, _| {
-        first_event(history, "entry.offered")["order_id"] = json!("forged")
+        first_in_a_raffle(history, "entry.offered")["order_id"] = json!("forged")
     }),
     (Breach::Jumped, "out of turn", |history, _| {
-        first_event(history, "sale.drawn")["seed"] = json!("forged")
+        first_in_a_raffle(history, "sale.drawn")["seed"] = json!("forged")
     }),
     (Breach::Twice, "a second draw", |history, _| {
-        first_event(history, "entry.offered")["type"] = json!("sale.drawn")
+        first_in_a_raffle(history, "entry.offered")["type"] = json!("sale.drawn")
     }),
     (Breach::Lost, "an entry that is gone", |_, books| books.entries.clear()),
     (Breach::Unbalanced, "a clearance's counts", |_, books| {
-        books.clearances["clearance0"]["skus"]["vase"]["stock"] = json!(11);
+        books.stories["clearance0"]["skus"]["vase"]["stock"] = json!(11);
     }),
     (Breach::Lost, "a clearance's orders", |_, books| {
-        books.clearances["clearance0"]["orders"][1][2] = json!(true);
+        books.stories["clearance0"]["orders"][1][2] = json!(true);
     }),
     (Breach::BadAnswer, "a clearance was told", |_, books| books.told_in_clearances[0].winners = 2),
+    (Breach::Phantom, "lines that nobody", |_, books| {
+        books.orders.iter_mut().find(|order| order.exchanged).unwrap().buyer = "forged".into();
+    }),
+    (Breach::Feed, "the buyer of its time", |history, _| {
+        first_event(history, "order.exchanged")["buyer"] = json!("forged")
+    }),
+    (Breach::BadAnswer, "a show's payment", |_, books| books.told_in_shows[0].payment = json!({})),
+    (Breach::Jumped, "saved seats", |_, books| books.told_in_shows[0].passer_by = json!({})),
+    (Breach::Unbalanced, "a show's counts", |_, books| {
+        books.stories["show0"]["skus"]["seat"]["ledger"] = json!(14);
+    }),
+    (Breach::Lost, "a show's orders", |_, books| {
+        books.stories["show0"]["orders"][1][0] = json!("held");
+    }),
+    (Breach::Feed, "a show's events", |history, _| {
+        first_event(history, "sku.deleted")["type"] = json!("sku.updated")
+    }),
+    (Breach::Phantom, "after the cancellation", |history, _| {
+        first_event(history, "sale.deleted")["type"] = json!("sale.cancelled")
+    }),
     (Breach::Undelivered, "too few", |_, books| books.deliveries.truncate(1)),
     (Breach::Undelivered, "not the feed's next", |_, books| books.deliveries.reverse()),
     (Breach::Undelivered, "a bad signature", |_, books| books.deliveries[0].is_signed = false),
@@ -106,11 +127,20 @@ fn last_order<'a>(history: &mut [Call], books: &'a mut Books) -> &'a mut Order {
 }
 
 fn first_event<'a>(history: &'a mut [Call], kind: &str) -> &'a mut Value {
+    events(history).find(|event| event["type"] == kind).unwrap()
+}
+
+fn first_in_a_raffle<'a>(history: &'a mut [Call], kind: &str) -> &'a mut Value {
+    let sale = format!("{}0", raffles::PREFIX);
+    events(history).find(|event| event["type"] == kind && event["sale"] == sale).unwrap()
+}
+
+fn events(history: &mut [Call]) -> impl Iterator<Item = &mut Value> {
     let pages = history.iter_mut().filter_map(|call| match &mut call.outcome {
         Outcome::Answered { body, .. } => body.get_mut("events")?.as_array_mut(),
         _ => None,
     });
-    pages.flatten().find(|event| event["type"] == kind).unwrap()
+    pages.flatten()
 }
 
 fn problem(status: u16, body: Value) -> Outcome {

@@ -75,6 +75,12 @@ pub enum Request {
         order: String,
         lines: Lines,
     },
+    /// Likewise. With the lines that the order has, it is a transfer.
+    Exchange {
+        order: String,
+        lines: Lines,
+        buyer: String,
+    },
     ReturnOne {
         order: String,
         sku: &'static str,
@@ -112,6 +118,7 @@ impl Request {
             Self::Confirm { order, .. }
             | Self::Cancel { order, .. }
             | Self::Amend { order, .. }
+            | Self::Exchange { order, .. }
             | Self::Extend { order }
             | Self::ReturnOne { order, .. } => Some(order),
             Self::Restock { key, .. } => Some(key),
@@ -125,7 +132,9 @@ impl Request {
     /// The lines that it asks for.
     pub fn lines(&self) -> &[(&'static str, i64)] {
         match self {
-            Self::Buy(Purchase { lines, .. }) | Self::Amend { lines, .. } => lines,
+            Self::Buy(Purchase { lines, .. })
+            | Self::Amend { lines, .. }
+            | Self::Exchange { lines, .. } => lines,
             _ => &[],
         }
     }

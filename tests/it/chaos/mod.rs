@@ -13,6 +13,7 @@ mod history;
 mod raffles;
 mod run;
 mod shopper;
+mod shows;
 mod wire;
 
 use checker::Breach;
@@ -47,6 +48,9 @@ async fn the_promises_hold_through_one_fault_of_each_kind() {
     }
     assert!(record.books.orders.iter().any(|order| order.is_amended()), "no hold was amended");
     assert!(!record.books.told_in_clearances.is_empty(), "no clearance was held");
+    assert!(!record.books.told_in_shows.is_empty(), "no show was cancelled");
+    let is_transferred = |order: &books::Order| order.buyer != order.first_buyer;
+    assert!(record.books.orders.iter().any(is_transferred), "no order was transferred");
     assert!(record.books.deliveries.iter().any(|it| !it.was_taken), "no delivery failed");
     forgeries::each_is_caught(&record.history, &record.books);
 }

@@ -75,7 +75,9 @@ impl Raffles {
     }
 
     async fn join(&self, sale: &str, buyer: usize) -> String {
-        let entry = json!({"buyer": buyer, "sku": self.ticket(sale), "reference": sale});
+        let entry = json!({
+            "buyer": buyer, "choices": self.choices(sale), "weight": 1 + self.below(3), "reference": sale,
+        });
         let entry = self.insist(&format!("POST /sales/{sale}/entries"), entry).await;
         let id = entry["id"].as_str().unwrap_or_else(|| panic!("it cannot join: {entry}"));
         self.acknowledged.lock().unwrap().push(id.into());
@@ -88,7 +90,8 @@ impl Raffles {
         match self.below(8) {
             0 => drop(self.insist(&leave, json!({})).await),
             1 | 2 => drop(
-                self.insist(&format!("PATCH {entry}"), json!({"sku": self.ticket(sale)})).await,
+                self.insist(&format!("PATCH {entry}"), json!({"choices": self.choices(sale)}))
+                    .await,
             ),
             _ => {}
         }
@@ -120,8 +123,12 @@ impl Raffles {
         self.client.insist_unrecorded(self.below(INSTANCES), route, None, &body).await
     }
 
-    fn ticket(&self, sale: &str) -> String {
-        format!("{sale}-{}", TICKETS[self.below(TICKETS.len())].0)
+    /// One ticket, or both in either order.
+    fn choices(&self, sale: &str) -> Value {
+        let mut tickets = TICKETS;
+        tickets.rotate_left(self.below(TICKETS.len()));
+        let wanted = &tickets[..=self.below(TICKETS.len())];
+        wanted.iter().map(|(ticket, _)| json!({"sku": format!("{sale}-{ticket}")})).collect()
     }
 
     fn below(&self, bound: usize) -> usize {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::Context;
-use futures_util::future::{join, join_all, try_join_all};
+use futures_util::future::{join_all, join3, try_join_all};
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
 use tokio::{task::JoinSet, time::timeout};
@@ -20,7 +20,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use super::{
     books::{Books, ENDPOINTS_BEHIND, HOLDS, wait_until_none},
     checker::{Breach, Finding, check},
-    clearances::{self, Told},
+    clearances,
     client::Client,
     closing::{follow_events, look_around, sell_the_rest},
     cluster::{Cluster, INSTANCES, PATIENCE, check_health},
@@ -29,6 +29,7 @@ use super::{
     history::Call,
     raffles::Raffles,
     shopper::{SHOPPERS, Shopper},
+    shows,
 };
 
 pub struct Plan {
@@ -66,7 +67,7 @@ impl Plan {
 
         let (mut faults, mut unrecorded) = Default::default();
         let stall = self.trade(&cluster, &client, &mut faults, &mut unrecorded).await.err();
-        let (acknowledged_entries, told_in_clearances) = unrecorded;
+        let (acknowledged_entries, told_in_clearances, told_in_shows) = unrecorded;
         let history = client.take_history();
         save(&folder.join("history.jsonl"), &history)?;
         save(&folder.join("faults.jsonl"), &faults)?;
@@ -74,6 +75,7 @@ impl Plan {
             Ok(books) => Books {
                 acknowledged_entries,
                 told_in_clearances,
+                told_in_shows,
                 deliveries: endpoint.arrivals(),
                 ..books
             },
@@ -87,7 +89,7 @@ impl Plan {
         cluster: &Cluster,
         client: &Arc<Client>,
         faults: &mut Vec<(Duration, Fault)>,
-        unrecorded: &mut (Vec<String>, Vec<Told>),
+        unrecorded: &mut (Vec<String>, Vec<clearances::Told>, Vec<shows::Told>),
     ) -> anyhow::Result<()> {
         let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
         let feed =
@@ -98,9 +100,10 @@ impl Plan {
         // A planted bug could stall a list for ever.
         let side_sales = self.bug.is_empty().then(|| {
             let raffles = Raffles::run(client.clone(), self.seed, closing.clone());
-            AbortOnDropHandle::new(tokio::spawn(join(
+            AbortOnDropHandle::new(tokio::spawn(join3(
                 raffles,
                 clearances::run(client.clone(), closing.clone()),
+                shows::run(client.clone(), closing.clone()),
             )))
         });
         let injected = async {
@@ -118,8 +121,9 @@ impl Plan {
         shoppers.join_all().await;
         injected?;
         if let Some(side_sales) = side_sales {
-            *unrecorded =
-                timeout(PATIENCE, side_sales).await.context("a raffle or a clearance stalls")??;
+            *unrecorded = timeout(PATIENCE, side_sales)
+                .await
+                .context("a raffle, a clearance or a show stalls")??;
         }
 
         let url = url(cluster).await;
@@ -180,6 +184,9 @@ impl fmt::Display for Record {
         writeln!(f, "{} orders stored: {orders:?}", self.books.orders.len())?;
         writeln!(f, "{} entries in raffles", self.books.acknowledged_entries.len())?;
         writeln!(f, "{} clearances", self.books.told_in_clearances.len())?;
+        writeln!(f, "{} cancelled shows", self.books.told_in_shows.len())?;
+        let exchanged = self.books.orders.iter().filter(|order| order.exchanged);
+        writeln!(f, "{} orders exchanged or transferred", exchanged.count())?;
         let Books { deliveries, .. } = &self.books;
         let distinct = BTreeSet::from_iter(deliveries.iter().map(|it| &it.id)).len();
         writeln!(f, "{distinct} webhook deliveries in {} tries", deliveries.len())?;

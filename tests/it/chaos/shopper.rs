@@ -108,12 +108,25 @@ impl Shopper {
         let Some(order) = call.success().and_then(|order| order["id"].as_str()) else { return };
         if held {
             self.settle(order.into(), &purchase.lines).await;
+        } else if self.random.random_bool(0.2) {
+            return self.exchange(order.into(), purchase).await;
         }
         // Also asked of orders that are not confirmed, or have no unit left to return.
         while self.random.random_bool(0.15) {
             let (key, restock) = (self.name(), self.random.random_bool(0.6));
             self.insist(Request::ReturnOne { order: order.into(), sku, key, restock }).await;
         }
+    }
+
+    /// Gives it other lines, another buyer or both.
+    async fn exchange(&mut self, order: String, bought: &Purchase) {
+        let Purchase { mut lines, mut buyer, .. } = self.fill_cart();
+        match self.random.random_range(0..3) {
+            0 => lines = bought.lines.clone(),
+            1 => buyer = bought.buyer.clone(),
+            _ => {}
+        }
+        self.insist(Request::Exchange { order, lines, buyer }).await;
     }
 
     fn lines(&mut self) -> Lines {

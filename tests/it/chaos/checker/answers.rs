@@ -3,7 +3,9 @@
 use serde_json::Value;
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
-use super::{Breach::*, Checker, clearances::is_of_a_clearance, group, waitlists::raffle_of};
+use super::{
+    Breach::*, Checker, clearances::is_of_a_clearance, group, shows::show_of, waitlists::raffle_of,
+};
 use crate::chaos::{
     books::{Line, Order},
     history::{BUNDLE, Call, Lines, ORDER_LIMIT, Purchase, Request, is_limited},
@@ -26,8 +28,8 @@ impl Checker<'_> {
         let stored = match &call.request {
             Request::Buy(purchase) => order.is_some_and(|order| is_order_of(order, purchase)),
             Request::Confirm { paid_for, .. } => {
-                let has = |lines: &Lines| order.is_some_and(|order| are(&order.lines, lines));
-                is("confirmed") && paid_for.iter().all(has)
+                let is_paid = |lines: &Lines| order.is_some_and(|order| are(&order.lines, lines));
+                is("confirmed") && paid_for.iter().all(is_paid)
             }
             Request::Cancel { is_final: true, .. } => is("cancelled"),
             Request::Cancel { .. } => {
@@ -35,6 +37,9 @@ impl Checker<'_> {
             }
             Request::Extend { .. } => order.is_some_and(|order| lasted_as_told(order, body)),
             Request::Amend { lines, .. } => order.is_some_and(|order| are(&order.lines, lines)),
+            Request::Exchange { lines, buyer, .. } => {
+                order.is_some_and(|order| order.exchanged && has(order, lines, buyer))
+            }
             Request::Allocate { name, units } => {
                 self.allocation(name).is_some_and(|it| it.units == *units)
             }
@@ -85,6 +90,9 @@ impl Checker<'_> {
             ("order_changed", Request::Confirm { paid_for: Some(lines), .. }) => {
                 order.is_some_and(|order| !are(&order.lines, lines))
             }
+            ("invalid_request", Request::Exchange { lines, buyer, .. }) => {
+                order.is_some_and(|order| !order.exchanged && has(order, lines, buyer))
+            }
             ("order_cancelled", _) => is("cancelled"),
             ("order_confirmed", _) => is("confirmed"),
             ("order_not_confirmed", Request::ReturnOne { .. }) => true,
@@ -104,7 +112,7 @@ impl Checker<'_> {
 
     pub(super) fn the_feed_has_each_order_once(&mut self) {
         let events = self.events().map(|(_, event)| event).filter(|it| raffle_of(it).is_none());
-        let events = events.filter(|it| !is_of_a_clearance(it));
+        let events = events.filter(|it| !is_of_a_clearance(it) && show_of(it).is_none());
         let mut events = group(events, |e| e["order_id"].as_str());
         for order in &self.books.orders {
             let events = events.remove(order.id.as_str()).unwrap_or_default();
@@ -115,9 +123,16 @@ impl Checker<'_> {
             let returns = order.lines.iter().map(|line| line.returned).sum::<i64>() as usize;
             let told = births == 1
                 && count(&format!("order.{}", order.status)) == 1
-                && count("order.amended") == usize::from(order.is_amended())
+                && count("order.amended") == usize::from(order.is_amended() && !order.exchanged)
+                && count("order.exchanged") == usize::from(order.exchanged)
                 && count("order.returned") == returns;
             self.require(told, Feed, "events that do not tell the order", (order, &events));
+            let names_its_buyer = |event: &&Value| {
+                let is_exchange = event["type"] == "order.exchanged";
+                event["buyer"] == *if is_exchange { &order.buyer } else { &order.first_buyer }
+            };
+            let is_named = events.iter().all(names_its_buyer);
+            self.require(is_named, Feed, "not the buyer of its time", (order, &events));
         }
         self.require(events.is_empty(), Feed, "events of no order", events.keys());
     }
@@ -125,9 +140,13 @@ impl Checker<'_> {
 
 pub fn is_order_of(order: &Order, purchase: &Purchase) -> bool {
     order.reference == purchase.reference
-        && order.buyer == purchase.buyer
+        && order.first_buyer == purchase.buyer
         && (order.presale, &order.allocation) == (purchase.presale, &purchase.allocation)
         && are(order.as_bought(), &purchase.lines)
+}
+
+pub fn has(order: &Order, lines: &Lines, buyer: &str) -> bool {
+    are(&order.lines, lines) && order.buyer == buyer
 }
 
 pub fn are(stored: &[Line], asked: &[(&str, i64)]) -> bool {

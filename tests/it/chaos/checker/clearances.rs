@@ -15,7 +15,7 @@ impl Checker<'_> {
         let orders =
             json!([["cancelled", 5, true], ["confirmed", 3, false], ["confirmed", 1, true]]);
         for (number, told) in self.books.told_in_clearances.iter().enumerate() {
-            let stored = &self.books.clearances[format!("{PREFIX}{number}")];
+            let stored = &self.books.stories[format!("{PREFIX}{number}")];
             self.require(stored["skus"] == end, Unbalanced, "a clearance's counts", stored);
             self.require(stored["orders"] == orders, Lost, "a clearance's orders", stored);
             self.require(

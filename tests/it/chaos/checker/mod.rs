@@ -4,6 +4,7 @@ mod answers;
 mod clearances;
 mod deliveries;
 mod rows;
+mod shows;
 mod sums;
 mod undersold;
 mod waitlists;
@@ -72,6 +73,7 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
     checker.no_refusal_had_stock();
     checker.nobody_jumps_a_waitlist();
     checker.every_clearance_ends_alike();
+    checker.every_show_ends_as_told();
     checker.findings
 }
 

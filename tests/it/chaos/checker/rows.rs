@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::{
     Breach::*,
     Checker,
-    answers::{are, is_order_of},
+    answers::{has, is_order_of},
     group,
 };
 use crate::chaos::{
@@ -63,7 +63,11 @@ impl Checker<'_> {
         };
         self.require(explained, Phantom, "a status that nobody asked for", (order, &actions));
 
-        let amends = |call: &&Call| matches!(&call.request, Request::Amend { lines, .. } if are(&order.lines, lines));
+        let amends = |call: &&Call| match &call.request {
+            Request::Amend { lines, .. } => has(order, lines, &order.first_buyer),
+            Request::Exchange { lines, buyer, .. } => has(order, lines, buyer),
+            _ => false,
+        };
         let explained =
             !order.is_amended() || actions.iter().filter(|it| it.may_have_written()).any(amends);
         self.require(explained, Phantom, "lines that nobody asked for", (order, actions));

@@ -35,7 +35,8 @@ impl Checker<'_> {
             for call in self.history.iter().filter(|call| call.code() == "insufficient_stock") {
                 let wanted = match &call.request {
                     Request::Buy(Purchase { allocation: None, lines, .. })
-                    | Request::Amend { lines, .. } => {
+                    | Request::Amend { lines, .. }
+                    | Request::Exchange { lines, .. } => {
                         lines.iter().map(|(line, units)| units * share(line, sku)).sum()
                     }
                     Request::Allocate { units, .. } => *units,
@@ -68,10 +69,12 @@ impl Checker<'_> {
         for (call, event) in self.events() {
             let order = event["order_id"].as_str().and_then(|id| self.orders_by_id.get(id));
             let units = match (event["type"].as_str().unwrap_or_default(), order) {
-                ("allocation.released", _) if wanted == ALLOCATED => {
+                ("allocation.released", _) if event["items"][0]["sku"] == wanted => {
                     event["items"][0]["quantity"].as_i64().unwrap_or(0)
                 }
-                ("order.amended", Some(order)) => units(&order.first_lines, wanted),
+                ("order.amended" | "order.exchanged", Some(order)) => {
+                    units(&order.first_lines, wanted)
+                }
                 // A hold that expired and was reacquired counts as never having come back.
                 (kind, Some(order))
                     if order.status != "confirmed" && kind == format!("order.{}", order.status) =>

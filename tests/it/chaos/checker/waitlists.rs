@@ -15,9 +15,17 @@ struct Raffle<'a> {
     is_open: bool,
     /// The text that comes before an entry's id in what is hashed.
     drawn_with: Option<String>,
-    /// Each with the units that it wants, and with its event's number if it came late.
-    waiting: HashMap<&'a str, (i64, Option<usize>)>,
+    waiting: HashMap<&'a str, Entry>,
     offered: HashSet<&'a str>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    /// The units that each choice takes, best first.
+    choices: Vec<i64>,
+    weight: i64,
+    /// Its event's number, if it came after the opening.
+    late: Option<usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -32,7 +40,8 @@ impl<'a> Checker<'a> {
                 if event["type"] == "order.held" {
                     match offers.get(text(event, "order_id")) {
                         Some(entry) => {
-                            let in_turn = raffle.next_to_serve() == Some(entry);
+                            let offered = units(text(&event["items"][0], "sku"));
+                            let in_turn = raffle.next_to_serve() == Some((*entry, offered));
                             self.require(in_turn, Jumped, "an offer out of turn", event);
                         }
                         None => {
@@ -76,11 +85,12 @@ impl<'a> Raffle<'a> {
             "order.cancelled" if event["previous_status"] == "expired" => {}
             "order.cancelled" | "order.expired" | "order.returned" => self.taken -= ordered,
             "entry.joined" => {
-                self.waiting
-                    .insert(entry, (units(text(event, "sku")), self.is_open.then_some(number)));
+                let weight = event["weight"].as_i64().unwrap_or(1);
+                let late = self.is_open.then_some(number);
+                self.waiting.insert(entry, Entry { choices: choices(event), weight, late });
             }
             "entry.changed" => {
-                self.waiting.entry(entry).and_modify(|it| it.0 = units(text(event, "sku")));
+                self.waiting.entry(entry).and_modify(|it| it.choices = choices(event));
             }
             "entry.offered" => {
                 self.waiting.remove(entry);
@@ -93,29 +103,41 @@ impl<'a> Raffle<'a> {
         }
     }
 
-    fn fitting(&self) -> impl Iterator<Item = (&'a str, Option<usize>)> {
-        let fit = self
-            .waiting
-            .iter()
-            .filter(|(_, (units, _))| self.is_open && self.taken + units <= FLOOR);
-        fit.map(|(entry, (_, late))| (*entry, *late))
+    /// Each entry that fits, with the units of its first choice that does.
+    fn fitting(&self) -> Vec<(&'a str, i64)> {
+        let mut fitting = Vec::new();
+        for (id, entry) in self.waiting.iter().filter(|_| self.is_open) {
+            let first = entry.choices.iter().find(|units| self.taken + **units <= FLOOR);
+            fitting.extend(first.map(|units| (*id, *units)));
+        }
+        fitting
     }
 
     /// The least of the floor that must be kept for the list: what its first entries would be offered.
     fn could_take(&self) -> i64 {
-        let mut sizes = Vec::from_iter(self.fitting().map(|(entry, _)| self.waiting[entry].0));
+        let mut sizes = Vec::from_iter(self.fitting().into_iter().map(|(_, units)| units));
         sizes.sort_unstable();
         let fits = |sum: i64, size| if self.taken + sum + size <= FLOOR { sum + size } else { sum };
         sizes.into_iter().fold(0, fits)
     }
 
-    fn next_to_serve(&self) -> Option<&'a str> {
+    fn next_to_serve(&self) -> Option<(&'a str, i64)> {
         let drawn_with =
             self.drawn_with.as_ref().filter(|_| (self.offered.len() as i64) < MAX_OFFERS)?;
-        let place = |(entry, late): &(_, Option<usize>)| {
-            (*late, Sha256::digest(format!("{drawn_with}{entry}")))
-        };
-        self.fitting().min_by_key(place).map(|(entry, _)| entry)
+        self.fitting().into_iter().min_by_key(|(id, _)| {
+            let entry = &self.waiting[*id];
+            let further = (2..=entry.weight).map(|n| format!("{drawn_with}{id}:{n}"));
+            let tries = further.chain([format!("{drawn_with}{id}")]);
+            (entry.late, tries.map(Sha256::digest).min())
+        })
+    }
+}
+
+/// An event lists them only if there are several.
+fn choices(event: &Value) -> Vec<i64> {
+    match event["choices"].as_array() {
+        Some(choices) => choices.iter().map(|choice| units(text(choice, "sku"))).collect(),
+        None => vec![units(text(event, "sku"))],
     }
 }
 

@@ -3,26 +3,14 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use super::{limits, order::units_by_sale, revision::Revision};
+use super::{limits, order::units_by_sale, orderable::orderable, revision::Revision};
 use crate::domain::{
-    Allocation, AllocationName, Chore, Draft, Item, Order, Phase, Product, Refusal, SaleName, Sku,
-    Status, Stop, Wait, allocations::guests, books::stop::is_allowed, stock::moves,
-    waitlists::claims,
+    Allocation, AllocationName, Chore, Draft, Item, Order, Phase, Refusal, SaleName, Sku, Status,
+    Stop, Wait, allocations::guests, books::stop::is_allowed, stock::moves, waitlists::claims,
 };
 
 /// How often a request that may repeat one in flight looks for it.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
-
-pub fn orderable<'a>(draft: &'a Draft, sku: &Sku) -> Result<&'a Product, Stop> {
-    let product = draft.product(sku)?;
-    if product.terms.phase(&draft.rules(&product.sale)?, draft.now) == Phase::Archived {
-        return Err(Refusal::Archived(sku.clone()).into());
-    }
-    if product.terms.part_only {
-        return Err(Refusal::PartOnly(sku.clone()).into());
-    }
-    Ok(product)
-}
 
 /// A line on its SKU's terms as they are now.
 pub fn new_item(

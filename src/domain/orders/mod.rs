@@ -13,5 +13,6 @@ pub mod events;
 pub mod exchange;
 pub mod limits;
 pub mod order;
+pub mod orderable;
 pub mod returns;
 pub mod revision;

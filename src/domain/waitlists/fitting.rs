@@ -5,7 +5,7 @@
 use crate::domain::{
     Buyer, Choice, Counts, Draft, Entry, EntryStatus, Move, Reads, Refusal, SaleName, Stop,
     books::stop::is_allowed,
-    orders::{admission, limits, order::UnitsBySale},
+    orders::{limits, order::UnitsBySale, orderable::orderable},
     stock::moves,
 };
 
@@ -40,7 +40,7 @@ pub fn check_choices(draft: &Draft, entry: &Entry) -> Result<(), Stop> {
 
 fn check_choice(draft: &Draft, entry: &Entry, choice: &Choice) -> Result<(), Stop> {
     let Entry { sale, buyer, .. } = entry;
-    let product = admission::orderable(draft, &choice.sku)?;
+    let product = orderable(draft, &choice.sku)?;
     if product.sale.as_ref() != Some(sale) {
         return Err(Refusal::NotInSale { sale: sale.clone(), sku: choice.sku.clone() }.into());
     }

@@ -28,7 +28,9 @@ async fn an_order_larger_than_any_segment_merges_several() {
     assert_eq!(too_many.refused(409, "insufficient_stock")["stock"], 165);
     app.at(1).order(buy("sneaker").with("quantity", 165)).await;
     app.send(act(&placed.id(), "returns")).await.expect(200);
-    let page = json!({"sku": "sneaker", "stock": 35, "held": 0, "sold": 165, "state": "on_sale"});
+    let page = json!({
+        "sku": "sneaker", "stock": 35, "held": 0, "sold": 165, "state": "on_sale", "waitlist_first": false,
+    });
     assert_eq!(app.get("/stock/sneaker?fresh=true").await.body, page);
     app.finish().await;
 }

@@ -17,7 +17,7 @@ async fn its_rules_are_checked_shown_and_free_to_change_until_it_is_in_use() {
         refusal.refused(422, "invalid_request").names(cause);
     }
     app.create_sale(raffle()).await;
-    let shown = json!({"offer_seconds": 600, "max_offers": null, "wait_for_value": false});
+    let shown = json!({"offer_seconds": 600, "max_offers": null, "wait_for_value": false, "save_seconds": 0});
     assert_eq!(app.get("/sales/drop").await["waitlist"], shown);
     assert_eq!(app.events("sale.created").await[0]["waitlist"], shown);
     let commitment = app.get("/sales/drop/draw").await["commitment"].clone();
@@ -25,7 +25,8 @@ async fn its_rules_are_checked_shown_and_free_to_change_until_it_is_in_use() {
     app.change_sale(json!({"waitlist": {"offer_seconds": 9, "wait_for_value": true}})).await;
     app.change_sale(json!({"waitlist": {"offer_seconds": 9, "max_offers": 2}})).await;
     app.change_sale(json!({"starts_at": from_now(9000), "waitlist": {"offer_seconds": 5}})).await;
-    let kept = json!({"offer_seconds": 5, "max_offers": 2, "wait_for_value": true});
+    let kept =
+        json!({"offer_seconds": 5, "max_offers": 2, "wait_for_value": true, "save_seconds": 0});
     assert_eq!(app.get("/sales/drop").await["waitlist"], kept);
     app.change_sale(json!({"waitlist": {"offer_seconds": 5, "max_offers": null}})).await;
     assert_eq!(app.get("/sales/drop").await["waitlist"]["max_offers"], Value::Null);

@@ -134,12 +134,12 @@ test("a wave is announced, and then the sale is cancelled", async (test) => {
   const { id } = await drop.hold("bob", drop.skus[2]);
   await api(`/orders/${id}/confirm`, {});
   const page = await tab(await device(test), drop.page("ann"));
+  await choose(page, "EU 40 More soon");
   await shows(page, "sold_out", "More are coming", [], "wave");
-  await sees(page, "More soon");
 
   await drop.change(LIST);
   await drop.join("ann");
-  await shows(page, "passed_over", "More in", ["Change", "Leave the line"], "waiting-for-wave");
+  await shows(page, "waiting", "More in", ["Change", "Leave the line"], "waiting-for-wave");
   await drop.cancel();
   await shows(page, "cancelled", "all reservations and places in line have ended", []);
   await page.goto(drop.page("bob"));

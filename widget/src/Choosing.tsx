@@ -37,7 +37,9 @@ export function Choosing({ visit, sale, now, words, signInUrl, change }: Context
   const held = change?.isHold ? change.from[0] : undefined;
   const sizes = words.sorted(sale.skus).map((stock): Size => {
     const state = stateOf(stock, sale, me, now);
-    const open = canWait || stock.sku === held?.sku || !["all_held", "sold_out"].includes(state);
+    // A size that is coming can be chosen now, so that one press buys it then.
+    const isComing = !!stock.more_at && !change;
+    const open = canWait || isComing || stock.sku === held?.sku || !["all_held", "sold_out"].includes(state);
     return {
       sku: stock.sku,
       stock: stock.stock,
@@ -65,6 +67,8 @@ export function Choosing({ visit, sale, now, words, signInUrl, change }: Context
   } else if (canWait) {
     label = state === "upcoming" ? "enter" : "join";
     act = (choices) => visit.join(choices);
+  } else if (size?.hasMore && (size.state === "sold_out" || size.state === "all_held")) {
+    label = "size_more";
   } else {
     label = state === "upcoming" ? "not_open" : `badge_${state}`;
   }
@@ -101,7 +105,7 @@ export function Choosing({ visit, sale, now, words, signInUrl, change }: Context
           {words.say("choose_first")}
         </p>
       )}
-      {pass === "good" && (act || state !== "sold_out") && (
+      {pass === "good" && (act || size || state !== "sold_out") && (
         <Button onPress={act && !visit.busy ? press : undefined}>{words.say(visit.busy ? "working" : label)}</Button>
       )}
       {pass === "none" && signInUrl && (

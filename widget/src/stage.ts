@@ -108,6 +108,7 @@ export function stageOf({ sale, pass, me, standing, lapsed }: Facts, now: number
   if (me?.entry?.status === "waiting" && state !== "ended") {
     if (isBeforeOpening) return "entered";
     if (!standing?.position) return "drawing";
+    if (moreAt(sale, me.entry)) return "waiting";
     const others = stocksOf(me.entry, sale).filter(({ sku }) => sku !== standing.sku);
     return [standing, ...others].every(({ state }) => state === "sold_out") ? "passed_over" : "waiting";
   }

@@ -58,6 +58,7 @@ const REPEATABLE_ROUTES: readonly Route[] = [
   "POST /sales/{sale}/cancel",
   "POST /allocations/{allocation}/release",
   "POST /buyers/{buyer}/erase",
+  "POST /webhooks/{name}/retry",
   "PATCH /entries/{id}",
   "PATCH /sales/{sale}",
   "PATCH /skus/{sku}",

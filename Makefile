@@ -55,7 +55,7 @@ test-zookeeper:
 	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
 
 test-console: $(BINARY) node_modules
-	BINARY=$(BINARY) $(SERVERS) node chromium -- npm test
+	BINARY=$(BINARY) $(SERVERS) node chromium nginx -- npm test
 
 console widget: node_modules
 	scripts/with node -- npm run --silent build
@@ -98,13 +98,7 @@ test-vendure: $(BINARY) $(PLUGIN) node_modules
 bench-vendure: $(BINARY) $(PLUGIN)
 	BINARY=$(BINARY) $(SERVERS) node -- node $(VENDURE)/test/bench.mjs
 
-# The types that the console is checked against.
-target/openapi.d.ts: $(ANY_BINARY) node_modules
-	mkdir -p target
-	$(SERVERS) curl -- scripts/throwaway $(ANY_BINARY) sh -c 'curl -fsS -o target/openapi.json $$BASE_URL/openapi.json'
-	scripts/with node -- npx openapi-typescript target/openapi.json --output $@
-
-lint: target/openapi.d.ts $(PYTHON) $(CLIENT) $(PLUGIN)
+lint: node_modules $(PYTHON) $(CLIENT) $(PLUGIN)
 	$(MAKE) types ARGS=--check
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings

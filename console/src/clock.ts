@@ -15,3 +15,5 @@ export function setServiceTime(time: number): void {
 }
 
 export const serviceNow = (): number => tick.value + offsetMs;
+
+export const hasPassed = (time: string | null): boolean => time !== null && Date.parse(time) <= serviceNow();

@@ -1,6 +1,9 @@
 // Numbers, times and names as people read them.
 
+import type { Line } from "./api/types";
+
 const NUMBER = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
+const SHORT_NUMBER = new Intl.NumberFormat(undefined, { notation: "compact" });
 const CLOCK = { hour: "2-digit", minute: "2-digit", second: "2-digit", timeZoneName: "short" } as const;
 const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, CLOCK);
 const MOMENT = new Intl.DateTimeFormat(undefined, { year: "numeric", month: "short", day: "numeric", ...CLOCK });
@@ -14,6 +17,7 @@ const UNITS = [
 export const ZONE = MOMENT.resolvedOptions().timeZone;
 
 export const number = (value: number): string => NUMBER.format(value);
+export const shortNumber = (value: number): string => SHORT_NUMBER.format(value);
 export const signed = (value: number): string => `${value < 0 ? "−" : "+"}${number(Math.abs(value))}`;
 export const counted = (count: number, one: string, many = `${one}s`): string => `${number(count)} ${count === 1 ? one : many}`;
 export const quoted = (name: string): string => `“${name}”`;
@@ -38,10 +42,15 @@ export function localInput(time: string | null | undefined): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-export function units(items: { sku: string; quantity: number }[]): string {
-  const shown = items
-    .slice(0, 3)
-    .map(({ sku, quantity }) => `${number(quantity)} × ${sku}`)
-    .join(", ");
-  return items.length > 3 ? `${shown} and ${number(items.length - 3)} more` : shown;
+/** The first few, and how many more there are. */
+export function listed(texts: string[]): string {
+  const shown = texts.slice(0, 3).join(", ");
+  return texts.length > 3 ? `${shown} and ${number(texts.length - 3)} more` : shown;
 }
+
+const line = ({ sku, quantity }: Line): string => `${number(quantity)} × ${sku}`;
+
+export const units = (lines: Line[]): string => listed(lines.map(line));
+
+/** An entry's wishes, best first. */
+export const choices = (lines: Line[]): string => lines.map(line).join(", or else ");

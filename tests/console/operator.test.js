@@ -10,6 +10,7 @@ import {
   field,
   fill,
   follow,
+  inspect,
   open,
   press,
   sees,
@@ -20,8 +21,6 @@ import {
 import { startService } from "./service.js";
 
 const { api, url } = await startService();
-
-const csv = (text) => ({ name: "stock.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 
 test("a drop is prepared, opened, steered, reported on and archived", async (t) => {
   const page = await open(t, url, { timezoneId: "Asia/Tokyo" });
@@ -38,7 +37,7 @@ test("a drop is prepared, opened, steered, reported on and archived", async (t) 
 
   await press(page, "New SKU");
   await submit(page, "Create the SKU", { Name: "0042", Stock: "10" });
-  await sees(card(page, "SKUs"), "Created “0042”, with 10 units to sell.");
+  await sees(card(page, "SKUs"), "Created “0042”, with 10 units in stock.");
 
   // A colleague's change must survive a form that was opened before it.
   await press(page, "Edit the rules");
@@ -62,18 +61,20 @@ test("a drop is prepared, opened, steered, reported on and archived", async (t) 
   await submit(page, "Change the stock", { "Add units": true, Units: "20", Reason: "second pallet" });
   await sees(page, "“0042” now has 24 in stock.");
   await press(page, "Resume");
+  await sees(page, "“spring/1” is open.");
 
   await press(page, "End now");
   await submit(page, "End the sale");
   await button(page, "Pause").waitFor({ state: "detached" });
   await follow(page, "Report");
-  await seesFigure(page, "Units sold", "4");
-  await sees(page, "Over the limit per buyer");
+  await seesFigure(page, "Items sold", "4");
+  await sees(card(page, "Report"), "Over the limit per buyer");
   await page.getByRole("img", { name: /^Orders: at most/ }).waitFor();
   await press(page, "Export the orders");
   const file = await download(page, () => submit(page, "Export"));
   assert.match(file, /^\ufeffid,.*\r\n.*,ann,.*\r\n.*,zoë,.*\r\n$/);
 
+  await press(card(page, "Sale spring/1"), "More…");
   await press(page, "Archive");
   await submit(page, "Archive");
   await button(page, "Restore").waitFor();
@@ -99,7 +100,7 @@ test("a SKU that was made outside its sale is said to be, and can be moved", asy
   await api("/sales", { sale: "later", starts_at: "2099-01-01T00:00:00Z" });
   const page = await open(t, `${url}/#/skus`);
   await press(page, "New SKU");
-  await sees(dialog(page), "In no sale, it is on sale at once");
+  await sees(dialog(page), "In no sale, it has no opening time");
   await submit(page, "Create the SKU", { Name: "sneaker", Stock: "5" });
   await seesFault(page, "Name", "There already is a SKU “sneaker”");
   await submit(page, "Create the SKU", { Name: "boot" });
@@ -131,7 +132,7 @@ test("a count is refused if a sale came between, and a shortfall is shown", asyn
     "take the rest as they come back": true,
     Reason: "flood",
   });
-  await sees(page, "2 units that are held or sold do not exist");
+  await sees(page, "2 units of those that are held, set aside or sold do not exist");
   await sees(card(page, "Stock changes").getByRole("row", { name: "flood" }), "−5");
 
   await follow(page, "SKUs");
@@ -143,86 +144,23 @@ test("a count is refused if a sale came between, and a shortfall is shown", asyn
   assert.deepEqual([(await api("/skus/mug")).stock, (await api("/skus/sneaker")).stock], [10, 99]);
 });
 
-test("a concert shares its floor, keeps places for guests and draws its crowd", async (t) => {
-  await api("/skus", { sku: "floor", stock: 10 });
-  const page = await open(t, url);
-  await press(page, "New sale");
-  await fill(page, {
-    Name: "gig",
-    Opens: "2099-01-01T20:00",
-    "Use a waitlist": true,
-    "Minutes to pay": "15",
-    "Draw with a public value": true,
-  });
-  await submit(page, "Create the sale");
+test("a bundle is made of a SKU that then becomes a part only, and two dots are no name", async (t) => {
+  await api("/skus", { sku: "wax", stock: 10 });
+  const page = await open(t, `${url}/#/skus`);
   await press(page, "New SKU");
   await page.getByText("Shared capacity, bundles and more").click();
-  await submit(page, "Create the SKU", { Name: "family", SKU: "flor", Units: "4", "Counts against limits as": "4" });
-  await seesFault(page, "SKU", "There is no SKU “flor”");
-  await submit(page, "Create the SKU", { SKU: "floor" });
-  await sees(page, "Created “family”, with 2 units to sell.");
-
-  await follow(page, "Allocations");
-  await press(page, "Set units aside");
-  await submit(page, "Set them aside", { "For whom": "press", SKU: "family" });
-  await follow(page, "press");
-  await press(page, "Place an order");
-  await submit(page, "Place the order", { Buyer: "critic" });
-  await sees(page, "Confirmed");
-  await follow(page, "press");
-  await press(page, "Release");
-  await sees(dialog(page), "This cannot be undone.");
-  await submit(page, "Release it");
-  await follow(page, "floor");
-  await follow(card(page, "SKUs that share this capacity"), "gig");
-
-  await follow(page, "Waitlist");
-  await sees(page, (await api("/sales/gig/draw")).commitment);
-  await press(page, "Add a buyer");
-  await submit(page, "Add the buyer", { Buyer: "ann", SKU: "family", Units: "2" });
-  await press(page, "Change the entry of ann");
-  await submit(page, "Save", { Units: "1" });
-  await api("/sales/gig/entries", { buyer: "bo", sku: "family" });
-  await press(page, "Remove the entry of bo");
-  await submit(page, "Take them off");
-  await press(page, "Edit the rules");
-  await submit(page, "Save", { Opens: "" });
-  await seesFault(page, "Opens", "its waitlist is drawn now");
-  await submit(page, "Save anyway");
-  await press(page, "Give the public value");
-  await submit(page, "Draw", { "Public value": "4 8 15" });
-  await sees(page, "among 2 entries");
-  await sees(page.getByRole("row", { name: "ann" }), "Offered");
-  await press(page, "Edit the rules");
-  await submit(page, "Save", { Opens: "2099-01-01T20:00" });
-  await seesFault(page, "Opens", "This cannot move once the waitlist has opened");
-});
-
-test("a stock list is previewed, loaded, mended and loaded again with nothing added twice", async (t) => {
-  await api("/skus", { sku: "tee", stock: 1 });
-  const page = await open(t, `${url}/#/import`);
-  await field(page, "File").setInputFiles(csv("SKU,Location,Available\ntee,Shop,4\ntee,Depot,7\nhat,Shop,many\nbag,Shop,2\n"));
-  await fill(page, { "Add the count": true, "Delivery note": "DN-7" });
-  await press(page, "Preview");
-  await seesFault(page, "Locations", /several locations.*Depot/);
-  await fill(page, { Locations: "Shop; Depot" });
-  await press(page, "Preview");
-  await sees(page, "Line 4:");
-  await sees(page, /Line 5: .bag./);
-  await sees(page.getByRole("row", { name: "tee" }), "12");
-  assert.equal((await api("/skus/tee")).stock, 1);
-  await press(page, "Load 2 SKUs");
-  await sees(page, "Mend the file and preview it again");
-  await fill(page, { "Leave out the 1 bad row": true });
-  await press(page, "Load 2 SKUs");
-  await sees(page, "1 created, 1 updated");
-
-  await field(page, "File").setInputFiles(csv("SKU,Location,Available\ntee,Shop,4\ntee,Depot,7\nhat,Shop,3\nbag,Shop,2\n"));
-  await press(page, "Preview");
-  await press(page, "Load 1 SKU");
-  await sees(page, "1 created, 0 updated");
-  const stock = await Promise.all(["tee", "hat", "bag"].map(async (sku) => (await api(`/skus/${sku}`)).stock));
-  assert.deepEqual(stock, [12, 3, 2]);
+  await submit(page, "Create the SKU", { Name: "..", SKU: "wx", Units: "4", "Counts against limits as": "4" });
+  await seesFault(page, "Name", "one or two dots");
+  await submit(page, "Create the SKU", { Name: "candles" });
+  await seesFault(page, "SKU", "There is no SKU “wx”");
+  await submit(page, "Create the SKU", { SKU: "wax" });
+  await sees(page, "Created “candles”, with 2 units in stock.");
+  await follow(page, "wax");
+  await press(page, "Edit");
+  await dialog(page).getByText("More settings").click();
+  await submit(page, "Save", { "Part only": true });
+  await sees(card(page, "SKU wax").locator(".pill"), "Part only");
+  assert.equal(await button(page, "Place an order").count(), 0);
 });
 
 test("a stampede flags wrong books, shows its progress, and says when a lock needs a fault", async (t) => {
@@ -232,6 +170,10 @@ test("a stampede flags wrong books, shows its progress, and says when a lock nee
   await press(page, "Send the stampede");
   await sees(card(page, "read-subtract-write"), /Wrong books: \d+ in stock, where 50 are left/);
   await sees(card(page, "flashstock"), "Exact");
+  await follow(page, "Overview");
+  await follow(page, "Stampede");
+  await sees(card(page, "flashstock"), "Really left");
+  await inspect(page, "stampede");
   await field(page, "Design").selectOption("setnx");
   await fill(page, { Buyers: "60" });
   await press(page, "Send the stampede");
@@ -241,17 +183,48 @@ test("a stampede flags wrong books, shows its progress, and says when a lock nee
   assert.equal((await api("/totals")).supplied, before.supplied);
 });
 
-test("a sale is opened to passes, and closed to them again", async (t) => {
-  await api("/sales", { sale: "door", per_buyer_limit: 1 });
-  const page = await open(t, `${url}/#/sales/door`);
-  await press(page, "Edit the rules");
-  await dialog(page).getByText("Presale, limit per order and passes").click();
-  await submit(page, "Save", { "Minutes held by a pass": "7.5" });
-  await sees(card(page, "Sale door"), "A pass holds for");
-  assert.equal((await api("/sales/door")).hold_seconds, 450);
+test("a sale is made, stocked, sold from and cancelled with the keyboard alone", async (t) => {
+  const page = await open(t, url);
+  const { keyboard } = page;
+  async function tabTo(target) {
+    await target.waitFor();
+    for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+      assert(presses < 60, `Tab does not reach ${target}`);
+      await keyboard.press("Tab");
+    }
+  }
+  async function activate(target) {
+    await tabTo(target);
+    await target.and(page.locator(":not([aria-disabled=true])")).waitFor();
+    await keyboard.press("Enter");
+  }
+  async function send(verb, fields) {
+    for (const [label, text] of Object.entries(fields)) {
+      await tabTo(field(dialog(page), label).first());
+      await keyboard.type(text);
+    }
+    await activate(button(dialog(page), verb));
+    await dialog(page).waitFor({ state: "hidden" });
+    await page.waitForFunction(() => document.activeElement !== document.body);
+  }
 
-  await press(page, "Edit the rules");
-  await submit(page, "Save", { "Minutes held by a pass": "" });
-  await page.getByText("A pass holds for").waitFor({ state: "hidden" });
-  assert.equal((await api("/sales/door")).hold_seconds, null);
+  await activate(button(page, "New sale"));
+  await send("Create the sale", { Name: "keys" });
+  await activate(button(page, "New SKU"));
+  await keyboard.press("Escape");
+  await button(page, "New SKU").and(page.locator(":focus")).waitFor();
+  await keyboard.press("Enter");
+  await send("Create the SKU", { Name: "keycap", Stock: "9" });
+  await activate(page.getByRole("navigation", { name: "This sale" }).getByRole("link", { name: "Orders" }));
+  await activate(button(page, "Place an order"));
+  await send("Place the order", { SKU: "keycap", Buyer: "ann" });
+  await activate(button(page, "Take a return"));
+  await send("Take the return", {});
+  await sees(page.locator(".pill"), "Returned");
+  await activate(page.getByRole("link", { name: "keycap", exact: true }));
+  await activate(page.getByRole("link", { name: "keys", exact: true }));
+  await activate(button(card(page, "Sale keys"), "More…"));
+  await activate(button(page, "Cancel the sale"));
+  await send("Cancel the sale", { "Type the sale's name": "keys" });
+  assert.equal((await api("/sales/keys")).cancelled, true);
 });

@@ -2,50 +2,41 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { accessibilityFaults, card, DESK, download, follow, open, PHONE, photograph, press, sees } from "./browser.js";
+import { button, card, download, follow, inspect, open, PHONE, photograph, press, sees } from "./browser.js";
 import { startService } from "./service.js";
 
 const { api, url } = await startService();
 
-const LOOKS = { desk: { viewport: DESK }, phone: { viewport: PHONE, colorScheme: "dark" } };
-
-/** Each page is an address, and optionally a button that opens a form on it. */
-async function inspect(t, name, pages) {
-  for (const [look, options] of Object.entries(LOOKS)) {
-    const page = await open(t, url, options);
-    for (const [title, [address, opener]] of Object.entries(pages)) {
-      await page.goto(`${url}/#/${address}`);
-      await page.reload();
-      await sees(page, "Healthy");
-      await page.waitForFunction(() => document.querySelector("h1") && !document.querySelector(".loading"));
-      if (opener) await press(page, opener);
-      await photograph(page, `${name} ${title} ${look}`, !opener);
-      assert.deepEqual(await accessibilityFaults(page), [], `${title} on a ${look}`);
-      const overflow = await page.evaluate(() =>
-        Math.max(...[...document.querySelectorAll("html, dialog, .card")].map((box) => box.scrollWidth - box.clientWidth)),
-      );
-      assert.equal(overflow, 0, `${title} on a ${look}`);
-    }
+/** Each page is an address, and then the buttons that open a form on it. */
+async function inspectAll(t, name, pages) {
+  const page = await open(t, url);
+  for (const [title, [address, ...openers]] of Object.entries(pages)) {
+    await page.keyboard.press("Escape");
+    // The page before must be gone, or it would pass for this one.
+    await page.goto(`${url}/#/nowhere`);
+    await sees(page, "No such page");
+    await page.goto(`${url}/#/${address}`);
+    await page.getByText("No such page").waitFor({ state: "detached" });
+    await page.waitForFunction(() => !document.querySelector(".loading"));
+    for (const opener of openers) await button(page, opener).last().click();
+    await inspect(page, `${name} ${title}`);
   }
 }
 
 const salePages = (sale) =>
   Object.fromEntries(
-    ["skus", "orders", "waitlist", "allocations", "report"].map((tab) => [`sale ${tab}`, [`sales/${sale}/${tab}`]]),
+    ["skus", "orders", "waitlist", "allocations", "door", "report"].map((tab) => [`sale ${tab}`, [`sales/${sale}/${tab}`]]),
   );
 
 test("with nothing in them", async (t) => {
   await api("/sales", { sale: "over", ends_at: "2020-01-01T00:00:00Z" });
-  await inspect(t, "empty", {
+  await inspectAll(t, "empty", {
     overview: [""],
-    ...salePages("over"),
+    sale: ["sales/over/report"],
     sku: ["skus/sneaker"],
-    orders: ["orders"],
     buyer: ["buyers/nobody"],
-    search: ["search?q=nothing"],
     import: ["import"],
     system: ["system"],
-    stampede: ["stampede"],
     "new sale": ["", "New sale"],
     "new sku": ["skus", "New SKU"],
   });
@@ -58,7 +49,7 @@ test("in the middle of a sale", async (t) => {
     ends_at: "2099-01-01T00:00:00Z",
     waitlist: { offer_seconds: 600, max_offers: 3 },
   });
-  await api("/skus", { sku: "floor", stock: 60 });
+  await api("/skus", { sku: "floor", stock: 60, part_only: true });
   await api("/skus", { sku: "early", stock: 30, uses: [{ sku: "floor" }], sale: "gig" });
   await api("/skus", { sku: "family", uses: [{ sku: "floor", quantity: 4 }], counts_as: 4, sale: "gig" });
   await api("/allocations", { allocation: "press", items: [{ sku: "early", quantity: 5 }] });
@@ -66,8 +57,14 @@ test("in the middle of a sale", async (t) => {
   await api(`/orders/${held.id}/amend`, { items: [{ sku: "early", quantity: 3 }] });
   await api("/orders/batch", { orders: Array.from({ length: 40 }, (_, fan) => ({ sku: "early", buyer: `fan-${fan}` })) });
   for (let fan = 0; fan < 20; fan++) await api("/sales/gig/entries", { buyer: `late-${fan}`, sku: fan % 4 ? "early" : "family" });
-  await api("/sales/gig/entries", { buyer: "fan-30", sku: "early" });
-  await inspect(t, "busy", {
+  await api("/sales/gig/entries", { buyer: "fan-30", choices: [{ sku: "early", quantity: 2 }, { sku: "early" }], weight: 3 });
+  const paid = await api("/orders", {
+    items: [{ sku: "sneaker" }, { sku: "early", quantity: 2 }],
+    buyer: "guest",
+    allocation: "press",
+  });
+  await api("/sales", { sale: "next", paused: true, waitlist: { offer_seconds: 600, wait_for_value: true } });
+  await inspectAll(t, "busy", {
     overview: [""],
     ...salePages("gig"),
     skus: ["skus"],
@@ -81,16 +78,27 @@ test("in the middle of a sale", async (t) => {
     stock: ["skus/floor", "Change stock"],
     amend: [`orders/${held.id}`, "Change items"],
     erase: ["buyers/fan-1", "Erase"],
+    return: [`orders/${paid.id}`, "Take a return"],
+    exchange: [`orders/${paid.id}`, "Exchange"],
+    resize: ["allocations/press", "Resize"],
+    concert: ["sales/gig", "More…", "Tickets for a floor"],
+    cancel: ["sales/gig/orders", "More…", "Cancel the sale"],
+    export: ["sales/gig/orders", "Export"],
+    join: ["sales/gig/waitlist", "Add a buyer"],
+    unready: ["sales/next/waitlist"],
   });
 });
 
 test("names that look like HTML stay text, and the longest fit", async (t) => {
   const [sku, sale, buyer] = ['<img src=x onerror="alert(1)">', "</a><script>alert(2)</script>?#%", "W".repeat(128)];
   await api("/sales", { sale });
+  await api("/sales", { sale: `Autumn ${"w".repeat(121)}`, starts_at: "2099-01-01T00:00:00Z" });
   await api("/skus", { sku, stock: 1e12, sale });
   await api("/orders", { sku, buyer, reference: "<i>dee</i>" });
-  await inspect(t, "odd", { overview: [""], sku: [`skus/${encodeURIComponent(sku)}`], buyer: [`buyers/${buyer}`] });
+  await inspectAll(t, "odd", { overview: [""], sku: [`skus/${encodeURIComponent(sku)}`], buyer: [`buyers/${buyer}`] });
   const page = await open(t, url);
+  const figures = await card(page, "Sales").getByText("0 sold, 0 in stock").first().boundingBox();
+  assert(figures.width > 4 * figures.height, "the long name has squeezed its row's figures");
   await follow(card(page, "Sales"), sale);
   await follow(page, sku);
   await sees(page, "<i>dee</i>");

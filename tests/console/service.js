@@ -8,16 +8,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { freeAddress, untilServed } from "./servers.js";
 
-const BINARY = process.env.BINARY ?? "target/debug/flashstock";
+export const BINARY = process.env.BINARY ?? "target/debug/flashstock";
 
 /** `settings` are environment variables. It stops when the file's tests end. */
 export async function startService(settings = {}) {
   const folder = await mkdtemp(join(tmpdir(), "flashstock-console-"));
   const args = ["dev", "--listen", "127.0.0.1:0", "--data-dir", join(folder, "data")];
   const inherited = Object.entries(process.env).filter(([name]) => !/^FLASHSTOCK_(?!TOOLS)/.test(name));
-  const env = { ...Object.fromEntries(inherited), FLASHSTOCK_LOG: "error", ...settings };
-  const child = spawn(BINARY, args, { env, stdio: ["ignore", "pipe", "inherit"] });
+  const env = { ...Object.fromEntries(inherited), FLASHSTOCK_LOG: "error" };
+  const child = spawn(BINARY, args, { env: { ...env, ...settings }, stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   let url, databaseUrl;
   for await (const line of createInterface(child.stdout)) {
@@ -45,11 +46,26 @@ export async function startService(settings = {}) {
     return () => once(psql.stdin.end("COMMIT;\n") && psql, "exit");
   }
 
+  /** One more on the same database, with the same admin keys and no Redis. It stops when `test` ends. */
+  async function startInstance(test) {
+    const address = await freeAddress();
+    const own = { DATABASE_URL: databaseUrl, REDIS_URL: "", FLASHSTOCK_ADMIN_KEYS: settings.FLASHSTOCK_ADMIN_KEYS };
+    const instance = spawn(BINARY, ["serve", "--lock", "postgres", "--listen", address], {
+      env: { ...env, ...own },
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+    const ended = once(instance, "exit");
+    const kill = () => instance.kill("SIGKILL") && ended;
+    test.after(kill);
+    await untilServed(`http://${address}/readyz`, instance);
+    return { address, kill };
+  }
+
   after(async () => {
     child.kill("SIGCONT");
     child.kill();
     await exited;
     await rm(folder, { recursive: true, force: true });
   });
-  return { url, api, begin, freeze: () => child.kill("SIGSTOP"), thaw: () => child.kill("SIGCONT") };
+  return { url, api, begin, startInstance, freeze: () => child.kill("SIGSTOP"), thaw: () => child.kill("SIGCONT") };
 }

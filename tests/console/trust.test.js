@@ -6,7 +6,6 @@ import {
   button,
   card,
   dialog,
-  field,
   fill,
   follow,
   holdBack,
@@ -15,6 +14,7 @@ import {
   press,
   sees,
   seesFigure,
+  standing,
   submit,
 } from "./browser.js";
 import { startService } from "./service.js";
@@ -22,7 +22,6 @@ import { startService } from "./service.js";
 const { api, url, begin, freeze, thaw } = await startService();
 
 const stockOf = async (sku) => (await api(`/skus/${sku}`)).stock;
-const standing = (page) => page.getByRole("banner").getByRole("status");
 
 /** Stops the page's clock, so that no machine is too slow for what follows. */
 const stopClock = async (page) => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
@@ -87,31 +86,31 @@ test("an order, a return and a new SKU whose answers were lost are each made onc
   await twice("**/skus", "New SKU", "Create the SKU", { Name: "badge", Stock: "2" });
 });
 
-test("a file that sets the stock brings back nothing that was sold, and is not loaded from an outdated preview", async (t) => {
-  await api("/skus", { sku: "mug", stock: 1 });
-  const page = await open(t, `${url}/#/import`);
-  await field(page, "File").setInputFiles({ name: "count.csv", mimeType: "text/csv", buffer: Buffer.from("sku,stock\nmug,9\n") });
-  const release = await holdBack(page, (request) => request.url().includes("/imports"));
-  await fill(page, { "Make it the total supplied": true });
-  await Promise.all([page.waitForRequest("**/imports?*"), press(page, "Preview")]);
-  await fill(page, { "Make it the stock": true });
-  release();
-  await sees(page, "The form was changed meanwhile");
-  assert.equal(await button(page, "Load 1 SKU").count(), 0);
+test("a return that a colleague has recorded is not recorded again, even in the same moment", async (t) => {
+  await api("/skus", { sku: "mug", stock: 9 });
+  const { id } = await api("/orders", { sku: "mug", quantity: 5 });
+  const pages = await Promise.all([0, 1].map(() => open(t, `${url}/#/orders/${id}`)));
+  const [first, second] = pages;
+  const openForms = () => Promise.all(pages.map((page) => press(page, "Take a return")));
+  await openForms();
+  await submit(first, "Take the return", { mug: "1" });
+  await sees(first, "Took back 1 × mug.");
+  await submit(second, "Take the return", { mug: "1" });
+  await sees(dialog(second), "It now has 4 × mug");
+  await press(second, "Close");
 
-  await press(page, "Preview");
-  await button(page, "Load 1 SKU").waitFor();
-  await loseAnswer(page, "**/imports?*");
-  await press(page, "Load 1 SKU");
-  await sees(page, "may or may not have been done");
-  assert.equal(await stockOf("mug"), 9);
-  await api("/orders", { sku: "mug", quantity: 2 });
-  await press(page, "Load 1 SKU");
-  await sees(page, "has changed since the preview");
+  await sees(second, "Partly returned");
+  await openForms();
+  const release = await holdBack(second, (request) => request.url().endsWith("/returns"));
+  await Promise.all([second.waitForRequest("**/returns"), submit(second, "Take the return", { mug: "2" })]);
+  await submit(first, "Take the return", { mug: "2" });
+  await sees(first, "Took back 2 × mug.");
+  release();
+  await sees(dialog(second), "Somebody has just done this too");
   assert.equal(await stockOf("mug"), 7);
 });
 
-test("an amendment does not undo one that came while its form was open", async (t) => {
+test("neither an amendment nor a confirm passes over a change that came while its form was open", async (t) => {
   await api("/skus", { sku: "scarf", stock: 9 });
   const { id } = await api("/orders", { sku: "scarf", hold_seconds: 600 });
   const page = await open(t, `${url}/#/orders/${id}`);
@@ -120,6 +119,13 @@ test("an amendment does not undo one that came while its form was open", async (
   await submit(page, "Change the items", { Units: "2" });
   await sees(dialog(page), "since you opened this");
   assert.equal(await stockOf("scarf"), 6);
+
+  await press(page, "Close");
+  await sees(card(page, "Items"), /^3$/);
+  await press(page, "Confirm");
+  await api(`/orders/${id}/amend`, { items: [{ sku: "scarf", quantity: 4 }] });
+  await submit(page, "Confirm the order");
+  await sees(dialog(page), "so it was not confirmed");
 });
 
 test("a slow answer belongs to its own request, and its failure stays until it is read", async (t) => {

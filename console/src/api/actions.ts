@@ -9,7 +9,7 @@ import { quoted } from "../format";
 import { asFailure, refusal, Replay } from "./client";
 import { LOST } from "./explain";
 import { refreshAfterChange } from "./live";
-import { dismiss, notify } from "./notices";
+import { dismiss, notify, withoutBuyer } from "./notices";
 
 const TIMEOUT_MS = 20_000;
 /** Longer than a double click, whose second half would hit whatever the first has brought up. */
@@ -25,8 +25,10 @@ export interface Action {
   id: string;
   /** Such as "Add 5 to cap". */
   what: string;
-  /** Resolves to the sentence that reports its success. */
-  send(attempt: Attempt): Promise<string>;
+  /** Resolves to the sentence that reports its success, unless the page does that. `isRetry` if an earlier try got no answer. */
+  send(attempt: Attempt, isRetry: boolean): Promise<string | undefined>;
+  /** An idempotency key that a colleague with the same intention would use too. Otherwise it is random. */
+  sharedKey?: string;
   timeoutMs?: number;
   /** It changes nothing, so a lost answer leaves no doubt. */
   onlyReads?: boolean;
@@ -55,6 +57,15 @@ const DOUBT = "flashstock-doubt:";
 export const doubtOf = (id: string): Doubt | undefined =>
   (JSON.parse(sessionStorage.getItem(DOUBT + id) ?? "null") as Doubt | null) ?? undefined;
 
+/** Each keeps its key, so that it still cannot be done twice. */
+export function forgetInDoubts(buyer: string): void {
+  for (const stored of Object.keys(sessionStorage).filter((name) => name.startsWith(DOUBT))) {
+    const doubt = doubtOf(stored.slice(DOUBT.length));
+    const tries = doubt?.tries.map((what) => withoutBuyer(what, buyer));
+    sessionStorage.setItem(stored, JSON.stringify({ ...doubt, tries }));
+  }
+}
+
 /** `crypto.randomUUID` is missing on a page that is served over plain HTTP. */
 const newKey = (): string => `console-${crypto.getRandomValues(new BigUint64Array(2)).join("-")}`;
 
@@ -62,16 +73,19 @@ const newKey = (): string => `console-${crypto.getRandomValues(new BigUint64Arra
 export async function perform(action: Action, place: string): Promise<void> {
   const { id, what, onlyReads, timeoutMs = TIMEOUT_MS } = action;
   const earlier = doubtOf(id);
-  const key = earlier?.key ?? newKey();
+  const key = earlier?.key ?? action.sharedKey ?? newKey();
   const tries = [...new Set([...(earlier?.tries ?? []), what])];
   if (!onlyReads) sessionStorage.setItem(DOUBT + id, JSON.stringify({ key, tries }));
   pending.value = new Map(pending.peek()).set(id, what);
   dismiss(id);
   try {
     const attempt = { signal: AbortSignal.timeout(timeoutMs), headers: { "Idempotency-Key": key } };
-    const text = await action.send(attempt).catch((error: unknown) => afterEarlierTry(error, action, earlier));
+    const text = await action
+      .send(attempt, earlier !== undefined)
+      .catch((error: unknown) => afterEarlierTry(error, action, earlier));
     sessionStorage.removeItem(DOUBT + id);
-    notify({ id, place, text, tone: "good" });
+    if (text === undefined) dismiss(id);
+    else notify({ id, place, text, tone: "good" });
   } catch (error) {
     const failure = asFailure(error);
     if (!failure.leavesDoubt) {
@@ -90,9 +104,13 @@ export const anyOf = ({ tries }: Doubt): string => tries.map(quoted).join(" or "
 
 /** Only the very same request is a success. Anything else leaves its form open, to be thought over. */
 function afterEarlierTry(error: unknown, { id, what }: Action, earlier: Doubt | undefined): string {
-  if (error instanceof Replay) return `The first try worked: ${quoted(what)}. Nothing more was changed.`;
   const code = asFailure(error).problem?.code;
-  if (!earlier || !(code === "idempotency_key_reused" || code?.endsWith("_exists"))) throw error;
+  if (!earlier && (error instanceof Replay || code === "idempotency_key_reused")) {
+    throw refusal("Somebody has just done this too, so yours was not carried out. Close this, and check what they did.");
+  }
+  if (error instanceof Replay) return `The first try worked: ${quoted(what)}. Nothing more was changed.`;
+  const isMadeAlready = code === "sku_exists" || code === "sale_exists" || code === "allocation_exists";
+  if (!earlier || !(code === "idempotency_key_reused" || isMadeAlready)) throw error;
   sessionStorage.removeItem(DOUBT + id);
   throw refusal(
     code === "idempotency_key_reused"

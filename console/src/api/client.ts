@@ -38,8 +38,11 @@ export class Replay extends Error {}
 
 export const asFailure = (error: unknown): Failure => (error instanceof Failure ? error : new Failure());
 
+/** With a slash at its end. A proxy may serve the console under a path. */
+export const SERVICE_URL = new URL(".", location.href).href;
+
 const client = createClient<Paths>({
-  baseUrl: new URL(".", location.href).href,
+  baseUrl: SERVICE_URL,
   cache: "no-store",
   pathSerializer(path, names) {
     // The browser would drop the name, and so call another route.
@@ -57,7 +60,7 @@ client.use({
   },
 });
 
-export const { GET, POST, PATCH } = client;
+export const { GET, POST, PATCH, DELETE } = client;
 
 /** What a call answered, if it succeeded. */
 export async function ok<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {

@@ -3,6 +3,7 @@
 import { number, quoted } from "../format";
 import type { Failure } from "./client";
 import type { Problem } from "./types";
+import { sentence } from "./wording";
 
 export interface Explanation {
   text: string;
@@ -43,11 +44,11 @@ function inWords(problem: Problem): [string, string[]?] {
     case "sale_exists":
       return [`There already is a sale ${sale}. It may be archived.`, ["name"]];
     case "allocation_exists":
-      return [`There already is an allocation ${allocation}. A name cannot be used again.`, ["name"]];
+      return [`There already is an allocation ${allocation}. It may have been released.`, ["name"]];
     case "buyer_required":
       return [`${sale} has a limit per buyer, so this needs a buyer.`, ["buyer"]];
     case "buyer_limit_reached":
-      return [`${sale} allows a buyer ${limit}, and this buyer has room for ${remaining}.`, UNITS];
+      return [`${sale} allows a buyer ${limit}, and this buyer has room for ${remaining}.`, [...UNITS, "buyer"]];
     case "order_limit_exceeded":
       return [`${sale} allows ${limit} in one order.`, UNITS];
     case "sale_not_started":
@@ -56,6 +57,14 @@ function inWords(problem: Problem): [string, string[]?] {
       return [`${sale} is paused.`];
     case "sale_ended":
       return [`${sale} has ended.`];
+    case "sale_cancelled":
+      return [`${sale} is cancelled, so none of its units can be bought or paid for.`];
+    case "part_only":
+      return [`${sku} is a part only. Choose a ticket or a bundle that uses it.`, SKU];
+    case "order_changed":
+      return ["The order's items have changed since you opened this, so it was not confirmed. Close this, and check them."];
+    case "entry_exists":
+      return ["This buyer is on the list already, with another wish. Change that entry instead.", ["buyer"]];
     case "waitlist_first":
       return [`Somebody on the waitlist of ${sale} comes first for these units of ${sku}.`, SKU];
     case "stock_changed":
@@ -76,11 +85,6 @@ function inWords(problem: Problem): [string, string[]?] {
 function ofField(detail: string): [string, string[]?] {
   const [, field, separator, rest] = /^`([a-z_]+)[\w.[\]]*`(:?) (.*)$/s.exec(detail) ?? [];
   if (!field || !rest) return [sentence(detail)];
-  return [sentence(separator ? rest : `This ${rest}`), [field === "uses" ? "items" : field]];
-}
-
-/** The API puts names between backticks. */
-export function sentence(detail: string): string {
-  const text = detail.replace(/`([^`]*)`/g, (_, name: string) => quoted(name));
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith(".") ? "" : "."}`;
+  const text = separator ? rest : detail.replace(/^`after`/, "this");
+  return [sentence(text), [field === "uses" || field === "choices" ? "items" : field]];
 }

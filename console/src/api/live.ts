@@ -15,8 +15,6 @@ const LONGEST_REST_MS = 8000;
 
 export interface Ask {
   signal: AbortSignal;
-  /** An answer that is shared with other consoles will do. False just after a change of ours. */
-  recent: boolean;
 }
 
 interface Pace {
@@ -24,8 +22,6 @@ interface Pace {
   everyMs?: number;
   /** Waits for the typing to stop. */
   delayMs?: number;
-  /** It may take minutes, and the page says how old its answer is. */
-  patient?: boolean;
 }
 
 const running = signal<readonly Live<unknown>[]>([]);
@@ -38,7 +34,7 @@ export class Live<T> {
   readonly askedAt = signal<number | undefined>(undefined);
   private readonly dueAt = signal(Date.now());
   /** Also true for a moment in a tab that was hidden. */
-  readonly isOverdue = computed(() => !this.pace.patient && tick.value > this.dueAt.value + LATE_MS);
+  readonly isOverdue = computed(() => tick.value > this.dueAt.value + LATE_MS);
   readonly isStale = computed(
     () =>
       this.failure.value?.isPassing === true || (this.isOverdue.value && tick.value > (this.askedAt.value ?? Infinity) + 1000),
@@ -62,14 +58,14 @@ export class Live<T> {
     };
   }
 
-  async ask(recent = true): Promise<void> {
+  async ask(): Promise<void> {
     this.cancel();
-    const { everyMs = 4000, patient } = this.pace;
+    const { everyMs = 4000 } = this.pace;
     const request = (this.request = new AbortController());
-    const signal = patient ? request.signal : AbortSignal.any([request.signal, AbortSignal.timeout(GIVE_UP_MS)]);
+    const signal = AbortSignal.any([request.signal, AbortSignal.timeout(GIVE_UP_MS)]);
     const askedAt = (this.askedAt.value = Date.now());
     this.dueAt.value = Math.min(this.dueAt.peek(), askedAt);
-    const result = await this.load({ signal, recent }).then(
+    const result = await this.load({ signal }).then(
       (data) => ({ data, failure: undefined }),
       (error: unknown) => ({ data: undefined, failure: asFailure(error) }),
     );
@@ -107,7 +103,7 @@ export const anyStale = computed(() => running.value.some((live) => live.isStale
 export const anyUnauthorized = computed(() => running.value.some((live) => live.failure.value?.problem?.status === 401));
 
 export function refreshAfterChange(): void {
-  for (const live of running.peek()) if (!live.pace.patient) void live.ask(false);
+  for (const live of running.peek()) void live.ask();
 }
 
 document.addEventListener("visibilitychange", () => {

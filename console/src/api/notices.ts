@@ -1,6 +1,7 @@
 // The results of actions. Each belongs to its own request, and to the place where it was asked for.
 
 import { signal } from "@preact/signals";
+import { quoted } from "../format";
 import { route } from "../route";
 import { apiKey } from "./client";
 
@@ -25,6 +26,20 @@ notices.subscribe((all) => {
 
 export function dismiss(id: string): void {
   notices.value = notices.peek().filter((notice) => notice.id !== id);
+}
+
+/** Every sentence of ours has a buyer's id in quotes. */
+export const withoutBuyer = (text: string, buyer: string): string => text.replaceAll(quoted(buyer), "an erased buyer");
+
+export function forgetInNotices(buyer: string): void {
+  const inPlace = JSON.stringify(buyer);
+  notices.value = notices
+    .peek()
+    .map((notice) => ({
+      ...notice,
+      text: withoutBuyer(notice.text, buyer),
+      place: notice.place.includes(inPlace) ? "" : notice.place,
+    }));
 }
 
 /** A success replaces the one before it. A failure stays until it is dismissed, or is tried again. */

@@ -4,6 +4,7 @@ import type { components, operations, paths } from "openapi";
 
 export type Schemas = components["schemas"];
 export type Allocation = Schemas["Allocation"];
+export type Draw = Schemas["Draw"];
 export type Entry = Schemas["Entry"];
 export type FeedEvent = Schemas["Event"];
 export type Listing = Schemas["Listing"];
@@ -11,6 +12,13 @@ export type Order = Schemas["Order"];
 export type Problem = Schemas["Problem"];
 export type Role = Schemas["Role"];
 export type Sale = Schemas["Sale"];
+export type SaleStock = Schemas["SaleStock"];
+export type Webhook = Schemas["Webhook"];
+
+export interface Line {
+  sku: string;
+  quantity: number;
+}
 
 export type Query<Name extends keyof operations> = NonNullable<operations[Name]["parameters"]["query"]>;
 

@@ -2,84 +2,129 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { GET, ok } from "../api/client";
+import { GET, ok, refusal } from "../api/client";
 import { explain } from "../api/explain";
-import type { Query } from "../api/types";
-import { number } from "../format";
+import type { Order, Query } from "../api/types";
+import { counted, localInput, quoted } from "../format";
 import { Choice, More, Tick, TimeField } from "../ui/fields";
 import { Form } from "../ui/Form";
 import { Mistake } from "../ui/reader";
 
-const HOUR_MS = 3_600_000;
+type Filter = Query<"list_orders">;
 
-function save(file: Blob): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "orders.csv" });
+const HOUR_MS = 3_600_000;
+const NEWLINE = 10;
+const STATUSES: Record<Order["status"], string> = { confirmed: "paid", held: "held", expired: "expired", cancelled: "cancelled" };
+
+/** It names no buyer and no reference, since a file's name outlasts an erasure. */
+function fileName(filter: Filter): string {
+  const day = (word: string, time: string | null | undefined): string | undefined =>
+    time ? `${word}-${localInput(time).slice(0, 10)}` : undefined;
+  const parts = [
+    "orders",
+    filter.sale ?? filter.sku,
+    filter.buyer && "of-one-buyer",
+    filter.reference && "of-one-reference",
+    filter.status ? STATUSES[filter.status] : "all",
+    day("from", filter.from ?? filter.confirmed_from),
+    day("until", filter.to ?? filter.confirmed_to),
+  ];
+  return `${parts
+    .filter(Boolean)
+    .join("-")
+    .replace(/[^\p{L}\p{N}_-]+/gu, "-")}.csv`;
+}
+
+/** A link could not carry the key. It rejects unless all of the file has come. */
+async function fetchFile(
+  query: Filter,
+  signal: AbortSignal,
+  onRows: (rows: number) => void,
+): Promise<{ file: Blob; rows: number }> {
+  // No cell holds a line break, and the first line is the header.
+  let rows = -1;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      for (const byte of chunk) if (byte === NEWLINE) rows++;
+      onRows(rows);
+      output.enqueue(chunk);
+    },
+  });
+  const stream = await ok(GET("/orders", { params: { query }, parseAs: "stream", signal }));
+  const file = await new Response(stream?.pipeThrough(counter), { headers: { "Content-Type": "text/csv" } }).blob();
+  return { file, rows };
+}
+
+function save(file: Blob, name: string): void {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => {
     URL.revokeObjectURL(link.href);
   }, 60_000);
 }
 
-/** A link could not carry the key. The file is saved only once all of it has come. */
-export function Export({ filter }: { filter: Query<"list_orders"> }): VNode {
-  const [bytes, setBytes] = useState(0);
-  const scope = Object.entries(filter)
-    .filter(([, value]) => value)
-    .map(([name, value]) => `${name} ${String(value)}`)
-    .join(", ");
+function scopeInWords({ sale, sku, buyer, reference }: Filter): string {
+  if (sale) return `each line that was ordered in ${quoted(sale)}`;
+  if (sku) return `each order's line of ${quoted(sku)}`;
+  if (buyer) return `each line of the orders of ${quoted(buyer)}`;
+  return reference ? `each line of the orders with the reference ${quoted(reference)}` : "each line of an order";
+}
+
+export function Export({ filter }: { filter: Filter }): VNode {
+  const [rowsSoFar, setRowsSoFar] = useState(0);
+  const statuses: Record<string, [string, string?]> = {
+    all: ["All", "With holds, and those that ran out or were cancelled"],
+    confirmed: ["Paid only", "A column says what has been returned since"],
+    ...(filter.status && filter.status !== "confirmed" && { [filter.status]: [`Only the ${filter.status} ones`] }),
+  };
   return (
     <Form
       title="Export orders"
       verb="Export"
       id="export"
-      initial={{ by: "paid", bom: "on" }}
+      initial={{ status: filter.status ?? "all", by: "placed", bom: "on" }}
       explainAs={(failure) =>
         failure.isPassing
           ? { text: "The export broke off, so no file was saved. Try again, or choose a shorter period.", fields: [] }
           : explain(failure)
       }
       plan={(read) => {
-        const [from, to] = [read.time("from"), read.time("to")];
+        const from = read.time("from");
+        const to = read.time("to");
         if (from && to && to <= from) throw new Mistake("to", "The period must end after it starts.");
         const period = read.text("by") === "paid" ? { confirmed_from: from, confirmed_to: to } : { from, to };
-        const query = { ...filter, ...period, format: "csv" as const, bom: read.isChecked("bom") };
+        const status = (Object.keys(STATUSES) as Order["status"][]).find((one) => one === read.text("status"));
+        const query = { ...filter, ...period, status, format: "csv" as const, bom: read.isChecked("bom") };
         return {
           what: "Export orders",
           onlyReads: true,
           timeoutMs: HOUR_MS,
           async send({ signal }) {
-            let total = 0;
-            const counter = new TransformStream<Uint8Array, Uint8Array>({
-              transform(chunk, output) {
-                setBytes((total += chunk.length));
-                output.enqueue(chunk);
-              },
+            const { file, rows } = await fetchFile(query, signal, setRowsSoFar).finally(() => {
+              setRowsSoFar(0);
             });
-            const stream = await ok(GET("/orders", { params: { query }, parseAs: "stream", signal }));
-            save(await new Response(stream?.pipeThrough(counter), { headers: { "Content-Type": "text/csv" } }).blob());
-            return "Saved orders.csv, with every order that matches.";
+            if (rows <= 0) throw refusal("No order matches, so no file was saved.");
+            save(file, fileName(query));
+            return `Saved ${fileName(query)}, with ${counted(rows, "row")}. Its times are in UTC.`;
           },
         };
       }}
     >
       <p>
-        A CSV file with a row for each line of{" "}
-        {scope ? (
-          <>
-            the orders with <bdi>{scope}</bdi>
-          </>
-        ) : (
-          "every order"
-        )}
-        .
+        A CSV file with a row for <bdi>{scopeInWords(filter)}</bdi>. Its times are in UTC.
       </p>
+      <Choice name="status" label="Which orders" options={statuses} />
       <More title="Only a period">
-        <Choice name="by" label="Count an order" options={{ paid: ["When it was confirmed"], placed: ["When it was placed"] }} />
+        <Choice
+          name="by"
+          label="Count an order"
+          options={{ placed: ["When it was placed"], paid: ["When it was paid", "Leaves out those that never were"] }}
+        />
         <TimeField name="from" label="From" />
         <TimeField name="to" label="Until" />
       </More>
       <Tick name="bom" label="For Excel" hint="Keeps accents whole there." />
-      {bytes > 0 && <p class="muted">{number(bytes / 1e6)} MB so far.</p>}
+      {rowsSoFar > 0 && <p class="muted">{counted(rowsSoFar, "row")} so far.</p>}
     </Form>
   );
 }

@@ -5,9 +5,11 @@ import type { Action } from "../api/actions";
 import { ok, PATCH, POST } from "../api/client";
 import type { Listing, Schemas } from "../api/types";
 import { counted, quoted } from "../format";
-import { Lines, More, NameField, NumberField, Pick } from "../ui/fields";
+import { rulesInWords } from "../state/sku";
+import { More, NameField, NumberField, Pick, Tick } from "../ui/fields";
 import { Form } from "../ui/Form";
-import { Mistake, MOST_UNITS } from "../ui/reader";
+import { Lines } from "../ui/Lines";
+import { Mistake, MOST_COUNTED, MOST_UNITS, type Values } from "../ui/reader";
 
 export const setOnSku = (sku: string, body: Schemas["SkuPatch"], verb: string, done: string): Action => ({
   id: `sku:${sku}:${verb}`,
@@ -16,17 +18,12 @@ export const setOnSku = (sku: string, body: Schemas["SkuPatch"], verb: string, d
     ok(PATCH("/skus/{sku}", { params: { path: { sku } }, body, signal })).then(() => `${quoted(sku)} ${done}.`),
 });
 
-const SaleField = ({ sale }: { sale?: string }): VNode => (
-  <Pick
-    kind="sale"
-    name="sale"
-    label="Sale"
-    hint={
-      sale
-        ? "That sale's times and limits apply."
-        : "In no sale, it is on sale at once, to anybody and with no limit. You can move it later."
-    }
-  />
+const SaleField = ({ values }: { values: Values }): VNode => (
+  <Pick kind="sale" name="sale" label="Sale" hint={rulesInWords(Boolean(values.sale), Boolean(values.part_only))} />
+);
+
+const PartOnlyField = (): VNode => (
+  <Tick name="part_only" label="Part only" hint="Such as a concert's floor: other SKUs use it, and nobody can order it itself." />
 );
 
 const SegmentsField = (): VNode => (
@@ -44,23 +41,27 @@ export const NewSku = ({ sale }: { sale?: string }): VNode => (
     id="new-sku"
     initial={{ sale, segments: "1", counts_as: "1" }}
     plan={(read) => {
-      const sku = read.required("name", read.text("name"));
-      const [stock, uses] = [read.whole("units", 0, MOST_UNITS), read.lines()];
+      const sku = read.required("name", read.newName("name"));
+      const stock = read.whole("units", 0, MOST_UNITS);
+      const uses = read.lines();
+      const part_only = read.isChecked("part_only");
+      if (part_only && uses.length > 0) throw new Mistake("part_only", "A part cannot take other SKUs itself.");
       if (stock === undefined && uses.length === 0) throw new Mistake("units", "Fill this in. It may be 0.");
       const body = {
         sku,
         stock,
         uses,
+        part_only,
         sale: read.exact("sale"),
         segments: read.whole("segments", 1, 64),
-        counts_as: read.whole("counts_as", 0, 1000),
+        counts_as: read.whole("counts_as", 0, MOST_COUNTED),
       };
       return {
         id: `new-sku:${sku}`,
         what: `Create the SKU ${sku}`,
         send: ({ signal }) =>
           ok(POST("/skus", { body, signal })).then(
-            (made) => `Created ${quoted(sku)}, with ${counted(made.stock, "unit")} to sell.`,
+            (made) => `Created ${quoted(sku)}, with ${counted(made.stock, "unit")} in stock.`,
           ),
       };
     }}
@@ -69,7 +70,7 @@ export const NewSku = ({ sale }: { sale?: string }): VNode => (
       <>
         <NameField name="name" label="Name" hint="Exactly as your shop spells it. It cannot be changed." />
         <NumberField name="units" label="Stock" />
-        <SaleField sale={values.sale} />
+        <SaleField values={values} />
         <More title="Shared capacity, bundles and more">
           <Lines
             label="Each unit also takes"
@@ -80,6 +81,7 @@ export const NewSku = ({ sale }: { sale?: string }): VNode => (
             label="Counts against limits as"
             hint="4 for a family ticket, 0 for parking. This cannot be changed later."
           />
+          <PartOnlyField />
           <SegmentsField />
         </More>
       </>
@@ -87,18 +89,19 @@ export const NewSku = ({ sale }: { sale?: string }): VNode => (
   </Form>
 );
 
-export const EditSku = ({ listing: { sku, sale, segments } }: { listing: Listing }): VNode => (
+export const EditSku = ({ listing: { sku, sale, segments, uses, part_only } }: { listing: Listing }): VNode => (
   <Form
     title={`Edit ${sku}`}
     verb="Save"
     id={`sku:${sku}`}
-    initial={{ sale: sale ?? "", segments: String(segments) }}
+    initial={{ sale: sale ?? "", segments: String(segments), part_only: part_only ? "on" : undefined }}
     plan={(read) =>
       setOnSku(
         sku,
         {
           sale: read.isChanged("sale") ? (read.exact("sale") ?? null) : undefined,
           segments: read.isChanged("segments") ? read.count("segments", 1, 64) : undefined,
+          part_only: read.isChanged("part_only") ? read.isChecked("part_only") : undefined,
         },
         "Change",
         "is saved",
@@ -107,8 +110,9 @@ export const EditSku = ({ listing: { sku, sale, segments } }: { listing: Listing
   >
     {(values) => (
       <>
-        <SaleField sale={values.sale} />
-        <More>
+        <SaleField values={values} />
+        <More open={part_only}>
+          {uses.length === 0 && <PartOnlyField />}
           <SegmentsField />
         </More>
       </>
@@ -123,7 +127,7 @@ export const AddSkuToSale = ({ sale }: { sale: string }): VNode => (
     id="move-sku"
     plan={(read) => setOnSku(read.required("sku", read.exact("sku")), { sale }, "Move", `is now in ${quoted(sale)}`)}
   >
-    <Pick kind="sku" name="sku" label="SKU" hint="It leaves any other sale." />
+    <Pick kind="sku" name="sku" label="SKU" hint="It leaves any other sale, which keeps the orders that it has had." />
   </Form>
 );
 

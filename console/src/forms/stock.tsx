@@ -5,14 +5,16 @@ import { useRef } from "preact/hooks";
 import { asFailure, ok, POST } from "../api/client";
 import type { Listing, Schemas } from "../api/types";
 import { counted, number, quoted, units } from "../format";
-import { Choice, Lines, NumberField, ReasonField, Tick } from "../ui/fields";
+import { ownStockInWords } from "../state/sku";
+import { Choice, NumberField, ReasonField, Tick } from "../ui/fields";
 import { Form } from "../ui/Form";
+import { Lines } from "../ui/Lines";
 import { Mistake, MOST_UNITS, type Reader } from "../ui/reader";
 
 const WAYS: Record<string, [string, string]> = {
   add: ["Add units", "A delivery"],
   remove: ["Take units off", "Damaged, lost or sold elsewhere"],
-  count: ["Set the stock", "What can be bought now, from a count"],
+  count: ["Set the stock", "From a count, less what is held or set aside"],
   total: ["Set the total supplied", "All there has ever been, with what is held and sold"],
 };
 
@@ -64,7 +66,7 @@ export function ChangeStock({ listing }: { listing: Listing }): VNode {
               },
             );
             const shortfall = after.shortfall > 0 ? `, and a shortfall of ${number(after.shortfall)}` : "";
-            return `${quoted(sku)} now has ${number(after.own_stock ?? after.stock)} in stock${shortfall}.`;
+            return `${quoted(sku)} now has ${ownStockInWords(after, after.own_stock ?? after.stock)}${shortfall}.`;
           },
         };
       }}
@@ -75,7 +77,7 @@ export function ChangeStock({ listing }: { listing: Listing }): VNode {
           <NumberField
             name="units"
             label="Units"
-            hint={`It has ${number(seen.current)} in stock, of ${number(listing.supplied ?? 0)} supplied.`}
+            hint={`When last read, it had ${ownStockInWords(listing, seen.current)}, of ${number(listing.supplied ?? 0)} supplied.`}
           />
           {(way === "remove" || way === "total") && <DeferField />}
           <ReasonField />

@@ -2,22 +2,27 @@
 
 import type { VNode } from "preact";
 import { ok, PATCH, POST } from "../api/client";
-import type { Entry } from "../api/types";
-import { quoted, units } from "../format";
-import { Field, More, NameField, NumberField, Pick } from "../ui/fields";
+import type { Entry, Sale } from "../api/types";
+import { choices, quoted } from "../format";
+import { offersInWords } from "../state/draw";
+import { Field, More, NameField, NumberField } from "../ui/fields";
 import { Form } from "../ui/Form";
-import type { Line, Reader } from "../ui/reader";
+import { Lines, linesAsValues } from "../ui/Lines";
 
-const readWish = (read: Reader): Line => ({
-  sku: read.required("sku", read.exact("sku")),
-  quantity: read.count("quantity", 1, 1e6),
-});
+const MOST_CHOICES = 8;
+const HIGHEST_WEIGHT = 100;
 
-const WishFields = ({ sale }: { sale: string }): VNode => (
-  <>
-    <Pick kind="sku" inSale={sale} name="sku" label="SKU" />
-    <NumberField name="quantity" label="Units" />
-  </>
+const whose = ({ buyer }: Entry): string => quoted(buyer ?? "");
+
+const ChoiceFields = ({ sale }: { sale: string }): VNode => (
+  <Lines
+    label="What they want"
+    hint="With several choices, best first, they are offered the first that can be had."
+    adds="Add another choice"
+    most={MOST_CHOICES}
+    inSale={sale}
+    toOrder
+  />
 );
 
 export const AddEntry = ({ sale }: { sale: string }): VNode => (
@@ -25,22 +30,33 @@ export const AddEntry = ({ sale }: { sale: string }): VNode => (
     title="Add a buyer to the waitlist"
     verb="Add the buyer"
     id={`join:${sale}`}
-    initial={{ quantity: "1" }}
     plan={(read) => {
-      const body = { buyer: read.required("buyer", read.text("buyer")), ...readWish(read), reference: read.text("reference") };
+      const body = {
+        buyer: read.required("buyer", read.newName("buyer")),
+        choices: read.someLines(),
+        weight: read.whole("weight", 1, HIGHEST_WEIGHT),
+        reference: read.text("reference"),
+      };
       return {
         what: `Add a buyer to the waitlist of ${sale}`,
         async send({ signal }) {
           const call = POST("/sales/{sale}/entries", { params: { path: { sale } }, body, signal });
           const entry = await ok(call);
-          return `${quoted(body.buyer)} ${(await call).response.status === 201 ? "is now" : "was already"} on the list, for ${units([entry])}.`;
+          const isNew = (await call).response.status === 201;
+          return `${whose(entry)} ${isNew ? "is now" : "was already"} on the list, for ${choices(entry.choices)}.`;
         },
       };
     }}
   >
     <NameField name="buyer" label="Buyer" />
-    <WishFields sale={sale} />
+    <ChoiceFields sale={sale} />
     <More>
+      <NumberField
+        name="weight"
+        label="Chances in the draw"
+        placeholder="1"
+        hint="Up to 100. It counts only if they join before the opening, and cannot be changed."
+      />
       <NameField name="reference" label="Reference" />
     </More>
   </Form>
@@ -51,19 +67,19 @@ export const ChangeEntry = ({ entry }: { entry: Entry }): VNode => (
     title={`What ${entry.buyer ?? "this entry"} waits for`}
     verb="Save"
     id={`change-entry:${entry.id}`}
-    initial={{ sku: entry.sku, quantity: String(entry.quantity) }}
+    initial={linesAsValues(entry.choices)}
     plan={(read) => {
-      const body = readWish(read);
+      const body = { choices: read.someLines() };
       return {
-        what: `Change an entry to ${units([body])}`,
+        what: `Change an entry to ${choices(body.choices)}`,
         send: ({ signal }) =>
           ok(PATCH("/entries/{id}", { params: { path: { id: entry.id } }, body, signal })).then(
-            () => `${quoted(entry.buyer ?? "")} now waits for ${units([body])}, and keeps their place.`,
+            () => `${whose(entry)} now wants ${choices(body.choices)}, and keeps their place.`,
           ),
       };
     }}
   >
-    <WishFields sale={entry.sale} />
+    <ChoiceFields sale={entry.sale} />
   </Form>
 );
 
@@ -77,25 +93,25 @@ export const RemoveEntry = ({ entry }: { entry: Entry }): VNode => (
       what: `Take an entry off the waitlist of ${entry.sale}`,
       send: ({ signal }) =>
         ok(POST("/entries/{id}/cancel", { params: { path: { id: entry.id } }, body: {}, signal })).then(
-          () => `${quoted(entry.buyer ?? "")} is off the list.`,
+          () => `${whose(entry)} is off the list.`,
         ),
     })}
   />
 );
 
-export const GiveValue = ({ sale }: { sale: string }): VNode => (
+export const GiveValue = ({ sale }: { sale: Sale }): VNode => (
   <Form
-    title={`Draw ${sale}`}
+    title={`Draw ${sale.sale}`}
     verb="Draw"
-    id={`draw:${sale}`}
-    warning="The value decides the order, and offers go out at once."
+    id={`draw:${sale.sale}`}
+    warning={`The value decides the order. ${offersInWords(sale)}`}
     plan={(read) => {
       const body = { public_value: read.required("public_value", read.text("public_value")) };
       return {
-        what: `Draw ${sale}`,
+        what: `Draw ${sale.sale}`,
         send: ({ signal }) =>
-          ok(POST("/sales/{sale}/draw", { params: { path: { sale } }, body, signal })).then(
-            () => `Drawing with ${quoted(body.public_value)}.`,
+          ok(POST("/sales/{sale}/draw", { params: { path: { sale: sale.sale } }, body, signal })).then(
+            () => `The draw has its value, ${quoted(body.public_value)}.`,
           ),
       };
     }}

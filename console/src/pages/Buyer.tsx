@@ -1,23 +1,29 @@
 import type { VNode } from "preact";
-import { GET, ok, POST } from "../api/client";
+import { GET, ok } from "../api/client";
 import { useLive } from "../api/live";
-import { counted, number, quoted } from "../format";
+import { readOrders } from "../api/reads";
+import { number } from "../format";
+import { Erase } from "../forms/erasure";
 import { EntryTable } from "../panels/Entries";
 import { Orders } from "../panels/Orders";
+import { OtherSpellings } from "../panels/Spellings";
 import { FormButton } from "../ui/Button";
 import { Card } from "../ui/Card";
-import { NameField } from "../ui/fields";
-import { Form } from "../ui/Form";
 import { Subject } from "../ui/Loaded";
-import { Mistake } from "../ui/reader";
 import { numbers, Table } from "../ui/Table";
 import { Link } from "../ui/values";
 
 export function BuyerPage({ name }: { name: string }): VNode {
-  const live = useLive([name], ({ signal }) => ok(GET("/buyers/{buyer}", { params: { path: { buyer: name } }, signal })));
+  const live = useLive([name], async ({ signal }) => {
+    const [buyer, { orders }] = await Promise.all([
+      ok(GET("/buyers/{buyer}", { params: { path: { buyer: name } }, signal })),
+      readOrders({ buyer: name, limit: 1 }, signal),
+    ]);
+    return { ...buyer, isKnown: orders.length + buyer.entries.length > 0 };
+  });
   return (
     <Subject kind="Buyer" name={name} live={live}>
-      {({ totals, entries }) => (
+      {({ totals, entries, isKnown }) => (
         <>
           <Card
             kind="Buyer"
@@ -31,7 +37,11 @@ export function BuyerPage({ name }: { name: string }): VNode {
             <Table
               rows={totals}
               keyOf={({ sale }) => sale}
-              empty="Nothing of theirs counts in any sale."
+              empty={
+                isKnown
+                  ? "Nothing of theirs counts in any sale."
+                  : "No such buyer has an order or a waitlist entry. One who has passed their orders on can still be erased."
+              }
               columns={[
                 { title: "Sale", cell: ({ sale }) => <Link to="sales" name={sale} /> },
                 numbers("Units that count", "units"),
@@ -42,37 +52,16 @@ export function BuyerPage({ name }: { name: string }): VNode {
                 },
               ]}
             />
+            <OtherSpellings text={name} of="buyers" />
           </Card>
           <Orders buyer={name} />
-          <Card title="Waitlist entries">
-            <EntryTable entries={entries} ofBuyer empty="They have joined no waitlist." />
-          </Card>
+          {entries.length > 0 && (
+            <Card title="Waitlist entries">
+              <EntryTable entries={entries} ofBuyer empty="" />
+            </Card>
+          )}
         </>
       )}
     </Subject>
   );
 }
-
-const Erase = ({ buyer }: { buyer: string }): VNode => (
-  <Form
-    title={`Erase ${buyer}`}
-    verb="Erase the buyer"
-    id={`erase:${buyer}`}
-    warning="Their id and references leave every order, entry and event. They lose their place on every waitlist, and their limits start again."
-    plan={(read) => {
-      if (read.text("buyer") !== buyer.trim()) throw new Mistake("buyer", `Type ${quoted(buyer)} to go on.`);
-      return {
-        what: "Erase a buyer",
-        timeoutMs: 300_000,
-        send: ({ signal }) =>
-          ok(POST("/buyers/{buyer}/erase", { params: { path: { buyer } }, body: {}, signal })).then(
-            ({ orders, entries }) =>
-              `Nothing of the buyer is left. This took them off ${counted(orders, "order")} and ${counted(entries, "entry", "entries")}.`,
-          ),
-      };
-    }}
-  >
-    <p>The orders keep their units. Backups, and what your shop has stored, are not reached.</p>
-    <NameField name="buyer" label="Type the buyer's id" />
-  </Form>
-);

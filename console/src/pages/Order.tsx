@@ -1,26 +1,29 @@
 import type { VNode } from "preact";
 import { GET, ok } from "../api/client";
 import { useLive } from "../api/live";
+import { readOrder } from "../api/reads";
 import type { Order } from "../api/types";
-import { Amend, Cancel, Confirm, Extend, Return } from "../forms/order";
+import { Amend, Cancel, Confirm, Extend } from "../forms/hold";
+import { Exchange, Return, Transfer } from "../forms/paid";
 import { Events } from "../panels/Events";
+import { keptLines, orderState } from "../state/order";
 import { FormButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Pager, pageOf } from "../ui/lists";
 import { Loaded, Subject } from "../ui/Loaded";
 import { numbers, Table } from "../ui/Table";
-import { Due, Facts, Link, StatePill, Time } from "../ui/values";
+import { BuyerOf, Due, Facts, Link, StatePill, Time } from "../ui/values";
 
 export function OrderPage({ id }: { id: string }): VNode {
-  const live = useLive([id], ({ signal }) => ok(GET("/orders/{id}", { params: { path: { id } }, signal })), { everyMs: 2000 });
+  const live = useLive([id], ({ signal }) => readOrder(id, signal), { everyMs: 2000 });
   return (
     <Subject kind="Order" name={id} live={live}>
       {(order) => (
         <>
-          <Card kind="Order" title={id} badge={<StatePill state={order.status} />} actions={<Actions order={order} />}>
+          <Card kind="Order" title={id} badge={<StatePill state={orderState(order)} />} actions={<Actions order={order} />}>
             <Facts
               facts={[
-                ["Buyer", <Link to="buyers" name={order.buyer} />],
+                ["Buyer", <BuyerOf order={order} />],
                 order.reference !== null && ["Reference", <bdi>{order.reference}</bdi>],
                 ["Placed", <Time at={order.created_at} />],
                 order.confirmed_at !== null && ["Confirmed", <Time at={order.confirmed_at} />],
@@ -39,7 +42,7 @@ export function OrderPage({ id }: { id: string }): VNode {
                 columns={[
                   { title: "SKU", cell: ({ sku }) => <Link to="skus" name={sku} /> },
                   numbers("Units", "quantity"),
-                  numbers("Returned", "returned"),
+                  order.items.some(({ returned }) => returned > 0) && numbers("Returned", "returned"),
                 ]}
               />
             </Card>
@@ -52,7 +55,7 @@ export function OrderPage({ id }: { id: string }): VNode {
 }
 
 function Actions({ order }: { order: Order }): VNode {
-  const { status, items } = order;
+  const { status } = order;
   const isOpen = status === "held" || status === "expired";
   return (
     <>
@@ -76,10 +79,18 @@ function Actions({ order }: { order: Order }): VNode {
           Cancel
         </FormButton>
       )}
-      {status === "confirmed" && items.some(({ quantity, returned }) => returned < quantity) && (
-        <FormButton key="return" needs="shop" form={<Return order={order} />}>
-          Take a return
-        </FormButton>
+      {status === "confirmed" && keptLines(order).length > 0 && (
+        <>
+          <FormButton needs="shop" form={<Return order={order} />}>
+            Take a return
+          </FormButton>
+          <FormButton needs="shop" form={<Exchange order={order} />}>
+            Exchange
+          </FormButton>
+          <FormButton needs="shop" form={<Transfer order={order} />}>
+            Transfer
+          </FormButton>
+        </>
       )}
     </>
   );

@@ -12,7 +12,9 @@ export function Overview(): VNode {
   return (
     <>
       <Card kind="" title="Overview">
-        <Totals live={useTotals(undefined, 2000)} />
+        <Totals live={useTotals(undefined, 2000)}>
+          <p class="hint">Units of all SKUs, in any sale or in none. A ticket or a bundle counts as the units that it takes.</p>
+        </Totals>
       </Card>
       <div class="split">
         <Sales />

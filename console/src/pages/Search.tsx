@@ -3,17 +3,20 @@
 import type { VNode } from "preact";
 import { GET, ifFound, ok } from "../api/client";
 import { useLive } from "../api/live";
+import { readOrders } from "../api/reads";
 import type { Allocation, Entry, Listing, Order, Sale } from "../api/types";
 import { quoted } from "../format";
 import { AllocationTable } from "../panels/Allocations";
 import { EntryTable } from "../panels/Entries";
 import { OrderTable } from "../panels/Orders";
+import { SaleBadge } from "../panels/Sales";
 import { SkuTable } from "../panels/Skus";
+import { OtherSpellings, referencePage } from "../panels/Spellings";
 import { href } from "../route";
 import { Card } from "../ui/Card";
 import { Loaded } from "../ui/Loaded";
 import { Table } from "../ui/Table";
-import { Link, StatePill, stateOf } from "../ui/values";
+import { Link } from "../ui/values";
 
 const SHOWN = 8;
 const ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -32,10 +35,8 @@ interface Found {
 /** One more of each than is shown, to know whether there are more. */
 async function search(text: string, signal: AbortSignal): Promise<Found> {
   const limit = SHOWN + 1;
-  const orders = async (filter: object): Promise<Order[]> => {
-    const page = await ok(GET("/orders", { params: { query: { ...filter, sort: "newest", limit } }, signal }));
-    return typeof page === "string" ? [] : page.orders;
-  };
+  const orders = async (filter: object): Promise<Order[]> =>
+    (await readOrders({ ...filter, sort: "newest", limit }, signal)).orders;
   const named = (archived: boolean): { params: { query: object }; signal: AbortSignal } => ({
     params: { query: { contains: text, archived, limit } },
     signal,
@@ -81,10 +82,11 @@ export function SearchPage({ text }: { text: string }): VNode {
         )}
         {isEmpty && (
           <p class="empty">
-            Nothing is called {quoted(text)}. Part of a name finds a sale, a SKU or an allocation. A buyer, a reference or an id
-            must be whole and exact.
+            Nothing is called exactly {quoted(text)}. Part of a name finds a sale, a SKU or an allocation. A buyer, a reference or
+            an id must be whole.
           </p>
         )}
+        <OtherSpellings text={text} />
       </Card>
       <Loaded live={live}>{(found) => <Results text={text} found={found} />}</Loaded>
     </>
@@ -110,7 +112,7 @@ function Results({ text, found }: { text: string; found: Found }): VNode {
     <>
       {group("The order with this id", found.byId, orders)}
       {group("Orders of this buyer", found.byBuyer, orders, href("buyers", text))}
-      {group("Orders with this reference", found.byReference, orders, `${href("orders")}?reference=${query}`)}
+      {group("Orders with this reference", found.byReference, orders, referencePage(text))}
       {group(
         "Waitlist entries",
         found.entries,
@@ -126,7 +128,7 @@ function Results({ text, found }: { text: string; found: Found }): VNode {
           empty=""
           columns={[
             { title: "Sale", cell: ({ sale }) => <Link to="sales" name={sale} /> },
-            { title: "State", cell: (sale) => <StatePill state={stateOf(sale)} /> },
+            { title: "State", cell: (sale) => <SaleBadge sale={sale} /> },
           ]}
         />
       ))}

@@ -1,13 +1,17 @@
 import type { VNode } from "preact";
-import { GET, ok } from "../api/client";
+import { GET, ifFound, ok } from "../api/client";
 import { useLive } from "../api/live";
-import type { Listing } from "../api/types";
+import { readSku } from "../api/reads";
+import type { Listing, Schemas } from "../api/types";
 import { counted, number, signed } from "../format";
+import { Delete } from "../forms/deletion";
 import { ArchiveSku, EditSku, setOnSku } from "../forms/sku";
 import { ChangeStock } from "../forms/stock";
 import { Allocations } from "../panels/Allocations";
 import { Orders } from "../panels/Orders";
 import { SkuTable } from "../panels/Skus";
+import { href } from "../route";
+import { inHolds, skuState } from "../state/sku";
 import { ActionButton, FormButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Bar } from "../ui/charts";
@@ -17,9 +21,7 @@ import { Table } from "../ui/Table";
 import { Facts, Figures, Link, StatePill, Time } from "../ui/values";
 
 export function SkuPage({ name }: { name: string }): VNode {
-  const live = useLive([name], ({ signal }) => ok(GET("/skus/{sku}", { params: { path: { sku: name } }, signal })), {
-    everyMs: 2000,
-  });
+  const live = useLive([name], ({ signal }) => readSku(name, signal), { everyMs: 2000 });
   return (
     <Subject kind="SKU" name={name} live={live}>
       {(listing) => (
@@ -28,7 +30,7 @@ export function SkuPage({ name }: { name: string }): VNode {
           {listing.uses.length === 0 && <Bundles sku={name} />}
           {listing.supplied !== null && <History sku={name} />}
           <Allocations sku={name} />
-          <Orders sku={name} />
+          <Orders sku={name} isPart={listing.part_only} />
         </>
       )}
     </Subject>
@@ -36,13 +38,31 @@ export function SkuPage({ name }: { name: string }): VNode {
 }
 
 function Summary({ listing }: { listing: Listing }): VNode {
-  const { sku, state, archived, stock, held, sold, supplied, own_stock, allocated, shortfall, sale, uses, counts_as, segments } =
-    listing;
+  const {
+    sku,
+    state,
+    part_only,
+    archived,
+    stock,
+    held,
+    sold,
+    supplied,
+    own_stock,
+    allocated,
+    shortfall,
+    sale,
+    uses,
+    counts_as,
+    segments,
+  } = listing;
+  const forBuyers = useLive([sku, state], async ({ signal }) =>
+    state === "on_sale" ? await ifFound(ok(GET("/stock/{sku}", { params: { path: { sku } }, signal }))) : undefined,
+  );
   return (
     <Card
       kind="SKU"
       title={sku}
-      badge={<StatePill state={archived ? "archived" : state} />}
+      badge={<StatePill state={skuState(listing, forBuyers.data.value?.waitlist_first)} />}
       actions={
         <>
           {supplied !== null && (
@@ -62,28 +82,37 @@ function Summary({ listing }: { listing: Listing }): VNode {
               Archive
             </FormButton>
           )}
+          {held + sold === 0 && (
+            <FormButton needs="admin" tone="danger" form={<Delete kind="sku" name={sku} />}>
+              Delete
+            </FormButton>
+          )}
         </>
       }
     >
       {shortfall > 0 && (
         <p class="notice warn">
-          {counted(shortfall, "unit")} that are held or sold do not exist. Units that come back, and the next delivery, make up
-          for them first.
+          {counted(shortfall, "unit")} of those that are held, set aside or sold {shortfall === 1 ? "does" : "do"} not exist.
+          Units that come back, and the next delivery, make up for them first.
         </p>
       )}
       <Figures
         figures={[
           ["In stock", stock, "stock"],
-          ["Held", held, "held"],
+          ["Held", inHolds(listing), "held"],
+          allocated > 0 && ["Set aside", allocated],
           ["Sold", sold, "sold"],
           supplied !== null && ["Supplied", supplied],
         ]}
       />
       <Bar parts={{ sold, held, stock }} />
+      {held + sold > 0 && <p class="hint">These count all of its orders, whichever sale it was in.</p>}
       <Facts
         facts={[
-          ["Sale", sale ? <Link to="sales" name={sale} /> : "None, so no times or limits apply"],
-          allocated > 0 && ["Set aside, of those held", number(allocated)],
+          [
+            "Sale",
+            sale ? <Link to="sales" name={sale} /> : part_only ? "None" : "None, so its own orders meet no times or limits",
+          ],
           uses.length > 0 && [
             "Each unit also takes",
             uses.map((part) => (
@@ -142,7 +171,7 @@ function History({ sku }: { sku: string }): VNode {
                   kind: "number",
                   cell: ({ deferred }) => deferred !== 0 && signed(deferred),
                 },
-                { title: "Reason", cell: ({ reason }) => (reason ? <bdi>{reason}</bdi> : <span class="muted">None given</span>) },
+                { title: "Reason", cell: (adjustment) => <Reason adjustment={adjustment} /> },
                 { title: "By", cell: ({ actor }) => <bdi>{actor}</bdi> },
               ]}
             />
@@ -151,5 +180,15 @@ function History({ sku }: { sku: string }): VNode {
         )}
       </Loaded>
     </Card>
+  );
+}
+
+function Reason({ adjustment: { reason, order_id } }: { adjustment: Schemas["PastAdjustment"] }): VNode {
+  if (!order_id) return reason ? <bdi>{reason}</bdi> : <span class="muted">None given</span>;
+  return (
+    <>
+      <a href={href("orders", order_id)}>Written off from an order</a>
+      {reason && <bdi> ({reason})</bdi>}
+    </>
   );
 }

@@ -1,18 +1,19 @@
 // The same crowd, sent at a textbook strategy and at the real path.
 
+import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { GET, ok, POST } from "../api/client";
 import { useLive } from "../api/live";
 import { may } from "../api/session";
 import type { Stampede, Strategy } from "../api/types";
 import { number } from "../format";
+import type { Tone } from "../state/labels";
 import { Card } from "../ui/Card";
 import { Bar } from "../ui/charts";
 import { NumberField } from "../ui/fields";
 import { Form } from "../ui/Form";
 import { Loaded } from "../ui/Loaded";
-import { Figures, Pill, type Tone } from "../ui/values";
+import { Figures, Pill } from "../ui/values";
 
 const REAL = "flashstock";
 const HOUR_MS = 3_600_000;
@@ -21,6 +22,23 @@ interface Run {
   rivals: string[];
   buyers: number;
   outcomes: Stampede[];
+}
+
+/** It outlives the page. */
+const lastRun = signal<Run | undefined>(undefined);
+
+/** One after the other, so that neither takes the processor from its rival. */
+async function stampede(rivals: string[], stock: number, buyers: number, signal: AbortSignal): Promise<string> {
+  const outcomes: Stampede[] = [];
+  try {
+    for (const strategy of rivals) {
+      lastRun.value = { rivals, buyers, outcomes: [...outcomes] };
+      outcomes.push(await ok(POST("/lab/stampede", { body: { strategy, stock, buyers }, signal })));
+    }
+  } finally {
+    lastRun.value = { rivals: rivals.slice(0, outcomes.length), buyers, outcomes };
+  }
+  return "Both have had their crowd.";
 }
 
 export const StampedePage = (): VNode =>
@@ -34,21 +52,7 @@ export const StampedePage = (): VNode =>
 
 function Lab(): VNode {
   const strategies = useLive([], ({ signal }) => ok(GET("/lab/strategies", { signal })), { everyMs: Infinity });
-  const [run, setRun] = useState<Run>();
-
-  /** One after the other, so that neither takes the processor from its rival. */
-  async function stampede(rivals: string[], stock: number, buyers: number, signal: AbortSignal): Promise<string> {
-    const outcomes: Stampede[] = [];
-    try {
-      for (const strategy of rivals) {
-        setRun({ rivals, buyers, outcomes: [...outcomes] });
-        outcomes.push(await ok(POST("/lab/stampede", { body: { strategy, stock, buyers }, signal })));
-      }
-    } finally {
-      setRun({ rivals: rivals.slice(0, outcomes.length), buyers, outcomes });
-    }
-    return "Both have had their crowd.";
-  }
+  const run = lastRun.value;
 
   return (
     <>
@@ -132,11 +136,16 @@ const Outcome = ({
       figures={[
         ["Supplied", supplied],
         ["Sold", sold],
-        ["Stock", stock],
+        ["Stock in its books", stock],
         ["Seconds", elapsed_ms / 1000],
       ]}
     />
     <Bar parts={{ sold: sold - oversold, refused: oversold, stock: supplied - sold }} />
+    <p class="legend hint">
+      <span class="key sold">Sold</span>
+      {oversold > 0 && <span class="key refused">Sold, but never there</span>}
+      <span class="key stock">Really left</span>
+    </p>
     {strategy && (
       <p class="notice plain">
         <span>

@@ -1,8 +1,8 @@
 // Events, as sentences.
 
 import type { ComponentChildren, VNode } from "preact";
-import type { FeedEvent, Schemas } from "../api/types";
-import { counted, duration, moment, number, quoted, signed, units } from "../format";
+import type { FeedEvent, Line, Schemas } from "../api/types";
+import { choices, counted, duration, listed, moment, number, quoted, signed, units } from "../format";
 import { href } from "../route";
 import { Link, Time } from "../ui/values";
 
@@ -13,23 +13,49 @@ const limitOf = (limit: number | null, per: string): string =>
 const RULES: Record<string, ((rules: Schemas["Rules"]) => string) | undefined> = {
   paused: ({ paused }) => (paused ? "paused" : "resumed"),
   archived: ({ archived }) => (archived ? "archived" : "restored"),
-  starts_at: ({ starts_at }) => timeOr(starts_at, "opens", "opened at once"),
+  starts_at: ({ starts_at }) => timeOr(starts_at, "opens", "no opening time"),
   ends_at: ({ ends_at }) => timeOr(ends_at, "ends", "no end"),
   presale_starts_at: ({ presale_starts_at }) => timeOr(presale_starts_at, "presale from", "no presale"),
   per_buyer_limit: ({ per_buyer_limit }) => limitOf(per_buyer_limit, "buyer"),
   per_order_limit: ({ per_order_limit }) => limitOf(per_order_limit, "order"),
   hold_seconds: ({ hold_seconds }) => (hold_seconds ? `a pass holds for ${duration(hold_seconds)}` : "no passes"),
-  waitlist: ({ waitlist }) => (waitlist ? `waitlist with ${duration(waitlist.offer_seconds)} to pay` : "no waitlist"),
+  waitlist: ({ waitlist }) => (waitlist ? `new waitlist rules, with ${duration(waitlist.offer_seconds)} to pay` : "no waitlist"),
 };
 
-function skuChanges({ changed, sale, segments, archived }: Schemas["SkuUpdatedEvent"]): string {
+function skuChanges({ changed, sale, segments, archived, part_only }: Schemas["SkuUpdatedEvent"]): string {
   const said: Record<string, string> = {
     sale: sale ? `moved to ${quoted(sale)}` : "taken out of its sale",
     segments: counted(segments, "segment"),
     archived: archived ? "archived" : "restored",
+    part_only: part_only ? "made a part only" : "no longer a part only",
   };
   return changed.map((field) => said[field]).join(", ") || "changed";
 }
+
+function exchange({
+  items,
+  previous_items,
+  transferred,
+  previous_buyer,
+  buyer,
+  written_off,
+}: Schemas["OrderExchangedEvent"]): string {
+  const from = previous_buyer ? ` from ${quoted(previous_buyer)}` : "";
+  const parts = [
+    JSON.stringify(items) !== JSON.stringify(previous_items) && `exchanged ${units(previous_items)} for ${units(items)}`,
+    written_off && "wrote off what came back",
+    transferred && `transferred${from} to ${buyer ? quoted(buyer) : "a buyer who has been erased"}`,
+  ];
+  return parts.filter(Boolean).join(", and ");
+}
+
+function allocationChanges({ items, previous_items, release_at }: Schemas["AllocationChangedEvent"]): string {
+  if (items.length === 1) return `resized from ${units(previous_items)} to ${units(items)}`;
+  if (items.length > 1) return `resized in ${listed(items.map(({ sku }) => sku))}`;
+  return timeOr(release_at, "to be released", "no longer released by itself");
+}
+
+const wishes = (entry: Line & { choices?: Line[] | null }): string => choices(entry.choices ?? [entry]);
 
 function what(event: FeedEvent): string {
   switch (event.type) {
@@ -37,12 +63,20 @@ function what(event: FeedEvent): string {
       return event.stock === null ? "created" : `created with ${counted(event.stock, "unit")}`;
     case "sku.updated":
       return skuChanges(event);
+    case "sku.deleted":
+      return `The SKU ${quoted(event.sku)} was deleted`;
+    case "sale.deleted":
+      return `The sale ${quoted(event.sale)} was deleted`;
+    case "allocation.deleted":
+      return `The allocation ${quoted(event.allocation)} was deleted`;
     case "stock.adjusted":
       return `stock ${signed(event.delta)}${event.shortfall ? `, shortfall ${number(event.shortfall)}` : ""}`;
     case "sale.created":
       return "created";
     case "sale.updated":
       return event.changed.map((rule) => RULES[rule]?.(event) ?? rule).join(", ") || "rules changed";
+    case "sale.cancelled":
+      return "cancelled";
     case "sale.value_given":
       return `draw given the value ${quoted(event.public_value)}`;
     case "sale.drawn":
@@ -60,15 +94,21 @@ function what(event: FeedEvent): string {
     case "order.expired":
       return `ran out, and gave back ${units(event.items)}`;
     case "order.returned":
-      return `returned ${units(event.items)}`;
+      return `returned ${event.written_off ? "and wrote off " : ""}${units(event.items)}`;
+    case "order.exchanged":
+      return exchange(event);
     case "allocation.created":
-      return `set aside ${units(event.items)}`;
+      return `set aside ${event.items.length === 1 ? units(event.items) : `units of ${listed(event.items.map(({ sku }) => sku))}`}`;
+    case "allocation.changed":
+      return allocationChanges(event);
     case "allocation.released":
-      return `released ${units(event.items) || "with nothing left"}`;
+      return `released${event.items.length === 0 ? ", with nothing left" : ""}`;
     case "entry.joined":
-      return `joined the waitlist for ${units([event])}`;
+      return `joined the waitlist for ${wishes(event)}`;
     case "entry.changed":
-      return `now waits for ${units([event])}, not ${number(event.previous_quantity)} × ${event.previous_sku}`;
+      return `now waits for ${wishes(event)}`;
+    case "entry.saving":
+      return `has units of ${event.saved_sku} saved for them until ${moment(event.saved_until)}`;
     case "entry.offered":
       return `was offered ${units([event])}`;
     case "entry.bought":
@@ -78,13 +118,14 @@ function what(event: FeedEvent): string {
     case "entry.cancelled":
       return "left the waitlist";
     case "entry.closed":
-      return "was still waiting when the sale ended";
+      return event.order_id ? "lost their offer when the sale was cancelled" : "was still waiting when the list closed";
     case "buyer.erased":
       return `A buyer was erased from ${counted(event.orders, "order")} and ${counted(event.entries, "entry", "entries")}`;
   }
 }
 
 function subject(event: FeedEvent): ComponentChildren {
+  if (event.type.endsWith(".deleted")) return null;
   if ("entry_id" in event)
     return event.buyer ? (
       <>

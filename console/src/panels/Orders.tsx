@@ -1,20 +1,23 @@
 // Lists of orders, newest first.
 
 import type { VNode } from "preact";
-import { GET, ok } from "../api/client";
 import { useLive } from "../api/live";
+import { readOrders } from "../api/reads";
 import type { Order } from "../api/types";
 import { units } from "../format";
 import { Export } from "../forms/export";
-import { PlaceOrder } from "../forms/order";
+import { PlaceOrder } from "../forms/purchase";
+import { titles } from "../state/labels";
+import { orderState } from "../state/order";
 import { FormButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { chosen, Pager, pageOf, SelectFilter } from "../ui/lists";
 import { Loaded } from "../ui/Loaded";
 import { Table } from "../ui/Table";
-import { Link, OrderLink, StatePill, Time, titles } from "../ui/values";
+import { BuyerOf, OrderLink, StatePill, Time } from "../ui/values";
+import { OtherSpellings } from "./Spellings";
 
-const STATUSES = titles("held", "confirmed", "expired", "cancelled");
+const STATUSES = { ...titles("held", "expired", "cancelled"), confirmed: "Confirmed or returned" };
 
 export const OrderTable = ({ orders, empty }: { orders: Order[]; empty: string }): VNode => (
   <Table
@@ -23,17 +26,9 @@ export const OrderTable = ({ orders, empty }: { orders: Order[]; empty: string }
     empty={empty}
     columns={[
       { title: "Order", cell: ({ id }) => <OrderLink id={id} /> },
-      {
-        title: "Status",
-        cell: ({ status, items }) => (
-          <>
-            <StatePill state={status} />
-            {items.some(({ returned }) => returned > 0) && <span class="muted"> with a return</span>}
-          </>
-        ),
-      },
+      { title: "Status", cell: (order) => <StatePill state={orderState(order)} /> },
       { title: "Items", cell: ({ items }) => <bdi>{units(items)}</bdi> },
-      { title: "Buyer", cell: ({ buyer }) => <Link to="buyers" name={buyer} /> },
+      { title: "Buyer", cell: (order) => <BuyerOf order={order} /> },
       orders.some(({ reference }) => reference) && { title: "Reference", cell: ({ reference }) => <bdi>{reference}</bdi> },
       { title: "Placed", cell: ({ created_at }) => <Time at={created_at} /> },
     ]}
@@ -42,13 +37,11 @@ export const OrderTable = ({ orders, empty }: { orders: Order[]; empty: string }
 
 type Scope = Partial<Record<"sale" | "sku" | "buyer" | "reference", string>>;
 
-export function Orders({ isPage, ...scope }: Scope & { isPage?: boolean }): VNode {
+export function Orders({ isPage, isPart, ...scope }: Scope & { isPage?: boolean; isPart?: boolean }): VNode {
   const filter = { ...scope, status: chosen("orders", "status", STATUSES) };
   const query = { ...filter, sort: "newest" as const, ...pageOf("orders") };
-  const live = useLive(
-    [query],
-    ({ signal }) => ok(GET("/orders", { params: { query }, signal })) as Promise<{ orders: Order[]; next: string | null }>,
-  );
+  const none = scope.sku ? "No order has this SKU as a line of its own." : "No orders.";
+  const live = useLive([query], ({ signal }) => readOrders(query, signal));
   return (
     <Card
       title={scope.reference ? `Orders with the reference ${scope.reference}` : "Orders"}
@@ -59,16 +52,19 @@ export function Orders({ isPage, ...scope }: Scope & { isPage?: boolean }): VNod
           <FormButton needs="read" form={<Export filter={filter} />}>
             Export
           </FormButton>
-          <FormButton needs="shop" form={<PlaceOrder {...scope} />}>
-            Place an order
-          </FormButton>
+          {!isPart && (
+            <FormButton needs="shop" form={<PlaceOrder {...scope} />}>
+              Place an order
+            </FormButton>
+          )}
         </>
       }
     >
       <Loaded live={live}>
         {({ orders, next }) => (
           <>
-            <OrderTable orders={orders} empty={filter.status ? `No order is ${filter.status}.` : "No orders."} />
+            <OrderTable orders={orders} empty={filter.status ? `No order here is ${filter.status}.` : none} />
+            {scope.reference && <OtherSpellings text={scope.reference} of="references" />}
             <Pager list="orders" next={next} />
           </>
         )}

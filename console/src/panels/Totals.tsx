@@ -1,12 +1,12 @@
 // The running totals of one sale, or of everything.
 
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { GET, ok } from "../api/client";
 import { type Live, useLive } from "../api/live";
-import type { Schemas } from "../api/types";
-import { serviceNow } from "../clock";
-import { timeOfDay } from "../format";
+import { readTotals } from "../api/reads";
+import type { Sale, Schemas } from "../api/types";
+import { isOver, phaseOf } from "../state/sale";
+import { inHolds } from "../state/sku";
 import { type Column, TimeChart } from "../ui/charts";
 import { Loaded } from "../ui/Loaded";
 import { Figures } from "../ui/values";
@@ -14,21 +14,50 @@ import { Figures } from "../ui/values";
 type Sums = Schemas["Totals"];
 
 const CHARTED_MS = 120_000;
-/** The service shares an answer that is dear for up to this long. */
-const LONGEST_SAMPLE_MS = 16_000;
+/** A longer gap between two answers is left empty. */
+const LONGEST_SAMPLE_MS = 10_000;
 
 export const useTotals = (sale: string | undefined, everyMs?: number): Live<Sums> =>
-  useLive([sale], ({ signal, recent }) => ok(GET("/totals", { params: { query: { sale, recent } }, signal })), { everyMs });
+  useLive([sale], ({ signal }) => readTotals(sale, signal), { everyMs });
 
-/** Says so when an answer is older than its poll. */
-export const CountedAt = ({ at }: { at: string }): VNode | null =>
-  serviceNow() - Date.parse(at) > 8000 ? <p class="hint">Counted at {timeOfDay(at)}</p> : null;
+interface Props {
+  live: Live<Sums>;
+  sale?: Sale;
+  turnedAway?: number;
+  /** Notes on the figures. */
+  children?: ComponentChildren;
+}
 
-export function Totals({ live }: { live: Live<Sums> }): VNode {
+export function Totals({ live, sale, turnedAway = 0, children }: Props): VNode {
+  const isRunning = !sale || !isOver(sale);
+  return (
+    <Loaded live={live}>
+      {(sums) => (
+        <>
+          <Figures
+            figures={[
+              // An archived sale's stock is not counted.
+              !sale?.archived && [isRunning ? "In stock" : "Left over", sums.stock, "stock"],
+              ["Held", inHolds(sums), "held"],
+              sums.allocated > 0 && ["Set aside", sums.allocated],
+              ["Sold", sums.sold, "sold"],
+              isRunning && sums.entries > 0 && ["Waiting", sums.waiting],
+              turnedAway > 0 && ["Turned away", turnedAway, "refused"],
+              isRunning && ["Orders a second", sums.orders_per_second],
+            ]}
+          />
+          {children}
+          {isRunning && !(sale && phaseOf(sale) === "upcoming") && <Charts latest={sums} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Charts({ latest }: { latest: Sums }): VNode {
   const samples = useRef<(Sums & { at: number })[]>([]);
-  const latest = live.data.value;
-  const to = Date.parse(latest?.as_of ?? "");
-  if (latest && to > (samples.current.at(-1)?.at ?? 0)) {
+  const to = Date.parse(latest.as_of);
+  if (to > (samples.current.at(-1)?.at ?? 0)) {
     samples.current = [...samples.current.filter(({ at }) => at > to - CHARTED_MS), { ...latest, at: to }];
   }
   const columns = (value: (sums: Sums) => number): Column[] =>
@@ -38,25 +67,14 @@ export function Totals({ live }: { live: Live<Sums> }): VNode {
     });
   const axis = { from: to - CHARTED_MS, to, ends: ["2 minutes ago", "now"] as [string, string] };
   return (
-    <Loaded live={live}>
-      {({ stock, held, sold, orders_per_second, entries, waiting, as_of }) => (
-        <>
-          <Figures
-            figures={[
-              ["In stock", stock, "stock"],
-              ["Held", held, "held"],
-              ["Sold", sold, "sold"],
-              entries > 0 && ["Waiting", waiting],
-              ["Orders a second", orders_per_second],
-            ]}
-          />
-          <CountedAt at={as_of} />
-          <div class="pair">
-            <TimeChart title="Orders a second" colour="sold" columns={columns((sums) => sums.orders_per_second)} {...axis} />
-            <TimeChart title="Stock left" colour="stock" columns={columns((sums) => sums.stock)} {...axis} />
-          </div>
-        </>
-      )}
-    </Loaded>
+    <div class="pair">
+      <TimeChart
+        title="Orders a second, while this page is open"
+        colour="sold"
+        columns={columns((sums) => sums.orders_per_second)}
+        {...axis}
+      />
+      <TimeChart title="Stock left" colour="stock" columns={columns((sums) => sums.stock)} {...axis} />
+    </div>
   );
 }

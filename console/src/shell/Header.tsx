@@ -1,16 +1,15 @@
 // The pages, the search box, the service's health and the key.
 
 import type { VNode } from "preact";
-import type { Live } from "../api/live";
 import type { Schemas } from "../api/types";
 import { go, href, param, route } from "../route";
 import { openDialog } from "../ui/Dialog";
-import { HealthPill } from "./Health";
+import { HealthPill, type Vitals } from "./Health";
 import { KeyForm } from "./KeyForm";
 
 const PAGES = { "": "Overview", skus: "SKUs", orders: "Orders", system: "System", stampede: "Stampede" };
 
-export function Header({ health, who }: { health: Live<Schemas["Readiness"]>; who?: Schemas["KeyHolder"] }): VNode {
+export function Header({ health, webhooks, who }: Vitals & { who?: Schemas["KeyHolder"] }): VNode {
   const [page] = route.value.path;
   const shown = Object.entries(PAGES).filter(([id]) => who && (id !== "stampede" || health.data.value?.lab));
   return (
@@ -29,7 +28,7 @@ export function Header({ health, who }: { health: Live<Schemas["Readiness"]>; wh
       </nav>
       {who && <SearchBox />}
       <div class="standing">
-        <HealthPill health={health} />
+        <HealthPill health={health} webhooks={webhooks} />
         {who?.open && (
           <span class="muted" title="The service has no keys set, so anybody who reaches it may do anything.">
             No keys set

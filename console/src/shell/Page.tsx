@@ -1,8 +1,6 @@
 // Which page an address names.
 
 import type { VNode } from "preact";
-import type { Live } from "../api/live";
-import type { Schemas } from "../api/types";
 import { AllocationPage } from "../pages/Allocation";
 import { BuyerPage } from "../pages/Buyer";
 import { ImportPage } from "../pages/Import";
@@ -18,8 +16,9 @@ import { Orders } from "../panels/Orders";
 import { Skus } from "../panels/Skus";
 import { href, param, route } from "../route";
 import { Card } from "../ui/Card";
+import type { Vitals } from "./Health";
 
-export function Page({ health }: { health: Live<Schemas["Readiness"]> }): VNode {
+export function Page({ health, webhooks }: Vitals): VNode {
   const [kind, name, tab] = route.value.path;
   const text = param("q");
   if (kind === "sales" && name) return <SalePage name={name} tab={tab} />;
@@ -37,7 +36,7 @@ export function Page({ health }: { health: Live<Schemas["Readiness"]> }): VNode 
   if (kind === "allocations" && name) return <AllocationPage name={name} />;
   if (kind === "search" && text) return <SearchPage text={text} />;
   if (kind === "import") return <ImportPage sale={param("sale")} />;
-  if (kind === "system") return <SystemPage health={health} />;
+  if (kind === "system") return <SystemPage health={health} webhooks={webhooks} />;
   if (kind === "stampede" && health.data.value?.lab !== false) return <StampedePage />;
   if (!kind || kind === "sales") return <Overview />;
   return (

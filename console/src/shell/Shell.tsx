@@ -4,14 +4,15 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { apiKey, GET, ok } from "../api/client";
 import { anyUnauthorized, useLive } from "../api/live";
+import { WebhookList } from "../api/reads";
 import { me, ROLE_LIMITS, whoHasTheKey } from "../api/session";
-import { forgetAudit } from "../pages/System";
+import { forgetAudit } from "../panels/Audit";
 import { route } from "../route";
 import { Card, StrayNotices } from "../ui/Card";
 import { closeDialog, Dialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
 import { Header } from "./Header";
-import { Banner } from "./Health";
+import { Banners } from "./Health";
 import { KeyForm } from "./KeyForm";
 import { Page } from "./Page";
 
@@ -19,7 +20,9 @@ export function Shell(): VNode {
   const key = apiKey.value;
   const health = useLive([], ({ signal }) => ok(GET("/readyz", { signal })), { everyMs: 2000 });
   const caller = useLive([key], ({ signal }) => whoHasTheKey({ signal }), { everyMs: Infinity });
-  const [who, isRefused] = [caller.data.value, anyUnauthorized.value];
+  const who = caller.data.value;
+  const webhooks = useLive([who], async ({ signal }) => (who ? (await ok(GET("/webhooks", { signal }))).webhooks : []));
+  const isRefused = anyUnauthorized.value;
   const needsKey = caller.failure.value?.problem?.status === 401;
 
   useLayoutEffect(() => {
@@ -49,16 +52,18 @@ export function Shell(): VNode {
       <button class="skip" onClick={() => main.current?.focus()}>
         Skip to the page
       </button>
-      <Header health={health} who={who} />
+      <Header health={health} webhooks={webhooks} who={who} />
       <main ref={main} tabIndex={-1}>
-        <Banner health={health} />
+        <Banners health={health} webhooks={webhooks} />
         {limits && (
           <p id="role-limits" class="role-limits">
             {limits}
           </p>
         )}
         <StrayNotices />
-        {who && <Page key={page} health={health} />}
+        <WebhookList.Provider value={webhooks}>
+          {who && <Page key={page} health={health} webhooks={webhooks} />}
+        </WebhookList.Provider>
         {needsKey && (
           <div class="narrow">
             <Card kind="" title="Enter your key">

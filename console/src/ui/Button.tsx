@@ -1,8 +1,8 @@
 // Buttons that act: they know which role they need, and take no second click.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useContext, useLayoutEffect, useRef } from "preact/hooks";
-import { type Action, pending, perform, settling } from "../api/actions";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Action, pending, perform, settle, settling } from "../api/actions";
 import { asFailure } from "../api/client";
 import { explain } from "../api/explain";
 import { notify } from "../api/notices";
@@ -69,5 +69,31 @@ export function FormButton({ form, ...props }: Props & { form: VNode }): VNode {
         openDialog(form, place);
       }}
     />
+  );
+}
+
+/** The rarer actions. Once shown they stay, and the first of them gets the keyboard's focus. */
+export function MoreButtons({ children }: { children: ComponentChildren }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const group = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    if (isOpen) group.current?.querySelector("button")?.focus();
+  }, [isOpen]);
+  return (
+    <span ref={group} class="more-buttons">
+      {isOpen ? (
+        children
+      ) : (
+        <button
+          onClick={() => {
+            // What it brings up takes its place, under the second half of a double click.
+            settle();
+            setOpen(true);
+          }}
+        >
+          More…
+        </button>
+      )}
+    </span>
   );
 }

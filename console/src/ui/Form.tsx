@@ -56,7 +56,8 @@ export function Form({
   onInput,
   children,
 }: Props): VNode {
-  const [place, close] = [useContext(Place), useContext(Close)];
+  const place = useContext(Place);
+  const close = useContext(Close);
   const [values, setValues] = useState(initial);
   const [fault, setFault] = useState<Fault>();
   const [isSending, setSending] = useState(false);
@@ -75,10 +76,10 @@ export function Form({
   );
 
   useLayoutEffect(() => {
-    const field = element.current?.querySelector<HTMLElement>("[aria-invalid=true]");
-    field?.closest("details")?.setAttribute("open", "");
-    field?.focus();
-    element.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+    const text = element.current?.querySelector("[role=alert]");
+    text?.closest("details")?.setAttribute("open", "");
+    element.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    text?.scrollIntoView({ block: "nearest" });
   }, [fault]);
 
   async function send(form: HTMLFormElement): Promise<void> {

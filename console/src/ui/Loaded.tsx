@@ -1,8 +1,8 @@
 // Shows what a poll gave, and says so when that is old or missing.
 
 import type { ComponentChildren, VNode } from "preact";
-import { sentence } from "../api/explain";
 import type { Live } from "../api/live";
+import { sentence } from "../api/wording";
 import { timeOfDay } from "../format";
 import { href } from "../route";
 import { Card } from "./Card";

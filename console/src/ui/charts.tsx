@@ -1,7 +1,7 @@
 // Charts. Their figures are also on the page as text.
 
 import type { VNode } from "preact";
-import { number } from "../format";
+import { number, shortNumber } from "../format";
 
 /** Parts of a whole, by colour. */
 export const Bar = ({ parts }: { parts: Record<string, number> }): VNode => (
@@ -41,7 +41,7 @@ export function TimeChart({ title, colour, columns, from, to, ends, onChoose }: 
     <figure class={`chart ${colour}`}>
       <figcaption>{title}</figcaption>
       <div class="scale" aria-hidden="true">
-        <span>{number(top)}</span>
+        <span>{shortNumber(top)}</span>
         <span>0</span>
       </div>
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={`${title}: at most ${number(peak)}`}>

@@ -7,7 +7,6 @@ import { useLive } from "../api/live";
 import { serviceNow } from "../clock";
 import { fromNow, moment, ZONE } from "../format";
 import { Fields } from "./Form";
-import type { Line, Values } from "./reader";
 
 interface Props {
   name: string;
@@ -15,7 +14,7 @@ interface Props {
   hint?: ComponentChildren;
 }
 
-function FaultText({ name, id }: { name: string; id: string }): VNode | null {
+export function FaultText({ name, id }: { name: string; id: string }): VNode | null {
   const { fault } = useContext(Fields);
   return fault?.field === name ? (
     <p id={id} class={`fault ${fault.isQuery ? "warn" : "bad"}`} role="alert">
@@ -110,19 +109,28 @@ export const More = ({
   );
 };
 
-/** The name of a SKU or a sale, with suggestions once it has the focus. `inSale` narrows the SKUs. */
-export function Pick({ kind, inSale, ...props }: Props & { kind: "sku" | "sale"; inSale?: string; fallback?: string }): VNode {
-  const [list, [isWanted, setWanted]] = [useId(), useState(false)];
-  const typed = useContext(Fields).values[props.name];
+interface PickProps extends Props {
+  kind: "sku" | "sale";
+  /** These three narrow the SKUs that are suggested. */
+  inSale?: string;
+  toOrder?: boolean;
+  among?: string[];
+}
+
+/** The name of a SKU or a sale, with suggestions once it has the focus. */
+export function Pick({ kind, inSale, toOrder, among, ...props }: PickProps): VNode {
+  const list = useId();
+  const [isWanted, setWanted] = useState(false);
+  const typed = useContext(Fields).values[props.name]?.trim();
   const contains = typed === "" ? undefined : typed;
   const names = useLive(
     [kind, inSale, contains, isWanted],
     async ({ signal }) => {
-      if (!isWanted) return [];
+      if (among || !isWanted) return among ?? [];
       const query = { contains, limit: 10 };
-      return kind === "sale"
-        ? (await ok(GET("/sales", { params: { query }, signal }))).sales.map(({ sale }) => sale)
-        : (await ok(GET("/skus", { params: { query: { ...query, sale: inSale } }, signal }))).skus.map(({ sku }) => sku);
+      if (kind === "sale") return (await ok(GET("/sales", { params: { query }, signal }))).sales.map(({ sale }) => sale);
+      const { skus } = await ok(GET("/skus", { params: { query: { ...query, sale: inSale } }, signal }));
+      return skus.filter(({ part_only }) => !(toOrder && part_only)).map(({ sku }) => sku);
     },
     { everyMs: Infinity, delayMs: 200 },
   );
@@ -142,62 +150,5 @@ export function Pick({ kind, inSale, ...props }: Props & { kind: "sku" | "sale";
         ))}
       </datalist>
     </>
-  );
-}
-
-export const linesAsValues = (lines: Line[]): Values =>
-  Object.fromEntries(
-    lines.flatMap(({ sku, quantity }, row) => [
-      [`sku.${row}`, sku],
-      [`quantity.${row}`, String(quantity)],
-    ]),
-  );
-
-/** Rows of a SKU and a number, which `Reader.lines` reads. */
-export function Lines({
-  label,
-  hint,
-  units = "Units",
-  inSale,
-}: Omit<Props, "name"> & { units?: string; inSale?: string }): VNode {
-  const { initial } = useContext(Fields);
-  const id = useId();
-  const [rows, setRows] = useState(() => {
-    const given = Object.keys(initial).filter((name) => name.startsWith("sku.")).length;
-    return Array.from({ length: Math.max(given, 1) }, (_, row) => row);
-  });
-  const [next, setNext] = useState(rows.length);
-  return (
-    <fieldset class="lines" name="items" tabIndex={-1} aria-describedby={id}>
-      <legend>{label}</legend>
-      {hint && <p class="hint">{hint}</p>}
-      {rows.map((row) => (
-        <div key={row} class="line">
-          <Pick kind="sku" inSale={inSale} name={`sku.${row}`} label="SKU" />
-          <Field name={`quantity.${row}`} label={units} fallback="1" />
-          <button
-            type="button"
-            class="link"
-            onClick={(event) => {
-              event.currentTarget.closest("fieldset")?.focus();
-              setRows(rows.filter((other) => other !== row));
-            }}
-          >
-            Remove
-          </button>
-        </div>
-      ))}
-      <FaultText name="items" id={id} />
-      <button
-        type="button"
-        class="link"
-        onClick={() => {
-          setRows([...rows, next]);
-          setNext(next + 1);
-        }}
-      >
-        Add a line
-      </button>
-    </fieldset>
   );
 }

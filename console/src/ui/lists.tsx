@@ -1,6 +1,8 @@
 // A list's filters and pages. They are part of the address, under the list's name.
 
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { number } from "../format";
 import { param, route, setParams } from "../route";
 
 export const PAGE = 15;
@@ -34,13 +36,57 @@ export function Pager({ list, next }: { list: string; next: string | null }): VN
   );
 }
 
+interface PagedProps<T> {
+  rows: T[];
+  size: number;
+  what: string;
+  children: (page: T[]) => ComponentChildren;
+}
+
+/** For rows that are all in hand. Its page is not part of the address. */
+export function Paged<T>({ rows, size, what, children }: PagedProps<T>): VNode {
+  const [first, setFirst] = useState(0);
+  const turn = (title: string, to: number): VNode => {
+    const isThere = to >= 0 && to < rows.length;
+    return (
+      <button
+        aria-disabled={!isThere}
+        aria-label={`${title} ${what.toLowerCase()}`}
+        onClick={() => {
+          if (isThere) setFirst(to);
+        }}
+      >
+        {title}
+      </button>
+    );
+  };
+  return (
+    <>
+      {children(rows.slice(first, first + size))}
+      {rows.length > size && (
+        <div class="pager">
+          <span class="muted">
+            {number(first + 1)} to {number(Math.min(first + size, rows.length))} of {number(rows.length)}
+          </span>
+          {turn("Previous", first - size)}
+          {turn("Next", first + size)}
+        </div>
+      )}
+    </>
+  );
+}
+
 interface Props {
   list: string;
   name: string;
   label: string;
 }
 
-export const filterOf = (list: string, name: string): string | undefined => param(`${list}.${name}`);
+/** Without the spaces that a paste brings along. */
+export function filterOf(list: string, name: string): string | undefined {
+  const text = param(`${list}.${name}`)?.trim();
+  return text === "" ? undefined : text;
+}
 
 export function setFilter(list: string, name: string, value: string | undefined): void {
   setParams({ [`${list}.${name}`]: value, [`${list}.after`]: undefined }, "replace");
@@ -59,7 +105,7 @@ export const TextFilter = ({ list, name, label }: Props): VNode => (
     maxLength={128}
     autocapitalize="off"
     spellcheck={false}
-    value={filterOf(list, name) ?? ""}
+    value={param(`${list}.${name}`) ?? ""}
     onInput={(event) => {
       setFilter(list, name, event.currentTarget.value);
     }}

@@ -1,16 +1,14 @@
 // Reads what was typed into a form, and says what is wrong with it.
 
+import type { Line } from "../api/types";
 import { serviceNow } from "../clock";
-import { moment, number, quoted } from "../format";
+import { moment, number } from "../format";
 
 export type Values = Record<string, string | undefined>;
-export interface Line {
-  sku: string;
-  quantity: number;
-}
 
 export const MOST_UNITS = 1e12;
-const MOST_IN_ORDER = 1e6;
+export const MOST_IN_ORDER = 1e6;
+export const MOST_COUNTED = 1000;
 
 export class Mistake extends Error {
   constructor(
@@ -48,6 +46,13 @@ export class Reader {
   }
 
   text = (name: string): string | undefined => this.exact(name)?.trim();
+
+  /** A name that may be new. It must be one that a page's address can hold. */
+  newName(name: string): string | undefined {
+    const text = this.text(name);
+    if (text === "." || text === "..") throw new Mistake(name, "A name cannot be just one or two dots.");
+    return text;
+  }
 
   required<T>(name: string, value: T | undefined): T {
     if (value === undefined) throw new Mistake(name, "Fill this in.");
@@ -91,12 +96,17 @@ export class Reader {
     return time;
   }
 
+  /** The numbers of a list's rows. */
+  rows(): string[] {
+    return Object.keys(this.values).flatMap((name) => /^sku\.(\d+)$/.exec(name)?.[1] ?? []);
+  }
+
   /** A row that was not touched is left out. */
   lines(least = 1, most = MOST_IN_ORDER): Line[] {
-    const rows = Object.keys(this.values).filter((name) => name.startsWith("sku."));
-    return rows.flatMap((name) => {
+    return this.rows().flatMap((row) => {
+      const name = `sku.${row}`;
+      const units = `quantity.${row}`;
       const sku = this.exact(name);
-      const units = name.replace("sku", "quantity");
       if (!sku && (this.text(units) ?? "1") !== "1") throw new Mistake(name, "Name the SKU, or remove this line.");
       return sku ? [{ sku, quantity: this.count(units, least, most) }] : [];
     });
@@ -108,13 +118,10 @@ export class Reader {
     return lines;
   }
 
-  async file(name: string): Promise<{ name: string; bytes: ArrayBuffer }> {
+  file(name: string): File {
     const file = this.input(name)?.files?.[0];
     if (!file) throw new Mistake(name, "Choose a file.");
-    const bytes = await file.arrayBuffer().catch(() => {
-      throw new Mistake(name, `${quoted(file.name)} has changed, or cannot be read. Choose it again.`);
-    });
-    return { name: file.name, bytes };
+    return file;
   }
 
   private input(name: string): HTMLInputElement | undefined {

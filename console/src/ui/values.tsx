@@ -1,12 +1,11 @@
 // Small things that many pages show: names, times, states and figures.
 
 import type { ComponentChildren, VNode } from "preact";
-import type { Entry, Listing, Order, Sale } from "../api/types";
+import type { Order } from "../api/types";
 import { serviceNow } from "../clock";
 import { fromNow, moment, number } from "../format";
 import { href } from "../route";
-
-export type Tone = "good" | "warn" | "bad" | "plain" | "accent";
+import { LABELS, type State, type Tone } from "../state/labels";
 
 export const Pill = ({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode => (
   <span class={`pill ${tone}`}>{children}</span>
@@ -41,46 +40,12 @@ export const Due = ({ at }: { at: string }): VNode => (
   </>
 );
 
-type State = Listing["state"] | Order["status"] | Entry["status"] | "open" | "presale" | "archived" | "released";
+export const StatePill = ({ state }: { state: State }): VNode => <Pill tone={LABELS[state][0]}>{LABELS[state][1]}</Pill>;
 
-const STATES: Record<State, [Tone, string]> = {
-  on_sale: ["good", "On sale"],
-  open: ["good", "Open"],
-  upcoming: ["accent", "Upcoming"],
-  presale: ["accent", "Presale"],
-  paused: ["warn", "Paused"],
-  all_held: ["warn", "All held"],
-  sold_out: ["plain", "Sold out"],
-  ended: ["plain", "Ended"],
-  archived: ["plain", "Archived"],
-  released: ["plain", "Released"],
-  held: ["warn", "Held"],
-  confirmed: ["good", "Confirmed"],
-  cancelled: ["plain", "Cancelled"],
-  expired: ["plain", "Expired"],
-  waiting: ["accent", "Waiting"],
-  offered: ["warn", "Offered"],
-  bought: ["good", "Bought"],
-  lapsed: ["plain", "Lapsed"],
-  closed: ["plain", "Closed"],
-};
+export const BuyerOf = ({ order: { buyer, erased } }: { order: Order }): VNode =>
+  erased ? <span class="muted">Erased</span> : <Link to="buyers" name={buyer} />;
 
-export const StatePill = ({ state }: { state: State }): VNode => <Pill tone={STATES[state][0]}>{STATES[state][1]}</Pill>;
-
-export const titles = <T extends State>(...states: T[]): Record<T, string> =>
-  Object.fromEntries(states.map((state) => [state, STATES[state][1]])) as Record<T, string>;
-
-export const hasPassed = (time: string | null): boolean => time !== null && Date.parse(time) <= serviceNow();
-
-export function stateOf(sale: Sale): State {
-  if (sale.archived) return "archived";
-  if (hasPassed(sale.ends_at)) return "ended";
-  if (sale.paused) return "paused";
-  if (sale.starts_at === null || hasPassed(sale.starts_at)) return "open";
-  return hasPassed(sale.presale_starts_at) ? "presale" : "upcoming";
-}
-
-type Fact = [string, ComponentChildren] | false;
+export type Fact = [string, ComponentChildren] | false;
 
 export const Facts = ({ facts }: { facts: Fact[] }): VNode => (
   <dl class="facts">

@@ -7,6 +7,7 @@ import type { Schemas } from "../api/types";
 import { duration, moment, number } from "../format";
 import { Export } from "../forms/export";
 import { param, setParams } from "../route";
+import { reasons, turnedAway } from "../state/refusals";
 import { FormButton } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Bar, type Column, TimeChart } from "../ui/charts";
@@ -21,60 +22,37 @@ const MOST_COLUMNS = 90;
 const FEWEST_COLUMNS = 30;
 const STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, 86_400, 604_800, 2_419_200];
 
-const REASONS: Record<string, string | undefined> = {
-  insufficient_stock: "Too little stock",
-  waitlist_first: "The waitlist came first",
-  buyer_limit_reached: "Over the limit per buyer",
-  order_limit_exceeded: "Over the limit per order",
-  sale_not_started: "Too early",
-  sale_paused: "During a pause",
-  sale_ended: "Too late",
-  buyer_required: "No buyer was named",
-};
-
-const sum = (counts: Record<string, number>): number => Object.values(counts).reduce((a, b) => a + b, 0);
-
 export function Report({ sale }: { sale: string }): VNode {
   const query = { from: param("from"), to: param("to"), ...pageOf("report", 50) };
   const live = useLive(
     [sale, query],
-    ({ signal, recent }) => ok(GET("/sales/{sale}/report", { params: { path: { sale }, query: { ...query, recent } }, signal })),
-    { everyMs: 10_000, patient: true },
+    ({ signal }) => ok(GET("/sales/{sale}/report", { params: { path: { sale }, query }, signal })),
+    { everyMs: 10_000 },
   );
-  const isCounting = live.askedAt.value !== undefined;
   return (
     <Card
       title="Report"
-      badge={
-        live.data.value && (
-          <span class="muted">
-            As of <Time at={live.data.value.as_of} />
-          </span>
-        )
-      }
       actions={
-        <>
-          <button aria-disabled={isCounting} aria-busy={isCounting} onClick={() => void (isCounting || live.ask(false))}>
-            Count again
-          </button>
-          <FormButton needs="read" form={<Export filter={{ sale }} />}>
-            Export the orders
-          </FormButton>
-        </>
+        <FormButton needs="read" form={<Export filter={{ sale }} />}>
+          Export the orders
+        </FormButton>
       }
     >
-      {!live.data.value && isCounting && <p class="hint">It reads each of the sale's orders, about a million in ten seconds.</p>}
       <Loaded live={live}>
         {(report) => (
           <>
             <Figures
               figures={[
-                ["Orders", report.orders],
-                ["Units sold", report.sold],
-                ["Turned away", sum(report.refused)],
+                ["Orders and holds", report.orders],
+                ["Items sold", report.sold],
+                ["Turned away", turnedAway(report.refused)],
                 ["Holds that ran out", report.lapses],
               ]}
             />
+            <p class="hint">
+              Items are counted as they were ordered, less returns: a ticket or a bundle is one, whatever it takes. A buyer who
+              tries again is turned away again.
+            </p>
             <Timeline report={report} />
             <Reasons refused={report.refused} />
             <BySku report={report} />
@@ -97,7 +75,12 @@ function Timeline({ report: { timeline, step_seconds } }: { report: Sums }): VNo
       Show the whole sale
     </button>
   );
-  if (!first || !last) return <p class="empty">Nothing has happened yet. {whole}</p>;
+  if (!first || !last)
+    return (
+      <p class="empty">
+        {whole ? "Nothing happened in this period." : "Nobody has ordered or been turned away."} {whole}
+      </p>
+    );
   const seconds = STEPS.find((step) => step >= step_seconds && (last - first) / 1000 / step < MOST_COLUMNS) ?? 31_449_600;
   const size = seconds * 1000;
   const from = first - (first % size);
@@ -145,19 +128,19 @@ function Timeline({ report: { timeline, step_seconds } }: { report: Sums }): VNo
 }
 
 function Reasons({ refused }: { refused: Record<string, number> }): VNode | null {
-  const rows = Object.entries(refused).sort(([, a], [, b]) => b - a);
+  const rows = reasons(refused);
   if (rows.length === 0) return null;
   return (
     <>
       <h3>Why buyers were turned away</h3>
       <Table
         rows={rows}
-        keyOf={([code]) => code}
+        keyOf={({ reason }) => reason}
         empty=""
         columns={[
-          { title: "Reason", cell: ([code]) => REASONS[code] ?? code },
-          { title: "Share", cell: ([, count]) => <Bar parts={{ refused: count, rest: sum(refused) - count }} /> },
-          { title: "Tries", kind: "number", cell: ([, count]) => number(count) },
+          { title: "Reason", cell: ({ reason }) => reason },
+          { title: "Share", cell: ({ tries }) => <Bar parts={{ refused: tries, rest: turnedAway(refused) - tries }} /> },
+          numbers("Tries", "tries"),
         ]}
       />
     </>
@@ -180,12 +163,10 @@ function BySku({ report: { skus, next } }: { report: Sums }): VNode {
           numbers("Held", "held"),
           numbers("Asked for in vain", "unmet"),
           numbers("Waited for", "waitlisted"),
-          {
-            title: "Sold out",
-            cell: ({ sold_out_at }) => (sold_out_at ? <Time at={sold_out_at} /> : <span class="muted">No</span>),
-          },
+          { title: "Ran out", cell: ({ sold_out_at }) => sold_out_at && <Time at={sold_out_at} /> },
         ]}
       />
+      <p class="hint">“Ran out” is when a SKU's last unit was taken. It is empty again if units come back.</p>
       <Pager list="report" next={next} />
     </>
   );

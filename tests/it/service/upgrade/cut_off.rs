@@ -51,7 +51,7 @@ async fn a_build_of_the_buyers_index_that_is_cut_off_leaves_nothing_behind() {
 
     assert_eq!(count(&app, unfinished).await, 0);
     let on_buyers =
-        "SELECT count(*) FROM pg_indexes WHERE tablename = 'orders' AND indexdef ~ 'buyer'";
+        "SELECT count(*) FROM pg_indexes WHERE tablename = 'orders' AND indexdef ~ ' buyer'";
     assert_eq!(count(&app, on_buyers).await, 1);
 }
 

@@ -103,7 +103,9 @@ fn resize(
     for Move { sku, change, line } in moves::of_lines(draft, lines)? {
         // Other orders may have had the parts that a bundle would give back.
         let more = more_of(&sku).unwrap_or(change.allocated.max(-allocation.remaining(&sku)));
-        if more == 0 {
+        // A bundle's parts are listed with it, or its orders would take them from the stock.
+        let comes_with_bundle = change.allocated > 0 && !allocation.lists(&sku);
+        if more == 0 && !comes_with_bundle {
             continue;
         }
         // Those units came from the stock, and would go back to the allocation.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     fitting,
     recording::list_of,
-    saving::{self, Savers},
+    saving::{self, PassedOver, Savers},
 };
 use crate::domain::{
     Cart, Choice, Draft, Entry, HoldSeconds, Purchase, Quantity, SaleName, Stop, orders::buy,
@@ -14,6 +14,7 @@ use crate::domain::{
 /// `turns` are in the list's order. One whose units an earlier entry has taken keeps its place.
 pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<(), Stop> {
     let mut savers = Savers::default();
+    let mut passed_over = PassedOver::default();
     for entry in turns {
         let (rules, list) = list_of(draft, sale)?;
         // The search has passed over those behind a save, so the next step must go on from here.
@@ -23,7 +24,13 @@ pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<
         let wishes = fitting::wishes(draft, entry)?;
         if let Some(wish) = wishes.iter().find(|wish| savers.leave_room_for(wish)) {
             offer(draft, entry, wish.choice)?;
+            if passed_over.may_save_otherwise(draft, wish)? {
+                return Ok(());
+            }
             continue;
+        }
+        if rules.save_seconds() > 0 {
+            passed_over.note(&wishes);
         }
         for save in savers.note(draft, entry, &wishes)? {
             saving::start(draft, entry, save)?;

@@ -75,6 +75,32 @@ impl Savers {
     }
 }
 
+/// The most of each SKU that is wanted by those whom a step has passed over, in choices that take several
+/// SKUs. What such a choice saves depends on the stock of them all.
+#[derive(Default)]
+pub struct PassedOver(BTreeMap<Sku, i64>);
+
+impl PassedOver {
+    pub fn note(&mut self, wishes: &[Wish]) {
+        for taken in wishes.iter().filter(|wish| taken_by(wish).count() > 1).flat_map(taken_by) {
+            let most = self.0.entry(taken.sku.clone()).or_default();
+            *most = (-taken.change.stock).max(*most);
+        }
+    }
+
+    /// Whether an offer has left one of them short. If so, the next step must start from the top.
+    pub fn may_save_otherwise(&self, draft: &Draft, offered: &Wish) -> Result<bool, Stop> {
+        for taken in taken_by(offered) {
+            if let Some(most) = self.0.get(&taken.sku)
+                && draft.product(&taken.sku)?.counts().stock < *most
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
 fn taken_by<'a>(wish: &'a Wish) -> impl Iterator<Item = &'a Move> {
     wish.moves.iter().filter(|it| it.change.stock < 0)
 }

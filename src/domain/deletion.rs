@@ -22,7 +22,13 @@ pub fn delete(draft: &mut Draft, name: &Name) -> Result<Reply, Stop> {
     }
     let (used, event) = match name {
         Name::Sku(sku) => {
-            draft.edit_product(sku)?;
+            let sale = draft.edit_product(sku)?.sale.clone();
+            // A join does not write its SKUs, and may still be landing on a list that has just ended.
+            if let Some(sale) = sale
+                && draft.sale(&sale)?.waitlist.is_some()
+            {
+                draft.edit_sale(&sale)?;
+            }
             (draft.stored.use_of(name)?.cloned(), Event::SkuDeleted { sku: sku.clone() })
         }
         Name::Sale(sale) => {

@@ -155,6 +155,10 @@ pub fn leave(draft: &mut Draft, id: EntryId) -> Result<Reply, Stop> {
     if let Some(offer) = before.order_id {
         actions::act(draft, offer, &CANCEL)?;
     } else if before.status.is_live() {
+        // Its choices must be stored as places first, which is what keeps their SKUs from deletion.
+        if draft.batch.rows.entries.contains_key(&id) {
+            return Err(Stop::NEXT_ROUND);
+        }
         let after = Entry { status: EntryStatus::Cancelled, ..before.clone() };
         record(draft, Some(&before), after, |entry| Event::EntryCancelled { entry })?;
     }

@@ -144,6 +144,12 @@ impl Writes {
         let mut rows = BTreeSet::from_iter(sales.map(|(sale, ..)| Row::Sale(sale.clone())));
         rows.extend(self.allocations.iter().map(|it| Row::Allocation(it.allocation.clone())));
         rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
+        // These two check a foreign key, though the SKU's row may stay as it is.
+        rows.extend(self.ledger.iter().map(|entry| Row::Sku(entry.sku.clone())));
+        rows.extend(self.new_places.iter().map(|place| Row::Sku(place.sku.clone())));
+        if let Some(Name::Sku(sku)) = &self.deleted {
+            rows.insert(Row::Sku(sku.clone()));
+        }
         rows.extend(self.segments.iter().map(|(sku, n, _)| Row::Stock(sku.clone(), *n)));
         rows.extend(self.changed_orders.iter().map(|order| Row::Order(order.id)));
         rows.extend(self.totals.iter().map(|((s, b), _)| Row::Total(s.clone(), b.clone())));

@@ -16,10 +16,10 @@ pub enum Refusal {
     Archived(Sku),
     #[error("SKU `{0}` is a part only: order a SKU that uses it")]
     PartOnly(Sku),
-    #[error("there is no allocation `{0}`")]
-    UnknownAllocation(AllocationName),
     #[error("sale `{0}` has been cancelled")]
     SaleCancelled(SaleName),
+    #[error("there is no allocation `{0}`")]
+    UnknownAllocation(AllocationName),
     #[error("sale `{0}` has a limit per buyer, so `buyer` is required")]
     BuyerRequired(SaleName),
     #[error("sale `{0}` has ended")]

@@ -20,8 +20,10 @@ pub fn check_not_due(draft: &Draft, name: &AllocationName) -> Result<(), Stop> {
 
 /// For a command that the stock of `sku` would refuse.
 pub fn check_none_due(draft: &Draft, sku: &Sku) -> Result<(), Stop> {
-    let loaded = draft.stored.rows.allocations.values();
-    loaded
-        .filter(|it| it.remaining(sku) > 0)
-        .try_for_each(|it| check_not_due(draft, &it.allocation))
+    for name in draft.stored.rows.allocations.keys() {
+        if draft.allocation(name)?.remaining(sku) > 0 {
+            check_not_due(draft, name)?;
+        }
+    }
+    Ok(())
 }

@@ -10,11 +10,13 @@ BEGIN
     RETURN CASE of_kind
         WHEN 'sku' THEN coalesce(
             (SELECT '"entry"'::jsonb FROM entered_skus WHERE sku = of_name),
-            (SELECT jsonb_build_object('bundle', sku) FROM skus WHERE parts <> '{}' AND of_name = ANY (parts) LIMIT 1),
-            (SELECT jsonb_build_object('allocation', allocation) FROM allocations WHERE of_name = ANY (skus) LIMIT 1))
+            (SELECT jsonb_build_object('bundle', sku) FROM skus WHERE parts <> '{}' AND of_name = ANY (parts)
+             ORDER BY sku LIMIT 1),
+            (SELECT jsonb_build_object('allocation', allocation) FROM allocations WHERE of_name = ANY (skus)
+             ORDER BY allocation LIMIT 1))
         WHEN 'sale' THEN coalesce(
             (SELECT '"entry"'::jsonb FROM sales WHERE sale = of_name AND (waitlist_state).joined > 0),
-            (SELECT jsonb_build_object('sku', sku) FROM skus WHERE sale = of_name LIMIT 1))
+            (SELECT jsonb_build_object('sku', sku) FROM skus WHERE sale = of_name ORDER BY sku LIMIT 1))
     END;
 END $$;
 

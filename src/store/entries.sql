@@ -19,8 +19,9 @@ BEGIN
             ORDER BY rank LIMIT most);
     WHEN 'waiting' THEN
         RETURN ARRAY(
-            SELECT DISTINCT entry_id FROM (
-                SELECT entry_id FROM places WHERE sale = sale_name ORDER BY sku, quantity, rank LIMIT most) first);
+            SELECT entry_id FROM (
+                SELECT entry_id, rank FROM places WHERE sale = sale_name ORDER BY sku, quantity, rank LIMIT most) first
+            GROUP BY rank, entry_id ORDER BY rank);
     END CASE;
 END $$;
 

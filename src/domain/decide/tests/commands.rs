@@ -1,6 +1,11 @@
 //! Random commands over so few names and units that they keep colliding.
 
-use proptest::{collection::vec, option, prelude::*, sample::select};
+use proptest::{
+    collection::{btree_map, vec},
+    option,
+    prelude::*,
+    sample::select,
+};
 
 use super::tables::Tables;
 use crate::domain::*;
@@ -8,6 +13,7 @@ use crate::domain::*;
 const SKUS: [&str; 6] = ["a", "b", "c", "kit", "pair", "new"];
 const SALES: [&str; 3] = ["drop", "later", "last"];
 const ALLOCATIONS: [&str; 2] = ["press", "crew"];
+const BUYERS: [&str; 3] = ["ann", "bob", "cy"];
 const MAX_SEGMENTS: u8 = 4;
 
 /// An order is named by its age, since its id is not known beforehand.
@@ -81,6 +87,8 @@ pub fn sketch() -> impl Strategy<Value = Sketch> {
         4 => (cart(), key()).prop_map(|(cart, key)| Action::Amend { cart, key }),
         2 => (option::of(cart()), any::<bool>(), key())
             .prop_map(|(cart, restock, key)| Action::Return(Return { cart, restock, reason: None, key })),
+        4 => (option::weighted(0.7, cart()), option::of(name(&BUYERS)), any::<bool>(), key())
+            .prop_map(|(cart, buyer, restock, key)| Action::Exchange(Exchange { cart, buyer, restock, key })),
     ];
     prop_oneof![
         2 => purchase().prop_map(|purchase| Sketch::Ready(Command::Buy(purchase))),
@@ -90,7 +98,7 @@ pub fn sketch() -> impl Strategy<Value = Sketch> {
 }
 
 fn purchase() -> impl Strategy<Value = Purchase> {
-    let buyer = option::weighted(0.9, name(&["ann", "bob", "cy"]));
+    let buyer = option::weighted(0.9, name(&BUYERS));
     let claims = (prop::bool::weighted(0.3), option::weighted(0.25, name(&ALLOCATIONS)));
     (cart(), buyer, option::weighted(0.6, hold()), key(), claims).prop_map(
         |(cart, buyer, hold, key, (presale, allocation))| Purchase {
@@ -124,20 +132,34 @@ fn administration() -> impl Strategy<Value = Command> {
         })
     };
     let part = (name(&SKUS), 1..3i64).prop_map(|(sku, quantity)| Part { sku, quantity });
-    let definition = (0..9i64, option::of(name(&SALES)), segments(), option::of(part), 0..3i64)
-        .prop_map(|(stock, sale, segments, part, counts_as)| Definition {
+    let terms = (option::of(part), 0..3i64, prop::bool::weighted(0.1));
+    let definition = (0..9i64, option::of(name(&SALES)), segments(), terms)
+        .prop_map(|(stock, sale, segments, (part, counts_as, part_only))| Definition {
             stock: Some(Units(stock)).filter(|_| part.is_none() || stock % 2 == 0),
             sale,
             segments,
             uses: Vec::from_iter(part),
             counts_as,
-            part_only: false,
+            part_only,
         })
         .boxed();
     let changes =
-        (option::of(option::of(name(&SALES))), option::of(segments()), archived()).prop_map(
-            |(sale, segments, archived)| SkuChanges { sale, segments, archived, part_only: None },
-        );
+        (option::of(option::of(name(&SALES))), option::of(segments()), seldom(), seldom())
+            .prop_map(|(sale, segments, archived, part_only)| SkuChanges {
+                sale,
+                segments,
+                archived,
+                part_only,
+            });
+    let resize =
+        (btree_map(name::<Sku>(&SKUS), 0..4i64, 0..3), key()).prop_map(|(remaining, key)| {
+            AllocationChanges { remaining, key, ..AllocationChanges::default() }
+        });
+    let deleted = prop_oneof![
+        name(&SKUS[2..]).prop_map(Name::Sku),
+        name(&SALES).prop_map(Name::Sale),
+        name(&ALLOCATIONS).prop_map(Name::Allocation),
+    ];
     prop_oneof![
         7 => adjustments(2).prop_map(Command::Adjust),
         2 => (definition.clone(), adjustments(1)).prop_map(|(new, it)| Command::CreateOrAdjust(new, it)),
@@ -147,6 +169,9 @@ fn administration() -> impl Strategy<Value = Command> {
         4 => (name(&SALES), rules()).prop_map(|(sale, rules)| Command::UpdateSale(sale, rules, seed())),
         2 => (name(&ALLOCATIONS), cart()).prop_map(|(name, cart)| Command::Allocate(name, cart, Wave::default())),
         1 => name(&ALLOCATIONS).prop_map(Command::Release),
+        4 => (name(&ALLOCATIONS), resize).prop_map(|(name, asked)| Command::ChangeAllocation(name, asked)),
+        1 => name(&SALES).prop_map(Command::CancelSale),
+        4 => deleted.prop_map(Command::Delete),
     ]
 }
 
@@ -175,7 +200,7 @@ fn key() -> impl Strategy<Value = Option<Digest>> {
     option::weighted(0.3, select(&["k", "l", "m"][..]).prop_map(|key| Digest::of([key])))
 }
 
-fn archived() -> impl Strategy<Value = Option<bool>> {
+fn seldom() -> impl Strategy<Value = Option<bool>> {
     option::of(prop::bool::weighted(0.2))
 }
 
@@ -184,7 +209,7 @@ fn rules() -> impl Strategy<Value = RulesPatch> {
         || option::weighted(0.3, option::of((0..20i64).prop_map(|s| Time::EPOCH.plus_seconds(s))));
     let limit = || option::of(option::of((1..6i64).prop_map(BuyerLimit)));
     let paused = option::of(prop::bool::weighted(0.3));
-    ((limit(), limit()), (time(), time(), time()), paused, archived()).prop_map(
+    ((limit(), limit()), (time(), time(), time()), paused, seldom()).prop_map(
         |(
             (per_buyer_limit, per_order_limit),
             (presale_starts_at, starts_at, ends_at),

@@ -91,6 +91,7 @@ fn settle(
                 }
             }
         }
+        model.note_names_in_use();
         assert_eq!(tables.counts(), model.counts());
         assert_eq!(tables.allocations_left(), model.allocations_left());
         assert_eq!(tables.events, model.events);
@@ -159,7 +160,7 @@ fn compare_with_the_model(cases: u32, guesses: bool) -> BTreeSet<String> {
 fn batches_answer_as_one_command_at_a_time_would() {
     let refusals = compare_with_the_model(400, true);
     // Or the generator has stopped reaching some rule.
-    assert_eq!(refusals.len(), 30, "{refusals:?}");
+    assert_eq!(refusals.len(), 37, "{refusals:?}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::{
     cell::Cell,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     time::Duration,
 };
 
@@ -17,6 +17,8 @@ pub struct Tables {
     orders: BTreeMap<OrderId, Order>,
     receipts: HashMap<Digest, Digest>,
     orders_by_age: Vec<OrderId>,
+    /// The SKUs and sales that a stored order has had.
+    ordered: BTreeSet<Name>,
     pub ledger: BTreeMap<Sku, i64>,
     pub deferred: BTreeMap<Sku, i64>,
     pub events: Vec<EventKind>,
@@ -84,12 +86,53 @@ impl Tables {
                 .collect(),
             lapsed: scope.lapsed.iter().filter_map(lapsed_of).collect(),
             any_lapsed: lapsed().next().is_some(),
+            uses: scope
+                .uses
+                .iter()
+                .filter_map(|name| Some((name.clone(), self.use_of(name)?)))
+                .collect(),
             ..Found::default()
         };
         self.loads.set(self.loads.get() + 1);
         let snapshot = Snapshot::new(scope, now, found);
         let held = HeldLocks::new(held);
         Round { snapshot, held, lease: Duration::ZERO, seed: self.loads.get() }
+    }
+
+    fn use_of(&self, name: &Name) -> Option<Use> {
+        match name {
+            _ if self.ordered.contains(name) => Some(Use::Order),
+            Name::Sku(sku) => {
+                let bundle =
+                    self.products.keys().find(|it| *it != sku && self.per_unit(it, sku) > 0);
+                let allocation = self.allocations.iter().find(|(_, it)| it.lists(sku));
+                let by_allocation = allocation.map(|(name, _)| Use::Allocation(name.clone()));
+                bundle.cloned().map(Use::Bundle).or(by_allocation)
+            }
+            Name::Sale(sale) => {
+                let member = self.products.iter().find(|(_, it)| it.sale.as_ref() == Some(sale));
+                member.map(|(sku, _)| Use::Sku(sku.clone()))
+            }
+            Name::Allocation(_) => None,
+        }
+    }
+
+    fn delete(&mut self, name: &Name) {
+        match name {
+            Name::Sku(sku) => {
+                self.products.remove(sku);
+                self.ledger.remove(sku);
+                self.deferred.remove(sku);
+            }
+            Name::Sale(sale) => {
+                for terms in self.products.values_mut().map(|product| &mut product.terms) {
+                    terms.shown_in =
+                        terms.shown_in.iter().filter(|it| *it != sale).cloned().collect();
+                }
+                self.sales.remove(sale);
+            }
+            Name::Allocation(name) => drop(self.allocations.remove(name)),
+        }
     }
 
     /// How much of `sku` a unit of `line` takes.
@@ -116,14 +159,17 @@ impl Tables {
         row.map_or(Version::NONE, |row| row.version)
     }
 
-    /// False, with nothing written, where a version has moved or a key is taken.
+    /// False, with nothing written, where a version has moved, a key is taken or a name is in use.
     pub fn commit(&mut self, writes: &Writes) -> bool {
-        let sale_version = |name| self.sales.get(name).map_or(Version::NONE, |sale| sale.version);
         let allocation_version =
             |name| self.allocations.get(name).map_or(Version::NONE, |it| it.version);
         let key_taken = |key| self.orders.values().any(|order| order.key == Some(key));
-        let mut sales = writes.sales.iter().filter(|(.., used)| *used != SaleUse::Watched);
-        if sales.any(|(name, sale, _)| sale_version(name) != sale.version)
+        let has_changed = |(name, sale, used): &(SaleName, Sale, SaleUse)| match used {
+            SaleUse::Watched => self.sales.get(name).is_none_or(|it| it.rules != sale.rules),
+            _ => self.sales.get(name).map_or(Version::NONE, |it| it.version) != sale.version,
+        };
+        if writes.sales.iter().any(has_changed)
+            || writes.deleted.iter().any(|name| self.use_of(name).is_some())
             || writes.segments.iter().any(|(sku, n, row)| self.version(sku, *n) != row.version)
             || writes.allocations.iter().any(|it| allocation_version(&it.allocation) != it.version)
             || writes.changed_orders.iter().any(|o| self.orders[&o.id].version != o.version)
@@ -162,6 +208,14 @@ impl Tables {
         }
         self.receipts.extend(writes.receipts.iter().copied());
         self.orders_by_age.extend(writes.new_orders.iter().map(|order| order.id));
+        for item in writes.new_orders.iter().chain(&writes.changed_orders).flat_map(|it| &it.items)
+        {
+            self.ordered.insert(Name::Sku(item.sku.clone()));
+            self.ordered.extend(item.sale.clone().map(Name::Sale));
+        }
+        if let Some(name) = &writes.deleted {
+            self.delete(name);
+        }
         self.events.extend(writes.events.iter().map(Event::kind));
         true
     }

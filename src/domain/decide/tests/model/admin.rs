@@ -1,6 +1,6 @@
-//! The model's SKUs, sales and allocations.
+//! The model's SKUs and sales.
 
-use super::{Model, Seen, SetAside, Stocked, Verdict, refuse_if};
+use super::{Model, Seen, Stocked, Verdict, refuse_if};
 use crate::domain::{EventKind::*, *};
 
 impl Model {
@@ -8,7 +8,7 @@ impl Model {
         match command {
             Command::CreateSku(sku, new) => {
                 refuse_if(self.skus.contains_key(sku), "SkuExists")?;
-                let Definition { stock, sale, segments, uses, counts_as, .. } = new.clone();
+                let Definition { stock, sale, segments, uses, counts_as, part_only } = new.clone();
                 let supplied = stock.map(Units::get);
                 let segments = segments.get();
                 let stocked = Stocked {
@@ -19,6 +19,7 @@ impl Model {
                     uses,
                     counts_as,
                     archived: false,
+                    part_only,
                 };
                 self.store(sku, stocked, SkuCreated)
             }
@@ -27,24 +28,8 @@ impl Model {
                 let sale = changes.sale.clone().unwrap_or(old.sale.clone());
                 let segments = changes.segments.map_or(old.segments, Segments::get);
                 let archived = changes.archived.unwrap_or(old.archived);
-                self.store(sku, Stocked { sale, segments, archived, ..old }, SkuUpdated)
-            }
-            Command::Allocate(name, cart, _) => {
-                refuse_if(self.allocations.contains_key(name), "AllocationExists")?;
-                refuse_if(cart.skus().any(|sku| !self.skus.contains_key(sku)), "UnknownSku")?;
-                let units = self.reach(cart.lines().iter().map(|(sku, units)| (sku, *units)));
-                refuse_if(
-                    units.iter().any(|(sku, n)| self.free(sku, &None) < *n),
-                    "InsufficientStock",
-                )?;
-                self.allocations.insert(name.clone(), SetAside { units, open: true });
-                self.events.push(AllocationCreated);
-                Ok(Seen::Allocation)
-            }
-            Command::Release(name) => {
-                let open = &mut self.allocations.get_mut(name).ok_or("UnknownAllocation")?.open;
-                self.events.extend(std::mem::take(open).then_some(AllocationReleased));
-                Ok(Seen::Allocation)
+                let part_only = changes.part_only.unwrap_or(old.part_only);
+                self.store(sku, Stocked { sale, segments, archived, part_only, ..old }, SkuUpdated)
             }
             Command::Adjust(asked) => self.adjust(None, asked),
             Command::CreateOrAdjust(new, asked) => self.adjust(Some(new), asked),
@@ -58,11 +43,18 @@ impl Model {
                 patch,
                 SaleUpdated,
             ),
+            Command::CancelSale(sale) => {
+                let rules = self.sales.get_mut(sale).ok_or("UnknownSale")?;
+                self.events.extend((!rules.cancelled).then_some(SaleCancelled));
+                rules.cancelled = true;
+                Ok(Seen::Sale(*rules))
+            }
             _ => unreachable!(),
         }
     }
 
     fn store(&mut self, sku: &Sku, stocked: Stocked, event: EventKind) -> Verdict {
+        refuse_if(stocked.part_only && !stocked.uses.is_empty(), "PartHasParts")?;
         refuse_if(
             stocked.sale.as_ref().is_some_and(|sale| !self.sales.contains_key(sale)),
             "UnknownSale",

@@ -1,12 +1,14 @@
 //! Whether the model lets an order have its lines.
 
+use std::collections::BTreeMap;
+
 use super::{Model, counts::kept, refuse_if};
 use crate::domain::{
     Status::{Confirmed, Held},
     *,
 };
 
-type Refused = &'static str;
+pub type Refused = &'static str;
 
 impl Model {
     pub(super) fn item(&self, sku: &Sku, quantity: i64, asked: &Purchase) -> Result<Item, Refused> {
@@ -16,6 +18,7 @@ impl Model {
             stocked.archived || sale.iter().any(|sale| self.sales[sale].archived),
             "Archived",
         )?;
+        refuse_if(stocked.part_only, "PartOnly")?;
         let counts_as = stocked.counts_as * i64::from(!self.is_covered(sku, asked));
         Ok(Item { sku: sku.clone(), quantity, returned: 0, sale, counts_as })
     }
@@ -35,19 +38,43 @@ impl Model {
         refuse_if(asked.buyer.is_none() && self.sales.iter().any(is_limited), "BuyerRequired")
     }
 
+    pub(super) fn check_not_cancelled(&self, items: &[Item]) -> Result<(), Refused> {
+        refuse_if(
+            items.iter().flat_map(|it| &it.sale).any(|sale| self.sales[sale].cancelled),
+            "SaleCancelled",
+        )
+    }
+
     pub(super) fn check_open(&self, added: &[Item], asked: &Purchase) -> Result<(), Refused> {
+        self.check_not_cancelled(added)?;
         if let Some(name) = &asked.allocation {
             let open = self.allocations.get(name).ok_or("UnknownAllocation")?.open;
             refuse_if(!open && !added.is_empty(), "InsufficientStock")?;
         }
         self.check_buyer(added, asked)?;
+        self.check_windows(added, &[], asked)
+    }
+
+    /// A sale may have ended if the buyer keeps some of it among the lines that were `paid` for.
+    pub(super) fn check_windows(
+        &self,
+        added: &[Item],
+        paid: &[Item],
+        asked: &Purchase,
+    ) -> Result<(), Refused> {
         let now = Some(Time::EPOCH.plus_seconds(self.now));
         for (sale, rules) in &self.sales {
             if added
                 .iter()
                 .any(|it| it.sale.as_ref() == Some(sale) && !self.is_covered(&it.sku, asked))
             {
-                refuse_if(rules.ends_at.is_some() && now >= rules.ends_at, "SaleEnded")?;
+                if rules.ends_at.is_some() && now >= rules.ends_at {
+                    let keeps_some = paid
+                        .iter()
+                        .any(|it| it.sale.as_ref() == Some(sale) && it.quantity > it.returned);
+                    refuse_if(!keeps_some, "SaleEnded")?;
+                    continue;
+                }
                 refuse_if(rules.paused, "SalePaused")?;
                 let early = asked.presale
                     && rules.presale_starts_at.is_some()
@@ -60,6 +87,28 @@ impl Model {
 
     /// For an order that is to have `items` in the place of `before`.
     pub(super) fn check_fits(
+        &self,
+        items: &[Item],
+        before: &[Item],
+        asked: &Purchase,
+    ) -> Result<(), Refused> {
+        self.check_limits(items, before, asked)?;
+        let more = self.reach(kept(items).chain(kept(before).map(|(sku, units)| (sku, -units))));
+        self.check_stock(&more, &asked.allocation)
+    }
+
+    pub(super) fn check_stock(
+        &self,
+        more: &BTreeMap<Sku, i64>,
+        allocation: &Option<AllocationName>,
+    ) -> Result<(), Refused> {
+        refuse_if(
+            more.iter().any(|(sku, units)| self.free(sku, allocation) < *units),
+            "InsufficientStock",
+        )
+    }
+
+    pub(super) fn check_limits(
         &self,
         items: &[Item],
         before: &[Item],
@@ -78,9 +127,7 @@ impl Model {
             let wants = counted(items, sale);
             refuse_if(wants > 0 && over(rules.per_buyer_limit, has + wants), "BuyerLimitReached")?;
         }
-        let more = self.reach(kept(items).chain(kept(before).map(|(sku, units)| (sku, -units))));
-        let is_short = |(sku, units): (&Sku, &i64)| self.free(sku, &asked.allocation) < *units;
-        refuse_if(more.iter().any(is_short), "InsufficientStock")
+        Ok(())
     }
 }
 

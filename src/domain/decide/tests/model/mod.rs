@@ -2,11 +2,14 @@
 
 mod admin;
 mod admission;
+mod allocations;
 mod counts;
+mod deletion;
+mod exchange;
 mod orders;
 mod supply;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::domain::*;
 
@@ -20,6 +23,7 @@ pub enum Seen {
     Adjusted(Vec<Seen>, bool),
     Sale(Rules),
     Allocation,
+    Deleted,
     Refused(String),
 }
 
@@ -35,8 +39,9 @@ impl Seen {
                 Seen::Adjusted(listings.iter().map(Seen::listed).collect(), *replayed)
             }
             Ok(Reply::Sale(_, rules)) => Seen::Sale(*rules),
+            Ok(Reply::Deleted) => Seen::Deleted,
             Ok(Reply::Allocation { .. }) => Seen::Allocation,
-            Ok(Reply::Entry { .. } | Reply::Draw(_) | Reply::Deleted) => {
+            Ok(Reply::Entry { .. } | Reply::Draw(_)) => {
                 unreachable!("the simulator has the waitlists")
             }
             Err(refusal) => Seen::Refused(
@@ -65,17 +70,23 @@ struct Stocked {
     uses: Vec<Part>,
     counts_as: i64,
     archived: bool,
+    part_only: bool,
 }
 
 struct SetAside {
     units: BTreeMap<Sku, i64>,
     open: bool,
+    /// Every SKU that its orders have had.
+    ordered: BTreeSet<Sku>,
 }
 
 #[derive(Clone)]
 struct Placed {
     id: OrderId,
+    /// With the buyer that it has now.
     asked: Purchase,
+    first_buyer: Option<Buyer>,
+    exchanged: bool,
     status: Status,
     items: Vec<Item>,
     created: i64,
@@ -93,6 +104,8 @@ pub struct Model {
     allocations: BTreeMap<AllocationName, SetAside>,
     orders: Vec<Placed>,
     receipts: HashMap<Digest, String>,
+    /// The SKUs and sales that a stored order has had.
+    ordered: BTreeSet<Name>,
 }
 
 impl Model {
@@ -102,9 +115,14 @@ impl Model {
             Command::Buy(purchase) => self.buy(purchase, new_id),
             Command::Order(id, action) => self.act(*id, action),
             Command::Seal(sale) => Ok(Seen::Sale(self.sales[sale])),
+            Command::Allocate(name, cart, _) => self.allocate(name, cart),
+            Command::ChangeAllocation(name, asked) => self.resize(name, asked),
+            Command::Release(name) => self.release(name),
+            Command::Delete(name) => self.delete(name),
             _ => self.administer(command),
         };
         self.settle();
+        self.note_guests();
         verdict.unwrap_or_else(|refusal| Seen::Refused(refusal.into()))
     }
 

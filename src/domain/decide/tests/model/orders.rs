@@ -17,7 +17,11 @@ impl Model {
             let terms = |p: &Purchase| {
                 (lines(&p.cart), p.buyer.clone(), p.hold, p.presale, p.allocation.clone())
             };
-            refuse_if(terms(&self.orders[at].asked) != terms(asked), "KeyReused")?;
+            let Placed { asked: first, first_buyer, .. } = self.orders[at].clone();
+            refuse_if(
+                terms(&Purchase { buyer: first_buyer, ..first }) != terms(asked),
+                "KeyReused",
+            )?;
             self.assert_swept(at);
             return Ok(self.show(at, true));
         }
@@ -32,6 +36,8 @@ impl Model {
         self.orders.push(Placed {
             id,
             asked: asked.clone(),
+            first_buyer: asked.buyer.clone(),
+            exchanged: false,
             extended: false,
             status,
             items,
@@ -49,6 +55,10 @@ impl Model {
                 (it.key, format!("{at} {:?} {}", it.cart.as_ref().map(lines), it.restock))
             }
             Action::Amend { cart, key } => (*key, format!("{at} {:?}", lines(cart))),
+            Action::Exchange(it) => (
+                it.key,
+                format!("{at} {:?} {:?} {}", it.cart.as_ref().map(lines), it.buyer, it.restock),
+            ),
             _ => (None, String::new()),
         };
         if self.is_repeat(key, &request)? {
@@ -61,7 +71,13 @@ impl Model {
         }
         self.assert_swept(at);
         let order = self.orders[at].clone();
+        if let Action::Confirm { .. } | Action::Extend(_) | Action::Amend { .. } = action
+            && order.status != Confirmed
+        {
+            self.check_not_cancelled(&order.items)?;
+        }
         if let Action::Confirm { reacquire, paid_for: Some(cart) } = action
+            && !order.exchanged
             && (order.status == Held
                 || order.status == Confirmed
                 || order.status == Expired && *reacquire)
@@ -81,6 +97,10 @@ impl Model {
             (Confirmed, Action::Return(asked)) => {
                 let any = self.take_back(at, asked)?;
                 self.receipts.extend(receipt.filter(|_| any));
+            }
+            (Confirmed, Action::Exchange(asked)) => {
+                self.exchange(at, asked)?;
+                self.receipts.extend(receipt);
             }
             (Held, Action::Extend(seconds)) => {
                 let ends = Some(self.now + seconds.get());
@@ -106,29 +126,6 @@ impl Model {
         Ok(self.show(at, false))
     }
 
-    fn amend(&mut self, at: usize, cart: &Cart) -> Result<(), &'static str> {
-        let Placed { items: before, asked, .. } = &self.orders[at];
-        let mut items = Vec::new();
-        let mut added = Vec::new();
-        for (sku, quantity) in cart.lines() {
-            if let Some(old) =
-                before.iter().find(|old| old.sku == *sku && old.quantity >= *quantity)
-            {
-                items.push(Item { quantity: *quantity, ..old.clone() });
-            } else {
-                added.push(self.item(sku, *quantity, asked)?);
-                items.push(self.item(sku, *quantity, asked)?);
-            }
-        }
-        if items.len() != before.len() || items.iter().any(|item| !before.contains(item)) {
-            self.check_open(&added, asked)?;
-            self.check_fits(&items, before, asked)?;
-            self.orders[at].items = items;
-            self.events.push(OrderAmended);
-        }
-        Ok(())
-    }
-
     /// Says whether anything came back.
     fn take_back(&mut self, at: usize, asked: &Return) -> Result<bool, &'static str> {
         let Placed { mut items, asked: Purchase { allocation, .. }, .. } = self.orders[at].clone();
@@ -144,7 +141,16 @@ impl Model {
         self.orders[at].items = items;
         self.events.extend((!returning.is_empty()).then_some(OrderReturned));
         let written_off = returning.iter().filter(|_| !asked.restock);
-        for (sku, units) in self.reach(written_off.map(|(sku, units)| (sku, *units))) {
+        self.write_off(written_off.map(|(sku, units)| (sku, *units)), &allocation);
+        Ok(!returning.is_empty())
+    }
+
+    pub(super) fn write_off<'a>(
+        &mut self,
+        lines: impl Iterator<Item = (&'a Sku, i64)>,
+        allocation: &Option<AllocationName>,
+    ) {
+        for (sku, units) in self.reach(lines) {
             if let Stocked { supplied: Some(supplied), shortfall, .. } =
                 self.skus.get_mut(&sku).unwrap()
             {
@@ -158,7 +164,6 @@ impl Model {
                 set_aside.units.entry(sku).and_modify(|listed| *listed -= units);
             }
         }
-        Ok(!returning.is_empty())
     }
 
     fn assert_swept(&self, at: usize) {

@@ -29,6 +29,8 @@ impl Model {
                 self.settle();
             }
         }
+        // A repeat may find its SKU deleted.
+        refuse_if(asked.each.iter().any(|it| !self.skus.contains_key(&it.sku)), "UnknownSku")?;
         self.receipts.extend(asked.key.map(|key| (key, request)));
         Ok(Seen::Adjusted(asked.each.iter().map(|it| self.list(&it.sku)).collect(), replayed))
     }

@@ -27,4 +27,14 @@ pub enum Bug {
     TurnsReversed,
     /// Nobody takes a waitlist's steps.
     NoSteps,
+    /// The store does not check that the rules of a watched sale are as they were.
+    NoWatch,
+    /// A deletion does not look for a use that has landed since its load.
+    NoUseFence,
+    /// No load shows a wave that is due, unless a command names it.
+    WavesUnseen,
+    /// No load shows the entries that could only save units.
+    SaversUnseen,
+    /// Nobody ends a save whose time is up.
+    EndlessSaves,
 }

@@ -33,11 +33,15 @@ fn run_clean(seed: u64, faults: u64, threads: usize) -> Totals {
 fn the_promises_hold_through_faults_of_every_kind() {
     let totals = run_clean(1, 2000, 1);
     let outcomes = "Order Sku Sale Allocation TurnedAway Unknown Stock Limit OrderLimit Archived \
-                    UnknownAllocation BuyerRequired Ended Paused NotStarted Status NothingToReturn \
+                    NoSuch BuyerRequired Ended Paused NotStarted Status NothingToReturn \
                     Entry Draw WaitlistFirst NotWaiting OrderChanged EntryExists \
-                    InPayment TakesNoPasses";
+                    InPayment TakesNoPasses Deleted Exists InUse PartOnly SaleCancelled \
+                    AllocationReleased OrderReturned NothingExchanged NotInSale";
     for outcome in outcomes.split(' ') {
         assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
+    }
+    for change in ["Exchanged", "SaleCancelled", "Deleted", "Reallocated", "Saving"] {
+        assert!(totals.changes.contains_key(change), "the run never made a change {change}");
     }
     assert_eq!(BTreeSet::from_iter(totals.faults.into_keys()), BTreeSet::from_iter(every_kind()));
 }
@@ -96,10 +100,20 @@ fn the_checker_uses_nothing_outside_its_folder() {
 
 #[tokio::test]
 async fn postgres_answers_as_its_model_does() {
-    let mut unmet =
-        BTreeSet::from(["landed", "conflict", "rows locked", "offered", "ranked", "erased"]);
+    let mut unmet = BTreeSet::from([
+        "landed",
+        "conflict",
+        "rows locked",
+        "offered",
+        "ranked",
+        "erased",
+        "deleted",
+    ]);
     for seed in 1..=30 {
-        unmet = &unmet - &postgres::compare(Plan::new(seed)).await;
+        let mut plan = Plan::new(seed);
+        // Most deletions are refused.
+        plan.moves.push((Generator::delete, 15));
+        unmet = &unmet - &postgres::compare(plan).await;
         if seed >= 3 && unmet.is_empty() {
             return;
         }

@@ -60,7 +60,11 @@ fn without_the_seal_an_order_lands_after_sale_ended() {
 
 #[test]
 fn a_lapsed_hold_that_counts_undersells() {
-    find(Bug::LapsedHoldsCount, Breach::Undersold, Plan::plain);
+    find(Bug::LapsedHoldsCount, Breach::Undersold, |seed| Plan {
+        moves: vec![(Generator::buy, 1)],
+        fault_count: 0,
+        ..Plan::plain(seed)
+    });
 }
 
 #[test]
@@ -94,7 +98,11 @@ fn without_its_claims_a_passer_by_jumps_the_waitlist() {
 
 #[test]
 fn without_the_fence_on_its_sale_a_purchase_passes_an_entry_that_has_just_joined() {
-    find(Bug::NoSaleFence, Breach::Jumped, with_waitlists);
+    let moves: [(Move, u32); 2] = [(Generator::join, 1), (Generator::buy, 2)];
+    find(Bug::NoSaleFence, Breach::Jumped, |seed| Plan {
+        has_waitlists: true,
+        ..late_commits(seed, &moves)
+    });
 }
 
 #[test]
@@ -105,4 +113,51 @@ fn offers_in_another_order_pass_an_earlier_entry() {
 #[test]
 fn without_its_steps_a_waitlist_stalls() {
     find(Bug::NoSteps, Breach::Stuck, with_waitlists);
+}
+
+/// Commits land late, after others that were decided since.
+fn late_commits(seed: u64, moves: &[(Move, u32)]) -> Plan {
+    let faults = vec![Kind::Call(Service::Commit, Mishap::LateRequest), Kind::RedisFlushed];
+    Plan { moves: moves.into(), faults, fault_count: 60, stalled_sku: None, ..Plan::plain(seed) }
+}
+
+#[test]
+fn without_the_watch_on_its_sale_a_hold_is_confirmed_after_the_cancel() {
+    let moves: [(Move, u32); 3] =
+        [(Generator::buy, 12), (Generator::act_on_hold, 20), (Generator::cancel_sale, 1)];
+    find(Bug::NoWatch, Breach::Forbidden, |seed| late_commits(seed, &moves));
+}
+
+#[test]
+fn without_a_second_look_a_sale_is_deleted_under_its_new_sku() {
+    let moves: [(Move, u32); 3] =
+        [(Generator::create_sale, 1), (Generator::update_sku, 2), (Generator::delete, 3)];
+    find(Bug::NoUseFence, Breach::Forbidden, |seed| late_commits(seed, &moves));
+}
+
+#[test]
+fn a_wave_that_is_due_and_not_seen_undersells() {
+    let moves: [(Move, u32); 3] =
+        [(Generator::buy, 6), (Generator::allocate, 1), (Generator::change_allocation, 2)];
+    find(Bug::WavesUnseen, Breach::Undersold, |seed| Plan {
+        moves: moves.into(),
+        fault_count: 0,
+        ..with_waitlists(seed)
+    });
+}
+
+fn groups(seed: u64) -> Plan {
+    let moves: [(Move, u32); 3] =
+        [(Generator::join_as_group, 3), (Generator::buy, 2), (Generator::adjust, 1)];
+    Plan { moves: moves.into(), move_count: 60, fault_count: 0, ..with_waitlists(seed) }
+}
+
+#[test]
+fn where_a_group_is_not_seen_a_passer_by_takes_its_units() {
+    find(Bug::SaversUnseen, Breach::Jumped, groups);
+}
+
+#[test]
+fn a_save_that_never_ends_stalls_its_list() {
+    find(Bug::EndlessSaves, Breach::Stuck, groups);
 }

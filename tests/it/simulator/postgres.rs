@@ -58,6 +58,7 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
                     Ok(()) if writes.changed_entries.iter().any(|it| it.changed.is_none()) => {
                         "ranked"
                     }
+                    Ok(()) if writes.deleted.is_some() => "deleted",
                     Ok(()) => "landed",
                     Err(Fault::Conflict) => "conflict",
                     Err(Fault::RowsLocked(_)) => "rows locked",

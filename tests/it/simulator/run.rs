@@ -23,6 +23,8 @@ pub struct Totals {
     pub faults: BTreeMap<Kind, u64>,
     /// By name, with refusals under their reasons.
     pub outcomes: BTreeMap<String, u64>,
+    /// By name.
+    pub changes: BTreeMap<String, u64>,
     /// How to replay each world that failed.
     pub failures: Vec<String>,
 }
@@ -87,18 +89,25 @@ impl Totals {
                 Outcome::Refused(why) => format!("{why:?}"),
                 other => format!("{other:?}"),
             };
-            let name = text.chars().take_while(char::is_ascii_alphabetic).collect();
-            *self.outcomes.entry(name).or_default() += 1;
+            *self.outcomes.entry(first_word(&text)).or_default() += 1;
+        }
+        for change in world.history.commits.iter().flat_map(|commit| &commit.changes) {
+            *self.changes.entry(first_word(&format!("{change:?}"))).or_default() += 1;
         }
         self.commits += world.history.commits.len();
         world.faults.iter().for_each(|(_, kind)| *self.faults.entry(*kind).or_default() += 1);
     }
 }
 
+fn first_word(text: &str) -> String {
+    text.chars().take_while(char::is_ascii_alphabetic).collect()
+}
+
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.faults.iter().try_for_each(|(kind, count)| writeln!(f, "{count:>9} {kind:?}"))?;
         writeln!(f, "answers: {:?}", self.outcomes)?;
+        writeln!(f, "changes: {:?}", self.changes)?;
         let (Totals { worlds, calls, commits, .. }, faults) = (self, self.fault_count());
         write!(f, "{faults} faults in {worlds} worlds, with {calls} commands and {commits} commits")
     }

@@ -5,19 +5,19 @@
 use super::{
     Breach::{Lost, Undersold},
     Checker,
-    books::{Books, counted, grows, kept, units_of},
+    books::{Books, keeps_just, units_of},
     history::{
-        Act, Ask, Call, Change, Commit, Count, Entry, Line, Lines, Micros, Name, Order, Outcome,
-        Status, Turn, Why,
+        Act, Ask, Call, Change, Commit, Count, Entry, Lines, Micros, Name, Order, Outcome, Status,
+        Turn, Why,
     },
-    waitlists::Taking,
+    refusals::is_justified,
 };
 
 /// One state of the books, and the part of a call that it lasted for.
-struct View<'a> {
-    books: &'a Books,
-    from: Micros,
-    to: Micros,
+pub struct View<'a> {
+    pub books: &'a Books,
+    pub from: Micros,
+    pub to: Micros,
 }
 
 impl Checker<'_> {
@@ -71,6 +71,7 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
     }
     let may_take = |change: &Change| match change {
         Change::Made { .. } | Change::Amended(..) | Change::Allocated(..) => true,
+        Change::Exchanged { .. } | Change::Reallocated(..) => true,
         Change::NewSku { .. } | Change::Sku(..) => true,
         Change::Became(_, status) => matches!(status, Status::HeldUntil(_) | Status::Confirmed),
         Change::Adjusted { lines, .. } => lines.iter().any(|(_, delta, _)| *delta <= 0),
@@ -78,6 +79,9 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         | Change::Returned { .. }
         | Change::Released(_)
         | Change::Erased(_)
+        | Change::SaleCancelled(_)
+        | Change::Deleted(_)
+        | Change::Saving { .. }
         | Change::Settled(..) => false,
         Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => false,
     };
@@ -86,7 +90,15 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         landing.filter(|(change, commit)| commit.decided <= view.to && may_take(change));
     let in_flight = Vec::from_iter(in_flight.map(|(change, _)| *change));
     // These may give as well as take, and a refusal need not have seen what another instance gave.
-    let may_give = |change: &Change| matches!(change, Change::Amended(..) | Change::Sku(..));
+    let may_give = |change: &Change| {
+        matches!(
+            change,
+            Change::Amended(..)
+                | Change::Exchanged { .. }
+                | Change::Reallocated(..)
+                | Change::Sku(..)
+        )
+    };
     (0..in_flight.len()).filter(|n| *n == 0 || may_give(in_flight[n - 1])).any(|unseen| {
         let mut books = view.books.clone();
         let taken = in_flight[..unseen].iter().filter(|change| !may_give(change));
@@ -101,18 +113,24 @@ fn is_true(call: &Call, view: &View) -> bool {
     let books = view.books;
     match (&call.outcome, &call.ask) {
         (Outcome::Order { order, replayed }, _) => {
-            books.orders.get(&order.id) == Some(order) && is_what_was_asked(order, *replayed, call)
+            books.orders.get(&order.id) == Some(order)
+                && is_what_was_asked(order, *replayed, call, books)
         }
         (Outcome::Adjusted, Ask::Adjust { reason, counts, .. }) => {
             books.reasons.contains(reason)
                 || matches!(&counts[..], [(sku, Count::Supplied(units))] if books.real(sku) == *units)
         }
         (Outcome::Sku { sku, listed }, _) => books.listed.get(sku) == Some(listed),
-        (Outcome::Sale(sale, rules), _) => books.rules.get(sale) == Some(rules),
-        (Outcome::Allocation { name, remaining, is_open }, ask) => {
+        (Outcome::Sale(sale, rules), ask) => {
+            books.rules.get(sale) == Some(rules)
+                && (rules.cancelled || !matches!(ask, Ask::CancelSale(_)))
+        }
+        (Outcome::Deleted, Ask::Delete(thing)) => !books.exists(thing),
+        (Outcome::Allocation { name, remaining, is_open, release_at, replayed }, _) => {
             books.remaining(name).as_ref() == Some(remaining)
                 && books.released.contains(name) != *is_open
-                && is_what_was_allocated(remaining, *is_open, ask, books)
+                && books.waves.get(name) == Some(release_at)
+                && (*replayed || is_what_was_allocated(name, call, books))
         }
         (Outcome::Entry(entry), ask) => {
             as_shown(&entry.id, view).contains(entry) && is_what_was_entered(entry, ask)
@@ -128,18 +146,27 @@ fn is_true(call: &Call, view: &View) -> bool {
     }
 }
 
-/// A replay shows the order as it is now, which may be after an amendment.
-fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
+/// A replay shows the order as it is now, which may be after an amendment or an exchange.
+fn is_what_was_asked(order: &Order, replayed: bool, call: &Call, books: &Books) -> bool {
     let has = |lines: &Lines| replayed || has_lines(order, lines);
+    let past_buyers = books.past_buyers.get(&order.id);
+    let first_buyer = past_buyers.and_then(|it| it.first()).unwrap_or(&order.buyer);
     match (&call.ask, order.status) {
         (_, Status::HeldUntil(end)) if end <= call.sent => false,
         (Ask::Buy(asked), _) => {
-            (&order.reference, &order.buyer) == (&asked.reference, &asked.buyer)
+            (&order.reference, first_buyer) == (&asked.reference, &asked.buyer)
                 && (order.presale, &order.allocation) == (asked.presale, &asked.allocation)
                 && has(&asked.lines)
         }
         (Ask::Order(id, act), status) if *id == order.id => match act {
-            Act::Confirm(paid_for) => status == Status::Confirmed && paid_for.iter().all(has),
+            Act::Confirm(paid_for) => {
+                status == Status::Confirmed && (past_buyers.is_some() || paid_for.iter().all(has))
+            }
+            Act::Exchange { lines, buyer, .. } => {
+                let is_as_asked = lines.iter().all(|cart| keeps_just(order, cart))
+                    && (buyer.is_none() || *buyer == order.buyer);
+                past_buyers.is_some() && (replayed || is_as_asked)
+            }
             Act::Return { .. } => status == Status::Confirmed,
             Act::Cancel { is_final } => {
                 status == Status::Cancelled || status == Status::Expired && !is_final
@@ -154,13 +181,13 @@ fn is_what_was_asked(order: &Order, replayed: bool, call: &Call) -> bool {
     }
 }
 
-fn has_lines(order: &Order, lines: &Lines) -> bool {
+pub fn has_lines(order: &Order, lines: &Lines) -> bool {
     order.lines.len() == lines.len()
         && order.lines.iter().all(|line| line.quantity == units_of(&line.sku, lines))
 }
 
 /// A waiting entry is closed from the moment that its sale ends.
-fn as_shown(id: &Name, &View { books, from, to }: &View) -> Vec<Entry> {
+pub fn as_shown(id: &Name, &View { books, from, to }: &View) -> Vec<Entry> {
     let at = |entry: &Entry, now| match entry.turn == Turn::Waiting
         && books.rules(&entry.sale).has_ended(now)
     {
@@ -170,149 +197,40 @@ fn as_shown(id: &Name, &View { books, from, to }: &View) -> Vec<Entry> {
     books.entry(id).into_iter().flat_map(|entry| [at(entry, from), at(entry, to)]).collect()
 }
 
-fn is_what_was_entered(entry: &Entry, ask: &Ask) -> bool {
+pub fn is_what_was_entered(entry: &Entry, ask: &Ask) -> bool {
     let is_live = matches!(entry.turn, Turn::Waiting | Turn::Offered);
     match ask {
-        Ask::Join { sale, buyer, line, reference } => {
+        Ask::Join { sale, buyer, choices, weight, reference } => {
             is_live
                 && (&entry.sale, &entry.buyer) == (sale, buyer)
-                && (&entry.line, &entry.reference) == (line, reference)
+                && (&entry.choices, &entry.weight, &entry.reference) == (choices, weight, reference)
         }
-        Ask::ChangeEntry(id, sku, quantity) => {
+        Ask::ChangeEntry(id, wanted) => {
             (&entry.id, entry.turn) == (id, Turn::Waiting)
-                && sku.as_ref().is_none_or(|sku| *sku == entry.line.0)
-                && quantity.is_none_or(|quantity| quantity == entry.line.1)
+                && wanted.choices_of(entry).as_ref() == Some(&entry.choices)
         }
         Ask::Leave(id) => entry.id == *id && matches!(entry.turn, Turn::Cancelled | Turn::Closed),
         _ => false,
     }
 }
 
-fn is_what_was_allocated(remaining: &Lines, is_open: bool, ask: &Ask, books: &Books) -> bool {
-    let Ask::Allocate(_, cart) = ask else { return !is_open };
-    let lines = books.lines(cart, &None);
-    let with_units = |sku: Name| (sku.clone(), books.units(&lines, &sku));
-    is_open && *remaining == Lines::from_iter(books.reached(&lines).into_iter().map(with_units))
-}
-
-/// What a request would take, and on what terms.
-#[derive(Default)]
-struct Demand {
-    lines: Vec<Line>,
-    /// The lines that an amendment gives back.
-    replaced: Vec<Line>,
-    buyer: Option<Name>,
-    presale: bool,
-    allocation: Option<Name>,
-}
-
-fn demand(ask: &Ask, order: Option<&Order>, books: &Books) -> Demand {
-    let of_entry = |buyer: &Name, line| Demand {
-        lines: books.lines(&[line], &None),
-        buyer: Some(buyer.clone()),
-        ..Demand::default()
-    };
-    match (ask, order.cloned()) {
-        (Ask::Buy(asked), _) => Demand {
-            lines: books.lines(&asked.lines, &asked.allocation),
-            replaced: Vec::new(),
-            buyer: asked.buyer.clone(),
-            presale: asked.presale,
-            allocation: asked.allocation.clone(),
-        },
-        (Ask::Adjust { counts, .. }, _) => {
-            let fewer = counts.iter().map(|(sku, count)| (sku.clone(), -books.more(sku, *count)));
-            Demand { lines: books.lines(&Vec::from_iter(fewer), &None), ..Demand::default() }
+fn is_what_was_allocated(name: &Name, call: &Call, books: &Books) -> bool {
+    let is_open = !books.released.contains(name);
+    let left = books.remaining(name).unwrap_or_default();
+    match &call.ask {
+        Ask::Allocate(_, cart, release_at) => {
+            let lines = books.lines(cart, &None);
+            let with_units = |sku: Name| (sku.clone(), books.units(&lines, &sku));
+            is_open
+                && left == Lines::from_iter(books.reached(&lines).into_iter().map(with_units))
+                && books.waves[name] == *release_at
         }
-        (Ask::Allocate(_, cart), _) => {
-            Demand { lines: books.lines(cart, &None), ..Demand::default() }
+        Ask::ChangeAllocation { remaining, release_at, .. } => {
+            is_open
+                && remaining.iter().all(|(sku, units)| units_of(sku, &left) == *units)
+                && release_at.is_none_or(|at| books.waves[name] == at)
         }
-        (Ask::Join { buyer, line, .. }, _) => of_entry(buyer, line.clone()),
-        (Ask::ChangeEntry(id, sku, quantity), _) => {
-            books.entry(id).map_or_else(Demand::default, |it| {
-                of_entry(
-                    &it.buyer,
-                    (sku.clone().unwrap_or(it.line.0.clone()), quantity.unwrap_or(it.line.1)),
-                )
-            })
-        }
-        (Ask::Order(_, act), Some(order)) => {
-            let (lines, replaced) = match act {
-                Act::Amend(cart) => (books.amended(&order, cart), order.lines),
-                _ => (order.lines, Vec::new()),
-            };
-            let Order { buyer, presale, allocation, .. } = order;
-            Demand { lines, replaced, buyer, presale, allocation }
-        }
-        _ => Demand::default(),
-    }
-}
-
-fn is_justified(why: &Why, ask: &Ask, view @ &View { books, from, to }: &View) -> bool {
-    let order = match ask {
-        Ask::Order(id, _) => books.orders.get(id),
-        Ask::Leave(id) => books.entry(id).and_then(|entry| books.orders.get(entry.offer.as_ref()?)),
-        _ => None,
-    };
-    let Demand { lines, replaced, buyer, presale, allocation } = demand(ask, order, books);
-    let meets_window = |sale: &Name| {
-        let mut own = lines.iter().filter(|line| line.sale.as_ref() == Some(sale));
-        allocation.is_none() || own.any(|line| !books.covers(&allocation, &line.sku))
-    };
-    match why {
-        Why::Stock(sku) => {
-            let more = books.units(&lines, sku) - books.units(&replaced, sku);
-            let is_released = allocation.as_ref().is_some_and(|it| books.released.contains(it));
-            let adds = lines.iter().any(|it| it.sku == *sku && order.is_none_or(|o| grows(o, it)));
-            is_released && adds
-                || books.available(sku, &allocation, from).is_some_and(|left| left < more)
-        }
-        Why::MoreThanSupplied(sku) => books.real(sku) < books.units(&lines, sku),
-        Why::UnknownAllocation(name) => !books.allocations.contains_key(name),
-        Why::Archived(sku) => books.is_archived(sku),
-        Why::Limit(sale, limit) => {
-            let (wanted, had) = (counted(&lines, sale), counted(&replaced, sale));
-            books.rules(sale).limit == Some(*limit)
-                && wanted > 0
-                && books.total(sale, &buyer, from) - had + wanted > *limit
-        }
-        Why::OrderLimit(sale, limit) => {
-            books.rules(sale).order_limit == Some(*limit) && counted(&lines, sale) > *limit
-        }
-        Why::BuyerRequired(sale) => {
-            buyer.is_none() && books.rules(sale).limit.is_some() && counted(&lines, sale) > 0
-        }
-        Why::Ended(sale) => meets_window(sale) && books.rules(sale).has_ended(to),
-        Why::Paused(sale) => meets_window(sale) && books.rules(sale).paused,
-        Why::NotStarted(sale) => meets_window(sale) && books.rules(sale).opens(presale) > Some(from),
-        Why::Status(Some(Status::HeldUntil(_))) => {
-            order.is_some_and(|order| matches!(order.status, Status::HeldUntil(end) if from < end))
-        }
-        Why::Status(status) => order.map(|order| order.status) == *status,
-        Why::NothingToReturn(sku) => match (ask, order) {
-            (Ask::Order(_, Act::Return { lines: Some(cart), .. }), Some(order)) => {
-                kept(order, sku) < units_of(sku, cart)
-            }
-            _ => false,
-        },
-        Why::WaitlistFirst(sale) => {
-            let taking = Taking { lines, replaced, allocation };
-            books.lists_before(&taking, from, to).contains(sale)
-        }
-        Why::OrderChanged => match (ask, order) {
-            (Ask::Order(_, Act::Confirm(Some(paid_for))), Some(order)) => !has_lines(order, paid_for),
-            _ => false,
-        },
-        Why::EntryExists(id) => as_shown(id, view).iter().any(|entry| {
-            matches!(entry.turn, Turn::Waiting | Turn::Offered)
-                && matches!(ask, Ask::Join { sale, buyer, .. } if (sale, buyer) == (&entry.sale, &entry.buyer))
-                && !is_what_was_entered(entry, ask)
-        }),
-        Why::NotWaiting(turn) => {
-            matches!(ask, Ask::ChangeEntry(id, ..) if as_shown(id, view).iter().any(|it| it.turn == *turn))
-        }
-        Why::TakesNoPasses(sale) => books.rules(sale).limit.and(books.rules(sale).hold).is_none(),
-        // The books do not say which holds were extended, so `passes` judges the first by the calls.
-        Why::InPayment | Why::Other => true,
+        Ask::ReleaseIfDue(_) => !books.is_due(name, call.sent),
+        _ => !is_open,
     }
 }

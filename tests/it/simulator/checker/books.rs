@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::{
-    Change, Count, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Sum, Terms,
+    Count, Entry, Line, Lines, Listed, Micros, Name, Order, Rules, Status, Sum, Terms, Thing,
 };
 
 /// As a time at which to count: no hold has lapsed yet.
@@ -14,13 +14,25 @@ pub struct Books {
     pub terms: BTreeMap<Name, Terms>,
     pub listed: BTreeMap<Name, Listed>,
     /// Only SKUs with a cap of their own have a supply.
-    supplied: BTreeMap<Name, i64>,
-    shortfalls: BTreeMap<Name, i64>,
+    pub supplied: BTreeMap<Name, i64>,
+    pub shortfalls: BTreeMap<Name, i64>,
     pub rules: BTreeMap<Name, Rules>,
     pub orders: BTreeMap<Name, Order>,
     /// What each has set aside, less write-offs.
     pub allocations: BTreeMap<Name, Lines>,
     pub released: BTreeSet<Name>,
+    /// When allocations are to be released.
+    pub waves: BTreeMap<Name, Option<Micros>>,
+    /// The releases that were due, each with the time at which it was decided.
+    pub timely_releases: BTreeSet<(Name, Micros)>,
+    /// Each allocation with every SKU that its orders have had.
+    pub ordered_on: BTreeSet<(Name, Name)>,
+    /// All that an order or an entry has ever named.
+    pub named: BTreeSet<Thing>,
+    /// Whose each exchanged order was before each of its transfers.
+    pub past_buyers: BTreeMap<Name, Vec<Option<Name>>>,
+    /// By sale and SKU: the entry that began to save it last, and when its time is up.
+    pub saves: BTreeMap<(Name, Name), (Name, Micros)>,
     /// Each adjustment has a reason of its own.
     pub reasons: BTreeSet<Name>,
     /// As they arrived, each with whether that was after its sale's opening.
@@ -28,96 +40,10 @@ pub struct Books {
     /// The text that comes before an entry's id in what is hashed.
     pub draws: BTreeMap<Name, String>,
     /// The sales that have run with a waitlist and no opening time.
-    has_run: BTreeSet<Name>,
+    pub has_run: BTreeSet<Name>,
 }
 
 impl Books {
-    pub fn apply(&mut self, change: &Change, now: Micros) {
-        match change {
-            Change::NewSku { sku, sale, terms } => {
-                self.supplied.extend(terms.opening_stock.map(|stock| (sku.clone(), stock)));
-                self.terms.insert(sku.clone(), terms.clone());
-                self.listed.insert(sku.clone(), Listed { sale: sale.clone(), archived: false });
-            }
-            Change::Sku(sku, listed) => drop(self.listed.insert(sku.clone(), listed.clone())),
-            Change::Sale(sale, rules) => self.set_rules(sale, *rules),
-            Change::Adjusted { reason, lines } => {
-                for (sku, delta, shortfall) in lines {
-                    self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied += delta);
-                    self.shortfalls.insert(sku.clone(), *shortfall);
-                }
-                self.reasons.insert(reason.clone());
-            }
-            Change::Settled(sku, units) => {
-                for counts in [&mut self.supplied, &mut self.shortfalls] {
-                    counts.entry(sku.clone()).and_modify(|count| *count -= units);
-                }
-            }
-            Change::Made { id, purchase, status } => {
-                let order = Order {
-                    id: id.clone(),
-                    reference: purchase.reference.clone(),
-                    buyer: purchase.buyer.clone(),
-                    lines: self.lines(&purchase.lines, &purchase.allocation),
-                    status: *status,
-                    presale: purchase.presale,
-                    allocation: purchase.allocation.clone(),
-                };
-                self.orders.insert(id.clone(), order);
-                if let Some(entry) = &purchase.entry {
-                    self.change_entry(entry, |entry| entry.offer = Some(id.clone()));
-                }
-            }
-            Change::Became(id, status) => {
-                self.orders.entry(id.clone()).and_modify(|order| order.status = *status);
-            }
-            Change::Amended(id, cart) => {
-                let Some(lines) = self.orders.get(id).map(|it| self.amended(it, cart)) else {
-                    return;
-                };
-                self.orders.entry(id.clone()).and_modify(|order| order.lines = lines);
-            }
-            Change::Returned { id, lines, write_off } => {
-                let Some(order) = self.orders.get_mut(id) else { return };
-                order.lines.iter_mut().for_each(|line| line.returned += units_of(&line.sku, lines));
-                if let (true, allocation) = (write_off, order.allocation.clone()) {
-                    self.write_off(&self.lines(lines, &None), &allocation);
-                }
-            }
-            Change::Allocated(name, lines) => {
-                self.allocations.insert(name.clone(), lines.clone());
-            }
-            Change::Released(name) => drop(self.released.insert(name.clone())),
-            Change::Joined(entry) => {
-                self.entries.push((entry.clone(), self.has_opened(&entry.sale, now)));
-            }
-            Change::Wants(id, line) => self.change_entry(id, |entry| entry.line = line.clone()),
-            Change::Turned(id, turn) => self.change_entry(id, |entry| entry.turn = *turn),
-            Change::Erased(buyer) => {
-                for order in self.orders.values_mut().filter(|it| it.buyer.as_ref() == Some(buyer))
-                {
-                    (order.buyer, order.reference) = (None, Name::default());
-                }
-            }
-            Change::Drawn { sale, seed, public_value } => {
-                self.draws.insert(sale.clone(), format!("{seed}:{public_value}:"));
-            }
-        }
-    }
-
-    fn set_rules(&mut self, sale: &Name, rules: Rules) {
-        let terms = |it: Rules| (it.starts, it.waitlist.map(|list| list.waits_for_value));
-        let has_entries = self.entries.iter().any(|(entry, _)| entry.sale == *sale);
-        if !has_entries && terms(rules) != terms(self.rules(sale)) {
-            self.draws.remove(sale);
-            self.has_run.remove(sale);
-        }
-        if rules.waitlist.is_some() && rules.starts.is_none() && !rules.paused {
-            self.has_run.insert(sale.clone());
-        }
-        self.rules.insert(sale.clone(), rules);
-    }
-
     /// Of the sale's waitlist.
     pub fn has_opened(&self, sale: &Name, now: Micros) -> bool {
         self.rules(sale).starts.map_or(self.has_run.contains(sale), |start| start <= now)
@@ -138,26 +64,6 @@ impl Books {
         self.entries.iter().map(|(entry, _)| entry).find(|entry| entry.id == *id)
     }
 
-    fn change_entry(&mut self, id: &Name, change: impl Fn(&mut Entry)) {
-        self.entries
-            .iter_mut()
-            .filter(|(entry, _)| entry.id == *id)
-            .for_each(|(entry, _)| change(entry));
-    }
-
-    fn write_off(&mut self, lines: &[Line], allocation: &Option<Name>) {
-        for sku in self.reached(lines) {
-            let units = self.units(lines, &sku);
-            self.supplied.entry(sku.clone()).and_modify(|supplied| *supplied -= units);
-            let left = self.supplied.get(&sku).copied().unwrap_or(0);
-            self.shortfalls
-                .entry(sku.clone())
-                .and_modify(|shortfall| *shortfall = left.min(*shortfall));
-            let items = allocation.as_ref().and_then(|name| self.allocations.get_mut(name));
-            items.into_iter().flatten().filter(|it| it.0 == sku).for_each(|it| it.1 -= units);
-        }
-    }
-
     /// The lines that a cart would have if it were bought now.
     pub fn lines(&self, cart: &[(Name, i64)], allocation: &Option<Name>) -> Vec<Line> {
         let line = |(sku, quantity): &(Name, i64)| {
@@ -169,13 +75,80 @@ impl Books {
         cart.iter().map(line).collect()
     }
 
-    /// A line that does not grow keeps the sale that it was bought in.
+    /// `cart` is what the buyer is to keep. A line that does not grow keeps the sale that it was bought in.
     pub fn amended(&self, order: &Order, cart: &[(Name, i64)]) -> Vec<Line> {
-        let keep = |new: Line| {
-            let old = order.lines.iter().find(|old| old.sku == new.sku && !grows(order, &new));
-            old.map(|old| Line { quantity: new.quantity, ..old.clone() }).unwrap_or(new)
-        };
-        self.lines(cart, &order.allocation).into_iter().map(keep).collect()
+        let mut lines = self.lines(cart, &order.allocation);
+        for line in &mut lines {
+            let Some(old) = order.lines.iter().find(|old| old.sku == line.sku) else { continue };
+            let terms = if grows(order, line) { line.clone() } else { old.clone() };
+            *line =
+                Line { quantity: line.quantity + old.returned, returned: old.returned, ..terms };
+        }
+        let dropped =
+            order.lines.iter().filter(|old| old.returned > 0 && units_of(&old.sku, cart) == 0);
+        lines.extend(dropped.map(|old| Line { quantity: old.returned, ..old.clone() }));
+        lines
+    }
+
+    pub fn exists(&self, thing: &Thing) -> bool {
+        match thing {
+            Thing::Sku(sku) => self.terms.contains_key(sku),
+            Thing::Sale(sale) => self.rules.contains_key(sale),
+            Thing::Allocation(name) => self.allocations.contains_key(name),
+        }
+    }
+
+    pub fn is_in_use(&self, thing: &Thing) -> bool {
+        self.named.contains(thing) || self.is_in_the_catalogue(thing)
+    }
+
+    /// Whether a bundle, an allocation or a SKU rests on it.
+    pub fn is_in_the_catalogue(&self, thing: &Thing) -> bool {
+        match thing {
+            Thing::Sku(sku) => {
+                let lists = self.terms.values().map(|it| &it.uses).chain(self.allocations.values());
+                lists.flatten().any(|(listed, _)| listed == sku)
+            }
+            Thing::Sale(sale) => self.listed.values().any(|it| it.sale.as_ref() == Some(sale)),
+            Thing::Allocation(_) => false,
+        }
+    }
+
+    pub fn is_due(&self, allocation: &Name, now: Micros) -> bool {
+        let release_at = self.waves.get(allocation).copied().flatten();
+        !self.released.contains(allocation) && release_at.is_some_and(|at| at <= now)
+    }
+
+    pub fn is_saving(&self, sale: &Name) -> bool {
+        self.rules(sale).waitlist.is_some_and(|list| list.saves_for > 0)
+    }
+
+    pub fn is_cancelled(&self, line: &Line) -> bool {
+        line.sale.as_ref().is_some_and(|sale| self.rules(sale).cancelled)
+    }
+
+    pub fn is_orderable(&self, sku: &Name) -> bool {
+        self.listed.get(sku).is_some_and(|it| !it.part_only) && !self.is_archived(sku)
+    }
+
+    /// How many more units of each SKU an allocation needs, to have `remaining`. A part follows its
+    /// bundles unless it is named, and is listed with them.
+    pub fn resized(&self, name: &Name, remaining: &Lines) -> Lines {
+        let before = self.remaining(name).unwrap_or_default();
+        let more = Vec::from_iter(
+            remaining.iter().map(|(sku, left)| (sku.clone(), left - units_of(sku, &before))),
+        );
+        let lines = self.lines(&more, &None);
+        let mut resized = Lines::new();
+        for sku in self.reached(&lines) {
+            let with_bundles = self.units(&lines, &sku);
+            let named = more.iter().find(|(named, _)| *named == sku);
+            let units =
+                named.map_or(with_bundles.max(-units_of(&sku, &before)), |(_, units)| *units);
+            let is_new = with_bundles > 0 && before.iter().all(|(listed, _)| *listed != sku);
+            resized.extend((units != 0 || is_new).then_some((sku, units)));
+        }
+        resized
     }
 
     pub fn rules(&self, sale: &Name) -> Rules {
@@ -201,7 +174,7 @@ impl Books {
     /// What `lines` take of `sku`, as a line or as a part, less returns.
     pub fn units(&self, lines: &[Line], sku: &Name) -> i64 {
         let each = |line: &Line| i64::from(line.sku == *sku) + units_of(sku, self.uses(&line.sku));
-        lines.iter().map(|line| (line.quantity - line.returned) * each(line)).sum()
+        lines.iter().map(|line| line.kept() * each(line)).sum()
     }
 
     /// Stock, held, sold, allocated, supplied and the shortfall. Holds that have lapsed by `now` count as given back.
@@ -215,6 +188,10 @@ impl Books {
         let supplied = self.supplied.get(sku);
         let stock = supplied.map_or(0, |supplied| supplied - held - sold - allocated);
         [stock, held, sold, allocated, supplied.copied().unwrap_or(0), self.shortfall(sku)]
+    }
+
+    pub fn stock(&self, sku: &Name) -> i64 {
+        self.counts(sku, BEFORE_ANY_LAPSE)[0]
     }
 
     pub fn shortfall(&self, sku: &Name) -> i64 {
@@ -233,7 +210,7 @@ impl Books {
 
     /// How many more real units `count` says that there are.
     pub fn more(&self, sku: &Name, count: Count) -> i64 {
-        let stock = self.counts(sku, BEFORE_ANY_LAPSE)[0];
+        let stock = self.stock(sku);
         match count {
             Count::More(units) => units,
             Count::InStock(units) => units - stock + self.shortfall(sku) * units.signum(),
@@ -287,7 +264,7 @@ impl Books {
             let sum = if order.status == Status::Confirmed { Sum::Sold } else { Sum::Held };
             for line in &order.lines {
                 let Some(sale) = &line.sale else { continue };
-                let kept = line.quantity - line.returned;
+                let kept = line.kept();
                 add(sum(sale.clone(), line.sku.clone()), kept);
                 if let Some(buyer) = &order.buyer {
                     add(Sum::OfBuyer(sale.clone(), buyer.clone()), kept * line.counts_as);
@@ -309,17 +286,40 @@ impl Books {
 /// What `lines` count against the limits of `sale`.
 pub fn counted(lines: &[Line], sale: &Name) -> i64 {
     let own = lines.iter().filter(|line| line.sale.as_ref() == Some(sale));
-    own.map(|line| (line.quantity - line.returned) * line.counts_as).sum()
+    own.map(|line| line.kept() * line.counts_as).sum()
 }
 
 /// The units of the order's own line of `sku`, less returns.
 pub fn kept(order: &Order, sku: &Name) -> i64 {
     let own = order.lines.iter().filter(|line| line.sku == *sku);
-    own.map(|line| line.quantity - line.returned).sum()
+    own.map(|line| line.kept()).sum()
 }
 
 pub fn grows(order: &Order, line: &Line) -> bool {
-    kept(order, &line.sku) < line.quantity
+    kept(order, &line.sku) < line.kept()
+}
+
+/// What the buyer is to keep, of `lines` that count the order's returns too.
+pub fn less_returns(order: &Order, lines: &Lines) -> Lines {
+    let returned =
+        |sku: &Name| order.lines.iter().find(|old| old.sku == *sku).map_or(0, |old| old.returned);
+    let kept = lines.iter().map(|(sku, quantity)| (sku.clone(), quantity - returned(sku)));
+    kept.filter(|(_, kept)| *kept > 0).collect()
+}
+
+/// The units that `lines` keep beyond those of `others`.
+pub fn beyond(lines: &[Line], others: &[Line]) -> Vec<Line> {
+    let more = lines.iter().map(|line| {
+        let other = others.iter().find(|other| other.sku == line.sku).map_or(0, Line::kept);
+        Line { quantity: line.kept() - other, returned: 0, ..line.clone() }
+    });
+    more.filter(|line| line.quantity > 0).collect()
+}
+
+/// Whether the order's buyer has just `cart`.
+pub fn keeps_just(order: &Order, cart: &Lines) -> bool {
+    order.lines.iter().filter(|line| line.kept() > 0).count() == cart.len()
+        && cart.iter().all(|(sku, units)| kept(order, sku) == *units)
 }
 
 pub fn units_of(sku: &Name, cart: &[(Name, i64)]) -> i64 {

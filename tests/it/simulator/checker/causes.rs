@@ -6,7 +6,7 @@ use super::{
     Breach::{Doubled, LandedAfterRefusal, Lost, OutOfOrder},
     Checker,
     books::Books,
-    history::{Act, Ask, Call, Change, Count, Name, Outcome, Status, Turn},
+    history::{Act, Ask, Call, Change, Commit, Count, Name, Outcome, Status, Thing, Turn, Why},
 };
 
 /// What both a call and its change can be known by.
@@ -17,7 +17,7 @@ fn asked_for<'a>(ask: &'a Ask, books: &'a Books) -> Option<Effect<'a>> {
         Ask::Join { reference, .. } => ("entry", reference),
         Ask::ChangeEntry(id, ..) => ("change", id),
         Ask::Leave(id) => ("cancel", books.entry(id)?.offer.as_ref().unwrap_or(id)),
-        Ask::GiveValue | Ask::Step => return None,
+        Ask::GiveValue | Ask::Step | Ask::ReleaseIfDue(_) => return None,
         Ask::Buy(purchase) => ("purchase", &purchase.reference),
         Ask::Adjust { reason, .. } => ("adjustment", reason),
         Ask::Order(id, Act::Confirm(_)) => ("confirm", id),
@@ -26,20 +26,28 @@ fn asked_for<'a>(ask: &'a Ask, books: &'a Books) -> Option<Effect<'a>> {
         Ask::Order(id, Act::Amend(_)) => ("amendment", id),
         Ask::Order(id, Act::Return { write_off: false, .. }) => ("return", id),
         Ask::Order(id, Act::Return { write_off: true, .. }) => ("write-off", id),
+        Ask::Order(id, Act::Exchange { .. }) => ("exchange", id),
         Ask::Order(_, Act::Expire) => return None,
         Ask::SetSku(sku, _) => ("SKU", sku),
         Ask::SetSale(sale) => ("sale", sale),
-        Ask::Allocate(name, _) => ("allocation", name),
+        Ask::CancelSale(sale) => ("sale's cancellation", sale),
+        Ask::Delete(thing) => ("deletion", thing.name()),
+        Ask::Allocate(name, ..) => ("allocation", name),
+        Ask::ChangeAllocation { name, .. } => ("allocation's change", name),
         Ask::Release(name) => ("release", name),
     })
 }
 
-fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
+fn done_by<'a>(change: &'a Change, commit: &Commit, books: &Books) -> Option<Effect<'a>> {
     Some(match change {
         Change::Joined(entry) => ("entry", &entry.reference),
         Change::Wants(id, _) => ("change", id),
         Change::Turned(id, Turn::Cancelled) if books.entry(id)?.offer.is_none() => ("cancel", id),
-        Change::Turned(..) | Change::Drawn { .. } | Change::Erased(_) | Change::Settled(..) => {
+        Change::Turned(..)
+        | Change::Saving { .. }
+        | Change::Drawn { .. }
+        | Change::Erased(_)
+        | Change::Settled(..) => {
             return None;
         }
         Change::Made { purchase, .. } if purchase.entry.is_some() => return None,
@@ -54,15 +62,26 @@ fn done_by<'a>(change: &'a Change, books: &Books) -> Option<Effect<'a>> {
         Change::Became(_, Status::Expired) => return None,
         Change::NewSku { sku, .. } | Change::Sku(sku, _) => ("SKU", sku),
         Change::Sale(sale, _) => ("sale", sale),
-        Change::Allocated(name, _) => ("allocation", name),
-        Change::Released(name) => ("release", name),
+        Change::SaleCancelled(sale) => ("sale's cancellation", sale),
+        Change::Deleted(thing) => ("deletion", thing.name()),
+        Change::Exchanged { id, .. } => ("exchange", id),
+        Change::Allocated(name, ..) => ("allocation", name),
+        Change::Reallocated(name, ..) => ("allocation's change", name),
+        Change::Released(name) => {
+            let was_due = books.timely_releases.contains(&(name.clone(), commit.decided));
+            let is_deleted =
+                commit.changes.contains(&Change::Deleted(Thing::Allocation(name.clone())));
+            return (!was_due && !is_deleted).then_some(("release", name));
+        }
     })
 }
 
 /// Other commands succeed without a change if things are already as they ask.
 fn always_changes(ask: &Ask) -> bool {
-    matches!(ask, Ask::Buy(_) | Ask::Allocate(..))
-        || matches!(ask, Ask::Adjust { counts, .. } if !matches!(counts[0].1, Count::Supplied(_)))
+    matches!(
+        ask,
+        Ask::Buy(_) | Ask::Allocate(..) | Ask::Delete(_) | Ask::Order(_, Act::Exchange { .. })
+    ) || matches!(ask, Ask::Adjust { counts, .. } if !matches!(counts[0].1, Count::Supplied(_)))
         || matches!(ask, Ask::Order(_, Act::Return { lines: Some(_), .. }))
 }
 
@@ -78,7 +97,9 @@ struct Tally {
 impl Checker<'_> {
     pub(super) fn nothing_is_done_unasked_or_twice(&mut self, books: &Books) {
         let mut tallies = BTreeMap::<Effect, Tally>::new();
-        for effect in self.steps.iter().filter_map(|(change, _)| done_by(change, books)) {
+        for effect in
+            self.steps.iter().filter_map(|(change, commit)| done_by(change, commit, books))
+        {
             tallies.entry(effect).or_default().done += 1;
         }
         let mut intent_of_key = BTreeMap::new();
@@ -108,7 +129,8 @@ impl Checker<'_> {
             attempts.entry(effect).or_default().entry(call.intent).or_default().push(call);
         }
         for (change, commit) in self.steps.clone() {
-            let Some(intents) = done_by(change, books).and_then(|it| attempts.get(&it)) else {
+            let Some(intents) = done_by(change, commit, books).and_then(|it| attempts.get(&it))
+            else {
                 continue;
             };
             // `None` for an intent that cannot have been the cause.
@@ -118,7 +140,8 @@ impl Checker<'_> {
                     .filter(|c| c.sent <= commit.landed && c.outcome.may_have_written());
                 let last_ended = causes.map(|call| call.ended).max()?;
                 Some(calls.iter().any(|call| {
-                    matches!(call.outcome, Outcome::Refused(_))
+                    // The clock alone refuses a `release_at`, and that fences no earlier attempt.
+                    matches!(&call.outcome, Outcome::Refused(why) if *why != Why::ReleaseInPast)
                         && last_ended <= call.sent
                         && call.ended < commit.landed
                 }))

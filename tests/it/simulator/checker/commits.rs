@@ -1,11 +1,14 @@
 //! Each change must be allowed by all that was stored before it, whatever its instance had seen.
 
+use std::collections::BTreeSet;
+
 use super::{
     Breach::{Forbidden, OverLimit, Oversold, Unbalanced},
     Checker,
-    books::{BEFORE_ANY_LAPSE, Books, counted, grows, kept},
-    history::{Ask, Change, Commit, Count, Line, Micros, Name, Order, Status},
-    waitlists::{Taking, taking},
+    allowed::is_allowed,
+    books::{BEFORE_ANY_LAPSE, Books, beyond, counted, keeps_just, less_returns, units_of},
+    history::{Act, Ask, Change, Commit, Count, Lines, Name, Order, Status, Thing},
+    waitlists::taking,
 };
 
 impl Checker<'_> {
@@ -19,6 +22,7 @@ impl Checker<'_> {
                 self.it_is_fair(change, &books, commit);
                 self.no_missing_unit_is_sold(change, &books, commit);
                 self.it_is_the_count_that_was_asked_for(change, &books);
+                self.it_is_a_change_that_was_asked_for(change, &books, commit);
                 let taker = taker(change, &books);
                 books.apply(change, commit.decided);
                 if let Some(id) = taker {
@@ -53,10 +57,53 @@ impl Checker<'_> {
         books
     }
 
+    /// Whichever of the two came first.
+    pub(super) fn no_stored_row_names_what_is_deleted(&mut self) {
+        let mut named = BTreeSet::new();
+        let mut deleted = BTreeSet::new();
+        for commit in &self.history.commits {
+            for change in &commit.changes {
+                match change {
+                    Change::Deleted(thing) => deleted.insert(thing.clone()),
+                    Change::NewSku { sku, .. } => deleted.remove(&Thing::Sku(sku.clone())),
+                    Change::Sale(sale, _) => deleted.remove(&Thing::Sale(sale.clone())),
+                    Change::Allocated(name, ..) => deleted.remove(&Thing::Allocation(name.clone())),
+                    _ => continue,
+                };
+            }
+            for order in &commit.orders {
+                named.extend(order.allocation.clone().map(Thing::Allocation));
+                named.extend(order.lines.iter().map(|line| Thing::Sku(line.sku.clone())));
+                named.extend(
+                    order.lines.iter().filter_map(|line| line.sale.clone()).map(Thing::Sale),
+                );
+            }
+            for entry in &commit.entries {
+                named.insert(Thing::Sale(entry.sale.clone()));
+                named.extend(entry.choices.iter().map(|(sku, _)| Thing::Sku(sku.clone())));
+            }
+            let both = named.intersection(&deleted).next();
+            self.require(both.is_none(), Forbidden, "deleted, yet in use", (both, commit));
+        }
+    }
+
+    fn it_is_a_change_that_was_asked_for(
+        &mut self,
+        change: &Change,
+        books: &Books,
+        commit: &Commit,
+    ) {
+        if matches!(change, Change::Exchanged { .. } | Change::Reallocated(..)) {
+            let mut earlier = self.history.calls.iter().filter(|call| call.sent <= commit.decided);
+            let was_asked = earlier.any(|call| leads_to(&call.ask, change, books));
+            self.require(was_asked, Unbalanced, "nobody asked for just this", (change, commit));
+        }
+    }
+
     fn no_missing_unit_is_sold(&mut self, change: &Change, books: &Books, commit: &Commit) {
-        let Some(Taking { lines, replaced, .. }) = taking(change, books) else { return };
-        for sku in books.reached(&lines).iter().filter(|sku| books.shortfall(sku) > 0) {
-            let more = books.units(&lines, sku) - books.units(&replaced, sku);
+        let Some(taking) = taking(change, books) else { return };
+        for sku in books.reached(&taking.lines).iter().filter(|sku| books.shortfall(sku) > 0) {
+            let more = taking.more(sku, books);
             let exist = more <= 0 || books.out(sku, BEFORE_ANY_LAPSE) + more <= books.real(sku);
             self.require(exist, Oversold, "past a shortfall", (sku, commit));
         }
@@ -88,7 +135,12 @@ impl Checker<'_> {
             let left = books.available(&sku, &order.allocation, BEFORE_ANY_LAPSE).unwrap_or(0);
             self.require(left >= 0, Oversold, "below zero", (sku, left, commit));
         }
-        for sale in order.lines.iter().filter(|line| line.counts_as > 0).flat_map(|it| &it.sale) {
+        for sale in order
+            .lines
+            .iter()
+            .filter(|line| line.kept() * line.counts_as > 0)
+            .flat_map(|it| &it.sale)
+        {
             let rules = books.rules(sale);
             let total = books.total(sale, &order.buyer, BEFORE_ANY_LAPSE);
             let within = rules.limit.is_none_or(|limit| order.buyer.is_none() || total <= limit)
@@ -98,84 +150,43 @@ impl Checker<'_> {
     }
 }
 
+/// For an exchange, or a change to an allocation.
+fn leads_to(ask: &Ask, change: &Change, books: &Books) -> bool {
+    match (ask, change) {
+        (
+            Ask::Order(
+                asked,
+                Act::Exchange { lines: cart, buyer: receiver, write_off: may_write_off },
+            ),
+            Change::Exchanged { id, lines, buyer, write_off },
+        ) if asked == id => books.orders.get(id).is_some_and(|before| {
+            let kept = less_returns(before, lines);
+            let after = Order { lines: books.amended(before, &kept), ..before.clone() };
+            let any_back = !beyond(&before.lines, &after.lines).is_empty();
+            cart.as_ref().map_or(keeps_just(before, &kept), |cart| keeps_just(&after, cart))
+                && buyer.as_ref() == receiver.as_ref().or(before.buyer.as_ref())
+                && *write_off == (*may_write_off && any_back)
+        }),
+        (
+            Ask::ChangeAllocation { name: asked, remaining, release_at },
+            Change::Reallocated(name, left, wave),
+        ) if asked == name => {
+            let before = books.remaining(name).unwrap_or_default();
+            let more = left.iter().map(|(sku, left)| (sku.clone(), left - units_of(sku, &before)));
+            Lines::from_iter(BTreeSet::from_iter(more)) == books.resized(name, remaining)
+                && release_at.as_ref().or(books.waves.get(name)) == Some(wave)
+        }
+        _ => false,
+    }
+}
+
 /// The order that takes units by this change.
 fn taker<'a>(change: &'a Change, books: &Books) -> Option<&'a str> {
     match change {
-        Change::Made { id, .. } | Change::Amended(id, _) => Some(id),
+        Change::Made { id, .. } | Change::Amended(id, _) | Change::Exchanged { id, .. } => Some(id),
         Change::Became(id, Status::Confirmed) => {
             (books.orders.get(id)?.status == Status::Expired).then_some(id)
         }
         _ => None,
     }
-}
-
-fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
-    let now = commit.decided;
-    match change {
-        Change::Made { id, purchase, .. } => {
-            let may_add = |line: &Line| {
-                has_buyer_if_limited(line, &purchase.buyer, books)
-                    && is_on_sale(line, purchase.presale, &purchase.allocation, books, now)
-            };
-            !books.orders.contains_key(id)
-                && books.lines(&purchase.lines, &purchase.allocation).iter().all(may_add)
-        }
-        Change::Amended(id, cart) => books.orders.get(id).is_some_and(|hold| {
-            let may_add = |line: &Line| {
-                has_buyer_if_limited(line, &hold.buyer, books)
-                    && is_on_sale(line, hold.presale, &hold.allocation, books, now)
-            };
-            matches!(hold.status, Status::HeldUntil(end) if now < end)
-                && books.amended(hold, cart).iter().filter(|line| grows(hold, line)).all(may_add)
-        }),
-        Change::Became(id, next) => {
-            books.orders.get(id).is_some_and(|order| match (order.status, *next) {
-                (Status::HeldUntil(end), Status::Expired) => end <= now,
-                (Status::HeldUntil(end), Status::HeldUntil(later)) => now < end && end <= later,
-                (Status::HeldUntil(end), _) => now < end,
-                (Status::Expired, Status::Confirmed) => {
-                    order.lines.iter().all(|line| has_buyer_if_limited(line, &order.buyer, books))
-                }
-                (before, next) => (before, next) == (Status::Expired, Status::Cancelled),
-            })
-        }
-        Change::Returned { id, lines, .. } => books.orders.get(id).is_some_and(|order| {
-            order.status == Status::Confirmed
-                && lines.iter().all(|(sku, units)| *units <= kept(order, sku))
-        }),
-        Change::NewSku { sku, terms, .. } => {
-            let is_plain = |part| books.terms.get(part).is_some_and(|it| it.uses.is_empty());
-            !books.terms.contains_key(sku) && terms.uses.iter().all(|(part, _)| is_plain(part))
-        }
-        Change::Allocated(name, _) => !books.allocations.contains_key(name),
-        Change::Released(name) => {
-            books.allocations.contains_key(name) && !books.released.contains(name)
-        }
-        Change::Settled(sku, units) => *units <= books.shortfall(sku),
-        Change::Sku(..) | Change::Sale(..) | Change::Adjusted { .. } | Change::Erased(_) => true,
-        Change::Joined(_) | Change::Wants(..) | Change::Turned(..) | Change::Drawn { .. } => true,
-    }
-}
-
-fn has_buyer_if_limited(line: &Line, buyer: &Option<Name>, books: &Books) -> bool {
-    let is_limited = line.sale.as_ref().is_some_and(|sale| books.rules(sale).limit.is_some());
-    buyer.is_some() || line.counts_as == 0 || !is_limited
-}
-
-fn is_on_sale(
-    line: &Line,
-    presale: bool,
-    allocation: &Option<Name>,
-    books: &Books,
-    now: Micros,
-) -> bool {
-    let is_open = line.sale.as_ref().is_none_or(|sale| {
-        let rules = books.rules(sale);
-        !rules.paused && rules.opens(presale) <= Some(now) && !rules.has_ended(now)
-    });
-    let can_be_named =
-        |name| books.allocations.contains_key(name) && !books.released.contains(name);
-    allocation.iter().all(can_be_named)
-        && (is_open || books.covers(allocation, &line.sku))
-        && !books.is_archived(&line.sku)
 }

@@ -33,6 +33,8 @@ pub struct Call {
     /// Shared by a command and its retries.
     pub intent: usize,
     pub instance: usize,
+    /// A job asks to be turned away rather than wait.
+    pub is_from_job: bool,
     pub key: Option<u64>,
     pub pass: Option<Pass>,
     pub ask: Ask,
@@ -59,20 +61,44 @@ pub enum Ask {
     /// With the parts that a new SKU is to use.
     SetSku(Name, Lines),
     SetSale(Name),
-    Allocate(Name, Lines),
+    CancelSale(Name),
+    /// With the time of its release, if it is a wave.
+    Allocate(Name, Lines, Option<Micros>),
+    ChangeAllocation {
+        name: Name,
+        remaining: Lines,
+        release_at: Option<Option<Micros>>,
+    },
     Release(Name),
+    ReleaseIfDue(Name),
+    Delete(Thing),
     Join {
         sale: Name,
         buyer: Name,
-        line: (Name, i64),
+        choices: Lines,
+        weight: i64,
         reference: Name,
     },
-    /// To another SKU, or quantity.
-    ChangeEntry(Name, Option<Name>, Option<i64>),
+    ChangeEntry(Name, Wanted),
     Leave(Name),
     GiveValue,
     /// The job's: a waitlist is to be drawn, make offers or close.
     Step,
+}
+
+/// What has a name that can be deleted.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Thing {
+    Sku(Name),
+    Sale(Name),
+    Allocation(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wanted {
+    Choices(Lines),
+    /// Another SKU, or quantity.
+    Single(Option<Name>, Option<i64>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,6 +132,12 @@ pub enum Act {
         lines: Option<Lines>,
         write_off: bool,
     },
+    Exchange {
+        /// All that the buyer is to keep.
+        lines: Option<Lines>,
+        buyer: Option<Name>,
+        write_off: bool,
+    },
     Expire,
 }
 
@@ -125,12 +157,15 @@ pub enum Outcome {
         name: Name,
         remaining: Lines,
         is_open: bool,
+        release_at: Option<Micros>,
+        replayed: bool,
     },
     Entry(Entry),
     Draw {
         sale: Name,
         is_drawn: bool,
     },
+    Deleted,
     Refused(Why),
     /// A 503 that says that nothing was written.
     TurnedAway,
@@ -144,7 +179,18 @@ pub enum Outcome {
 pub enum Why {
     Stock(Name),
     MoreThanSupplied(Name),
-    UnknownAllocation(Name),
+    NoSuch(Thing),
+    Exists(Thing),
+    InUse(Thing),
+    PartOnly(Name),
+    SaleCancelled(Name),
+    AllocationReleased,
+    OrderedUnlisted(Name),
+    ReleaseInPast,
+    OrderReturned,
+    NothingExchanged,
+    NotInSale(Name, Name),
+    WhichChoice,
     Archived(Name),
     Limit(Name, i64),
     OrderLimit(Name, i64),
@@ -194,11 +240,13 @@ pub enum Sum {
 pub enum Change {
     NewSku {
         sku: Name,
-        sale: Option<Name>,
+        listed: Listed,
         terms: Terms,
     },
     Sku(Name, Listed),
     Sale(Name, Rules),
+    SaleCancelled(Name),
+    Deleted(Thing),
     /// Each SKU with the change in its supply, and its shortfall after that.
     Adjusted {
         reason: Name,
@@ -219,18 +267,33 @@ pub enum Change {
         lines: Lines,
         write_off: bool,
     },
-    /// With the parts among its lines.
-    Allocated(Name, Lines),
+    Exchanged {
+        id: Name,
+        /// With the units that were returned earlier.
+        lines: Lines,
+        buyer: Option<Name>,
+        write_off: bool,
+    },
+    /// With the parts among its lines, and the time of its release.
+    Allocated(Name, Lines, Option<Micros>),
+    /// With what is left now of each SKU that has changed.
+    Reallocated(Name, Lines, Option<Micros>),
     Released(Name),
     Joined(Entry),
-    Wants(Name, (Name, i64)),
+    /// Its new choices.
+    Wants(Name, Lines),
+    Saving {
+        entry: Name,
+        sku: Name,
+        until: Micros,
+    },
     Turned(Name, Turn),
     Drawn {
         sale: Name,
         seed: Name,
         public_value: Name,
     },
-    /// All of this buyer's orders lose their buyer and reference.
+    /// No order names this buyer any more.
     Erased(Name),
 }
 
@@ -239,7 +302,10 @@ pub struct Entry {
     pub id: Name,
     pub sale: Name,
     pub buyer: Name,
+    /// Its first choice, and then the one that it was offered.
     pub line: (Name, i64),
+    pub choices: Lines,
+    pub weight: i64,
     pub reference: Name,
     pub turn: Turn,
     pub offer: Option<Name>,
@@ -260,6 +326,7 @@ pub enum Turn {
 pub struct Waitlist {
     pub max_offers: Option<i64>,
     pub waits_for_value: bool,
+    pub saves_for: Micros,
 }
 
 /// What is fixed when a SKU is made.
@@ -275,6 +342,7 @@ pub struct Terms {
 pub struct Listed {
     pub sale: Option<Name>,
     pub archived: bool,
+    pub part_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -314,6 +382,7 @@ pub struct Rules {
     pub ends: Option<Micros>,
     pub paused: bool,
     pub archived: bool,
+    pub cancelled: bool,
     pub waitlist: Option<Waitlist>,
     /// Of a hold that a pass makes.
     pub hold: Option<Micros>,
@@ -321,11 +390,39 @@ pub struct Rules {
 
 impl Rules {
     pub fn has_ended(&self, now: Micros) -> bool {
-        self.archived || self.ends.is_some_and(|end| end <= now)
+        self.archived || self.cancelled || self.ends.is_some_and(|end| end <= now)
     }
 
     pub fn opens(&self, presale: bool) -> Option<Micros> {
         if presale { self.presale_starts.or(self.starts).min(self.starts) } else { self.starts }
+    }
+}
+
+impl Thing {
+    pub fn name(&self) -> &Name {
+        let (Thing::Sku(name) | Thing::Sale(name) | Thing::Allocation(name)) = self;
+        name
+    }
+}
+
+impl Wanted {
+    /// `None` if it does not say which of several choices it means.
+    pub fn choices_of(&self, entry: &Entry) -> Option<Lines> {
+        let (old_sku, old_quantity) = entry.line.clone();
+        match self.clone() {
+            Wanted::Choices(choices) => Some(choices),
+            Wanted::Single(None, None) => Some(entry.choices.clone()),
+            Wanted::Single(None, _) if entry.choices.len() > 1 => None,
+            Wanted::Single(sku, quantity) => {
+                Some(vec![(sku.unwrap_or(old_sku), quantity.unwrap_or(old_quantity))])
+            }
+        }
+    }
+}
+
+impl Line {
+    pub fn kept(&self) -> i64 {
+        self.quantity - self.returned
     }
 }
 
@@ -342,16 +439,11 @@ impl Call {
         self.key.is_some()
             || matches!(self.ask, Ask::Order(_, Act::Confirm(_)) | Ask::Leave(_) | Ask::GiveValue)
     }
-
-    /// A job asks to be turned away rather than wait.
-    pub fn is_from_job(&self) -> bool {
-        matches!(self.ask, Ask::Order(_, Act::Expire) | Ask::Step)
-    }
 }
 
 impl Outcome {
     pub fn is_success(&self) -> bool {
-        use Outcome::{Adjusted, Allocation, Draw, Entry, Order, Sale, Sku};
+        use Outcome::{Adjusted, Allocation, Deleted, Draw, Entry, Order, Sale, Sku};
         matches!(
             self,
             Order { .. }
@@ -360,6 +452,7 @@ impl Outcome {
                 | Sale(..)
                 | Allocation { .. }
                 | Entry(_)
+                | Deleted
                 | Draw { .. }
         )
     }

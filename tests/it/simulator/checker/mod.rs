@@ -1,12 +1,16 @@
 //! Judges a history against the promises. It uses nothing of the service, or of the models.
 
+mod allowed;
 mod answers;
 mod books;
 mod causes;
+mod changes;
 mod commits;
 pub mod history;
 mod passes;
 mod progress;
+mod refusals;
+mod turns;
 mod waitlists;
 
 use std::fmt::Debug;
@@ -29,9 +33,9 @@ pub enum Breach {
     Unbalanced,
     LandedAfterRefusal,
     OutOfOrder,
-    /// An order took a unit that a waiting entry fitted.
+    /// An order took a unit that a waiting entry fitted or saved.
     Jumped,
-    /// An entry had an offer ahead of an earlier one that fitted, or past `max_offers`.
+    /// An offer was not of the first choice that fitted, to the first such entry, within `max_offers`.
     ServedOutOfTurn,
     /// One SKU's locked row held up a command on another.
     HeldUp,
@@ -56,6 +60,7 @@ pub fn check(history: &History) -> Vec<Finding> {
     let steps = history.commits.iter().flat_map(|it| it.changes.iter().map(move |step| (step, it)));
     let mut checker = Checker { history, steps: steps.collect(), findings: Vec::new() };
     let books = checker.every_commit_keeps_the_rules();
+    checker.no_stored_row_names_what_is_deleted();
     checker.every_answer_was_true();
     checker.nothing_is_done_unasked_or_twice(&books);
     checker.nothing_lands_after_its_refusal(&books);

@@ -17,7 +17,13 @@ impl Checker<'_> {
                 let is_true = earlier.any(|it| it.outcome.may_have_written());
                 self.require(is_true, Undersold, "nobody had extended it", call);
             }
-            let Outcome::Order { order, replayed: false } = &call.outcome else { continue };
+            let Outcome::Order { order, replayed } = &call.outcome else { continue };
+            if *replayed {
+                // It may have been transferred since.
+                let is_own = order.buyer.as_ref() == Some(&pass.buyer);
+                self.require(is_own, Forbidden, "it saw another's order", call);
+                continue;
+            }
             let was_extended = extensions(calls, &order.id)
                 .any(|it| it.outcome.is_success() && it.ended < call.sent);
             let is_allowed = match &call.ask {

@@ -6,7 +6,10 @@ use super::{
     Breach::{HeldUp, Stuck},
     Checker,
     books::Books,
-    history::{Act, Ask, Call, Change, Entry, Lines, MS, Micros, Name, Outcome, SECOND, Status},
+    history::{
+        Act, Ask, Call, Change, Entry, Lines, MS, Micros, Name, Outcome, Purchase, SECOND, Status,
+        Thing, Wanted,
+    },
 };
 
 /// Rows stay locked for longer than this.
@@ -26,8 +29,9 @@ impl Checker<'_> {
             let excused = |call: &Call| {
                 // A list is served in one order, so its offers wait for all of its SKUs.
                 call.ask == Ask::Step
-                    || self.touches(call, books).0.contains(stalled)
+                    || self.skus_of(call, books).contains(stalled)
                     || self.needs_a_stalled_hold(call, stalled, books)
+                    || self.needs_a_stalled_wave(call, stalled, books)
                     || self.awaits_a_seal(call)
             };
             let in_time = request.iter().all(served) || request.iter().any(excused);
@@ -35,26 +39,48 @@ impl Checker<'_> {
         }
     }
 
-    /// The sweeper asks to be turned away rather than wait, so it is judged by what becomes of the hold.
+    /// A job asks to be turned away rather than wait, so it is judged by what becomes of its subject.
     fn was_swept(&self, call: &Call) -> bool {
-        let Ask::Order(order, Act::Expire) = &call.ask else { return false };
-        self.steps.iter().any(|(change, commit)| {
-            matches!(change, Change::Became(id, _) if id == order)
-                && (call.sent..=call.sent + PROMPT).contains(&commit.landed)
-        })
+        let (Ask::Order(subject, _) | Ask::ReleaseIfDue(subject)) = &call.ask else { return false };
+        call.is_from_job
+            && self.steps.iter().any(|(change, commit)| {
+                matches!(change, Change::Became(id, _) | Change::Released(id) if id == subject)
+                    && (call.sent..=call.sent + PROMPT).contains(&commit.landed)
+            })
     }
 
     /// A lapsed hold refuses nobody, yet cannot expire while a row of one of its SKUs is locked.
     fn needs_a_stalled_hold(&self, call: &Call, stalled: &Name, books: &Books) -> bool {
-        let (skus, buyer) = self.touches(call, books);
+        let skus = self.skus_of(call, books);
+        let buyers = self.buyers_of(call, books);
         self.steps.iter().any(|(change, commit)| {
             let Change::Became(id, _) = change else { return false };
-            let Some(hold) = books.orders.get(id) else { return false };
-            let has = reached(&self.all_lines(id), books);
+            let has = self.reached(&self.all_lines(id));
             commit.landed >= call.sent
                 && has.contains(stalled)
                 && self.first_lapse(id) <= call.ended.min(commit.landed)
-                && (!has.is_disjoint(&skus) || buyer.is_some() && buyer == hold.buyer)
+                && (!has.is_disjoint(&skus) || !buyers.is_disjoint(&self.all_buyers(id)))
+        })
+    }
+
+    /// Likewise, a wave that is due is released before its guests or its SKUs' buyers are refused.
+    fn needs_a_stalled_wave(&self, call: &Call, stalled: &Name, books: &Books) -> bool {
+        let skus = self.skus_of(call, books);
+        let guest_of = match &call.ask {
+            Ask::Buy(purchase) => purchase.allocation.as_ref(),
+            Ask::Order(id, _) => books.orders.get(id).and_then(|order| order.allocation.as_ref()),
+            _ => None,
+        };
+        self.steps.iter().any(|(change, _)| {
+            let (Change::Allocated(name, _, Some(at)) | Change::Reallocated(name, _, Some(at))) =
+                change
+            else {
+                return false;
+            };
+            let has = self.reached(&self.all_lines(name));
+            *at <= call.ended
+                && has.contains(stalled)
+                && (!has.is_disjoint(&skus) || guest_of == Some(name))
         })
     }
 
@@ -78,7 +104,7 @@ impl Checker<'_> {
             let ended = match &call.outcome {
                 Outcome::Unanswered | Outcome::Rejected => false,
                 outcome => {
-                    outcome.is_verdict() || call.is_from_job() || call.sent < self.history.calm_from
+                    outcome.is_verdict() || call.is_from_job || call.sent < self.history.calm_from
                 }
             };
             self.require(ended, Stuck, "no verdict", call);
@@ -87,54 +113,98 @@ impl Checker<'_> {
             let is_held = matches!(order.status, Status::HeldUntil(_));
             self.require(!is_held, Stuck, "it never expired", order);
         }
+        for name in books.waves.keys() {
+            self.require(
+                !books.is_due(name, self.history.ends),
+                Stuck,
+                "it was never released",
+                name,
+            );
+        }
         let busy = self.history.busy_at_end;
         self.require(busy == 0, Stuck, "instances that never came to rest", busy);
     }
 
-    /// The SKUs and the buyer of a call.
-    fn touches(&self, call: &Call, books: &Books) -> (BTreeSet<Name>, Option<Name>) {
-        let (lines, buyer) = match &call.ask {
-            Ask::Buy(purchase) => (purchase.lines.clone(), purchase.buyer.clone()),
-            Ask::Order(id, act) => {
-                let asked = if let Act::Amend(lines) = act { lines.clone() } else { Vec::new() };
-                let buyer = books.orders.get(id).and_then(|order| order.buyer.clone());
-                ([self.all_lines(id), asked].concat(), buyer)
+    fn skus_of(&self, call: &Call, books: &Books) -> BTreeSet<Name> {
+        let one = |sku: &Name| vec![(sku.clone(), 1)];
+        let lines = match &call.ask {
+            Ask::Buy(purchase) => purchase.lines.clone(),
+            Ask::Order(name, Act::Amend(lines) | Act::Exchange { lines: Some(lines), .. })
+            | Ask::ChangeAllocation { name, remaining: lines, .. }
+            | Ask::ChangeEntry(name, Wanted::Choices(lines)) => {
+                [self.all_lines(name), lines.clone()].concat()
             }
-            Ask::Adjust { counts, .. } => {
-                (counts.iter().map(|(sku, _)| (sku.clone(), 1)).collect(), None)
+            Ask::ChangeEntry(id, Wanted::Single(Some(sku), _)) => {
+                [self.all_lines(id), one(sku)].concat()
             }
-            Ask::SetSku(sku, uses) => ([vec![(sku.clone(), 1)], uses.clone()].concat(), None),
-            Ask::Allocate(_, lines) => (lines.clone(), None),
-            Ask::Release(name) => (books.allocations.get(name).cloned().unwrap_or_default(), None),
-            Ask::Join { buyer, line, .. } => (vec![line.clone()], Some(buyer.clone())),
-            Ask::ChangeEntry(id, ..) | Ask::Leave(id) => {
-                let Some(entry) = books.entry(id) else { return Default::default() };
-                let asked =
-                    if let Ask::ChangeEntry(_, sku, _) = &call.ask { sku.clone() } else { None };
-                let offered = entry.offer.iter().flat_map(|order| self.all_lines(order));
-                let lines =
-                    self.all_lines(id).into_iter().chain(offered).chain(asked.map(|sku| (sku, 1)));
-                (lines.collect(), Some(entry.buyer.clone()))
+            Ask::Order(name, _)
+            | Ask::ChangeEntry(name, _)
+            | Ask::Release(name)
+            | Ask::ReleaseIfDue(name)
+            | Ask::Delete(Thing::Allocation(name)) => self.all_lines(name),
+            Ask::Leave(id) => {
+                let offer = books.entry(id).and_then(|entry| entry.offer.as_ref());
+                offer.into_iter().chain([id]).flat_map(|it| self.all_lines(it)).collect()
             }
-            Ask::SetSale(_) | Ask::GiveValue | Ask::Step => (Vec::new(), None),
+            Ask::Adjust { counts, .. } => counts.iter().flat_map(|(sku, _)| one(sku)).collect(),
+            Ask::SetSku(sku, uses) => [one(sku), uses.clone()].concat(),
+            Ask::Delete(Thing::Sku(sku)) => one(sku),
+            Ask::Allocate(_, lines, _) | Ask::Join { choices: lines, .. } => lines.clone(),
+            Ask::SetSale(_)
+            | Ask::CancelSale(_)
+            | Ask::Delete(Thing::Sale(_))
+            | Ask::GiveValue
+            | Ask::Step => Vec::new(),
         };
-        (reached(&lines, books), buyer)
+        self.reached(&lines)
     }
 
-    /// Every line that an order or an entry has had.
+    fn buyers_of(&self, call: &Call, books: &Books) -> BTreeSet<Name> {
+        match &call.ask {
+            Ask::Buy(purchase) => purchase.buyer.iter().cloned().collect(),
+            Ask::Order(_, Act::Exchange { buyer: Some(buyer), .. }) | Ask::Join { buyer, .. } => {
+                BTreeSet::from([buyer.clone()])
+            }
+            Ask::Order(id, _) => self.all_buyers(id),
+            Ask::ChangeEntry(id, _) | Ask::Leave(id) => {
+                books.entry(id).iter().map(|entry| entry.buyer.clone()).collect()
+            }
+            _ => BTreeSet::new(),
+        }
+    }
+
+    fn all_buyers(&self, order: &Name) -> BTreeSet<Name> {
+        let buyers = self.steps.iter().filter_map(|(change, _)| match change {
+            Change::Made { id, purchase, .. } if id == order => purchase.buyer.clone(),
+            Change::Exchanged { id, buyer, .. } if id == order => buyer.clone(),
+            _ => None,
+        });
+        buyers.collect()
+    }
+
+    /// Every line that an order, an entry or an allocation has had.
     fn all_lines(&self, owner: &Name) -> Lines {
         let carts = self.steps.iter().filter_map(|(change, _)| match change {
-            Change::Made { id, purchase, .. } if id == owner => Some(&purchase.lines[..]),
-            Change::Amended(id, lines) if id == owner => Some(lines),
-            Change::Joined(Entry { id, line, .. }) | Change::Wants(id, line) if id == owner => {
-                Some(std::slice::from_ref(line))
-            }
+            Change::Made { id, purchase: Purchase { lines, .. }, .. }
+            | Change::Amended(id, lines)
+            | Change::Exchanged { id, lines, .. }
+            | Change::Joined(Entry { id, choices: lines, .. })
+            | Change::Wants(id, lines)
+            | Change::Allocated(id, lines, _)
+            | Change::Reallocated(id, lines, _) => (id == owner).then_some(lines),
             _ => None,
         });
         carts.flatten().cloned().collect()
     }
-}
 
-fn reached(lines: &Lines, books: &Books) -> BTreeSet<Name> {
-    books.reached(&books.lines(lines, &None))
+    /// The SKUs of `lines`, and every part that a SKU of such a name has had.
+    fn reached(&self, lines: &Lines) -> BTreeSet<Name> {
+        let parts = self.steps.iter().filter_map(|(change, _)| match change {
+            Change::NewSku { sku, terms, .. } if lines.iter().any(|(it, _)| it == sku) => {
+                Some(&terms.uses)
+            }
+            _ => None,
+        });
+        parts.flatten().chain(lines).map(|(sku, _)| sku.clone()).collect()
+    }
 }

@@ -1,17 +1,12 @@
 //! Nobody jumps a waitlist, it is served in the order of its draw, and it never stalls.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    slice,
-};
-
-use sha2::{Digest, Sha256};
+use std::{collections::BTreeSet, slice};
 
 use super::{
     Breach::{Forbidden, Jumped, ServedOutOfTurn, Stuck, Unbalanced},
     Checker,
-    books::{BEFORE_ANY_LAPSE, Books, counted},
-    history::{Change, Commit, Entry, Line, Micros, Name, Purchase, Status, Turn},
+    books::{BEFORE_ANY_LAPSE, Books, beyond, less_returns},
+    history::{Change, Commit, Entry, Line, Lines, Micros, Name, Purchase, Status, Turn},
 };
 
 impl Checker<'_> {
@@ -19,14 +14,10 @@ impl Checker<'_> {
     pub(super) fn it_is_fair(&mut self, change: &Change, books: &Books, commit: &Commit) {
         let now = commit.decided;
         if let Change::Made { purchase: offer @ Purchase { entry: Some(id), .. }, .. } = change {
-            let entry = books.entry(id).filter(|entry| {
-                (&offer.buyer, &offer.lines)
-                    == (&Some(entry.buyer.clone()), &vec![entry.line.clone()])
-            });
-            let is_next = entry.is_some_and(|it| books.next_to_serve(&it.sale, now) == Some(it));
+            let is_next = books.entry(id).is_some_and(|entry| is_next(entry, offer, books, now));
             self.require(is_next, ServedOutOfTurn, "not its turn", (change, commit));
         } else if let Some(taking) = taking(change, books) {
-            let first = books.lists_before(&taking, now, now);
+            let first = books.lists_before(&taking, now, now, Ord::min);
             self.require(
                 first.is_empty(),
                 Jumped,
@@ -34,7 +25,7 @@ impl Checker<'_> {
                 (first, change, commit),
             );
         }
-        let allowed = is_allowed(change, books, now);
+        let allowed = is_allowed(change, books, commit);
         self.require(allowed, Forbidden, "not allowed on a waitlist then", (change, commit));
     }
 
@@ -50,7 +41,7 @@ impl Checker<'_> {
                 Some(Status::HeldUntil(_)) => entry.turn == Turn::Offered,
                 Some(Status::Confirmed) => entry.turn == Turn::Bought,
                 Some(Status::Expired) => entry.turn == Turn::Lapsed,
-                Some(Status::Cancelled) => entry.turn == Turn::Cancelled,
+                Some(Status::Cancelled) => matches!(entry.turn, Turn::Cancelled | Turn::Closed),
             };
             self.require(agrees, Unbalanced, "it does not agree with its offer", (entry, commit));
         }
@@ -67,7 +58,10 @@ impl Checker<'_> {
                 "it was never drawn",
                 sale,
             );
-            let next = books.next_to_serve(sale, end);
+            // Every save is long over.
+            let mut wishes = books.wishes(sale).into_iter().flatten();
+            let fits = wishes.find(|wish| wish.has_stock()).map(|wish| wish.entry);
+            let next = fits.filter(|_| books.can_make_offers(sale, end));
             self.require(next.is_none(), Stuck, "it never had its offer", next);
             let left =
                 books.entries_of(sale, Turn::Waiting).next().filter(|_| rules.has_ended(end));
@@ -77,55 +71,38 @@ impl Checker<'_> {
 }
 
 impl Books {
-    fn entries_of(&self, sale: &Name, turn: Turn) -> impl Iterator<Item = &Entry> {
-        self.entries
-            .iter()
-            .map(|(entry, _)| entry)
-            .filter(move |it| it.sale == *sale && it.turn == turn)
-    }
-
-    fn fitting(&self, sale: &Name) -> impl Iterator<Item = (&Entry, Vec<Line>)> {
-        let rules = self.rules(sale);
-        let wanted = |entry: &Entry| self.lines(std::slice::from_ref(&entry.line), &None);
-        let waiting = self.entries_of(sale, Turn::Waiting).map(move |entry| (entry, wanted(entry)));
-        waiting.filter(move |(entry, lines)| {
-            let counts = counted(lines, sale);
-            let has = self.total(sale, &Some(entry.buyer.clone()), BEFORE_ANY_LAPSE);
-            let within =
-                |limit: Option<i64>, has| counts == 0 || limit.is_none_or(|it| has + counts <= it);
-            let in_stock = |sku: &Name| {
-                self.available(sku, &None, BEFORE_ANY_LAPSE)
-                    .is_none_or(|left| left >= self.units(lines, sku))
-            };
-            lines[0].sale.as_ref() == Some(sale)
-                && !self.is_archived(&lines[0].sku)
-                && within(rules.order_limit, 0)
-                && within(rules.limit, has)
-                && self.reached(lines).iter().all(in_stock)
-        })
-    }
-
-    /// The sales whose lists come first, at some time in a span, for some of what is taken.
-    pub fn lists_before(&self, taking: &Taking, from: Micros, to: Micros) -> BTreeSet<Name> {
-        let Taking { lines, replaced, allocation } = taking;
+    /// The sales whose lists come first, at some time in a span, for some of what is taken. `either`
+    /// picks between the claims of two readings of a list.
+    pub fn lists_before(
+        &self,
+        taking: &Taking,
+        from: Micros,
+        to: Micros,
+        either: fn(i64, i64) -> i64,
+    ) -> BTreeSet<Name> {
         let is_open = |sale: &&Name| self.has_opened(sale, to) && !self.rules(sale).has_ended(from);
+        let lists = Vec::from_iter(
+            self.rules.keys().filter(is_open).map(|sale| (sale, self.readings(sale, to))),
+        );
+        let added = beyond(&taking.lines, &taking.replaced);
         let mut first = BTreeSet::new();
-        for sku in self.reached(lines) {
-            let more = self.units(lines, &sku) - self.units(replaced, &sku);
+        for sku in self.reached(&taking.lines) {
+            let more = taking.more(&sku, self);
             let in_stock = self.available(&sku, &None, BEFORE_ANY_LAPSE);
-            let Some(in_stock) = in_stock.filter(|_| more > 0 && !self.covers(allocation, &sku))
+            let Some(in_stock) =
+                in_stock.filter(|_| more > 0 && !self.covers(&taking.allocation, &sku))
             else {
                 continue;
             };
-            let claims =
-                self.rules.keys().filter(is_open).map(|sale| (sale, self.could_take(sale, &sku)));
-            let claims = Vec::from_iter(claims.filter(|(_, units)| *units > 0));
+            let claims = lists.iter().filter_map(|(sale, readings)| {
+                let units = readings.iter().map(|it| self.claim(sale, it, &sku)).reduce(either)?;
+                (units > 0).then_some((*sale, units))
+            });
+            let claims = Vec::from_iter(claims);
             let is_short = in_stock - more < claims.iter().map(|(_, units)| units).sum();
             let is_inside = |sale: &Name| {
-                lines.iter().any(|line| {
-                    let had = replaced.iter().find(|old| old.sku == line.sku);
-                    had.is_none_or(|old| old.quantity < line.quantity)
-                        && self.listed[&line.sku].sale.as_ref() == Some(sale)
+                added.iter().any(|line| {
+                    self.listed.get(&line.sku).is_some_and(|it| it.sale.as_ref() == Some(sale))
                         && self.units(slice::from_ref(line), &sku) > 0
                 })
             };
@@ -134,87 +111,98 @@ impl Books {
         }
         first
     }
-
-    /// The most of `sku` that a list could take, if all who wait were like those who fit.
-    fn could_take(&self, sale: &Name, sku: &Name) -> i64 {
-        let waiting = self.entries_of(sale, Turn::Waiting).count() as i64;
-        let mut by_sku = BTreeMap::new();
-        let mut largest = 0;
-        for (entry, lines) in self.fitting(sale) {
-            let (wanted, quantity) = &entry.line;
-            let allows = |part: &Name| {
-                let left = self.available(part, &None, BEFORE_ANY_LAPSE)?;
-                Some(left / (self.units(&lines, part) / quantity))
-            };
-            let in_stock = self.reached(&lines).iter().filter_map(allows).min().unwrap();
-            let takes = self.units(&lines, sku);
-            let most = by_sku.entry(wanted).or_insert(0);
-            *most = (in_stock.min(waiting * quantity) * takes / quantity).max(*most);
-            largest = takes.max(largest);
-        }
-        by_sku.values().sum::<i64>().min(waiting * largest)
-    }
-
-    fn next_to_serve(&self, sale: &Name, now: Micros) -> Option<&Entry> {
-        let (rules, drawn_with) = (self.rules(sale), self.draws.get(sale)?);
-        let open_offers = self.entries_of(sale, Turn::Offered).count() as i64;
-        let has_room = rules.waitlist?.max_offers.is_none_or(|most| open_offers < most);
-        let place = |entry: &&Entry| {
-            let arrival = self.entries.iter().position(|(it, _)| it.id == entry.id).unwrap();
-            let late = self.entries[arrival].1.then_some(arrival);
-            (late, Sha256::digest(format!("{drawn_with}{}", entry.id)))
-        };
-        let first = self.fitting(sale).map(|(entry, _)| entry).min_by_key(place);
-        first.filter(|_| has_room && !rules.paused && !rules.has_ended(now))
-    }
 }
 
 /// The lines that an order is to have, and those that they replace.
+#[derive(Default)]
 pub struct Taking {
     pub lines: Vec<Line>,
     pub replaced: Vec<Line>,
+    /// What comes back is of no use to the lines that are added.
+    pub write_off: bool,
     pub allocation: Option<Name>,
 }
 
+impl Taking {
+    /// How many more units of `sku` it needs.
+    pub fn more(&self, sku: &Name, books: &Books) -> i64 {
+        match self.write_off {
+            true => books.units(&beyond(&self.lines, &self.replaced), sku),
+            false => books.units(&self.lines, sku) - books.units(&self.replaced, sku),
+        }
+    }
+}
+
 pub fn taking(change: &Change, books: &Books) -> Option<Taking> {
-    let (lines, replaced, allocation) = match change {
+    let replacing = |id, cart: &Lines, write_off| {
+        let order = books.orders.get(id)?;
+        Some(Taking {
+            lines: books.amended(order, &less_returns(order, cart)),
+            replaced: order.lines.clone(),
+            write_off,
+            allocation: order.allocation.clone(),
+        })
+    };
+    let (lines, allocation) = match change {
         Change::Made { purchase, .. } => {
-            (books.lines(&purchase.lines, &None), Vec::new(), &purchase.allocation)
+            (books.lines(&purchase.lines, &None), &purchase.allocation)
         }
-        Change::Amended(id, cart) => {
-            let hold = books.orders.get(id)?;
-            (books.lines(cart, &None), hold.lines.clone(), &hold.allocation)
-        }
+        Change::Amended(id, cart) => return replacing(id, cart, false),
+        Change::Exchanged { id, lines, write_off, .. } => return replacing(id, lines, *write_off),
         Change::Became(id, Status::Confirmed) => {
             let order = books.orders.get(id).filter(|it| it.status == Status::Expired)?;
-            (order.lines.clone(), Vec::new(), &order.allocation)
+            (order.lines.clone(), &order.allocation)
         }
         _ => return None,
     };
-    Some(Taking { lines, replaced, allocation: allocation.clone() })
+    Some(Taking { lines, allocation: allocation.clone(), ..Taking::default() })
 }
 
-fn is_allowed(change: &Change, books: &Books, now: Micros) -> bool {
-    let is_waiting = |id| {
-        books
-            .entry(id)
-            .is_some_and(|it| it.turn == Turn::Waiting && !books.rules(&it.sale).has_ended(now))
+fn is_next(entry: &Entry, offer: &Purchase, books: &Books, now: Micros) -> bool {
+    let readings = books.readings(&entry.sale, now);
+    let mut firsts = readings.iter().filter_map(|reading| reading.fitting.first());
+    books.can_make_offers(&entry.sale, now)
+        && offer.buyer.as_ref() == Some(&entry.buyer)
+        && firsts.any(|first| first.entry == entry && offer.lines == slice::from_ref(first.choice))
+}
+
+fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
+    let now = commit.decided;
+    let is_waiting = |it: &Entry| it.turn == Turn::Waiting && !books.rules(&it.sale).has_ended(now);
+    let is_called_off = |it: &Entry| it.turn == Turn::Offered && books.rules(&it.sale).cancelled;
+    // Nothing is fenced for a list that has ended by the clock, since all on it are closed anyway.
+    let may_choose = |entry: &Entry, choices: &Lines| {
+        books.rules(&entry.sale).has_ended(commit.landed)
+            || choices.iter().all(|choice| books.may_choose(entry, choice))
     };
     match change {
-        Change::Joined(Entry { sale, buyer, .. }) => {
+        Change::Joined(entry @ Entry { sale, buyer, choices, .. }) => {
             let mut live = [Turn::Waiting, Turn::Offered]
                 .into_iter()
                 .flat_map(|it| books.entries_of(sale, it));
-            let rules = books.rules(sale);
-            rules.waitlist.is_some() && !rules.has_ended(now) && live.all(|it| it.buyer != *buyer)
+            books.rules(sale).waitlist.is_some()
+                && is_waiting(entry)
+                && may_choose(entry, choices)
+                && live.all(|it| it.buyer != *buyer)
         }
-        Change::Wants(id, _) | Change::Turned(id, Turn::Offered) => is_waiting(id),
-        Change::Turned(id, Turn::Closed) => books.entry(id).is_some_and(|entry| {
-            entry.turn == Turn::Waiting && books.rules(&entry.sale).has_ended(now)
+        Change::Wants(id, choices) => {
+            books.entry(id).is_some_and(|it| is_waiting(it) && may_choose(it, choices))
+        }
+        Change::Turned(id, turn) => books.entry(id).is_some_and(|entry| match turn {
+            Turn::Offered => is_waiting(entry),
+            Turn::Closed => {
+                is_called_off(entry) || entry.turn == Turn::Waiting && !is_waiting(entry)
+            }
+            Turn::Cancelled if is_called_off(entry) => false,
+            _ => is_waiting(entry) || entry.offer.is_some(),
         }),
-        Change::Turned(id, _) => {
-            is_waiting(id) || books.entry(id).is_some_and(|it| it.offer.is_some())
-        }
+        Change::Saving { entry, sku, until } => books.entry(entry).is_some_and(|entry| {
+            let readings = books.readings(&entry.sale, now);
+            let mut savers = readings.iter().filter_map(|reading| reading.savers.get(sku));
+            books.can_make_offers(&entry.sale, now)
+                && books.rules(&entry.sale).waitlist.is_some_and(|it| *until == now + it.saves_for)
+                && savers.any(|saver| saver.entry == entry)
+        }),
         Change::Drawn { sale, public_value, .. } => {
             let rules = books.rules(sale);
             !books.draws.contains_key(sale)

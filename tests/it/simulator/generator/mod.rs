@@ -1,6 +1,8 @@
 //! What shoppers and operators ask for. There are few names and little stock, so that they collide.
 
 mod adjustments;
+mod allocations;
+mod catalogue;
 mod passes;
 mod waitlists;
 
@@ -35,17 +37,21 @@ pub const MOVES: &[(Move, u32)] = &[
     (Generator::act_on_hold, 20),
     (Generator::amend, 10),
     (Generator::take_back, 8),
+    (Generator::exchange, 10),
     (Generator::allocate, 2),
+    (Generator::change_allocation, 4),
     (Generator::release, 1),
     (Generator::adjust, 10),
     (Generator::recount, 4),
     (Generator::adjust_two, 2),
-    (Generator::create_sku, 1),
+    (Generator::create_sku, 2),
     (Generator::update_sku, 2),
     (Generator::create_sale, 1),
     (Generator::change_rules, 3),
     (Generator::end_soon, 2),
     (Generator::seal, 1),
+    (Generator::cancel_sale, 1),
+    (Generator::delete, 3),
 ];
 
 pub struct Generator {
@@ -55,6 +61,8 @@ pub struct Generator {
     pub orders: Vec<OrderId>,
     /// Those of them that were last seen held, with their buyers.
     pub holds: Vec<(OrderId, Option<Buyer>)>,
+    /// Those that were seen confirmed.
+    pub paid: Vec<OrderId>,
     pub entries: Vec<EntryId>,
     has_waitlists: bool,
     labels: u32,
@@ -63,49 +71,17 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(random: StdRng, has_waitlists: bool) -> Generator {
-        let (orders, holds, entries, labels, keys) = Default::default();
-        Generator { random, now: Time::EPOCH, orders, holds, entries, has_waitlists, labels, keys }
-    }
-
-    /// The first two SKUs share a limit, the third is in a sale without one, the fourth in none.
-    /// Two bundles share the third: one with a cap of its own, and one that counts twice.
-    pub fn catalogue(&mut self) -> Vec<Command> {
-        let [small, large, mug, cap, kit, family, _] = SKUS;
-        let [drop, gig, _] = SALES;
-        let part = |sku, quantity| Part { sku: text(sku), quantity };
-        let limited = RulesPatch {
-            per_buyer_limit: Some(Some(self.number(1, 4))),
-            hold_seconds: Some(Some(self.number(1, 2))),
-            ..RulesPatch::default()
-        };
-        let limited = if self.has_waitlists { self.with_raffle(limited) } else { limited };
-        let uncapped = Definition { stock: None, counts_as: 2, ..self.definition(Some(drop)) };
-        let skus = [
-            (small, self.definition(Some(drop))),
-            (large, self.definition(Some(drop))),
-            (mug, self.definition(Some(gig))),
-            (cap, self.definition(None)),
-            (
-                kit,
-                Definition {
-                    uses: vec![part(small, 1), part(mug, 1)],
-                    ..self.definition(Some(gig))
-                },
-            ),
-            (family, Definition { uses: vec![part(mug, 2)], ..uncapped }),
-        ];
-        let mut commands = vec![
-            Command::CreateSale(text(drop), limited, self.seed()),
-            Command::CreateSale(text(gig), RulesPatch::default(), self.seed()),
-        ];
-        commands.extend(skus.map(|(sku, definition)| Command::CreateSku(text(sku), definition)));
-        let set_aside = [large, family].map(|sku| (text(sku), self.number(1, 3)));
-        commands.push(Command::Allocate(
-            text(ALLOCATIONS[0]),
-            Cart::new(set_aside.into()).unwrap(),
-            Wave::default(),
-        ));
-        commands
+        Generator {
+            random,
+            now: Time::EPOCH,
+            orders: Vec::new(),
+            holds: Vec::new(),
+            paid: Vec::new(),
+            entries: Vec::new(),
+            has_waitlists,
+            labels: 0,
+            keys: 0,
+        }
     }
 
     pub fn buy(&mut self) -> Vec<Vec<Command>> {
@@ -118,8 +94,7 @@ impl Generator {
     }
 
     pub fn buy_allocated(&mut self) -> Vec<Vec<Command>> {
-        let known = if self.chance(0.7) { 1 } else { 3 };
-        let allocation = Some(self.pick(&ALLOCATIONS[..known]));
+        let allocation = Some(self.likely_allocation());
         one(Command::Buy(Purchase { allocation, ..self.purchase() }))
     }
 
@@ -137,9 +112,15 @@ impl Generator {
 
     /// Requests share their commit with a change that they may rest on.
     pub fn change_and_take(&mut self) -> Vec<Vec<Command>> {
-        let frees: [Move; 4] = [Self::act_on_hold, Self::adjust, Self::amend, Self::take_back];
-        let allows: [Move; 4] =
-            [Self::change_rules, Self::update_sku, Self::allocate, Self::release];
+        let frees: [Move; 5] =
+            [Self::act_on_hold, Self::adjust, Self::amend, Self::take_back, Self::exchange];
+        let allows: [Move; 5] = [
+            Self::change_rules,
+            Self::update_sku,
+            Self::allocate,
+            Self::change_allocation,
+            Self::release,
+        ];
         let takes: [Move; 2] = [Self::buy_many, Self::buy_allocated];
         let mut commands =
             [frees, allows].concat().choose(&mut self.random).unwrap()(self).concat();
@@ -149,7 +130,7 @@ impl Generator {
         vec![commands]
     }
 
-    fn act_on_hold(&mut self) -> Vec<Vec<Command>> {
+    pub fn act_on_hold(&mut self) -> Vec<Vec<Command>> {
         let id = self.likely_hold();
         let action = match self.random.random_range(0..5) {
             0 | 1 => Action::Confirm {
@@ -174,58 +155,16 @@ impl Generator {
         one(Command::Order(self.any_order(), Action::Return(Return { cart, restock, reason, key })))
     }
 
-    fn allocate(&mut self) -> Vec<Vec<Command>> {
-        one(Command::Allocate(self.pick(&ALLOCATIONS), self.cart(), Wave::default()))
-    }
-
-    fn release(&mut self) -> Vec<Vec<Command>> {
-        one(Command::Release(self.pick(&ALLOCATIONS)))
-    }
-
-    fn create_sku(&mut self) -> Vec<Vec<Command>> {
-        let uses = Vec::from_iter(self.chance(0.5).then(|| Part { sku: self.sku(), quantity: 1 }));
-        let definition = Definition { uses, sale: self.sale(), ..self.definition(None) };
-        one(Command::CreateSku(self.pick(&SKUS[5..]), definition))
-    }
-
-    fn update_sku(&mut self) -> Vec<Vec<Command>> {
-        let sale = self.chance(0.5).then(|| self.sale());
-        let segments = self.chance(0.7).then(|| self.segments());
-        let archived = Some(self.chance(0.15));
-        one(Command::UpdateSku(
-            self.sku(),
-            SkuChanges { sale, segments, archived, part_only: None },
-        ))
-    }
-
-    fn create_sale(&mut self) -> Vec<Vec<Command>> {
-        one(Command::CreateSale(self.pick(&SALES[1..]), self.rules(), self.seed()))
-    }
-
-    fn change_rules(&mut self) -> Vec<Vec<Command>> {
-        one(Command::UpdateSale(self.pick(&SALES), self.rules(), self.seed()))
-    }
-
-    pub fn end_soon(&mut self) -> Vec<Vec<Command>> {
-        let patch = RulesPatch { ends_at: Some(Some(self.soon())), ..RulesPatch::default() };
-        one(Command::UpdateSale(self.pick(&SALES[..2]), patch, self.seed()))
-    }
-
-    fn seal(&mut self) -> Vec<Vec<Command>> {
-        one(Command::Seal(self.pick(&SALES[..2])))
-    }
-
-    fn definition(&mut self, sale: Option<&str>) -> Definition {
-        let most = if self.has_waitlists { 5 } else { 24 };
-        let (stock, segments) = (Some(self.number(0, most)), self.segments());
-        Definition {
-            stock,
-            sale: sale.map(text),
-            segments,
-            uses: Vec::new(),
-            counts_as: 1,
-            part_only: false,
-        }
+    fn exchange(&mut self) -> Vec<Vec<Command>> {
+        let paid = self.paid.choose(&mut self.random).copied();
+        let id = paid.filter(|_| self.chance(0.9)).unwrap_or_else(|| self.any_order());
+        let exchange = Exchange {
+            cart: self.chance(0.7).then(|| self.cart()),
+            buyer: self.chance(0.5).then(|| self.pick(&BUYERS)),
+            restock: self.chance(0.7),
+            key: self.key().map(IdempotencyKey::for_exchange),
+        };
+        one(Command::Order(id, Action::Exchange(exchange)))
     }
 
     fn cart(&mut self) -> Cart {
@@ -244,23 +183,6 @@ impl Generator {
             reference: Some(self.label()),
             hold: self.chance(0.6).then(|| self.number(1, 2)),
             key: self.key().map(IdempotencyKey::for_order),
-        }
-    }
-
-    /// Mostly they open the sale again.
-    fn rules(&mut self) -> RulesPatch {
-        let starts_at = self.chance(0.25).then(|| self.soon());
-        RulesPatch {
-            per_buyer_limit: self.chance(0.5).then(|| self.chance(0.7).then(|| self.number(1, 6))),
-            per_order_limit: Some(self.chance(0.3).then(|| self.number(1, 3))),
-            presale_starts_at: Some(starts_at.filter(|_| self.chance(0.6)).map(|_| self.now)),
-            // A waitlist that has opened with an entry refuses any other opening, and with it the whole patch.
-            starts_at: Some(starts_at).filter(|it| it.is_some() || !self.has_waitlists),
-            waitlist: None,
-            hold_seconds: Some(self.chance(0.8).then(|| self.number(1, 2))),
-            ends_at: self.chance(0.8).then_some(None),
-            paused: Some(self.chance(0.2)),
-            archived: Some(self.chance(0.05)),
         }
     }
 
@@ -290,16 +212,8 @@ impl Generator {
         self.pick(&SKUS[..known])
     }
 
-    fn sale(&mut self) -> Option<SaleName> {
-        self.chance(0.8).then(|| self.pick(&SALES))
-    }
-
     fn seed(&mut self) -> Seed {
         Seed::new(self.random.random())
-    }
-
-    fn segments(&mut self) -> Segments {
-        if self.chance(0.5) { Segments::MIN } else { self.number(2, 4) }
     }
 
     fn soon(&mut self) -> Time {

@@ -8,7 +8,8 @@ use super::{BUYERS, Generator, Move, SALES, SKUS, one, text};
 use crate::simulator::{checker::history::SECOND, plan::OPENS};
 
 pub const WAITLIST_MOVES: &[(Move, u32)] = &[
-    (Generator::join, 40),
+    (Generator::join, 25),
+    (Generator::join_as_group, 20),
     (Generator::change_entry, 8),
     (Generator::leave, 6),
     (Generator::give_value, 4),
@@ -18,34 +19,53 @@ pub const WAITLIST_MOVES: &[(Move, u32)] = &[
 impl Generator {
     pub(super) fn with_raffle(&mut self, rules: RulesPatch) -> RulesPatch {
         let opens = Time::EPOCH.plus_micros(OPENS + self.random.random_range(0..SECOND));
+        let waitlist = self.waitlist();
+        // A group needs room under the limit before it can save anything.
+        let is_saving = waitlist.save_seconds != Some(SaveSeconds::MIN);
         RulesPatch {
+            per_buyer_limit: if is_saving {
+                Some(Some(self.number(4, 9)))
+            } else {
+                rules.per_buyer_limit
+            },
             presale_starts_at: Some(Some(Time::EPOCH)),
             starts_at: Some(Some(opens)),
-            waitlist: Some(Some(self.waitlist())),
+            waitlist: Some(Some(waitlist)),
             ..rules
         }
     }
 
-    fn join(&mut self) -> Vec<Vec<Command>> {
-        let [small, large, mug, _, kit, family, _] = SKUS;
-        let (sale, skus) = match self.chance(0.8) {
-            true => (SALES[0], vec![small, large, family]),
-            false => (SALES[1], vec![mug, kit]),
-        };
+    pub fn join(&mut self) -> Vec<Vec<Command>> {
+        let sale = SALES[usize::from(self.chance(0.2))];
+        let choices = self.choices(sale);
+        self.join_with(sale, choices)
+    }
+
+    pub fn join_as_group(&mut self) -> Vec<Vec<Command>> {
+        let choices = Choices::single(self.pick(&SKUS[..2]), self.number(2, 4));
+        self.join_with(SALES[0], choices)
+    }
+
+    fn join_with(&mut self, sale: &str, choices: Choices) -> Vec<Vec<Command>> {
         let buyer: Buyer = self.pick(&BUYERS);
-        let sku = if self.chance(0.9) { self.pick(&skus) } else { self.sku() };
         let join = Command::Join(NewEntry {
             id: EntryId(Uuid::from_u128(self.random.random())),
             sale: text(sale),
             buyer: buyer.clone(),
-            choices: Choices::single(sku, self.quantity()),
-            weight: Weight::MIN,
+            choices,
+            weight: if self.chance(0.6) { Weight::MIN } else { self.number(2, 4) },
             reference: Some(self.label()),
         });
         one(if self.chance(0.2) { self.by_pass(buyer, join) } else { join })
     }
 
     fn change_entry(&mut self) -> Vec<Vec<Command>> {
+        if self.chance(0.4) {
+            return one(Command::ChangeEntry(
+                self.entry(),
+                EntryChanges::Choices(self.choices(SALES[0])),
+            ));
+        }
         let sku = self.chance(0.7).then(|| self.sku());
         let quantity = self.chance(0.5).then(|| self.quantity());
         one(Command::ChangeEntry(self.entry(), EntryChanges::Single { sku, quantity }))
@@ -76,12 +96,24 @@ impl Generator {
             offer_seconds: HoldSeconds::MIN,
             max_offers: Some(self.chance(0.4).then(|| self.number(1, 2))),
             wait_for_value: Some(self.chance(0.3)),
-            save_seconds: None,
+            save_seconds: Some(if self.chance(0.6) { self.number(1, 1) } else { SaveSeconds::MIN }),
         }
     }
 
+    /// Mostly among the SKUs that `sale` starts with.
+    fn choices(&mut self, sale: &str) -> Choices {
+        let [small, large, mug, _, kit, family, _] = SKUS;
+        let skus = if sale == SALES[0] { vec![small, large, family] } else { vec![mug, kit] };
+        let count = if self.chance(0.5) { 1 } else { self.random.random_range(2..=3) };
+        let choices = (0..count).map(|_| Choice {
+            sku: if self.chance(0.93) { self.pick(&skus) } else { self.sku() },
+            quantity: self.quantity().get(),
+        });
+        Choices::new(choices.collect()).unwrap_or_else(|_| self.choices(sale))
+    }
+
     fn quantity(&mut self) -> Quantity {
-        if self.chance(0.7) { Quantity::MIN } else { self.number(2, 3) }
+        if self.chance(0.6) { Quantity::MIN } else { self.number(2, 3) }
     }
 
     fn entry(&mut self) -> EntryId {

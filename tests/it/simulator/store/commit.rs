@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use flashstock::internals::{
     domain::{
-        Allocation, Buyer, Counts, Entry, Order, Product, Row, Sale, SaleName, SaleUse, Segment,
-        Time, Version, Writes,
+        Allocation, Buyer, Counts, Entry, Name, Order, Place, Product, Rank, Row, Sale, SaleName,
+        SaleUse, Segment, Sku, Time, Version, Writes,
     },
     scheduler::Fault,
 };
@@ -24,8 +24,12 @@ impl Store {
         let sales = |read| writes.sales.iter().filter(move |it| it.2.writes_row() != read);
         for (name, sale, used) in sales(true) {
             match used {
-                SaleUse::Watched if self.bug == Some(Bug::NoSeal) => {}
-                SaleUse::Watched => conflict_if(self.sales[name].sealed_at != sale.sealed_at)?,
+                SaleUse::Watched if matches!(self.bug, Some(Bug::NoSeal | Bug::NoWatch)) => {
+                    conflict_if(!self.sales.contains_key(name))?;
+                }
+                SaleUse::Watched => conflict_if(
+                    self.sales.get(name).is_none_or(|it| it.sealed_at != sale.sealed_at),
+                )?,
                 _ => self.fence(&Row::Sale(name.clone()), sale.version)?,
             }
         }
@@ -61,7 +65,22 @@ impl Store {
         for (sale, buyer) in moved_totals(writes).into_keys() {
             self.wait_for(Row::Total(sale, buyer))?;
         }
-        conflict_if(writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key)))
+        for entry in &writes.ledger {
+            self.wait_for(Row::Sku(entry.sku.clone()))?;
+        }
+        conflict_if(writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key)))?;
+        for Place { sku, .. } in
+            writes.new_places.iter().filter(|it| !self.entered_skus.contains(&it.sku))
+        {
+            if !self.products.contains_key(sku) && writes.products.iter().all(|(new, _)| new != sku)
+            {
+                return Err(Fault::Rejected("an entry names no SKU".into()));
+            }
+            self.wait_for(Row::Sku(sku.clone()))?;
+        }
+        let Some(name) = &writes.deleted else { return Ok(()) };
+        conflict_if(self.use_of(name).is_some() && self.bug != Some(Bug::NoUseFence))?;
+        self.rows_of(name).into_iter().try_for_each(|row| self.wait_for(row))
     }
 
     fn write(&mut self, writes: &Writes) {
@@ -85,6 +104,10 @@ impl Store {
             [(&writes.changed_orders, version), (&writes.new_orders, Version::NONE)]
         {
             for order in orders {
+                for item in &order.items {
+                    self.ordered.insert(Name::Sku(item.sku.clone()));
+                    self.ordered.extend(item.sale.clone().map(Name::Sale));
+                }
                 self.order_keys.extend(order.key.map(|key| (key, order.id)));
                 self.orders.insert(order.id, Order { version, ..Order::clone(order) });
             }
@@ -102,13 +125,24 @@ impl Store {
         }
         let entries = writes.changed_entries.iter().chain(&writes.new_entries);
         self.entries.extend(entries.map(|entry| (entry.id, Entry::clone(entry))));
+        for place in &writes.left_places {
+            self.places.remove(&key_of(place));
+        }
+        for place in &writes.new_places {
+            self.places.insert(key_of(place), place.clone());
+            self.entered_skus.insert(place.sku.clone());
+        }
         self.receipts.extend(writes.receipts.iter().copied());
+        if let Some(name) = &writes.deleted {
+            self.delete(name);
+        }
     }
 
     /// A row that is not stored has no version, so this is also each table's primary key.
     fn fence(&self, row: &Row, loaded: Version) -> Result<(), Fault> {
         let stored = self.version(row).unwrap_or(Version::NONE);
         conflict_if(match self.bug {
+            _ if stored == Version::NONE => stored != loaded,
             Some(Bug::NoFence) => false,
             Some(Bug::NoAllocationFence) if matches!(row, Row::Allocation(_)) => false,
             Some(Bug::NoSaleFence) if matches!(row, Row::Sale(_)) => false,
@@ -124,6 +158,10 @@ impl Store {
     fn wait_for(&self, row: Row) -> Result<(), Fault> {
         if self.locked.contains(&row) { Err(Fault::Busy(String::new())) } else { Ok(()) }
     }
+}
+
+fn key_of(place: &Place) -> (SaleName, Sku, i64, Rank) {
+    (place.sale.clone(), place.sku.clone(), place.quantity, place.rank)
 }
 
 fn moved_totals(writes: &Writes) -> BTreeMap<(SaleName, Buyer), i64> {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use flashstock::internals::domain::{
-    Entry, Found, Order, OrderId, Pick, Resource, Scope, Snapshot, Time, TooWide,
+    AllocationItem, Entry, Found, Order, OrderId, Pick, Resource, Scope, Sku, Snapshot, Time,
+    TooWide,
 };
 
 use super::Store;
@@ -26,7 +27,8 @@ impl Store {
             fitting.iter().filter_map(|it| Some((it.sale_and_buyer()?, self.total_of(it)))),
         );
 
-        let wanted = fitting.iter().flat_map(|entry| self.bounds(&entry.sku)).map(|(sku, _)| sku);
+        let choices = fitting.iter().flat_map(|entry| entry.choices.iter());
+        let wanted = choices.flat_map(|choice| self.with_parts(&choice.sku));
         let products =
             found(scope.skus.iter().chain(wanted), |sku| self.products.get(sku).cloned());
         let sales = scope.sales.iter().chain(products.iter().flat_map(|(_, it)| it.sales()));
@@ -34,15 +36,17 @@ impl Store {
         let ids =
             |(pick, picked): (_, Vec<&Entry>)| (pick, picked.iter().map(|it| it.id).collect());
         let (orders, too_wide) = self.read_orders(&scope);
+        let is_loaded = |item: &AllocationItem| products.iter().any(|(sku, _)| *sku == item.sku);
+        let any_allocated =
+            products.iter().flat_map(|(_, it)| &it.rows).any(|row| row.counts.allocated > 0);
+        let sees_due = any_allocated && self.bug != Some(Bug::WavesUnseen);
+        let due = self.due_allocations(now).filter(|it| sees_due && it.items.iter().any(is_loaded));
+        let named = scope.allocations.iter().flat_map(|it| self.allocations.get(it));
+        let allocations = named.chain(due).cloned().collect();
         let mut found = Found {
             sales: found(sales, |sale| self.sales.get(sale).cloned()),
             products,
-            allocations: scope
-                .allocations
-                .iter()
-                .flat_map(|it| self.allocations.get(it))
-                .cloned()
-                .collect(),
+            allocations,
             orders,
             too_wide,
             receipts: found(&scope.receipts, |key| self.receipts.get(key).copied()),
@@ -51,7 +55,7 @@ impl Store {
             picks: picks.into_iter().map(ids).collect(),
             lapsed: found(&scope.lapsed, |resource| self.read_lapsed(resource, now)),
             any_lapsed: self.lapsed(now).next().is_some(),
-            uses: Vec::new(),
+            uses: found(&scope.uses, |name| self.use_of(name)),
         };
         match self.bug {
             Some(Bug::NoSeal) => {
@@ -65,6 +69,15 @@ impl Store {
             _ => {}
         }
         Snapshot::new(scope, now, found)
+    }
+
+    fn with_parts<'a>(&'a self, sku: &'a Sku) -> impl Iterator<Item = &'a Sku> {
+        let parts = self.products.get(sku).into_iter().flat_map(|it| &it.terms.uses);
+        parts.map(|part| &part.sku).chain([sku])
+    }
+
+    fn total_of(&self, entry: &Entry) -> i64 {
+        entry.sale_and_buyer().and_then(|total| self.totals.get(&total)).copied().unwrap_or(0)
     }
 
     /// The narrowest first, as far as the scope's lines go, and the widths of the rest.
@@ -84,10 +97,9 @@ impl Store {
 
     fn read_lapsed(&self, resource: &Resource, now: Time) -> Option<Vec<OrderId>> {
         let holds = self.lapsed(now).filter(|hold| match resource {
-            Resource::Units(sku) => hold.items.iter().any(|item| {
-                let parts = &self.products[&item.sku].terms.uses;
-                item.sku == *sku || parts.iter().any(|part| part.sku == *sku)
-            }),
+            Resource::Units(sku) => {
+                hold.items.iter().flat_map(|item| self.with_parts(&item.sku)).any(|it| it == sku)
+            }
             Resource::Limit(sale, buyer) => {
                 hold.buyer.as_ref() == Some(buyer)
                     && hold.items.iter().any(|item| item.sale.as_ref() == Some(sale))

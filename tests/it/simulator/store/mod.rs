@@ -1,14 +1,15 @@
 //! A model of Postgres, as `src/store` uses it. Each statement is one step.
 
 mod commit;
+mod deletion;
 mod load;
 mod picks;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flashstock::internals::domain::{
-    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Order, OrderId, Product, Row, Sale,
-    SaleName, Sku, Status, Time, Version,
+    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Name, Order, OrderId, Place,
+    Product, Rank, Row, Sale, SaleName, Sku, Status, Time, Version,
 };
 
 use super::{bugs::Bug, checker::history::Micros};
@@ -20,6 +21,11 @@ pub struct Store {
     pub allocations: BTreeMap<AllocationName, Allocation>,
     pub orders: BTreeMap<OrderId, Order>,
     pub entries: BTreeMap<EntryId, Entry>,
+    /// By sale, SKU, quantity and rank.
+    places: BTreeMap<(SaleName, Sku, i64, Rank), Place>,
+    entered_skus: BTreeSet<Sku>,
+    /// The SKUs and sales that the index of orders has.
+    ordered: BTreeSet<Name>,
     pub totals: BTreeMap<(SaleName, Buyer), i64>,
     /// Held and sold.
     pub sale_counts: BTreeMap<(SaleName, Sku), [i64; 2]>,
@@ -58,8 +64,16 @@ impl Store {
     }
 
     pub fn erase(&mut self, buyer: &Buyer, version: Version) {
-        for order in self.orders.values_mut().filter(|order| order.buyer.as_ref() == Some(buyer)) {
-            (order.buyer, order.reference, order.version) = (None, None, version);
+        for order in self.orders.values_mut() {
+            let first = order.past_buyers.iter().chain([&order.buyer]).flatten().next();
+            if first == Some(buyer) {
+                order.reference = None;
+            }
+            for name in order.past_buyers.iter_mut().chain([&mut order.buyer]) {
+                if name.take_if(|name| name == buyer).is_some() {
+                    order.version = version;
+                }
+            }
         }
         self.totals.retain(|(_, whose), _| whose != buyer);
     }
@@ -68,6 +82,17 @@ impl Store {
         self.orders
             .values()
             .filter(move |it| it.status == Status::Held && it.expires_at <= Some(now))
+    }
+
+    pub fn holds_in_cancelled_sales(&self) -> impl Iterator<Item = &Order> {
+        let is_cancelled = |sale| self.sales.get(sale).is_some_and(|it| it.rules.cancelled);
+        let holds = self.orders.values().filter(|it| it.status == Status::Held);
+        holds.filter(move |hold| hold.items.iter().flat_map(|item| &item.sale).any(is_cancelled))
+    }
+
+    pub fn due_allocations(&self, now: Time) -> impl Iterator<Item = &Allocation> {
+        let open = self.allocations.values().filter(|it| it.released_at.is_none());
+        open.filter(move |it| it.wave.release_at.is_some_and(|at| at <= now))
     }
 
     /// `None` if there is no such row, or its table has no versions.

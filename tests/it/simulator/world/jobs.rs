@@ -2,7 +2,7 @@
 
 use flashstock::internals::domain::{Action, Command, SaleName, Step};
 
-use super::{Event, World};
+use super::{Event, World, shoppers::Sent};
 use crate::simulator::{
     bugs::Bug,
     checker::history::{MS, Micros},
@@ -13,8 +13,16 @@ const PERIOD: Micros = 200 * MS;
 impl World {
     pub(super) fn sweep(&mut self) {
         let instance = self.any_instance();
-        for id in Vec::from_iter(self.store.lapsed(self.time()).map(|hold| hold.id)) {
-            self.begin(self.now, instance, vec![Command::Order(id, Action::Expire)]);
+        let now = self.time();
+        let expire = self.store.lapsed(now).map(|hold| Command::Order(hold.id, Action::Expire));
+        let cancel = self
+            .store
+            .holds_in_cancelled_sales()
+            .map(|hold| Command::Order(hold.id, Action::Cancel { is_final: false }));
+        let release =
+            self.store.due_allocations(now).map(|it| Command::ReleaseIfDue(it.allocation.clone()));
+        for command in Vec::from_iter(expire.chain(cancel).chain(release)) {
+            self.begin_job(instance, command);
         }
         self.tend();
         self.at(self.now + PERIOD, Event::Sweep);
@@ -23,7 +31,12 @@ impl World {
     pub(super) fn tend(&mut self) {
         for (name, sale) in self.store.sales.clone() {
             let due = sale.waitlist.and_then(|list| list.due(&sale.rules, self.time()));
-            let Some(step) = due.filter(|_| self.plan.bug != Some(Bug::NoSteps)) else { continue };
+            let step = match (due, self.plan.bug) {
+                (None, _)
+                | (_, Some(Bug::NoSteps))
+                | (Some(Step::EndSaves), Some(Bug::EndlessSaves)) => continue,
+                (Some(step), _) => step,
+            };
             let (instance, most) = (self.any_instance(), self.generator.step_size());
             if self.is_taking_a_step(instance, &name) {
                 continue;
@@ -34,8 +47,14 @@ impl World {
                 }
                 self.asked_for_offers.insert(self.intents, (name.clone(), sale.version));
             }
-            self.begin(self.now, instance, vec![Command::Advance(name, step, most)]);
+            self.begin_job(instance, Command::Advance(name, step, most));
         }
+    }
+
+    fn begin_job(&mut self, instance: usize, command: Command) {
+        let sent = Sent { instance, is_from_job: true, commands: vec![(self.intents, command)] };
+        self.intents += 1;
+        self.at(self.now, Event::Send(sent));
     }
 
     /// The job awaits a list's step before it queues another.
@@ -44,8 +63,4 @@ impl World {
         own.flat_map(|sent| &sent.commands)
             .any(|(_, it)| matches!(it, Command::Advance(of, ..) if of == sale))
     }
-}
-
-pub(super) fn is_job(command: &Command) -> bool {
-    matches!(command, Command::Order(_, Action::Expire) | Command::Advance(..))
 }

@@ -6,7 +6,7 @@ use flashstock::internals::{
 };
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{Event, World, driver::moment, jobs::is_job};
+use super::{Event, World, driver::moment};
 use crate::simulator::{
     bugs::Bug,
     checker::history::{Call, MS, Micros, Outcome},
@@ -19,6 +19,7 @@ const MOVES_WHEN_CALM: usize = 8;
 #[derive(Clone)]
 pub(super) struct Sent {
     pub instance: usize,
+    pub is_from_job: bool,
     /// Each with its intent.
     pub commands: Vec<(usize, Command)>,
 }
@@ -57,15 +58,18 @@ impl World {
     }
 
     /// A keyed request is sometimes sent twice at once.
-    pub(super) fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
+    fn begin(&mut self, at: Micros, instance: usize, commands: Vec<Command>) {
         let keyed = commands.iter().all(|command| record::key(command).is_some());
         let commands = Vec::from_iter((self.intents..).zip(commands.into_iter().map(signed)));
         self.intents += commands.len();
         if keyed && self.random.random_bool(0.1) {
             let instance = self.any_instance();
-            self.at(at, Event::Send(Sent { instance, commands: commands.clone() }));
+            self.at(
+                at,
+                Event::Send(Sent { instance, is_from_job: false, commands: commands.clone() }),
+            );
         }
-        self.at(at, Event::Send(Sent { instance, commands }));
+        self.at(at, Event::Send(Sent { instance, is_from_job: false, commands }));
     }
 
     pub(super) fn send(&mut self, sent: Sent) {
@@ -74,6 +78,7 @@ impl World {
             request: first,
             intent: *intent,
             instance,
+            is_from_job: sent.is_from_job,
             key: record::key(command),
             pass: record::pass(command),
             ask: record::ask(command),
@@ -94,7 +99,7 @@ impl World {
             turn: moment(self.now + DEADLINE - head_start),
             lane,
             places: commands.len() as u32,
-            patient: !is_job(&commands[0]),
+            patient: !sent.is_from_job,
         };
         self.open.insert(first, sent);
         let input = Input::Arrived(Request { commands, reply: first, standing });
@@ -110,7 +115,7 @@ impl World {
             let call = &mut self.history.calls[place];
             (call.ended, call.outcome) = (self.now, record::outcome(&answer));
             let chance_of_retry = match (&call.outcome, call.is_idempotent()) {
-                _ if is_job(&command) => 0.0,
+                _ if call.is_from_job => 0.0,
                 (Outcome::TurnedAway, _) => 0.6,
                 (Outcome::Unknown, true) => 0.9,
                 (_, true) => 0.1,
@@ -125,7 +130,10 @@ impl World {
         }
         if !again.is_empty() {
             let (instance, pause) = (self.any_instance(), self.up_to(50 * MS));
-            self.at(self.now + pause, Event::Send(Sent { instance, commands: again }));
+            self.at(
+                self.now + pause,
+                Event::Send(Sent { instance, is_from_job: false, commands: again }),
+            );
         }
     }
 
@@ -143,6 +151,7 @@ impl World {
         match answer {
             Ok(Reply::Order { order, .. }) => {
                 orders.push(order.id);
+                self.generator.paid.extend((order.status == Status::Confirmed).then_some(order.id));
                 holds.retain(|(id, _)| *id != order.id);
                 holds.extend(
                     (order.status == Status::Held).then(|| (order.id, order.buyer.clone())),

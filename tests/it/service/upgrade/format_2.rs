@@ -51,6 +51,17 @@ async fn assert_drawn_as_promised(app: &TestApp, sale: &str, sku: &str) {
 }
 
 #[tokio::test]
+async fn a_stored_allocation_tells_what_its_release_put_on_sale() {
+    let app = upgraded(2).await;
+
+    // A family ticket took 4 of the sponsor's 5 places.
+    let sponsor = app.get("/allocations/sponsor").await;
+    assert_eq!(sponsor["released_items"], json!([{"sku": "floor", "quantity": 1}]));
+    assert_eq!(app.get("/allocations/press").await["released_items"], Value::Null);
+    finish(app).await;
+}
+
+#[tokio::test]
 async fn stored_limits_bind() {
     let app = upgraded(2).await;
 

@@ -97,7 +97,7 @@ test("a SKU that is reused takes no figures with it, and a sale that is over pro
   assert.doesNotMatch(await row(page, "feb").textContent(), /Opens|Ends|in stock/);
   await follow(row(page, "feb"), "feb");
   await seesBadge(page, "feb", "Cancelled");
-  await seesFigure(page, "Left over", "20");
+  await seesFigure(page, "In stock now", "20");
   assert.doesNotMatch(await card(page, "Sale feb").textContent(), /Opens|Ends|Pause|Edit the rules|Check before/);
 });
 

@@ -172,7 +172,7 @@ function History({ sku }: { sku: string }): VNode {
                   cell: ({ deferred }) => deferred !== 0 && signed(deferred),
                 },
                 { title: "Reason", cell: (adjustment) => <Reason adjustment={adjustment} /> },
-                { title: "By", cell: ({ actor }) => <bdi>{actor}</bdi> },
+                { title: "By", cell: ({ actor }) => actor && <bdi>{actor}</bdi> },
               ]}
             />
             <Pager list="history" next={next} />

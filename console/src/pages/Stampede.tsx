@@ -106,7 +106,13 @@ function Lab(): VNode {
           return (
             <Card key={name} title={name} badge={<Pill tone={tone}>{verdict}</Pill>}>
               <p class="muted">{strategy?.summary}.</p>
-              {outcome && <Outcome outcome={outcome} strategy={tone === "good" && name !== REAL ? strategy : undefined} />}
+              {outcome && (
+                <Outcome
+                  outcome={outcome}
+                  buyers={run.buyers}
+                  strategy={tone === "good" && name !== REAL ? strategy : undefined}
+                />
+              )}
               {place === run.outcomes.length && <Progress buyers={run.buyers} />}
             </Card>
           );
@@ -126,14 +132,17 @@ function verdictOf({ supplied, sold, stock, oversold, undersold }: Stampede): [T
 /** `strategy` is given if the crowd did not break it. */
 const Outcome = ({
   outcome: { supplied, sold, stock, oversold, elapsed_ms },
+  buyers,
   strategy,
 }: {
   outcome: Stampede;
+  buyers: number;
   strategy?: Strategy;
 }): VNode => (
   <>
     <Figures
       figures={[
+        ["Buyers", buyers],
         ["Supplied", supplied],
         ["Sold", sold],
         ["Stock in its books", stock],

@@ -29,7 +29,10 @@ export const OrderTable = ({ orders, empty }: { orders: Order[]; empty: string }
       { title: "Status", cell: (order) => <StatePill state={orderState(order)} /> },
       { title: "Items", cell: ({ items }) => <bdi>{units(items)}</bdi> },
       { title: "Buyer", cell: (order) => <BuyerOf order={order} /> },
-      orders.some(({ reference }) => reference) && { title: "Reference", cell: ({ reference }) => <bdi>{reference}</bdi> },
+      orders.some(({ reference }) => reference) && {
+        title: "Reference",
+        cell: ({ reference }) => reference && <bdi>{reference}</bdi>,
+      },
       { title: "Placed", cell: ({ created_at }) => <Time at={created_at} /> },
     ]}
   />

@@ -37,7 +37,7 @@ export function Totals({ live, sale, turnedAway = 0, children }: Props): VNode {
           <Figures
             figures={[
               // An archived sale's stock is not counted.
-              !sale?.archived && [isRunning ? "In stock" : "Left over", sums.stock, "stock"],
+              !sale?.archived && [isRunning ? "In stock" : "In stock now", sums.stock, "stock"],
               ["Held", inHolds(sums), "held"],
               sums.allocated > 0 && ["Set aside", sums.allocated],
               ["Sold", sums.sold, "sold"],

@@ -166,7 +166,9 @@ function BySku({ report: { skus, next } }: { report: Sums }): VNode {
           { title: "Ran out", cell: ({ sold_out_at }) => sold_out_at && <Time at={sold_out_at} /> },
         ]}
       />
-      <p class="hint">“Ran out” is when a SKU's last unit was taken. It is empty again if units come back.</p>
+      {skus.length > 0 && (
+        <p class="hint">“Ran out” is when a SKU's last unit was taken. It is empty again if units come back.</p>
+      )}
       <Pager list="report" next={next} />
     </>
   );

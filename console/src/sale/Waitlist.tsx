@@ -104,7 +104,7 @@ function Entries({ sale, totals, isDrawn }: Props & { isDrawn: boolean }): VNode
         )}
       </Loaded>
       <div class="filters">
-        <TextFilter list="entries" name="buyer" label="A buyer's whole id" />
+        <TextFilter list="entries" name="buyer" label="Buyer's id" />
         <SelectFilter list="entries" name="status" label="Status" all="Any status" options={STATUSES} />
         <span class="muted">In the order of arrival.</span>
       </div>

@@ -15,13 +15,14 @@ CREATE INDEX orders_by_past_buyer ON orders USING gin (past_buyers) WITH (fastup
 WHERE past_buyers IS NOT NULL;
 
 ALTER TABLE sales ADD cancelled boolean NOT NULL DEFAULT false;
-CREATE INDEX sales_cancelled ON sales (sale) WHERE cancelled;
+CREATE INDEX sales_cancelled ON sales (sealed_at) WHERE cancelled;
 
 ALTER TABLE skus ADD part_only boolean NOT NULL DEFAULT false;
 
--- The SKU of an imported delivery, with which the receipt is deleted.
-ALTER TABLE receipts ADD sku text COLLATE "C";
+-- What a receipt is deleted with: the SKU of an imported delivery, or the order that was changed.
+ALTER TABLE receipts ADD sku text COLLATE "C", ADD order_id uuid;
 CREATE INDEX receipts_by_sku ON receipts (sku) WHERE sku IS NOT NULL;
+CREATE INDEX receipts_by_order ON receipts (order_id) WHERE order_id IS NOT NULL;
 
 ALTER TABLE allocations
     ADD release_at timestamptz,
@@ -49,6 +50,8 @@ ALTER TABLE entries
     ADD choice_quantities bigint[],
     -- NULL for 1.
     ADD weight bigint,
+    -- While it waits, at most what its buyer counts in the sale. NULL for 0.
+    ADD total bigint,
     DROP CONSTRAINT offer_has_its_order,
     ADD CONSTRAINT offer_has_its_order
         CHECK (status IN ('cancelled', 'closed') OR (order_id IS NULL) = (status = 'waiting'));
@@ -62,16 +65,31 @@ CREATE TABLE places (
     is_only  boolean NOT NULL,
     sale     text COLLATE "C" NOT NULL,
     sku      text COLLATE "C" NOT NULL,
-    buyer    text COLLATE "C" NOT NULL
+    buyer    text COLLATE "C" NOT NULL,
+    total    bigint NOT NULL
 );
-INSERT INTO places SELECT rank, id, quantity, true, sale, sku, buyer FROM entries WHERE status = 'waiting';
-ALTER TABLE places ADD PRIMARY KEY (sale, sku, quantity, rank);
+UPDATE entries e SET total = units FROM buyer_totals t
+WHERE status = 'waiting' AND (t.sale, t.buyer) = (e.sale, e.buyer) AND units > 0;
+INSERT INTO places
+SELECT rank, id, quantity, true, sale, sku, buyer, coalesce(total, 0) FROM entries WHERE status = 'waiting';
+ALTER TABLE places ADD PRIMARY KEY (sale, sku, quantity, total, rank);
 DROP INDEX entries_waiting;
 
--- The SKUs that an entry has ever named, which therefore cannot be deleted.
-CREATE TABLE entered_skus (sku text COLLATE "C" PRIMARY KEY REFERENCES skus);
+-- The SKUs that a list's entries have ever named, which therefore cannot be deleted.
+CREATE TABLE entered_skus (
+    sale       text COLLATE "C",
+    sku        text COLLATE "C" REFERENCES skus,
+    parts      text[] COLLATE "C" NOT NULL,
+    -- The units of the entries that have it first, and wait or were closed with no offer.
+    waitlisted bigint NOT NULL,
+    PRIMARY KEY (sale, sku)
+) WITH (fillfactor = 50);
+CREATE INDEX entered_skus_by_sku ON entered_skus (sku);
+CREATE INDEX entered_bundles ON entered_skus (sale) WHERE parts <> '{}';
 INSERT INTO entered_skus
-SELECT sku FROM entries
-UNION
-SELECT detail ->> 'previous_sku' FROM events, unnest(details) detail
-WHERE EXISTS (SELECT FROM sales WHERE (waitlist_state).switches > 0) AND detail ? 'previous_sku';
+SELECT named.sale, sku, parts, sum(units) FROM (
+    SELECT sale, sku, quantity * (status IN ('waiting', 'closed'))::integer FROM entries
+    UNION ALL
+    SELECT detail ->> 'sale', detail ->> 'previous_sku', 0 FROM events, unnest(details) detail
+    WHERE EXISTS (SELECT FROM sales WHERE (waitlist_state).switches > 0) AND detail ? 'previous_sku'
+) named (sale, sku, units) JOIN skus USING (sku) GROUP BY 1, 2, 3;

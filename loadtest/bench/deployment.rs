@@ -77,15 +77,15 @@ impl Rig {
     ) -> anyhow::Result<Database> {
         let database = self.new_database(lifetime).await?;
         self.run("migrate", &database).await?;
-        let scripts = [include_str!("seeds/functions.sql"), script, include_str!("seeds/sums.sql")];
+        let scripts = [script, include_str!("seeds/sums.sql")];
         database.fill(&scripts.concat(), size).await?;
         Ok(database)
     }
 
-    /// Runs `flashstock migrate` or `flashstock audit`.
+    /// Runs a subcommand that talks to Postgres, with its flags.
     pub async fn run(&self, subcommand: &str, database: &Database) -> anyhow::Result<()> {
         let mut command = Command::new(&self.binary);
-        command.arg(subcommand).env("FLASHSTOCK_DATABASE_URL", &database.url);
+        command.args(subcommand.split(' ')).env("FLASHSTOCK_DATABASE_URL", &database.url);
         output(self.spawn(command)?).await.with_context(|| format!("{subcommand} failed"))?;
         Ok(())
     }

@@ -11,7 +11,7 @@ use flashstock::internals::local::{Process, free_port};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
-use crate::rig::{Rig, peak_mb, resident_mb};
+use crate::rig::{Rig, peak_mb, processor_seconds, resident_mb};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -73,6 +73,10 @@ impl Instance {
 
     pub fn resident_mb(&self) -> anyhow::Result<f64> {
         resident_mb(&self.process)
+    }
+
+    pub fn processor_seconds(&self) -> anyhow::Result<f64> {
+        processor_seconds(self.process.pid())
     }
 
     pub fn peak_mb(&self) -> anyhow::Result<f64> {

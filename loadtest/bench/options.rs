@@ -21,7 +21,7 @@ pub struct Options {
     /// A Postgres setting, such as shared_buffers=1GB; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     pub postgres: Vec<String>,
-    /// The orders that `stored` and `migrate` start with, fifty to a SKU
+    /// The orders that `stored`, `aged` and `migrate` start with
     #[arg(long, default_value_t = 5_000_000, value_parser = value_parser!(i64).range(50_000..))]
     pub stored_orders: i64,
     /// The holds that end together in `lapse` and its like
@@ -42,7 +42,7 @@ pub struct Options {
     /// The different buyers of `pass-memory`
     #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(i64).range(1..))]
     pub pass_buyers: i64,
-    /// The length of `soak`, which runs once
+    /// The length of `sustained` and of `soak`, which run once
     #[arg(long, default_value_t = 600, value_parser = value_parser!(u64).range(10..))]
-    pub soak_seconds: u64,
+    pub long_seconds: u64,
 }

@@ -7,13 +7,15 @@ use flashstock::internals::local::{Postgres, Process, Proxy, Redis, Scratch};
 use sqlx::{AssertSqlSafe, PgPool, postgres::PgPoolOptions};
 use tokio::sync::OnceCell;
 
-use crate::options::Options;
+use crate::{options::Options, starters::Replication};
 
 pub struct Rig {
     pub options: Options,
     pub binary: PathBuf,
     /// The small and the large database of the `stored` row, seeded once for all runs.
     pub seeded: OnceCell<[Database; 2]>,
+    /// The database of `aged`, which has sold its orders once for all runs.
+    pub aged: OnceCell<Database>,
     servers: Rc<Servers>,
 }
 
@@ -56,6 +58,15 @@ impl Rig {
         Self::of(options.binary.clone().unwrap_or(beside), options, Rc::new(servers))
     }
 
+    /// The same binary, on servers of its own whose every commit waits for the standby that it gives.
+    pub async fn with_standby(&self) -> anyhow::Result<(Self, Postgres)> {
+        let rig =
+            Self::start(Options { binary: Some(self.binary.clone()), ..self.options.clone() })
+                .await?;
+        let standby = rig.servers.postgres.standby(&rig.new_path()).await?;
+        Ok((rig, standby))
+    }
+
     /// The binary of `--against`, on the same servers.
     pub fn against(&self) -> anyhow::Result<Option<Self>> {
         let of = |binary| Self::of(binary, self.options.clone(), self.servers.clone());
@@ -65,7 +76,13 @@ impl Rig {
     fn of(binary: PathBuf, options: Options, servers: Rc<Servers>) -> anyhow::Result<Self> {
         ensure!(binary.is_file(), "there is no binary at {}", binary.display());
         // A bare name would be looked for on PATH.
-        Ok(Self { options, binary: binary.canonicalize()?, seeded: OnceCell::new(), servers })
+        Ok(Self {
+            options,
+            binary: binary.canonicalize()?,
+            seeded: OnceCell::new(),
+            aged: OnceCell::new(),
+            servers,
+        })
     }
 
     pub fn redis_url(&self) -> String {
@@ -102,6 +119,13 @@ impl Rig {
         Ok(())
     }
 
+    /// The processor time that this database's backends have used, in seconds.
+    pub async fn backend_seconds(&self, database: &Database) -> anyhow::Result<f64> {
+        let backends = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'";
+        let pids: Vec<i32> = sqlx::query_scalar(backends).fetch_all(&database.pool).await?;
+        pids.into_iter().map(processor_seconds).sum()
+    }
+
     pub async fn wal_bytes(&self) -> anyhow::Result<f64> {
         let sql = "SELECT (pg_current_wal_insert_lsn() - '0/0')::float8";
         Ok(sqlx::query_scalar(sql).fetch_one(&self.servers.admin).await?)
@@ -125,7 +149,7 @@ impl Rig {
             wide_lines,
             entries,
             import_rows,
-            soak_seconds,
+            long_seconds,
             ..
         } = self.options;
         let mut text = format!(
@@ -133,7 +157,7 @@ impl Rig {
              {postgres} with fsync on. Medians of {runs} runs of {seconds} s; {stored_orders} \
              orders in `stored`, {lapsing_holds} holds in `lapse`, {history_orders} orders in \
              `long-history`, {wide_lines} lines in `wide-hold`, {entries} entries in `waitlist`, \
-             {import_rows} rows in `import`, {soak_seconds} s of `soak`."
+             {import_rows} rows in `import`, {long_seconds} s of `sustained`."
         );
         let ours =
             std::env::vars().map(|(name, _)| name).filter(|it| it.starts_with("FLASHSTOCK_"));
@@ -148,7 +172,9 @@ impl Rig {
 impl Database {
     /// Runs `script` with `size` in place of `:size`.
     pub async fn fill(&self, script: &str, size: i64) -> anyhow::Result<()> {
-        let script = AssertSqlSafe(script.replace(":size", &size.to_string()));
+        let functions = include_str!("seeds/functions.sql");
+        let script =
+            AssertSqlSafe([functions, script].concat().replace(":size", &size.to_string()));
         sqlx::raw_sql(script).execute(&self.pool).await.context("cannot seed the database")?;
         for statement in ["VACUUM ANALYZE", "CHECKPOINT"] {
             sqlx::raw_sql(statement).execute(&self.pool).await?;
@@ -178,6 +204,16 @@ pub async fn output(mut process: Process) -> anyhow::Result<String> {
     }
     ensure!(process.wait().await?.success(), "{}", process.output().trim_end());
     Ok(process.output())
+}
+
+/// Of all of a process's threads.
+pub fn processor_seconds(pid: impl std::fmt::Display) -> anyhow::Result<f64> {
+    let mut nanoseconds = 0.0;
+    for thread in fs::read_dir(format!("/proc/{pid}/task"))? {
+        let counts = fs::read_to_string(thread?.path().join("schedstat"))?;
+        nanoseconds += counts.split(' ').next().unwrap_or_default().parse::<f64>()?;
+    }
+    Ok(nanoseconds / 1e9)
 }
 
 pub fn peak_mb(process: &Process) -> anyhow::Result<f64> {

@@ -44,7 +44,7 @@ pub struct Batcher {
     share: Room,
     started: Instant,
     deadline: Duration,
-    waitlist_written: Arc<Notify>,
+    step_due: Arc<Notify>,
 }
 
 /// The places that bound the queue. A command keeps its own until it is answered.
@@ -90,20 +90,14 @@ impl Batcher {
             stalled_places: sizes.map(|size| size - size / 4),
         };
         let services = runtime.spawn(Services::open(database, lock, limits.lease)).await?;
-        let waitlist_written = services.waitlist_written.clone();
+        let step_due = services.step_due.clone();
         let started = Instant::now();
         let deadline = settings.command_deadline;
         let scheduler = Scheduler::new(limits, rand::random());
         let driver = Driver { scheduler, services, cache, callers: Handle::current(), started };
         let share = Room::new(settings.queue_purchases.div_ceil(2));
-        let batcher = Batcher {
-            arrivals,
-            rooms: sizes.map(Room::new),
-            share,
-            started,
-            deadline,
-            waitlist_written,
-        };
+        let batcher =
+            Batcher { arrivals, rooms: sizes.map(Room::new), share, started, deadline, step_due };
         let mut task = JoinSet::new();
         task.spawn_on(driver.run(receiver, stop), runtime);
         Ok((batcher, task))
@@ -167,9 +161,9 @@ impl Batcher {
         answers
     }
 
-    /// Ends once this instance has tried a commit that touches a waitlist, since even a failed one may have landed.
-    pub async fn waitlist_written(&self) {
-        self.waitlist_written.notified().await;
+    /// Ends once this instance has tried a commit that makes a waitlist's step due, since even a failed one may have landed.
+    pub async fn step_due(&self) {
+        self.step_due.notified().await;
     }
 
     /// How many commands a job may queue at once and still leave room for the shop's own.
@@ -191,6 +185,7 @@ impl Batcher {
 /// The driver has ended with the command in hand.
 const LOST: Answer = Err(Failure::OutcomeUnknown(None));
 
-fn places(command: &Command) -> u32 {
+/// How much of its lane it takes.
+pub fn places(command: &Command) -> u32 {
     1 + (command.lines() / LINES_PER_PLACE) as u32
 }

@@ -27,7 +27,7 @@ const READY_WRITERS: usize = 3;
 
 pub(super) struct Services {
     pub database: Database,
-    pub waitlist_written: Arc<Notify>,
+    pub step_due: Arc<Notify>,
     lock: Lock,
     lease: Duration,
     /// By track.
@@ -50,9 +50,9 @@ impl Services {
         join_all(spare.iter_mut().map(Writer::rehearse)).await;
         let writers = Mutex::new(Writers { loaded: Default::default(), spare });
         let owners = TrackId::ALL.map(|_| Owner::new());
-        let waitlist_written = Arc::default();
+        let step_due = Arc::default();
         let failing = AtomicBool::new(false);
-        Services { database, waitlist_written, lock, lease, owners, writers, failing }
+        Services { database, step_due, lock, lease, owners, writers, failing }
     }
 
     pub async fn lock(
@@ -97,8 +97,8 @@ impl Services {
             let committed = writer.commit(&writes).await;
             self.log(&committed);
             committed.iter().for_each(|()| count_changes(&writes.events));
-            if writes.touches_waitlist() {
-                self.waitlist_written.notify_one();
+            if writes.makes_step_due() {
+                self.step_due.notify_one();
             }
             let mut committed = committed.map_err(fault);
             if let Err(fault @ (Fault::Conflict | Fault::Busy(_))) = &mut committed

@@ -19,7 +19,7 @@ use super::{
     values::{Error, PublicWaitlist},
 };
 use crate::{
-    domain::{EntryId, EntryStatus, Rank, SaleName, Sku},
+    domain::{EntryId, EntryStatus, Rank, SaleName, Sku, Weight},
     settings::Settings,
     store::{Polled, Store},
 };
@@ -86,8 +86,11 @@ impl Statuses {
         }
         reads("miss").increment(1);
         let Some(entry) = self.queries.read(&id.to_string()).await? else { return Ok(None) };
+        let Some(list) = waitlists.get(&entry.sale).await? else { return Ok(None) };
+        let rank = list.draw.rank_of(id, entry.weight, entry.rank);
+        let entry = Polled { rank, ..Polled::clone(&entry) };
         self.kept.lock().keep(&entry);
-        Ok(waitlists.get(&entry.sale).await?.map(|list| (Polled::clone(&entry), list)))
+        Ok(Some((entry, list)))
     }
 
     /// The count that the slots show, if the list's is higher.
@@ -134,7 +137,16 @@ impl Kept {
         // Neither a draw nor an offer's extension is among the changes that a list counts.
         let is_current = !(rank.is_unranked() && list.draw.drawn_at.is_some());
         let status = status.filter(|status| is_current && *status != EntryStatus::Offered)?;
-        Some(Polled { id, status, sale, sku, rank: *rank, expires_at: None, changes })
+        Some(Polled {
+            id,
+            status,
+            sale,
+            sku,
+            rank: *rank,
+            weight: Weight::MIN,
+            expires_at: None,
+            changes,
+        })
     }
 
     fn keep(&mut self, entry: &Polled) {

@@ -10,6 +10,7 @@ mod lab;
 mod migrate;
 mod printer;
 mod process;
+mod prune;
 pub(crate) mod serve;
 
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Cli {
     Migrate(migrate::Args),
     /// Recompute the books at DATABASE_URL from the orders; exit 1 on any discrepancy, 2 on an error
     Audit(audit::Args),
+    /// Delete old, finished orders and entries at DATABASE_URL, with their events and keys
+    Prune(prune::Args),
     /// Load a stock list through a running service
     Import(import::Args),
     /// Check a waitlist's draw
@@ -52,6 +55,7 @@ pub async fn run() -> ExitCode {
         Cli::Serve(args) => serve::run(args).await,
         Cli::Migrate(args) => migrate::run(args).await,
         Cli::Audit(args) => audit::run(args).await,
+        Cli::Prune(args) => prune::run(args).await,
         Cli::Import(args) => import::run(args).await,
         Cli::Draw(command) => draw::run(command).await,
         Cli::Lab(args) => lab::run(args).await,

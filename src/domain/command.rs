@@ -119,12 +119,10 @@ impl Command {
                 skus::reads_of_definition(reads, new);
                 adjustments::reads(reads, asked);
             }
-            Command::CreateSale(sale, ..)
-            | Command::UpdateSale(sale, ..)
-            | Command::CancelSale(sale)
-            | Command::Seal(sale) => {
+            Command::CreateSale(sale, ..) | Command::CancelSale(sale) | Command::Seal(sale) => {
                 reads.add(Read::Sale(sale.clone()));
             }
+            Command::UpdateSale(sale, ..) => sales::reads_to_update(reads, sale),
             Command::Allocate(name, cart, _) => allocations::reads_to_allocate(reads, name, cart),
             Command::ChangeAllocation(name, asked) => allocation_changes::reads(reads, name, asked),
             Command::Release(name) | Command::ReleaseIfDue(name) => {

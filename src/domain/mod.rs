@@ -30,7 +30,7 @@ pub use self::{
     },
     books::{
         locks::{Grant, HeldLocks, LockKey, Need},
-        names::{Name, Read, Resource, Row, Use},
+        names::{Name, Owner, Read, Resource, Row, Use},
         outdated::Outdated,
         snapshot::{Found, Scope, Snapshot, TooWide},
         stop::{Chore, Wait},
@@ -85,7 +85,7 @@ pub use self::{
         claimed::Claimed,
         draw::{Draw, Rank, Seed},
         entries::{EntryChanges, NewEntry},
-        entry::{Entry, EntryStatus, Place},
+        entry::{Entry, EntryStatus, Place, Ticket},
         entry_id::EntryId,
         events::EventEntry,
         waitlist::{Pick, Save, Step, Waitlist},

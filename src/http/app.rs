@@ -1,6 +1,6 @@
 //! What the handlers work with.
 
-use std::{ops::Deref, sync::Arc, time::Duration};
+use std::{ops::Deref, sync::Arc};
 
 use tokio::{
     sync::{Mutex, Semaphore, SemaphorePermit},
@@ -8,7 +8,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Caller, Code, Problem, access::Access, pacer::Pacers, recent::Recent};
+use super::{Caller, Code, Problem, access::Access, pacer::Pacers};
 use crate::{
     batcher::Batcher,
     cache::Cache,
@@ -16,7 +16,7 @@ use crate::{
     lock::Lock,
     refusals::Refusals,
     settings::Settings,
-    store::{Report, ReportQuery, Store, Totals},
+    store::Store,
     webhooks::Webhooks,
 };
 
@@ -27,8 +27,6 @@ struct Inner {
     parts: Parts,
     pacers: Pacers,
     pass_reads: Semaphore,
-    totals: Recent<Option<SaleName>, Option<Totals>>,
-    reports: Recent<ReportQuery, Report>,
 }
 
 pub struct Parts {
@@ -53,10 +51,8 @@ impl App {
 
     pub fn new(parts: Parts) -> App {
         let pacers = Pacers::new(&parts.settings, &parts.batcher);
-        let totals = Recent::new(Duration::from_secs(15));
-        let reports = Recent::new(Duration::from_secs(600));
         let pass_reads = Semaphore::new(parts.settings.read_connections.div_ceil(2) as usize);
-        App(Arc::new(Inner { parts, pacers, pass_reads, totals, reports }))
+        App(Arc::new(Inner { parts, pacers, pass_reads }))
     }
 
     /// Passes may use half of the connections for reads, so the shop can always look an order up.
@@ -73,14 +69,6 @@ impl App {
 
     pub(super) fn pacers(&self) -> &Pacers {
         &self.0.pacers
-    }
-
-    pub(super) fn totals(&self) -> &Recent<Option<SaleName>, Option<Totals>> {
-        &self.0.totals
-    }
-
-    pub(super) fn reports(&self) -> &Recent<ReportQuery, Report> {
-        &self.0.reports
     }
 }
 

@@ -68,6 +68,7 @@ codes! {
     409 EntryNotWaiting "entry_not_waiting" "only a waiting entry can be changed",
     409 ValueNotAwaited "value_not_awaited" "the draw waits for no public value, or has been given another",
     409 WaitlistInUse "waitlist_in_use" "the change would be unfair to the waitlist's entries, or repeat its draw",
+    410 Pruned "pruned" "it has been deleted by `flashstock prune`",
     413 TooLarge "too_large" "the body is larger than 1 MiB, an import's than 16, or a pass's than 4 KiB",
     415 UnsupportedMediaType "unsupported_media_type" "the body must be sent as application/json",
     422 InvalidRequest "invalid_request" "a field, header or parameter is missing, unknown or out of range",

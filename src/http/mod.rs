@@ -11,7 +11,6 @@ mod observe;
 mod openapi;
 mod pacer;
 mod problem;
-mod recent;
 mod routes;
 mod server;
 mod starting;

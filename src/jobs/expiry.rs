@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     batcher::Batcher,
-    domain::{Chore, LockKey, OrderId, Time},
+    domain::{Chore, LockKey, Time},
     lock::{Lock, Owner},
     store::Store,
 };
@@ -30,9 +30,9 @@ pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &
     let key = [LockKey::Sweeper];
     let sweeping = async {
         loop {
-            if !look(store, 0).await.is_empty() {
+            if let Some(oldest) = look(store).await {
                 if !lock.acquire(owner, &key).await.is_empty() {
-                    lock.keep_while(owner, &key, drain(store, batcher)).await;
+                    lock.keep_while(owner, &key, drain(store, batcher, oldest)).await;
                 }
                 lock.release(owner, &key).await;
             }
@@ -45,10 +45,10 @@ pub(super) async fn sweep(store: &Store, batcher: &Batcher, lock: &Lock, stop: &
 
 /// Walks the lapsed holds from the oldest and keeps the queue topped up, so that one which is slow
 /// to expire, or cannot, delays no other.
-async fn drain(store: &Store, batcher: &Batcher) {
+async fn drain(store: &Store, batcher: &Batcher, oldest: Time) {
     let at_once = batcher.job_share().min(MAX_AT_ONCE);
     let mut backlog = VecDeque::new();
-    let mut next_page = Some(Time::EPOCH);
+    let mut next_page = Some(oldest.plus_micros(-1));
     let mut queued = HashSet::new();
     let mut answers = FuturesUnordered::new();
     let expire = async |id| (id, batcher.submit_unless_stalled(Chore::Expire(id).into()).await);
@@ -73,21 +73,21 @@ async fn drain(store: &Store, batcher: &Batcher) {
             () = sleep_until(look_at) => {}
         }
         if look_at <= Instant::now() {
-            if backlog.is_empty() {
-                next_page.get_or_insert(Time::EPOCH);
+            if let Some(oldest) = look(store).await.filter(|_| backlog.is_empty()) {
+                next_page.get_or_insert(oldest.plus_micros(-1));
             }
-            look(store, NEWEST).await.into_iter().for_each(|id| backlog.push_front(id));
+            let newest = store.last_overdue(NEWEST).await.unwrap_or_default();
+            newest.into_iter().for_each(|id| backlog.push_front(id));
             look_at = Instant::now() + PERIOD;
         }
     }
 }
 
-/// Measures the lag, and gives the oldest lapsed hold and the `newest`. It gives none during an
+/// Measures the lag, and gives the time at which the oldest overdue hold lapsed. It finds none during an
 /// outage, which the watch reports.
-async fn look(store: &Store, newest: usize) -> Vec<OrderId> {
-    let Ok(holds) = store.overdue_ends(newest).await else { return Vec::new() };
-    let lag_micros =
-        holds.first().map_or(0, |hold| store.now().micros() - hold.expires_at.micros());
+async fn look(store: &Store) -> Option<Time> {
+    let oldest = store.first_overdue().await.ok()?;
+    let lag_micros = oldest.map_or(0, |at| store.now().micros() - at.micros());
     metrics::gauge!("flashstock_expiry_lag_seconds").set(lag_micros.max(0) as f64 / 1e6);
-    holds.into_iter().map(|hold| hold.id).collect()
+    oldest
 }

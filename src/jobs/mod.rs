@@ -20,6 +20,7 @@ use crate::{
 
 const WATCH_PERIOD: Duration = Duration::from_millis(200);
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(1);
+const TURNS_PER_COUNT: u64 = 3;
 const TURNS_PER_PRUNE: u64 = 10;
 
 /// Ends after `stop`, once its locks are given up and the last refusals are stored.
@@ -43,6 +44,9 @@ pub async fn run(
             telemetry::fold_samples();
             // A failure is an outage, which the watch reports.
             _ = store.number_events().await;
+            if turn % TURNS_PER_COUNT == 0 {
+                waitlists::measure(&store).await;
+            }
             if turn % TURNS_PER_PRUNE == 0 {
                 _ = store.prune_leases().await;
             }

@@ -39,9 +39,9 @@ impl Store {
         let sql = concat!(
             "SELECT *, NULL::uuid AS entry_id FROM (",
             include_str!("audit.sql"),
-            ") books UNION ALL ",
+            ") books UNION ALL (",
             include_str!("audit_waitlists.sql"),
-            "LIMIT 1000"
+            ") LIMIT 1000"
         );
         let query = sqlx::query_as(sql).persistent(false);
         let discrepancies = self.audits.all(query).await?;

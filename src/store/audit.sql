@@ -10,7 +10,10 @@ WITH lines AS NOT MATERIALIZED (
         FROM orders WHERE status IN ('held', 'confirmed')
     ) live
 ),
-ordered AS (SELECT sku, allocation, status, sum(kept) AS units FROM lines GROUP BY 1, 2, 3),
+ordered AS (
+    SELECT sku, allocation, status, sum(kept) AS units FROM lines GROUP BY 1, 2, 3
+    UNION ALL SELECT sku, nullif(allocation, ''), 'confirmed', sold FROM pruned_lines
+),
 parts AS (SELECT sku, unnest(parts) AS part, unnest(quantities) AS quantity FROM skus WHERE parts <> '{}'),
 changes AS (
     SELECT sale, max(at) FILTER (WHERE rule = 'per_buyer_limit') AS buyer_limit_since,
@@ -129,7 +132,7 @@ SELECT 'total', format('buyer `%s` is counted %s in sale `%s`, but their orders 
                        buyer, sum(stored), sale, sum(counted)),
        NULL, sale, NULL, buyer, NULL
 FROM (
-    SELECT sale, buyer, units, 0 FROM buyer_totals
+    SELECT sale, buyer, units, 0 FROM buyer_totals WHERE era >= 0
     UNION ALL SELECT sale, buyer, 0, counted FROM lines WHERE sale IS NOT NULL AND buyer IS NOT NULL
 ) sources (sale, buyer, stored, counted)
 GROUP BY sale, buyer HAVING sum(stored) <> sum(counted)
@@ -142,6 +145,7 @@ FROM (
     SELECT sale, sku, held, sold, 0, 0 FROM sale_counts
     UNION ALL SELECT sale, sku, 0, 0, kept * (status = 'held')::integer, kept * (status = 'confirmed')::integer
     FROM lines WHERE sale IS NOT NULL
+    UNION ALL SELECT sale, sku, 0, 0, 0, sold FROM pruned_lines WHERE sale <> ''
 ) sources (sale, sku, held, sold, on_hold, kept)
 GROUP BY sale, sku HAVING sum(held) <> sum(on_hold) OR sum(sold) <> sum(kept)
 
@@ -157,7 +161,21 @@ FROM (
     ) happened (at, made)
     WHERE sales IS NOT NULL AND sale IS NOT NULL AND at IS NOT NULL
 ) sources (sale, at, orders, lapses, made, lapsed)
-GROUP BY sale, at HAVING sum(orders) <> sum(made) OR sum(lapses) <> sum(lapsed)
+    LEFT JOIN (SELECT sale, max(last_at) AS pruned_until FROM pruned_lines GROUP BY sale) pruned USING (sale)
+GROUP BY sale, at, pruned_until
+HAVING CASE WHEN at <= pruned_until THEN sum(orders) < sum(made) OR sum(lapses) < sum(lapsed)
+            ELSE sum(orders) <> sum(made) OR sum(lapses) <> sum(lapsed) END
+
+UNION ALL
+SELECT 'timeline', format('sale `%s` counts other orders, lapses or refusals in the ten minutes from %s than in their seconds',
+                          sale, period),
+       NULL, sale, NULL, NULL, NULL
+FROM (
+    SELECT sale, at, -orders, -lapses, -refusals FROM sale_periods
+    UNION ALL SELECT sale, at, orders, lapses, 0 FROM sale_timeline
+    UNION ALL SELECT sale, at, 0, 0, orders FROM refusals_by_second
+) sources (sale, at, orders, lapses, refusals), date_bin('10 min', at, 'epoch') period
+GROUP BY sale, period HAVING (sum(orders), sum(lapses), sum(refusals)) <> (0, 0, 0)
 
 UNION ALL
 SELECT 'returns', format('order %s is %s, and has %s of %s of `%s` returned',

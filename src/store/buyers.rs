@@ -25,20 +25,33 @@ pub(super) struct TotalRow {
     pub sale: SaleName,
     pub buyer: Buyer,
     pub units: i64,
+    era: i32,
 }
 
 /// One for each total that moves, in the order of the primary key, so that two commits do not deadlock.
-fn rows(changes: &[((SaleName, Buyer), i64)]) -> impl Iterator<Item = TotalRow> {
+fn rows(
+    changes: &[((SaleName, Buyer), i64)],
+    era_of: impl Fn(&SaleName) -> i32,
+) -> impl Iterator<Item = TotalRow> {
     let mut sums = BTreeMap::<_, i64>::new();
     for (total, units) in changes {
         *sums.entry(total).or_default() += units;
     }
     let moved = sums.into_iter().filter(|(_, units)| *units != 0);
-    moved.map(|((sale, buyer), units)| TotalRow { sale: sale.clone(), buyer: buyer.clone(), units })
+    moved.map(move |((sale, buyer), units)| TotalRow {
+        sale: sale.clone(),
+        buyer: buyer.clone(),
+        units,
+        era: era_of(sale),
+    })
 }
 
-pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
-    commit.bind_rows("totals", rows(&writes.totals))
+pub(super) fn bind_writes(commit: Statement, writes: &Writes, era: i32) -> Statement {
+    let limited = writes.sales.iter().filter(|(_, sale, _)| sale.rules.per_buyer_limit.is_some());
+    let limited = Vec::from_iter(limited.map(|(name, ..)| name));
+    // A limit reads all of a buyer's rows, so under one they have a single row.
+    let era_of = |sale: &SaleName| if limited.binary_search(&sale).is_ok() { 0 } else { era };
+    commit.bind_rows("totals", rows(&writes.totals, era_of))
 }
 
 #[derive(Serialize, sqlx::FromRow, utoipa::ToSchema)]
@@ -113,7 +126,7 @@ impl Store {
             .bind("at", found.at)
             .bind("version", version)
             .bind_rows("orders", erasure.orders.iter().map(OrderRow::of_changed))
-            .bind_rows("totals", rows(&erasure.totals))
+            .bind_rows("totals", rows(&erasure.totals, |_| 0))
             .bind("wholly_erased", erasure.is_done.then_some(buyer))
             .bind_rows("entry_ids", &erasure.entries);
         let event = erasure.event();

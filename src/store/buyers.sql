@@ -1,23 +1,67 @@
 -- `buyer_totals`: what each buyer counts in each sale. And the erasure of a buyer.
 
-CREATE FUNCTION read_totals(sale_names text[], buyers text[]) RETURNS buyer_totals[]
-LANGUAGE plpgsql STABLE STRICT AS $$
+-- The eras in which the sale has totals: mostly one, and one for each quarter of a million events while it
+-- has had no limit.
+CREATE FUNCTION eras_of(sale_name text) RETURNS integer[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+DECLARE
+    eras integer[] := '{}';
+    next_era integer := -2;
 BEGIN
-    RETURN ARRAY(
-        SELECT t FROM unnest(sale_names, buyers) asked (sale, buyer), LATERAL (
-            SELECT t FROM buyer_totals t WHERE sale = asked.sale AND buyer = asked.buyer OFFSET 0) stored);
+    LOOP
+        next_era := (SELECT min(era) FROM buyer_totals WHERE sale = sale_name AND era > next_era);
+        EXIT WHEN next_era IS NULL;
+        eras := eras || next_era;
+    END LOOP;
+    RETURN eras;
+END $$;
+
+-- One row, also for a buyer who has none.
+CREATE FUNCTION total_of(sale_name text, eras integer[], who text) RETURNS TABLE (units bigint)
+LANGUAGE sql STABLE AS $$
+    SELECT coalesce(sum(units), 0)::bigint FROM buyer_totals WHERE sale = sale_name AND era = ANY (eras) AND buyer = who
+$$;
+
+-- Only in the sales that have a limit. With `zeros`, also for the buyers who have none.
+CREATE FUNCTION read_totals(sale_names text[], buyers text[], zeros boolean) RETURNS buyer_totals[]
+LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    name text;
+    names text[];
+    eras integer[];
+    totals buyer_totals[];
+BEGIN
+    FOR name, names IN
+        SELECT * FROM (
+            SELECT sale, array_agg(buyer) FROM unnest(sale_names, buyers) pairs (sale, buyer) GROUP BY sale OFFSET 0
+        ) asked WHERE (SELECT per_buyer_limit FROM sales WHERE sale = asked.sale) IS NOT NULL
+    LOOP
+        IF zeros THEN
+            totals := totals || ARRAY(SELECT (name, buyer, 0, 0)::buyer_totals FROM unnest(names) buyer);
+        END IF;
+        eras := eras_of(name);
+        totals := totals || ARRAY(
+            SELECT (name, buyer, sum(units), 0)::buyer_totals FROM buyer_totals
+            WHERE sale = name AND era = ANY (eras) AND buyer = ANY (names) GROUP BY buyer);
+    END LOOP;
+    RETURN totals;
 END $$;
 
 CREATE FUNCTION add_to_totals(changes buyer_totals[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
 BEGIN
     INSERT INTO buyer_totals AS t SELECT * FROM unnest(changes)
-    ON CONFLICT (sale, buyer) DO UPDATE SET units = t.units + excluded.units;
+    ON CONFLICT (sale, era, buyer) DO UPDATE SET units = t.units + excluded.units;
 END $$;
 
--- A total that is not zero is that of an order which has been made since the erasure's read.
+-- A sum that is not zero is that of an order which has been made since the erasure's read.
 CREATE FUNCTION delete_totals(who text) RETURNS void LANGUAGE plpgsql STRICT SET enable_seqscan = off AS $$
 BEGIN
-    DELETE FROM buyer_totals WHERE sale = ANY (ARRAY(SELECT sale FROM sales)) AND buyer = who AND units = 0;
+    WITH theirs AS (
+        SELECT t.* FROM sales s, unnest(eras_of(s.sale)) asked, LATERAL (
+            SELECT * FROM buyer_totals WHERE sale = s.sale AND era = asked AND buyer = who FOR UPDATE) t
+    ), gone AS (
+        SELECT sale, era FROM theirs
+        WHERE era < 0 OR sale IN (SELECT sale FROM theirs WHERE era >= 0 GROUP BY sale HAVING sum(units) = 0))
+    DELETE FROM buyer_totals t USING gone WHERE (t.sale, t.era, t.buyer) = (gone.sale, gone.era, who);
 END $$;
 
 -- A drop fills these tables faster than they are analysed, so the plan must not rest on their size.
@@ -27,16 +71,17 @@ CREATE FUNCTION buyer_in_sale(
 ) LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     earliest timestamptz := at - interval '24 hours';
+    total_eras integer[] := eras_of(sale_name);
+    eras integer[] := order_eras();
 BEGIN
-    units := coalesce((SELECT t.units FROM buyer_totals t WHERE sale = sale_name AND buyer = who), 0);
+    units := (SELECT * FROM total_of(sale_name, total_eras, who));
     entry := (
         SELECT e FROM (SELECT e FROM entries e WHERE buyer = who AND sale = sale_name OFFSET 0) theirs
         ORDER BY (e).number DESC LIMIT 1);
     holds := ARRAY(
         SELECT o FROM (
             SELECT o FROM orders o
-            WHERE order_week(created_at) IN (order_week(earliest), order_week(at + interval '24 hours'))
-                AND buyer = who AND created_at >= earliest OFFSET 0) recent
+            WHERE coalesce(era, 0) = ANY (eras) AND buyer = who AND created_at >= earliest OFFSET 0) recent
         WHERE (o).status = 'held' AND (o).expires_at > at AND sale_name = ANY ((o).sales)
         ORDER BY (o).id);
 END $$;
@@ -45,9 +90,8 @@ END $$;
 SELECT * FROM buyer_in_sale($buyer, $sale, $now)
 
 -- name: totals
-SELECT sale, units, per_buyer_limit FROM sales s, LATERAL (
-    SELECT units FROM buyer_totals WHERE sale = s.sale AND buyer = $buyer AND units > 0 OFFSET 0) t
-ORDER BY sale LIMIT $limit
+SELECT sale, units, per_buyer_limit FROM sales, eras_of(sale) eras, total_of(sale, eras, $buyer)
+WHERE units > 0 ORDER BY sale LIMIT $limit
 
 -- name: read_for_erasure
 SELECT books_now() AS at, order_rows AS orders, entries, has_more OR cardinality(entries) = $most AS has_more

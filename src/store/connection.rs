@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicI32, Ordering},
     },
     time::{Duration, Instant},
 };
@@ -16,6 +16,7 @@ use tokio::time::timeout;
 use super::{
     Error, Kind,
     clock::{self, Clock},
+    floor::Floor,
     statement::{Decoded, Query},
     url,
 };
@@ -31,6 +32,9 @@ pub struct Database {
     pub(super) timeout: Duration,
     pub(super) up: Arc<AtomicBool>,
     pub(super) clock: Arc<Clock>,
+    /// It goes up with the number of events. Any value is right: it only keeps new index entries together.
+    pub(super) era: Arc<AtomicI32>,
+    pub(super) lapsed_floor: Arc<Floor>,
     must_take_writes: bool,
     /// The last sign that the address may lead to another server now.
     moved_at: Arc<Mutex<Instant>>,
@@ -49,6 +53,8 @@ impl Database {
             timeout: settings.database_timeout,
             up: Arc::new(AtomicBool::new(true)),
             clock: Arc::new(Clock::new()),
+            era: Arc::default(),
+            lapsed_floor: Arc::default(),
             must_take_writes: true,
             moved_at: Arc::new(Mutex::new(Instant::now())),
         })
@@ -57,6 +63,15 @@ impl Database {
     /// For an audit, whose role may be read-only.
     pub fn for_reading(self) -> Database {
         Database { must_take_writes: false, ..self }
+    }
+
+    /// For a command that an operator waits for, whose statements may read a whole table.
+    pub(super) fn for_long_statements(&self) -> Database {
+        Database { timeout: self.timeout.max(Duration::from_secs(600)), ..self.clone() }
+    }
+
+    pub(super) fn era(&self) -> i32 {
+        self.era.load(Ordering::Relaxed)
     }
 
     pub fn is_up(&self) -> bool {
@@ -125,7 +140,7 @@ pub(super) async fn within<T>(
 
 /// A connection for one task alone: no checkout, no ping, and made anew after any doubt.
 pub(super) struct Dedicated {
-    database: Database,
+    pub database: Database,
     lock_timeout: Duration,
     /// With the time at which it was made.
     connection: Option<(PgConnection, Instant)>,

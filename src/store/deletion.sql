@@ -4,12 +4,13 @@
 CREATE FUNCTION use_of(of_kind text, of_name text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF EXISTS (SELECT FROM order_index WHERE kind = of_kind AND name = of_name)
-        OR EXISTS (SELECT FROM amended_index WHERE kind = of_kind AND name = of_name) THEN
+        OR EXISTS (SELECT FROM amended_index WHERE kind = of_kind AND name = of_name)
+        OR EXISTS (SELECT FROM pruned_names WHERE kind = of_kind AND name = of_name) THEN
         RETURN '"order"';
     END IF;
     RETURN CASE of_kind
         WHEN 'sku' THEN coalesce(
-            (SELECT '"entry"'::jsonb FROM entered_skus WHERE sku = of_name),
+            (SELECT '"entry"'::jsonb FROM entered_skus WHERE sku = of_name LIMIT 1),
             (SELECT jsonb_build_object('bundle', sku) FROM skus WHERE parts <> '{}' AND of_name = ANY (parts)
              ORDER BY sku LIMIT 1),
             (SELECT jsonb_build_object('allocation', allocation) FROM allocations WHERE of_name = ANY (skus)
@@ -43,6 +44,7 @@ BEGIN
         UPDATE skus SET shown_in = array_remove(shown_in, of_name) WHERE of_name = ANY (shown_in);
         DELETE FROM refusals_by_sku WHERE sale = of_name;
         DELETE FROM refusals_by_second WHERE sale = of_name;
+        DELETE FROM sale_periods WHERE sale = of_name;
         DELETE FROM sellouts WHERE sale = of_name;
         DELETE FROM rule_changes WHERE sale = of_name;
         DELETE FROM sales WHERE sale = of_name;

@@ -9,8 +9,8 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Buyer, Choice, Choices, Entry, EntryId, EntryStatus, OrderId, Pick, Rank, Reference, Rules,
-    SaleName, Scope, Sku, Time, Weight, Writes,
+    Buyer, Choice, Choices, Draw, Entry, EntryId, EntryStatus, OrderId, Pick, Rank, Reference,
+    Rules, SaleName, Scope, Sku, Time, Weight, Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("entries.sql"));
@@ -31,7 +31,9 @@ pub struct Polled {
     pub status: EntryStatus,
     pub sale: SaleName,
     pub sku: Sku,
+    /// As it joined. See `Draw::rank_of`.
     pub rank: Rank,
+    pub weight: Weight,
     /// That of an open offer.
     pub expires_at: Option<Time>,
     /// Its list's count of changes, as it was read.
@@ -56,7 +58,8 @@ pub(super) struct EntryRow {
     changed: Option<i64>,
     choice_skus: Option<Vec<Sku>>,
     choice_quantities: Option<Vec<i64>>,
-    weight: Option<i64>,
+    weight: Option<Weight>,
+    total: Option<i64>,
 }
 
 impl EntryRow {
@@ -77,7 +80,8 @@ impl EntryRow {
             changed: entry.changed,
             choice_skus: several().map(|choices| choices.map(|it| it.sku.clone()).collect()),
             choice_quantities: several().map(|choices| choices.map(|it| it.quantity).collect()),
-            weight: (entry.weight != Weight::MIN).then_some(entry.weight.get()),
+            weight: (entry.weight != Weight::MIN).then_some(entry.weight),
+            total: Some(entry.total).filter(|total| *total != 0),
         }
     }
 }
@@ -96,36 +100,38 @@ impl From<EntryRow> for Entry {
             sku: row.sku,
             quantity: row.quantity,
             choices: Choices::stored(choices.collect()),
-            weight: stored_weight(row.weight),
+            weight: row.weight.unwrap_or(Weight::MIN),
             reference: row.reference,
             order_id: row.order_id,
             created_at: row.created_at,
             number: row.number,
             rank: row.rank,
             changed: row.changed,
+            total: row.total.unwrap_or(0),
         }
     }
-}
-
-fn stored_weight(weight: Option<i64>) -> Weight {
-    weight.and_then(Weight::new).unwrap_or(Weight::MIN)
 }
 
 pub(super) fn bind_reads(load: Statement, scope: &Scope) -> Statement {
     let any = scope.entry_ids.len() + scope.live_entries.len() + scope.picks.len() > 0;
     let kind_and_size = |(_, pick): &(SaleName, Pick)| match *pick {
-        Pick::Claims => ("claims", 0),
+        Pick::Claims(_) => ("claims", 0),
         Pick::Turns(most) => ("turns", i32::from(most)),
         Pick::Unranked(most) => ("unranked", i32::from(most)),
         Pick::Waiting(most) => ("waiting", i32::from(most)),
     };
     let (kinds, sizes): (Vec<_>, Vec<_>) = scope.picks.iter().map(kind_and_size).unzip();
+    let skus = scope.picks.iter().map(|(_, pick)| match pick {
+        Pick::Claims(sku) => sku.as_ref(),
+        _ => None,
+    });
     load.bind("entry_ids", any.then_some(&scope.entry_ids))
         .bind("live_sales", Vec::from_iter(scope.live_entries.iter().map(|(sale, _)| sale)))
         .bind("live_buyers", Vec::from_iter(scope.live_entries.iter().map(|(_, buyer)| buyer)))
         .bind("pick_sales", Vec::from_iter(scope.picks.iter().map(|(sale, _)| sale)))
         .bind("pick_kinds", kinds)
         .bind("pick_sizes", sizes)
+        .bind("pick_skus", Vec::from_iter(skus))
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
@@ -205,15 +211,22 @@ impl Store {
         self.public.one(page.bind("limit", limit as i64).once()).await
     }
 
-    /// For a list that has been drawn, whose order is then no secret.
+    /// For a list that has been drawn, whose order is then no secret. `None` if it has been pruned.
     pub async fn drawn_entries(
         &self,
-        sale: &SaleName,
+        draw: &Draw,
         after: Option<EntryId>,
         limit: usize,
-    ) -> Result<Vec<(EntryId, Weight)>, Error> {
-        let page = SQL.statement("drawn").bind("sale", sale).bind("after", after);
-        let rows = self.public.all(page.bind("limit", limit as i64).once()).await?;
-        Ok(rows.into_iter().map(|(id, weight)| (id, stored_weight(weight))).collect())
+    ) -> Result<Option<Vec<(EntryId, Weight)>>, Error> {
+        let mut after_rank = Some(Rank::FIRST);
+        if let Some(id) = after {
+            let query = SQL.statement("rank").bind("id", id).bind("sale", &draw.sale).once();
+            let found = self.public.optional(query).await?;
+            after_rank = found.map(|(rank, weight)| draw.rank_of(id, weight, rank));
+        }
+        let page = SQL.statement("drawn").bind("sale", &draw.sale).bind("after", after_rank);
+        let page = page.bind("limit", limit as i64).once::<(Vec<EntryId>, Vec<Weight>)>();
+        let found = self.public.optional(page).await?;
+        Ok(found.map(|(ids, weights)| ids.into_iter().zip(weights).collect()))
     }
 }

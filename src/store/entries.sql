@@ -1,26 +1,26 @@
 -- `entries`: the waitlists' entries. A row has no version: whoever changes one also moves its sale's.
 
 -- The kinds are those of `Pick`.
-CREATE FUNCTION pick_entries(sale_name text, kind text, most integer) RETURNS uuid[]
+CREATE FUNCTION pick_entries(sale_name text, kind text, most integer, taken text) RETURNS uuid[]
 LANGUAGE plpgsql STABLE SET enable_sort = off AS $$
 DECLARE
-    first_unranked CONSTANT uuid := '01000000-0000-0000-0000-000000000000';
     s sales := (SELECT sales FROM sales WHERE sale = sale_name);
     turns bigint := greatest(0, least(most, (s.waitlist).max_offers - (s.waitlist_state).offered));
 BEGIN
     CASE kind
     WHEN 'claims' THEN
-        RETURN ARRAY(SELECT id FROM candidates(s, 1, false) GROUP BY rank, id ORDER BY rank);
+        RETURN ARRAY(SELECT id FROM candidates(s, taken, 1, false) GROUP BY rank, id ORDER BY rank);
     WHEN 'turns' THEN
         RETURN first_candidates(s, turns);
     WHEN 'unranked' THEN
         RETURN ARRAY(
-            SELECT id FROM entries WHERE sale = sale_name AND rank > first_unranked AND rank < first_late()
-            ORDER BY rank LIMIT most);
+            SELECT id FROM entries
+            WHERE sale = sale_name AND (s.waitlist).wait_for_value AND number > 0 AND number > (s.waitlist_state).ranked
+                AND number <= least((s.waitlist_state).entrants, (s.waitlist_state).ranked + most));
     WHEN 'waiting' THEN
         RETURN ARRAY(
             SELECT entry_id FROM (
-                SELECT entry_id, rank FROM places WHERE sale = sale_name ORDER BY sku, quantity, rank LIMIT most) first
+                SELECT entry_id, rank FROM places WHERE sale = sale_name ORDER BY sku, quantity, total, rank LIMIT most) first
             GROUP BY rank, entry_id ORDER BY rank);
     END CASE;
 END $$;
@@ -29,7 +29,7 @@ END $$;
 -- their sales, and for candidates, their SKUs, the parts of those, and their buyers' totals.
 CREATE FUNCTION read_entries(
     entry_ids uuid[], live_sales text[], live_buyers text[],
-    pick_sales text[], pick_kinds text[], pick_sizes integer[],
+    pick_sales text[], pick_kinds text[], pick_sizes integer[], pick_skus text[],
     OUT entry_rows entries[], OUT picked jsonb, OUT sale_names text[], OUT sku_names text[],
     OUT totals buyer_totals[]
 ) LANGUAGE plpgsql STABLE STRICT AS $$
@@ -39,7 +39,7 @@ DECLARE
 BEGIN
     picked := '[]';
     FOR pick IN 1..cardinality(pick_sales) LOOP
-        ids := pick_entries(pick_sales[pick], pick_kinds[pick], pick_sizes[pick]);
+        ids := pick_entries(pick_sales[pick], pick_kinds[pick], pick_sizes[pick], pick_skus[pick]);
         picked := picked || jsonb_build_array(ids);
         entry_ids := entry_ids || ids;
         IF pick_kinds[pick] IN ('claims', 'turns') THEN
@@ -55,9 +55,7 @@ BEGIN
             OFFSET 0) live);
     sale_names := ARRAY(SELECT DISTINCT sale FROM unnest(entry_rows));
     IF candidate_ids <> '{}' THEN
-        SELECT array_agg((sale, buyer, coalesce(
-            (SELECT units FROM buyer_totals t WHERE t.sale = e.sale AND t.buyer = e.buyer), 0))::buyer_totals)
-        INTO totals FROM entries e WHERE id = ANY (candidate_ids);
+        SELECT read_totals(array_agg(sale), array_agg(buyer), true) INTO totals FROM entries WHERE id = ANY (candidate_ids);
         sku_names := ARRAY(SELECT DISTINCT unnest(sku || choice_skus) FROM entries WHERE id = ANY (candidate_ids));
         sku_names := sku_names || ARRAY(SELECT unnest(parts) FROM skus WHERE sku = ANY (sku_names));
     END IF;
@@ -68,13 +66,13 @@ BEGIN
     INSERT INTO entries SELECT * FROM unnest(rows);
 END $$;
 
--- It leaves the buyer and the reference alone, which may have been erased since the load.
+-- It leaves the buyer and the reference alone, which may have been erased since the load, and the rank.
 CREATE FUNCTION update_entries(changes entries[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
 DECLARE
     written bigint;
 BEGIN
     UPDATE entries e SET
-        status = r.status, sku = r.sku, quantity = r.quantity, order_id = r.order_id, rank = r.rank,
+        status = r.status, sku = r.sku, quantity = r.quantity, order_id = r.order_id, total = r.total,
         changed = r.changed, choice_skus = r.choice_skus, choice_quantities = r.choice_quantities
     FROM unnest(changes) r WHERE e.ctid = (SELECT ctid FROM entries WHERE id = r.id);
     GET DIAGNOSTICS written = ROW_COUNT;
@@ -138,7 +136,7 @@ ORDER BY created_at DESC, number DESC LIMIT $limit
 SELECT id FROM entries WHERE buyer = $buyer AND past_number(status, number) = 0
 
 -- name: polled
-SELECT id, status, sale, sku, rank,
+SELECT id, status, sale, sku, rank, coalesce(weight, 1) AS weight,
        CASE status WHEN 'offered' THEN (SELECT expires_at FROM orders WHERE id = order_id) END AS expires_at,
        (SELECT (waitlist_state).changes FROM sales WHERE sale = e.sale) AS changes
 FROM unnest($ids) asked, LATERAL (SELECT * FROM entries WHERE id = asked OFFSET 0) e
@@ -148,9 +146,16 @@ SELECT ARRAY(SELECT id FROM entries WHERE sale = $sale AND changed > $after ORDE
        (waitlist_state).changes
 FROM sales WHERE sale = $sale
 
+-- name: rank
+SELECT rank, coalesce(weight, 1) FROM entries WHERE id = $id AND sale = $sale
+
 -- name: drawn
-SELECT id, weight FROM entries
-WHERE sale = $sale AND rank < first_late() AND rank > CASE
-    WHEN $after IS NULL THEN '00000000-0000-0000-0000-000000000000'
-    ELSE (SELECT rank FROM entries WHERE id = $after AND sale = $sale) END
-ORDER BY rank LIMIT $limit
+-- Those that were ranked as they joined, or else by the draw. It gives no row at all if a prune has begun on them.
+SELECT coalesce(array_agg(id ORDER BY rank), '{}'), coalesce(array_agg(weight ORDER BY rank), '{}') FROM (
+    (SELECT rank, id, coalesce(weight, 1) AS weight FROM entries
+     WHERE sale = $sale AND rank < first_late() AND rank < '01000000-0000-0000-0000-000000000000' AND rank > $after
+     ORDER BY rank LIMIT $limit)
+    UNION ALL
+    (SELECT rank, entry_id, weight FROM tickets WHERE sale = $sale AND rank > $after ORDER BY rank LIMIT $limit)
+    ORDER BY rank LIMIT $limit
+) page HAVING NOT EXISTS (SELECT FROM pruned_lists WHERE sale = $sale AND entrants > 0)

@@ -1,6 +1,6 @@
 //! The feed.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::atomic::Ordering};
 
 use super::{
     Error, Store,
@@ -12,6 +12,8 @@ use super::{
 use crate::domain::{Actor, Cursor, Event, EventKind, FeedEvent, OrderId, Time, Writes};
 
 const SQL: SqlFile = SqlFile(include_str!("events.sql"));
+/// An era's part of an index of buyers is then some tens of megabytes.
+const EVENTS_PER_ERA: i64 = 250_000;
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     let amended = writes.changed_orders.iter().filter(|order| order.amendment.is_some());
@@ -42,9 +44,11 @@ impl Store {
         number(&self.keyed).await
     }
 
-    /// Keeps the backlog short for a reader who comes late.
+    /// Keeps the backlog short for a reader who comes late, and the era up to date.
     pub async fn number_events(&self) -> Result<(), Error> {
-        number(&self.jobs).await.map(drop)
+        let era = number(&self.jobs).await? / EVENTS_PER_ERA;
+        self.database.era.store(era as i32, Ordering::Relaxed);
+        Ok(())
     }
 
     pub async fn events(&self, after: i64, limit: usize) -> Result<Vec<FeedEvent>, Error> {
@@ -60,6 +64,11 @@ impl Store {
     ) -> Result<Vec<FeedEvent>, Error> {
         let page = page("page_of_order").bind("order", id).bind("after", after);
         read(&self.keyed, page.bind("limit", limit as i64)).await
+    }
+
+    /// The events up to this id are gone.
+    pub async fn last_pruned_event(&self) -> Result<i64, Error> {
+        self.keyed.one(SQL.statement("last_pruned").prepared()).await.map(|(id,)| id)
     }
 
     /// The place after the event that has this id now, which must have been given out.

@@ -28,6 +28,15 @@ BEGIN
     RETURN (SELECT coalesce(max(last_id), 0) FROM events);
 END $$;
 
+-- A prune leaves the last of its rows, emptied, so that ids go on from there.
+CREATE FUNCTION last_pruned_event() RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    RETURN coalesce((SELECT last_id - size FROM events WHERE last_id IS NOT NULL ORDER BY last_id LIMIT 1), 0);
+END $$;
+
+-- name: last_pruned
+SELECT last_pruned_event()
+
 -- name: number
 SELECT number_events()
 

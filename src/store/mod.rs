@@ -14,6 +14,8 @@ mod entries;
 mod error;
 mod event_rows;
 mod events;
+mod floor;
+mod holds;
 mod leases;
 mod migrate;
 mod order_search;
@@ -21,6 +23,7 @@ mod orders;
 mod places;
 mod pool;
 mod pools;
+mod prune;
 mod receipts;
 mod refusals;
 mod report;
@@ -50,6 +53,7 @@ pub use self::{
     order_search::OrderFilter,
     places::Sample,
     pools::Store,
+    prune::{Pruned, Pruner},
     refusals::{Refused, RefusedCounts},
     report::{Report, ReportQuery},
     sale_counts::{Totals, UnitsInSale},

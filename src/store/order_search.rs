@@ -137,10 +137,10 @@ impl OrderFilter {
             walk(" UNION ALL", "amended_index i", "i.id", &["i.id"]);
             sql.push(") either").push(self.order_by(&["(o).id"]));
         } else if self.buyer.is_some() && self.reference.is_none() {
-            let week = "order_week(o.created_at)";
-            sql.push(format_args!(
-                "SELECT o FROM orders o WHERE {week} = ANY ((SELECT order_weeks())::timestamptz[])"
-            ));
+            sql.push(
+                "SELECT o FROM unnest(order_eras()) asked, LATERAL (
+                 SELECT o FROM orders o WHERE coalesce(o.era, 0) = asked",
+            );
             let (earliest, end) = self.period();
             for (test, bound) in [(">=", earliest), ("<", end)] {
                 if let Some(bound) = bound {
@@ -148,7 +148,8 @@ impl OrderFilter {
                 }
             }
             self.push_filters(sql, &["o.id"]);
-            sql.push(self.order_by(&[week, "o.created_at", "o.id"]));
+            sql.push(self.order_by(&["o.created_at", "o.id"]));
+            sql.push(format_args!(" LIMIT {limit}) in_era")).push(self.order_by(&["(o).id"]));
         } else if self.status == Some(Status::Held) {
             // Holds are few and recent: walking the ids from the oldest order would pass all the rest.
             sql.push("SELECT o::orders AS o FROM (SELECT * FROM orders WHERE status = 'held'");

@@ -1,4 +1,4 @@
-//! Orders, and the holds among them whose time is up.
+//! Orders.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::domain::{
     AllocationName, Amendment, Buyer, Digest, EntryId, Event, Item, Order, OrderId, Reference,
-    Resource, SaleName, Sku, Status, Time, Version, Writes,
+    SaleName, Sku, Status, Time, Version, Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("orders.sql"));
@@ -50,11 +50,15 @@ pub(super) struct OrderRow {
     exchanged: Option<bool>,
     past_buyers: Option<Vec<Option<Buyer>>>,
     erased: Option<bool>,
+    era: Option<i32>,
 }
 
 impl OrderRow {
-    fn of_new(order: &Arc<Order>) -> OrderRow {
-        OrderRow::with_lines(order, &order.items)
+    fn of_new(order: &Order, era: i32) -> OrderRow {
+        OrderRow {
+            era: Some(era).filter(|era| *era != 0),
+            ..OrderRow::with_lines(order, &order.items)
+        }
     }
 
     /// Only an amendment changes the lines, and a wide order's are dear to write again.
@@ -94,6 +98,7 @@ impl OrderRow {
             exchanged: order.was_exchanged().then_some(true),
             past_buyers: Some(order.past_buyers.clone()).filter(|buyers| !buyers.is_empty()),
             erased: order.erased.then_some(true),
+            era: None,
         }
     }
 }
@@ -178,7 +183,7 @@ fn index<'a>(orders: impl IntoIterator<Item = &'a Arc<Order>>) -> impl Iterator<
     })
 }
 
-pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
+pub(super) fn bind_writes(commit: Statement, writes: &Writes, era: i32) -> Statement {
     let amendments = writes
         .events
         .iter()
@@ -192,53 +197,13 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
             writes.changed_orders.iter().map(|it| OrderRow::of_changed(it)),
         )
         .bind_rows("amended_index", index(amended))
-        .bind_rows("new_orders", writes.new_orders.iter().map(OrderRow::of_new))
+        .bind_rows("new_orders", writes.new_orders.iter().map(|it| OrderRow::of_new(it, era)))
         .bind_rows("order_index", index(&writes.new_orders))
-}
-
-/// An element of what `read_lapsed` gives.
-#[derive(serde::Deserialize)]
-#[serde(untagged)]
-pub(super) enum LapsedHolds {
-    OfSku { sku: Sku, ids: Vec<OrderId> },
-    OfBuyer { sale: SaleName, buyer: Buyer, ids: Vec<OrderId> },
-}
-
-impl LapsedHolds {
-    pub fn named(self) -> (Resource, Vec<OrderId>) {
-        match self {
-            LapsedHolds::OfSku { sku, ids } => (Resource::Units(sku), ids),
-            LapsedHolds::OfBuyer { sale, buyer, ids } => (Resource::Limit(sale, buyer), ids),
-        }
-    }
-}
-
-#[derive(sqlx::FromRow)]
-pub struct Overdue {
-    pub id: OrderId,
-    pub expires_at: Time,
 }
 
 impl Store {
     pub async fn order(&self, id: OrderId) -> Result<Option<Order>, Error> {
         let query = SQL.statement("one").bind("id", id).prepared::<(OrderRow,)>();
         Ok(self.keyed.optional(query).await?.map(|(row,)| row.into()))
-    }
-
-    /// Some of the open holds with a line in one of `sales`.
-    pub async fn holds_in(&self, sales: &[SaleName], most: usize) -> Result<Vec<OrderId>, Error> {
-        let page = SQL.statement("holds_in").bind("sales", sales).bind("limit", most as i64);
-        Ok(self.jobs.column(page.prepared()).await?.collect())
-    }
-
-    /// The first `count` that lapsed later than `after`, and any that lapsed together with the last.
-    pub async fn overdue_after(&self, after: Time, count: usize) -> Result<Vec<Overdue>, Error> {
-        let page = SQL.statement("overdue_after").bind("after", after).bind("count", count as i64);
-        self.jobs.all(page.prepared()).await
-    }
-
-    /// The one that lapsed first, and then the `count` that lapsed last.
-    pub async fn overdue_ends(&self, count: usize) -> Result<Vec<Overdue>, Error> {
-        self.jobs.all(SQL.statement("overdue_ends").bind("count", count as i64).prepared()).await
     }
 }

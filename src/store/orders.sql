@@ -61,17 +61,16 @@ BEGIN
     SELECT kind, name, unnest(ids) FROM unnest(index_rows) ON CONFLICT DO NOTHING;
 END $$;
 
--- Buyers are indexed by week first, so a lookup asks each of these.
-CREATE FUNCTION order_weeks() RETURNS timestamptz[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+-- Buyers are indexed by era first, so a lookup asks each of these.
+CREATE FUNCTION order_eras() RETURNS integer[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 BEGIN
     RETURN ARRAY(
-        WITH RECURSIVE weeks (week) AS (
-            SELECT min(order_week(created_at)) FROM orders WHERE buyer IS NOT NULL
+        WITH RECURSIVE eras (found) AS (
+            SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL
             UNION ALL
-            SELECT (SELECT min(order_week(created_at)) FROM orders
-                    WHERE buyer IS NOT NULL AND order_week(created_at) > week)
-            FROM weeks WHERE week IS NOT NULL)
-        SELECT week FROM weeks WHERE week IS NOT NULL);
+            SELECT (SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL AND coalesce(era, 0) > found)
+            FROM eras WHERE found IS NOT NULL)
+        SELECT found FROM eras WHERE found IS NOT NULL);
 END $$;
 
 -- The orders that a buyer has passed on.
@@ -85,10 +84,10 @@ $$;
 CREATE FUNCTION unlocked_orders(who text, most integer, max_lines bigint, OUT order_rows orders[], OUT has_more boolean)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
-    weeks timestamptz[] := order_weeks();
+    eras integer[] := order_eras();
     passed_on uuid[] := passed_on_by(who);
     ids uuid[] := ARRAY(
-        SELECT id FROM orders WHERE order_week(created_at) = ANY (weeks) AND buyer = who
+        SELECT id FROM orders WHERE coalesce(era, 0) = ANY (eras) AND buyer = who
         LIMIT most FOR NO KEY UPDATE SKIP LOCKED);
 BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
@@ -96,77 +95,10 @@ BEGIN
         SELECT id FROM orders WHERE id = ANY (passed_on) LIMIT most - cardinality(ids) FOR NO KEY UPDATE SKIP LOCKED);
     SELECT coalesce(r.order_rows, '{}') INTO order_rows FROM read_orders(ids, max_lines) r;
     has_more := cardinality(order_rows) = most OR EXISTS (
-        SELECT FROM orders WHERE order_week(created_at) = ANY (weeks) AND buyer = who
+        SELECT FROM orders WHERE coalesce(era, 0) = ANY (eras) AND buyer = who
         UNION ALL SELECT FROM unnest(passed_on)
         OFFSET cardinality(order_rows));
 END $$;
 
--- Holds whose time is up.
-
-CREATE FUNCTION any_lapsed(at timestamptz) RETURNS boolean LANGUAGE plpgsql STABLE STRICT AS $$
-BEGIN
-    RETURN (SELECT min(expires_at) FROM orders WHERE status = 'held' AND expires_at <= at) IS NOT NULL;
-END $$;
-
--- For each SKU, and for each buyer in a sale, the holds that the sweeper has yet to reach. It is
--- planned for its values, which hashes the lists.
-CREATE FUNCTION read_lapsed(sku_names text[], sale_names text[], buyers text[], at timestamptz, most integer)
-RETURNS jsonb LANGUAGE plpgsql STABLE STRICT SET plan_cache_mode = force_custom_plan AS $$
-DECLARE
-    bundles text[] := ARRAY(SELECT sku FROM skus WHERE parts <> '{}' AND parts && sku_names);
-BEGIN
-    RETURN (
-        WITH lines AS MATERIALIZED (
-            SELECT * FROM (
-                SELECT id, buyer, unnest(skus) AS sku, unnest(sales) AS sale FROM orders
-                WHERE status = 'held' AND expires_at <= at ORDER BY expires_at
-            ) lapsed WHERE sku = ANY (sku_names || bundles) OR buyer = ANY (buyers)
-        ), reached AS (
-            SELECT id, unnest(lines.sku || k.parts) AS sku
-            FROM lines LEFT JOIN skus k ON k.sku = lines.sku AND k.parts <> '{}'
-        )
-        SELECT jsonb_agg(holds) FROM (
-            SELECT jsonb_build_object('sku', sku, 'ids', (array_agg(id))[:most])
-            FROM reached WHERE sku = ANY (sku_names) GROUP BY sku
-            UNION ALL
-            SELECT jsonb_build_object('sale', sale, 'buyer', buyer, 'ids', (array_agg(DISTINCT id))[:most])
-            FROM lines JOIN unnest(sale_names, buyers) asked (sale, buyer) USING (sale, buyer)
-            GROUP BY sale, buyer
-        ) each_resource (holds));
-END $$;
-
--- The sweeper's two reads. Holds lapse in crowds that the statistics have not seen, and without these
--- settings each read would fetch and sort the whole crowd.
-
-CREATE FUNCTION overdue_after(after timestamptz, at timestamptz, most bigint)
-RETURNS TABLE (id uuid, expires_at timestamptz)
-LANGUAGE sql STABLE SET enable_seqscan = off SET enable_bitmapscan = off AS $$
-    SELECT id, expires_at FROM orders WHERE status = 'held' AND expires_at > after AND expires_at <= at
-    ORDER BY expires_at FETCH FIRST most ROWS WITH TIES
-$$;
-
-CREATE FUNCTION overdue_ends(at timestamptz, most bigint) RETURNS TABLE (id uuid, expires_at timestamptz)
-LANGUAGE sql STABLE SET enable_seqscan = off SET enable_bitmapscan = off AS $$
-    WITH overdue AS NOT MATERIALIZED (
-        SELECT id, expires_at FROM orders WHERE status = 'held' AND expires_at <= at)
-    (SELECT * FROM overdue ORDER BY expires_at LIMIT 1)
-    UNION (SELECT * FROM overdue ORDER BY expires_at DESC LIMIT most)
-$$;
-
--- Holds are few beside the rest, whatever the statistics say.
-CREATE FUNCTION holds_in(sale_names text[], most bigint) RETURNS SETOF uuid
-LANGUAGE sql STABLE SET enable_seqscan = off AS $$
-    SELECT id FROM orders WHERE status = 'held' AND sales && sale_names ORDER BY expires_at LIMIT most
-$$;
-
--- name: holds_in
-SELECT * FROM holds_in($sales, $limit)
-
 -- name: one
 SELECT o FROM orders o WHERE id = $id
-
--- name: overdue_after
-SELECT * FROM overdue_after($after, books_now(), $count)
-
--- name: overdue_ends
-SELECT * FROM overdue_ends(books_now(), $count) ORDER BY expires_at

@@ -1,4 +1,4 @@
-//! The places of waiting entries. `Place` has the table's columns, in their order.
+//! The places of waiting entries. `Place` and `Ticket` have their tables' columns, in their order.
 
 use super::{
     Error, Store,
@@ -18,7 +18,13 @@ pub struct Sample {
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
-    commit.bind_rows("left_places", &writes.left_places).bind_rows("new_places", &writes.new_places)
+    commit
+        .bind_rows("left_places", &writes.left_places)
+        .bind_rows("new_places", &writes.new_places)
+        .bind_rows("entered_sales", writes.waitlisted.keys().map(|(sale, _)| sale))
+        .bind_rows("entered_skus", writes.waitlisted.keys().map(|(_, sku)| sku))
+        .bind_rows("waitlisted", writes.waitlisted.values())
+        .bind_rows("tickets", &writes.tickets)
 }
 
 impl Store {

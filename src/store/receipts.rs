@@ -6,7 +6,7 @@ use super::{
     Error, Store,
     statement::{SqlFile, Statement},
 };
-use crate::domain::{Digest, Sku, Writes};
+use crate::domain::{Digest, OrderId, Owner, Sku, Writes};
 
 const SQL: SqlFile = SqlFile(include_str!("receipts.sql"));
 
@@ -16,13 +16,17 @@ pub(super) struct ReceiptRow {
     pub key: Digest,
     pub fingerprint: Digest,
     sku: Option<Sku>,
+    order_id: Option<OrderId>,
 }
 
 pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
-    let rows = writes.receipts.iter().map(|&(key, fingerprint)| ReceiptRow {
-        key,
-        fingerprint,
-        sku: writes.deliveries.get(&key).cloned(),
+    let rows = writes.receipts.iter().map(|&(key, fingerprint)| {
+        let (sku, order_id) = match writes.receipt_owners.get(&key) {
+            Some(Owner::Sku(sku)) => (Some(sku.clone()), None),
+            Some(Owner::Order(id)) => (None, Some(*id)),
+            None => (None, None),
+        };
+        ReceiptRow { key, fingerprint, sku, order_id }
     });
     commit.bind_rows("receipts", rows)
 }

@@ -15,6 +15,10 @@ WITH refused AS (
     INSERT INTO refusals_by_sku AS t
     SELECT sale, sku, code, sum(orders), sum(units) FROM refused GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
     ON CONFLICT (sale, sku, code) DO UPDATE SET orders = t.orders + excluded.orders, units = t.units + excluded.units
+), by_period AS (
+    INSERT INTO sale_periods AS p
+    SELECT sale, date_bin('10 min', at, 'epoch'), pg_backend_pid(), 0, 0, sum(orders) FROM refused GROUP BY 1, 2
+    ON CONFLICT (sale, at, backend) DO UPDATE SET refusals = p.refusals + excluded.refusals
 )
 INSERT INTO refusals_by_second AS t SELECT sale, at, sum(orders) FROM refused GROUP BY 1, 2 ORDER BY 1, 2
 ON CONFLICT (sale, at) DO UPDATE SET orders = t.orders + excluded.orders

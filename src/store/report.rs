@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::{Error, Store, sale_counts::SQL};
+use super::{Error, Store, statement::SqlFile};
 use crate::domain::{SaleName, Sku, Time};
+
+const SQL: SqlFile = SqlFile(include_str!("report.sql"));
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Report {
@@ -56,7 +58,6 @@ struct ReportStep {
     lapses: i64,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct ReportQuery {
     pub sale: SaleName,
     pub after: Option<Sku>,

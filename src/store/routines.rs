@@ -10,7 +10,7 @@ use super::statement::SqlFile;
 const SQL: SqlFile = SqlFile(include_str!("routines.sql"));
 
 /// A function in plain SQL must come after those that it calls.
-const FILES: [SqlFile; 17] = [
+const FILES: &[SqlFile] = &[
     SqlFile(include_str!("clock.sql")),
     SqlFile(include_str!("writer/commit.sql")),
     SqlFile(include_str!("sales.sql")),
@@ -18,6 +18,7 @@ const FILES: [SqlFile; 17] = [
     SqlFile(include_str!("allocations.sql")),
     SqlFile(include_str!("skus.sql")),
     SqlFile(include_str!("orders.sql")),
+    SqlFile(include_str!("holds.sql")),
     SqlFile(include_str!("buyers.sql")),
     SqlFile(include_str!("sale_counts.sql")),
     SqlFile(include_str!("sellouts.sql")),
@@ -28,10 +29,12 @@ const FILES: [SqlFile; 17] = [
     SqlFile(include_str!("entries.sql")),
     SqlFile(include_str!("deletion.sql")),
     SqlFile(include_str!("events.sql")),
+    SqlFile(include_str!("report.sql")),
+    SqlFile(include_str!("prune.sql")),
 ];
 
 fn source() -> String {
-    FILES.map(|file| file.functions()).join("\n")
+    Vec::from_iter(FILES.iter().map(SqlFile::functions)).join("\n")
 }
 
 /// Of the functions and the migrations. An instance writes only while the database has this one.

@@ -41,7 +41,7 @@ WHERE held.grantee <> r.relowner AND held.privileges = (
 WITH functions AS (
     SELECT * FROM pg_proc WHERE oid IN (
         SELECT unnest(routines)::regprocedure FROM installation
-        UNION ALL SELECT unnest('{order_week,order_moment,event_orders,past_number,first_late}'::regproc[])::oid)
+        UNION ALL SELECT unnest('{order_moment,event_orders,past_number,first_late}'::regproc[])::oid)
 )
 SELECT format(command, id::regprocedure, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
 FROM (

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::domain::{OrderId, SaleName, Sku, Time, Writes};
 
-pub(super) const SQL: SqlFile = SqlFile(include_str!("sale_counts.sql"));
+const SQL: SqlFile = SqlFile(include_str!("sale_counts.sql"));
 
 /// `orders_per_second` is averaged over so many.
 const RATE_SECONDS: i64 = 2;

@@ -1,5 +1,5 @@
--- A sale's own counts: `sale_counts` by SKU and `sale_timeline` by second. And the totals
--- and the report, which are read from them.
+-- A sale's own counts: `sale_counts` by SKU, `sale_timeline` by second and `sale_periods` by ten minutes.
+-- And the totals, which are read from them.
 
 CREATE FUNCTION add_to_sale_counts(changes sale_counts[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
 BEGIN
@@ -15,6 +15,10 @@ BEGIN
     INSERT INTO sale_timeline AS t SELECT sale, at, pg_backend_pid(), orders, lapses FROM unnest(changes)
     ON CONFLICT (sale, at, backend) DO UPDATE SET
         orders = t.orders + excluded.orders, lapses = t.lapses + excluded.lapses;
+    INSERT INTO sale_periods AS p
+    SELECT sale, date_bin('10 min', at, 'epoch'), pg_backend_pid(), sum(orders), sum(lapses), 0
+    FROM unnest(changes) GROUP BY 1, 2
+    ON CONFLICT (sale, at, backend) DO UPDATE SET orders = p.orders + excluded.orders, lapses = p.lapses + excluded.lapses;
 END $$;
 
 -- By part, what the sale's orders hold and have bought of it in bundles.
@@ -27,15 +31,15 @@ CREATE FUNCTION parts_in_sale(sale_name text) RETURNS jsonb LANGUAGE sql STABLE 
 $$;
 
 -- What the sale's orders hold and have bought of a SKU, as a line or as a part. The bundles are added
--- up once for a whole page, and only if the page has a part.
-CREATE FUNCTION units_in_sale(sale_name text, name text, shown_in text[])
+-- up once for a whole page.
+CREATE FUNCTION units_in_sale(sale_name text, name text)
 RETURNS TABLE (held_in_sale bigint, sold_in_sale bigint) LANGUAGE sql STABLE AS $$
     SELECT held + coalesce((as_part ->> 'held')::bigint, 0), sold + coalesce((as_part ->> 'sold')::bigint, 0)
     FROM (
         SELECT coalesce(sum(held), 0)::bigint AS held, coalesce(sum(sold), 0)::bigint AS sold
         FROM sale_counts WHERE sale = sale_name AND sku = name
     ) as_line, (
-        SELECT CASE WHEN sale_name = ANY (shown_in) THEN (SELECT parts_in_sale(sale_name)) -> name END AS as_part
+        SELECT (SELECT parts_in_sale(sale_name)) -> name AS as_part
     ) in_bundles
 $$;
 
@@ -87,67 +91,3 @@ FROM (
            coalesce(sum((waitlist_state).offered), 0)::bigint AS offered
     FROM sales WHERE $sale IS NULL OR sale = $sale HAVING $sale IS NULL OR count(*) = 1
 ) lists
-
--- name: report
-WITH ordered AS (
-    SELECT sku, sum(sold) AS sold, sum(held) AS held
-    FROM sale_counts WHERE sale = $sale GROUP BY sku
-),
-refused AS (
-    SELECT sku, json_object_agg(code, orders) AS codes,
-           sum(units) FILTER (WHERE code = 'insufficient_stock') AS unmet
-    FROM refusals_by_sku WHERE sale = $sale GROUP BY sku
-),
-unserved AS (
-    SELECT sku, sum(quantity) AS waitlisted FROM (
-        SELECT sku, quantity FROM entries WHERE sale = $sale AND number > 0 AND status = 'waiting'
-        UNION ALL SELECT sku, quantity FROM entries WHERE sale = $sale AND status = 'closed' AND order_id IS NULL
-    ) never_offered GROUP BY sku
-),
-page AS (
-    SELECT sku FROM (
-        SELECT sku FROM skus WHERE sale = $sale
-        UNION SELECT sku FROM ordered UNION SELECT sku FROM refused UNION SELECT sku FROM unserved
-    ) known WHERE sku > $after ORDER BY sku LIMIT $limit
-),
-seconds AS MATERIALIZED (
-    SELECT date_part('epoch', at)::bigint AS second,
-           sum(orders) AS orders, sum(refusals) AS refusals, sum(lapses) AS lapses
-    FROM (
-        SELECT at, orders, 0, lapses FROM sale_timeline WHERE sale = $sale
-        UNION ALL SELECT at, 0, orders, 0 FROM refusals_by_second WHERE sale = $sale
-    ) happened (at, orders, refusals, lapses)
-    WHERE at >= coalesce(date_trunc('second', $from), '-infinity') AND at < coalesce($to, 'infinity')
-    GROUP BY at HAVING sum(orders) + sum(refusals) + sum(lapses) > 0
-),
-step AS (
-    SELECT coalesce(min(size), 604800) AS size FROM unnest('{1,10,60,600,3600,86400}'::integer[]) size
-    WHERE CASE WHEN (SELECT count(*) FROM seconds) <= 1000 * size
-               THEN (SELECT count(DISTINCT second / size) FROM seconds) <= 1000 END
-)
-SELECT json_build_object(
-    'sale', $sale,
-    'as_of', books_now(),
-    'orders', whole.orders,
-    'lapses', whole.lapses,
-    'sold', (SELECT coalesce(sum(sold), 0) FROM ordered),
-    'refused', (SELECT coalesce(json_object_agg(code, orders), '{}') FROM (
-        SELECT code, sum(orders) AS orders FROM refusals_by_sku WHERE sale = $sale GROUP BY code) codes),
-    'skus', ARRAY(
-        SELECT json_build_object(
-            'sku', page.sku, 'sold', coalesce(sold, 0), 'held', coalesce(held, 0),
-            'refused', coalesce(codes, '{}'), 'unmet', coalesce(unmet, 0), 'waitlisted', coalesce(waitlisted, 0),
-            'sold_out_at', sold_out_in($sale, k))
-        FROM page JOIN skus k USING (sku)
-             LEFT JOIN ordered USING (sku) LEFT JOIN refused USING (sku) LEFT JOIN unserved USING (sku)
-        ORDER BY page.sku),
-    'step_seconds', size,
-    'timeline', ARRAY(
-        SELECT json_build_object(
-            'at', to_timestamp(second / size * size), 'orders', sum(orders), 'refusals', sum(refusals),
-            'lapses', sum(lapses))
-        FROM seconds GROUP BY second / size * size ORDER BY second / size * size))
-FROM step, (
-    SELECT coalesce(sum(orders), 0) AS orders, coalesce(sum(lapses), 0) AS lapses
-    FROM sale_timeline WHERE sale = $sale
-) whole

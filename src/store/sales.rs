@@ -8,7 +8,7 @@ use super::{
     statement::{SqlFile, Statement},
 };
 use crate::domain::{
-    Event, Rules, Sale, SaleName, SaleUse, Time, Version, Waitlist, WaitlistRules, Writes,
+    Event, Rules, Sale, SaleName, SaleUse, Step, Time, Version, Waitlist, WaitlistRules, Writes,
 };
 
 const SQL: SqlFile = SqlFile(include_str!("sales.sql"));
@@ -38,17 +38,18 @@ pub(super) struct SaleRow {
     waitlist_state: Option<Waitlist>,
     hold_seconds: Option<i64>,
     cancelled: bool,
+    due_at: Option<Time>,
 }
 
 impl SaleRow {
-    fn new((name, sale, used): &(SaleName, Sale, SaleUse)) -> SaleRow {
+    fn new((name, sale, _): &(SaleName, Sale, SaleUse)) -> SaleRow {
         SaleRow {
             sale: name.clone(),
             per_buyer_limit: sale.rules.per_buyer_limit,
             starts_at: sale.rules.starts_at,
             ends_at: sale.rules.ends_at,
             paused: sale.rules.paused,
-            version: if *used == SaleUse::Watched { Version::NONE } else { sale.version },
+            version: sale.version,
             per_order_limit: sale.rules.per_order_limit,
             presale_starts_at: sale.rules.presale_starts_at,
             archived: sale.rules.archived,
@@ -57,6 +58,7 @@ impl SaleRow {
             waitlist_state: sale.waitlist.clone(),
             hold_seconds: sale.rules.hold_seconds,
             cancelled: sale.rules.cancelled,
+            due_at: sale.waitlist.as_ref().and_then(|list| list.due_at(&sale.rules)),
         }
     }
 
@@ -90,8 +92,9 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     let written = writes.sales.iter().filter(|(.., used)| used.writes_row());
     let unwritten = writes.sales.iter().filter(|(.., used)| !used.writes_row());
     let unwritten = Vec::from_iter(unwritten.map(SaleRow::new));
-    let rules_change = writes.changed_sales().next().is_some();
-    let takes_lock = rules_change || !unwritten.is_empty();
+    let fencing = writes.sales.iter().filter(|(.., used)| *used >= SaleUse::Stirred);
+    let fencing = Vec::from_iter(fencing.map(|(name, ..)| name));
+    let takes_lock = !fencing.is_empty() || !unwritten.is_empty();
     let mut changed_rules = BTreeSet::new();
     for event in &writes.events {
         match event {
@@ -104,7 +107,7 @@ pub(super) fn bind_writes(commit: Statement, writes: &Writes) -> Statement {
     }
     commit
         .bind("unwritten_sales", takes_lock.then_some(unwritten))
-        .bind("rules_change", rules_change)
+        .bind("fencing_sales", fencing)
         .bind_rows("written_sales", written.map(SaleRow::new))
         .bind_rows("changed_rule_sales", changed_rules.iter().map(|(sale, _)| *sale))
         .bind_rows("changed_rules", changed_rules.iter().map(|(_, rule)| *rule))
@@ -142,9 +145,17 @@ impl Store {
         Ok(self.jobs.column(SQL.statement("cancelled_with_holds").prepared()).await?.collect())
     }
 
-    /// Those that are yet to be drawn, or have live entries.
-    pub async fn busy_waitlists(&self) -> Result<Vec<(SaleName, Sale)>, Error> {
-        let query = SQL.statement("with_busy_waitlists").prepared();
-        Ok(self.jobs.column(query).await?.map(SaleRow::named).collect())
+    pub async fn steps_due(&self, limit: usize) -> Result<Vec<(SaleName, Step)>, Error> {
+        let page = SQL.statement("with_steps_due").bind("limit", limit as i64).prepared();
+        let step = |(now, row): (Time, SaleRow)| {
+            let (name, sale) = row.named();
+            Some((name, sale.waitlist?.due(&sale.rules, now)?))
+        };
+        Ok(self.jobs.all(page).await?.into_iter().filter_map(step).collect())
+    }
+
+    /// How many wait, and how many have an offer, on all lists.
+    pub async fn count_live_entries(&self) -> Result<(i64, i64), Error> {
+        self.jobs.one(SQL.statement("live_entries").prepared()).await
     }
 }

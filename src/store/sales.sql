@@ -19,20 +19,22 @@ BEGIN
     RETURN ARRAY(SELECT s FROM sales s WHERE sale = ANY (names));
 END $$;
 
--- Purchases share the advisory lock, so a change of rules waits for those in flight and stops the
--- rest. FOR SHARE on the sale would do the same, but writes to the row for every commit.
--- Of a sale that comes with version 0, only the rules must be as they were.
-CREATE FUNCTION check_sales(unwritten sales[], rules_change boolean) RETURNS void
-LANGUAGE plpgsql STRICT AS $$
+-- Purchases share a sale's advisory lock, so a commit that `fences` them waits for those in flight and
+-- stops the rest. FOR SHARE on the sale would do the same, but writes to the row for every commit. Sales
+-- are spread over 1,024 such locks, so that a wide order cannot fill Postgres's table of them.
+CREATE FUNCTION check_sales(unwritten sales[], fences text[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    family CONSTANT integer := 'sales'::regclass::oid::integer;
 BEGIN
-    IF rules_change THEN
-        PERFORM pg_advisory_xact_lock('sales'::regclass::oid::bigint);
-    ELSE
-        PERFORM pg_advisory_xact_lock_shared('sales'::regclass::oid::bigint);
-    END IF;
+    PERFORM CASE WHEN bool_or(is_fence) THEN pg_advisory_xact_lock(family, number)
+                 ELSE pg_advisory_xact_lock_shared(family, number) END
+    FROM (
+        SELECT hashtext(sale COLLATE "C") & 1023, false FROM unnest(unwritten)
+        UNION ALL SELECT hashtext(sale COLLATE "C") & 1023, true FROM unnest(fences) sale
+    ) locks (number, is_fence) GROUP BY number ORDER BY number;
     PERFORM fence(count(*) = cardinality(unwritten), 'a sale has changed')
     FROM unnest(unwritten) r JOIN sales s ON s.sale = r.sale
-    WHERE s.version = r.version OR r.version = 0 AND s.sealed_at IS NOT DISTINCT FROM r.sealed_at;
+    WHERE (s.sealed_at, (s.waitlist_state).quiet_since) IS NOT DISTINCT FROM (r.sealed_at, (r.waitlist_state).quiet_since);
 END $$;
 
 CREATE FUNCTION write_sales(changes sales[], new_version bigint) RETURNS void LANGUAGE plpgsql STRICT AS $$
@@ -49,7 +51,7 @@ BEGIN
                 per_buyer_limit = r.per_buyer_limit, per_order_limit = r.per_order_limit,
                 presale_starts_at = r.presale_starts_at, starts_at = r.starts_at, ends_at = r.ends_at,
                 paused = r.paused, archived = r.archived, waitlist = r.waitlist, hold_seconds = r.hold_seconds,
-                cancelled = r.cancelled
+                cancelled = r.cancelled, due_at = r.due_at
             WHERE sale = r.sale AND version = r.version;
             PERFORM fence(FOUND, 'a sale has changed');
         END IF;
@@ -77,9 +79,14 @@ WHERE archived = $archived AND sale > $after
 ORDER BY sale LIMIT $limit
 
 -- name: cancelled_with_holds
-SELECT sale FROM sales s WHERE cancelled AND (SELECT sum(held) FROM sale_counts WHERE sale = s.sale) > 0
+-- No hold outlasts its sale's cancellation by more than a day.
+SELECT sale FROM sales s
+WHERE cancelled AND sealed_at > (SELECT books_now()) - interval '25 hours'
+    AND (SELECT sum(held) FROM sale_counts WHERE sale = s.sale) > 0
 
--- name: with_busy_waitlists
-SELECT s FROM sales s
-WHERE (waitlist).offer_seconds IS NOT NULL
-    AND ((waitlist_state).drawn_at IS NULL OR (waitlist_state).waiting + (waitlist_state).offered > 0)
+-- name: with_steps_due
+SELECT at, s FROM books_now() at, LATERAL (SELECT s FROM sales s WHERE due_at <= at ORDER BY due_at LIMIT $limit) due
+
+-- name: live_entries
+SELECT coalesce(sum((waitlist_state).waiting), 0)::bigint, coalesce(sum((waitlist_state).offered), 0)::bigint
+FROM sales WHERE (waitlist).offer_seconds IS NOT NULL

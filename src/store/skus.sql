@@ -10,6 +10,13 @@ BEGIN
         FROM skus WHERE sku = ANY (names));
 END $$;
 
+-- For each sale, the parts of its bundles.
+CREATE FUNCTION read_parts(sale_names text[]) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (SELECT jsonb_agg(ARRAY(SELECT DISTINCT unnest(parts) FROM skus WHERE sale = name) ORDER BY place)
+            FROM unnest(sale_names) WITH ORDINALITY asked (name, place));
+END $$;
+
 -- A SKU's row has no version: whoever changes it also writes all of its stock rows.
 CREATE FUNCTION write_skus(changes skus[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
 BEGIN
@@ -73,9 +80,9 @@ FROM (
         AND ($contains IS NULL OR strpos(lower(sku COLLATE "default"), lower($contains)) > 0)
         AND ($uses IS NULL OR parts <> '{}' AND $uses = ANY (parts))
     ORDER BY sku LIMIT $limit
-) k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts, units_in_sale($sale, sku, shown_in) in_sale
+) k LEFT JOIN sales s USING (sale), counts_of(sku, parts) counts, units_in_sale($sale, sku) in_sale
 ORDER BY sku
 
 -- name: of_sale
-SELECT * FROM skus k, counts_of(sku, parts), outlook_of(k, allocated), units_in_sale($sale, sku, shown_in)
+SELECT * FROM skus k, counts_of(sku, parts), outlook_of(k, allocated), units_in_sale($sale, sku)
 WHERE sale = $sale AND NOT archived AND NOT part_only ORDER BY sku LIMIT $limit

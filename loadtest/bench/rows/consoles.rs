@@ -36,18 +36,15 @@ fn page(requests: &[(&str, u64)]) -> Page {
 }
 
 fn sale(name: &str, tab: &[(&str, u64)]) -> Page {
-    let own = [(format!("/sales/{name}"), 4), (format!("/totals?sale={name}&recent=true"), 2)];
+    let own = [(format!("/sales/{name}"), 4), (format!("/totals?sale={name}"), 2)];
     [page(tab), own.into()].concat()
 }
 
 fn open_pages() -> Vec<Page> {
-    let mut overview = page(&[
-        ("/totals?recent=true", 2),
-        ("/sales?ended=false&limit=8", 4),
-        ("/events?last=8", 4),
-    ]);
+    let mut overview =
+        page(&[("/totals", 2), ("/sales?ended=false&limit=8", 4), ("/events?last=8", 4)]);
     let listed = ["drop", "raffle", "sale-0", "sale-1", "sale-2", "sale-3", "sale-4", "sale-5"];
-    overview.extend(listed.map(|sale| (format!("/totals?sale={sale}&recent=true"), 5)));
+    overview.extend(listed.map(|sale| (format!("/totals?sale={sale}"), 5)));
     let skus = sale("drop", &[("/skus?sale=drop&limit=15", 4)]);
     let others = [
         sale("drop", &[("/orders?sale=drop&sort=newest&limit=15", 4)]),

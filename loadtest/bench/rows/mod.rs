@@ -1,6 +1,8 @@
 //! The workloads. Each starts what it needs, measures once and checks its books.
 
+mod age;
 mod batch;
+mod breadth;
 mod bystanders;
 mod consoles;
 mod import;
@@ -76,12 +78,23 @@ pub enum Row {
     CancelSale,
     Crowd,
     Overload,
+    WideList,
+    OldPart,
+    IdleLists,
+    Backup,
+    AtLimit,
+    Openings,
+    QuietLists,
+    OtherRules,
     PassFlood,
     PassMemory,
     Waitlist,
     PublicValue,
+    Prune,
+    Aged,
     Stored,
     Consoles,
+    Sustained,
     Migrate,
     Soak,
 }
@@ -100,7 +113,12 @@ impl Row {
     /// run of the `whole` table saves time on them.
     pub fn repeats(self, whole: bool) -> bool {
         match self {
-            Self::Consoles | Self::Migrate | Self::PassMemory | Self::Soak => false,
+            Self::Consoles
+            | Self::Migrate
+            | Self::PassMemory
+            | Self::Prune
+            | Self::Sustained
+            | Self::Soak => false,
             Self::LockSentinel
             | Self::LockCluster
             | Self::LockRedlock
@@ -118,10 +136,10 @@ impl Row {
     /// Giving up on a row also ends its processes.
     pub async fn measure(self, rig: &Rig) -> anyhow::Result<Figures> {
         let more = match self {
-            Self::Stored | Self::Consoles | Self::Migrate => {
+            Self::Stored | Self::Aged | Self::Prune | Self::Consoles | Self::Migrate => {
                 900 + rig.options.stored_orders.unsigned_abs() / 5000
             }
-            Self::Soak => 2 * rig.options.soak_seconds,
+            Self::Soak | Self::Sustained => 2 * rig.options.long_seconds,
             Self::Lapse => 300,
             Self::PassMemory => rig.options.pass_buyers.unsigned_abs() / 1000,
             Self::Waitlist | Self::PublicValue => 300 + rig.options.entries.unsigned_abs() / 2000,
@@ -188,10 +206,21 @@ impl Row {
             Self::Lapse => lapse::together(rig).await,
             Self::Crowd => overload::crowd(rig).await,
             Self::Overload => overload::tenfold(rig).await,
+            Self::WideList => breadth::wide_list(rig).await,
+            Self::OldPart => breadth::shared_part(rig, true).await,
+            Self::IdleLists => breadth::shared_part(rig, false).await,
+            Self::Backup => breadth::backup(rig).await,
+            Self::AtLimit => breadth::at_their_limit(rig).await,
+            Self::Openings => breadth::opening_together(rig).await,
+            Self::QuietLists => breadth::quiet_lists(rig).await,
+            Self::OtherRules => breadth::other_sales_rules(rig).await,
+            Self::Prune => age::prune(rig).await,
+            Self::Aged => age::aged(rig).await,
+            Self::Sustained => age::sustained(rig).await,
             Self::Stored => stored::large_database(rig).await,
             Self::Consoles => consoles::ten_open(rig).await,
             Self::Migrate => migrate::from_the_older(rig).await,
-            Self::Soak => memory::resident(rig, rig.options.soak_seconds).await,
+            Self::Soak => memory::resident(rig, rig.options.long_seconds).await,
         }
     }
 }

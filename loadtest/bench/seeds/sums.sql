@@ -12,5 +12,6 @@ DO $$ BEGIN
     FROM orders GROUP BY 1, 2;
     INSERT INTO sale_timeline
     SELECT sales[1], created_at, 0, count(*), 0 FROM orders GROUP BY 1, 2;
-    INSERT INTO places SELECT rank, id, quantity, true, sale, sku, buyer FROM entries ORDER BY sale, sku, quantity, rank;
+    INSERT INTO sale_periods
+    SELECT sale, date_bin('10 min', at, 'epoch'), 0, sum(orders), 0, 0 FROM sale_timeline GROUP BY 1, 2;
 END $$;

@@ -16,3 +16,12 @@ SELECT id, 'waiting', 'raffle', 'buyer-' || n,
               'hex')::uuid
 FROM (SELECT n::bigint, gen_random_uuid() AS id FROM generate_series(1, :size) n) made,
      sha256(convert_to('bench::' || id, 'UTF8')) ticket, LATERAL (SELECT get_byte(ticket, 0) < 141) _ (is_ahead);
+
+-- An older binary has neither table.
+DO $$ BEGIN
+    IF to_regclass('places') IS NOT NULL THEN
+        INSERT INTO places
+        SELECT rank, id, quantity, true, sale, sku, buyer, 0 FROM entries ORDER BY sale, sku, quantity, rank;
+        INSERT INTO entered_skus SELECT sale, sku, '{}', sum(quantity) FROM entries GROUP BY 1, 2;
+    END IF;
+END $$;

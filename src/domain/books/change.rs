@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{actors::Actors, layer::Layer};
-use crate::domain::{Actor, Digest, Event, LedgerEntry, Name, SaleName, SaleUse, SegmentSet, Sku};
+use crate::domain::{Actor, Digest, Event, LedgerEntry, Name, Owner, SaleName, SaleUse, SegmentSet, Sku};
 
 #[derive(Default)]
 pub struct Change {
@@ -15,8 +15,7 @@ pub struct Change {
     pub signature: Option<(Actor, usize)>,
     /// In a batch's: the signatures of its commands.
     pub actors: Actors,
-    /// The receipts that are those of deliveries, each with its SKU.
-    pub deliveries: BTreeMap<Digest, Sku>,
+    pub receipt_owners: BTreeMap<Digest, Owner>,
     /// Its row is written like any other, which is the fence, and then removed.
     pub deleted: Option<Name>,
     /// No rule sets these. See `decide/consequences.rs`.
@@ -33,7 +32,7 @@ pub struct Consequences {
     /// A purchase or an entry that was refused before it may be allowed after it.
     pub makes_room: bool,
     /// Waitlists on which an entry may fit now that did not at the load.
-    pub stirred_lists: BTreeSet<SaleName>,
+    pub outdated_searches: BTreeSet<SaleName>,
 }
 
 impl Change {
@@ -52,7 +51,7 @@ impl Change {
         self.rows.add(newer.rows);
         self.events.extend(newer.events);
         self.ledger.extend(newer.ledger);
-        self.deliveries.extend(newer.deliveries);
+        self.receipt_owners.extend(newer.receipt_owners);
         self.deleted = self.deleted.take().or(newer.deleted);
         self.consequences.add(newer.consequences);
     }
@@ -83,6 +82,6 @@ impl Consequences {
         }
         self.stock_falls.extend(newer.stock_falls);
         self.makes_room |= newer.makes_room;
-        self.stirred_lists.extend(newer.stirred_lists);
+        self.outdated_searches.extend(newer.outdated_searches);
     }
 }

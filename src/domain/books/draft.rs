@@ -153,9 +153,24 @@ impl<'a> Draft<'a> {
 
     /// What the load's search of a list found, which knows nothing of this batch.
     pub fn picked(&self, sale: &SaleName, pick: Pick) -> Result<Vec<Arc<Entry>>, Stop> {
-        self.stored.check_loaded(Read::Entries(sale.clone(), pick))?;
+        self.stored.check_loaded(Read::Entries(sale.clone(), pick.clone()))?;
         let ids = self.stored.picks.get(&(sale.clone(), pick)).into_iter().flatten();
         ids.map(|id| self.entry(*id).cloned()).collect()
+    }
+
+    /// Mostly no sale that is loaded has one, which spares each command a look at them.
+    pub fn may_have_waitlist(&self) -> bool {
+        self.stored.any_waitlist || self.has_written_sales()
+    }
+
+    /// Likewise, for one that is not at rest.
+    pub fn may_have_restless_list(&self) -> bool {
+        let mut written = self.batch.rows.sales.values().chain(self.change.rows.sales.values());
+        self.stored.any_restless_list || written.any(|sale| sale.has_restless_waitlist(self.now))
+    }
+
+    fn has_written_sales(&self) -> bool {
+        !self.batch.rows.sales.is_empty() || !self.change.rows.sales.is_empty()
     }
 
     pub fn batch_use_of(&self, sale: &SaleName) -> Option<SaleUse> {

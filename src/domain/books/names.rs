@@ -24,6 +24,16 @@ pub enum Read {
     Lapsed(Resource),
     /// One thing that rests on it, if any does.
     Use(Name),
+    /// The parts of the sale's bundles.
+    Parts(SaleName),
+}
+
+/// What a receipt is deleted with.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    /// Of an imported delivery.
+    Sku(Sku),
+    Order(OrderId),
 }
 
 /// Something that an admin has made, and may delete.

@@ -12,6 +12,12 @@ pub trait Known {
     /// The sales whose waiting entries may come first for units of `sku`.
     fn claims_on(&self, sku: &Sku) -> Vec<&SaleName>;
 
+    fn has_waiting_entries(&self, sale: &SaleName) -> bool;
+
+    fn parts_in(&self, _: &SaleName) -> &[Sku] {
+        &[]
+    }
+
     fn allocation(&self, _: &AllocationName) -> Option<&Allocation> {
         None
     }
@@ -44,7 +50,8 @@ impl<'a> Reads<'a> {
         self.all.extend(self.known.parts_of(sku).iter().map(|part| Read::Sku(part.sku.clone())));
     }
 
-    /// Each line is a SKU, and the sale in which it counts against the buyer.
+    /// Each line is a SKU, and the sale in which it counts against the buyer. If an entry of theirs waits
+    /// there, it follows their total.
     pub fn lines<'b>(
         &mut self,
         lines: impl IntoIterator<Item = (&'b Sku, Option<&'b SaleName>)>,
@@ -57,7 +64,11 @@ impl<'a> Reads<'a> {
                 && last_sale.replace(sale) != Some(sale)
             {
                 self.add(Read::Sale(sale.clone()));
-                self.all.extend(buyer.map(|buyer| Read::Total(sale.clone(), buyer.clone())));
+                let Some(buyer) = buyer else { continue };
+                self.add(Read::Total(sale.clone(), buyer.clone()));
+                if self.known.has_waiting_entries(sale) {
+                    self.add(Read::LiveEntry(sale.clone(), buyer.clone()));
+                }
             }
         }
     }
@@ -76,8 +87,11 @@ impl<'a> Reads<'a> {
     pub fn claims<'b>(&mut self, skus: impl Iterator<Item = &'b Sku>) {
         for line in skus {
             let parts = self.known.parts_of(line).iter().map(|part| &part.sku);
-            let sales = parts.chain([line]).flat_map(|sku| self.known.claims_on(sku));
-            self.all.extend(sales.map(|sale| Read::Entries(sale.clone(), Pick::Claims)));
+            for sku in parts.chain([line]) {
+                let search =
+                    |sale: &SaleName| Read::Entries(sale.clone(), Pick::Claims(Some(sku.clone())));
+                self.all.extend(self.known.claims_on(sku).into_iter().map(search));
+            }
         }
     }
 }

@@ -29,6 +29,7 @@ pub struct Scope {
     pub picks: BTreeSet<(SaleName, Pick)>,
     pub lapsed: BTreeSet<Resource>,
     pub uses: BTreeSet<Name>,
+    pub parts: BTreeSet<SaleName>,
 }
 
 impl Scope {
@@ -46,9 +47,10 @@ impl Scope {
             Read::Total(sale, buyer) => self.totals.push((sale.clone(), buyer.clone())),
             Read::Entry(id) => self.entry_ids.push(*id),
             Read::LiveEntry(sale, buyer) => self.live_entries.push((sale.clone(), buyer.clone())),
-            Read::Entries(sale, pick) => drop(self.picks.insert((sale.clone(), *pick))),
+            Read::Entries(sale, pick) => drop(self.picks.insert((sale.clone(), pick.clone()))),
             Read::Lapsed(resource) => drop(self.lapsed.insert(resource.clone())),
             Read::Use(name) => drop(self.uses.insert(name.clone())),
+            Read::Parts(sale) => drop(self.parts.insert(sale.clone())),
         }
     }
 
@@ -65,6 +67,7 @@ impl Scope {
             .chain(self.picks.into_iter().map(|(sale, pick)| Read::Entries(sale, pick)))
             .chain(self.lapsed.into_iter().map(Read::Lapsed))
             .chain(self.uses.into_iter().map(Read::Use))
+            .chain(self.parts.into_iter().map(Read::Parts))
     }
 }
 
@@ -79,6 +82,7 @@ pub struct Found {
     pub orders: Vec<Order>,
     pub too_wide: Vec<TooWide>,
     pub receipts: Vec<(Digest, Digest)>,
+    /// No rule reads one in a sale without a limit, so those may be left out.
     pub totals: Vec<((SaleName, Buyer), i64)>,
     /// Also those that `picks` name.
     pub entries: Vec<Entry>,
@@ -87,6 +91,7 @@ pub struct Found {
     /// Whether any hold at all has lapsed. Mostly none has, which spares the search.
     pub any_lapsed: bool,
     pub uses: Vec<(Name, Use)>,
+    pub parts: Vec<(SaleName, Vec<Sku>)>,
 }
 
 /// An order that was left out.
@@ -108,8 +113,11 @@ pub struct Snapshot {
     lapsed: BTreeMap<Resource, Vec<OrderId>>,
     any_lapsed: bool,
     uses: BTreeMap<Name, Use>,
-    /// Mostly none of its sales has one, which spares each command the search.
+    parts: BTreeMap<SaleName, Vec<Sku>>,
+    /// These three are about its sales. Mostly they are false, which spares each command a look at those.
     pub(crate) any_waitlist: bool,
+    pub(crate) any_restless_list: bool,
+    pub(crate) any_ended_sale: bool,
 }
 
 impl Snapshot {
@@ -120,9 +128,15 @@ impl Snapshot {
             too_wide.extend(key.map(|key| (Read::KeyedOrder(key), lines)));
         }
         let live = found.entries.iter().filter(|entry| entry.status.is_live());
+        let sales = BTreeMap::from_iter(found.sales);
+        let ranked = |entry: Entry| {
+            let list = sales.get(&entry.sale).and_then(|sale| sale.waitlist.as_ref());
+            let rank = list.map_or(entry.rank, |list| list.rank_of(&entry));
+            (entry.id, Arc::new(Entry { rank, ..entry }))
+        };
         let rows = Layer {
             live_entries: live.filter_map(|it| Some((it.sale_and_buyer()?, it.id))).collect(),
-            entries: found.entries.into_iter().map(|it| (it.id, Arc::new(it))).collect(),
+            entries: found.entries.into_iter().map(ranked).collect(),
             order_keys: found.orders.iter().filter_map(|it| Some((it.key?, it.id))).collect(),
             orders: found.orders.into_iter().map(|it| (it.id, Arc::new(it))).collect(),
             allocations: found
@@ -131,13 +145,15 @@ impl Snapshot {
                 .map(|it| (it.allocation.clone(), it))
                 .collect(),
             products: found.products.into_iter().collect(),
-            sales: found.sales.into_iter().collect(),
+            sales,
             receipts: found.receipts.into_iter().collect(),
             totals: found.totals.into_iter().collect(),
         };
         Snapshot {
             now,
             any_waitlist: rows.sales.values().any(|sale| sale.waitlist.is_some()),
+            any_restless_list: rows.sales.values().any(|sale| sale.has_restless_waitlist(now)),
+            any_ended_sale: rows.sales.values().any(|sale| sale.rules.has_ended(now)),
             rows,
             asked: scope.into_reads().filter(|read| !too_wide.contains_key(read)).collect(),
             too_wide,
@@ -145,6 +161,7 @@ impl Snapshot {
             lapsed: found.lapsed.into_iter().collect(),
             any_lapsed: found.any_lapsed,
             uses: found.uses.into_iter().collect(),
+            parts: found.parts.into_iter().collect(),
         }
     }
 
@@ -208,6 +225,14 @@ impl Known for Snapshot {
         claiming.map(|(name, _)| name).collect()
     }
 
+    fn has_waiting_entries(&self, sale: &SaleName) -> bool {
+        self.rows.sales.get(sale).is_some_and(|sale| sale.has_waiting_entries(self.now))
+    }
+
+    fn parts_in(&self, sale: &SaleName) -> &[Sku] {
+        self.parts.get(sale).map_or(&[], Vec::as_slice)
+    }
+
     fn allocation(&self, name: &AllocationName) -> Option<&Allocation> {
         self.rows.allocations.get(name)
     }
@@ -218,7 +243,9 @@ impl Known for Snapshot {
             Read::LiveEntry(sale, buyer) => {
                 self.rows.live_entries.get(&(sale.clone(), buyer.clone())).map(slice::from_ref)
             }
-            Read::Entries(sale, pick) => self.picks.get(&(sale.clone(), *pick)).map(Vec::as_slice),
+            Read::Entries(sale, pick) => {
+                self.picks.get(&(sale.clone(), pick.clone())).map(Vec::as_slice)
+            }
             _ => None,
         };
         let found = ids.into_iter().flatten().filter_map(|id| self.rows.entries.get(id));

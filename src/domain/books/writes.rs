@@ -7,8 +7,8 @@ use std::{
 
 use super::actors::Actors;
 use crate::domain::{
-    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, OrderId, Outdated, Place, Product,
-    Read, Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Time, Version,
+    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, OrderId, Outdated, Owner, Place, Product,
+    Read, Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Ticket, Time, Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.
@@ -28,13 +28,15 @@ pub struct Writes {
     pub changed_entries: Vec<Arc<Entry>>,
     pub left_places: Vec<Place>,
     pub new_places: Vec<Place>,
+    pub tickets: Vec<Ticket>,
+    /// Each SKU that an entry has named, and how its units that are wanted and not offered move.
+    pub waitlisted: BTreeMap<(SaleName, Sku), i64>,
     /// How buyers' totals move.
     pub totals: Vec<((SaleName, Buyer), i64)>,
     pub sale_counts: SaleCounts,
     pub ledger: Vec<LedgerEntry>,
     pub receipts: Vec<(Digest, Digest)>,
-    /// The receipts that are those of deliveries, each with its SKU.
-    pub deliveries: BTreeMap<Digest, Sku>,
+    pub receipt_owners: BTreeMap<Digest, Owner>,
     /// It is removed last, with all that is only its own. The commit is fenced if it has a use by then.
     pub deleted: Option<Name>,
     pub events: Vec<Event>,
@@ -45,17 +47,19 @@ pub struct Writes {
     pub pages: BTreeSet<SaleName>,
     /// Likewise for what the public may read of a waitlist.
     pub waitlists: BTreeSet<SaleName>,
+    /// Sales whose waitlists are written, and are or were not at rest.
+    pub restless_lists: BTreeSet<SaleName>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SaleUse {
-    /// It has no waitlist, and its units move, so its rules must not have changed to have one.
-    Watched,
-    /// A purchase rests on its rules, so its version must not have moved.
+    /// Its rules must be as they were, and its waitlist not have been stirred.
     Read,
     /// A purchase rests on its buyers' totals or its waitlist too, so its version moves.
     VersionMoved,
-    /// The commit waits for the purchases that are landing, and fences the rest.
+    /// Its waitlist is no longer quiet. The commit waits for the purchases that are landing, and fences the rest.
+    Stirred,
+    /// Likewise, for new rules.
     Changed,
 }
 
@@ -92,17 +96,20 @@ impl Writes {
             changed_entries: Vec::new(),
             left_places: Vec::new(),
             new_places: Vec::new(),
+            tickets: Vec::new(),
+            waitlisted: BTreeMap::new(),
             totals: Vec::new(),
             sale_counts: SaleCounts::default(),
             ledger: Vec::new(),
             receipts: Vec::new(),
-            deliveries: BTreeMap::new(),
+            receipt_owners: BTreeMap::new(),
             deleted: None,
             events: Vec::new(),
             actors: Actors::default(),
             stock_falls: BTreeSet::new(),
             pages: BTreeSet::new(),
             waitlists: BTreeSet::new(),
+            restless_lists: BTreeSet::new(),
         }
     }
 
@@ -117,13 +124,14 @@ impl Writes {
         self.sales.iter().filter(|(.., used)| *used == SaleUse::Changed).map(|(sale, ..)| sale)
     }
 
-    pub fn touches_waitlist(&self) -> bool {
-        self.touched_waitlists().next().is_some()
-    }
-
-    fn touched_waitlists(&self) -> impl Iterator<Item = &SaleName> {
-        let written = self.sales.iter().filter(|(.., used)| used.writes_row());
-        written.filter(|(_, sale, _)| sale.waitlist.is_some()).map(|(name, ..)| name)
+    /// Whether it leaves a waitlist with a step to take.
+    pub fn makes_step_due(&self) -> bool {
+        let mut written = self.sales.iter().filter(|(.., used)| used.writes_row());
+        written.any(|(_, sale, _)| {
+            sale.waitlist
+                .as_ref()
+                .is_some_and(|list| list.due(&sale.rules, self.loaded_at).is_some())
+        })
     }
 
     pub fn outdated(&self) -> Outdated {
@@ -134,7 +142,7 @@ impl Writes {
             rules: self.changed_sales().cloned().collect(),
             pages: self.pages.iter().cloned().collect(),
             waitlists: self.waitlists.iter().cloned().collect(),
-            claims: self.touched_waitlists().cloned().collect(),
+            claims: self.restless_lists.iter().cloned().collect(),
         }
     }
 
@@ -146,7 +154,7 @@ impl Writes {
         rows.extend(self.products.iter().map(|(sku, _)| Row::Sku(sku.clone())));
         // These two check a foreign key, though the SKU's row may stay as it is.
         rows.extend(self.ledger.iter().map(|entry| Row::Sku(entry.sku.clone())));
-        rows.extend(self.new_places.iter().map(|place| Row::Sku(place.sku.clone())));
+        rows.extend(self.waitlisted.keys().map(|(_, sku)| Row::Sku(sku.clone())));
         if let Some(Name::Sku(sku)) = &self.deleted {
             rows.insert(Row::Sku(sku.clone()));
         }
@@ -164,7 +172,11 @@ impl Writes {
             && self.allocations.is_empty()
             && self.deleted.is_none()
             && self.changed_sales().next().is_none()
-            && !self.touches_waitlist();
+            && self.restless_lists.is_empty()
+            && self.waitlists.is_empty()
+            && self.new_entries.is_empty()
+            && self.changed_entries.is_empty()
+            && self.tickets.is_empty();
         self.segments.first().filter(|_| plain).map(|(sku, ..)| sku)
     }
 

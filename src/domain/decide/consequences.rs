@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use crate::domain::{
-    Counts, Draft, HeldLocks, Name, Need, Order, Product, Sale, SaleName, SaleUse, Status, Stop,
+    Counts, Draft, HeldLocks, Name, Need, Product, Sale, SaleUse, Stop,
     books::change::{Change, Consequences},
-    stock::{falls, segments, supply},
-    waitlists::{claims, saving},
+    stock::{falls, segments, showing, supply},
+    waitlists::{saving, stirring},
 };
 
 /// Stops the command unless every lock that its change needs is in hand.
@@ -17,12 +17,15 @@ pub fn complete(mut draft: Draft, held: &HeldLocks) -> Result<Change, Stop> {
     }
     supply::settle_shortfalls(&mut draft)?;
     saving::end_where_none_is_left(&mut draft)?;
+    stirring::follow_totals(&mut draft)?;
     let mut follows = Consequences::default();
+    showing::forget_ended_sales(&mut draft, &mut follows)?;
     let mut needs = place_units(&mut draft, held, &mut follows);
     use_sales(&draft, &mut follows)?;
-    touch_waitlists(&draft, &mut follows)?;
+    stirring::touch_lists(&mut draft, follows.makes_room, &mut follows)?;
 
     let rows = &draft.change.rows;
+    follows.makes_room |= rows.entries.values().any(|entry| entry.changed.is_some());
     let written_sales = follows.sales.iter().filter(|(_, used)| used.writes_row());
     needs.extend(written_sales.map(|(sale, _)| Need::sale(sale)));
     needs.extend(rows.allocations.keys().map(Need::allocation));
@@ -73,17 +76,11 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
             .use_sale(name, if has_same_rules { SaleUse::VersionMoved } else { SaleUse::Changed });
         follows.makes_room |= !has_same_rules || before.map(Sale::saves) != Some(after.saves());
     }
-    for after in rows.orders.values() {
+    // An order that has its units rests on its sales' rules. One that gives them back needs no leave.
+    for after in rows.orders.values().filter(|order| order.status.is_live()) {
         let before = draft.earlier(|rows| &rows.orders, &after.id);
-        if before.is_none_or(|before| was_admitted_again(before, after)) {
-            let sales = before.into_iter().chain([after]).flat_map(|order| order.sales());
-            sales.for_each(|sale| follows.use_sale(sale, SaleUse::Read));
-        } else if before.is_some_and(|before| before.status == Status::Held)
-            && after.status.is_live()
-        {
-            // A hold goes on only while none of its sales is cancelled.
-            after.sales().for_each(|sale| follows.use_sale(sale, SaleUse::Watched));
-        }
+        let sales = before.into_iter().chain([after]).flat_map(|order| order.sales());
+        sales.for_each(|sale| follows.use_sale(sale, SaleUse::Read));
     }
     for ((sale, buyer), units) in &rows.totals {
         // With no limit the rule has not read it, but the scheduler tells by the reads who needs a locked row.
@@ -94,34 +91,6 @@ fn use_sales(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
             follows.use_sale(sale, SaleUse::VersionMoved);
         }
         follows.makes_room |= *units < 0;
-    }
-    follows.makes_room |= rows.entries.values().any(|entry| entry.changed.is_some());
-    Ok(())
-}
-
-fn was_admitted_again(before: &Order, after: &Order) -> bool {
-    after.status.is_live() && !before.status.is_live()
-        || !before.lines().eq(after.lines())
-        || before.buyer != after.buyer
-}
-
-/// Whoever changes what a running list's entries could have takes its sale's lock and moves its
-/// version. That fences a purchase that found no entry to fit, and wakes the job that makes offers.
-fn touch_waitlists(draft: &Draft, follows: &mut Consequences) -> Result<(), Stop> {
-    let rows = &draft.change.rows;
-    let before = rows.products.keys().filter_map(|sku| draft.earlier(|rows| &rows.products, sku));
-    let of_units = rows.products.values().chain(before).flat_map(Product::sales);
-    let of_totals = rows.totals.keys().map(|(sale, _)| sale);
-    let sales = of_units.chain(of_totals).chain(rows.sales.keys());
-    let lists: Vec<&SaleName> = claims::running_lists(draft, sales)?;
-
-    // A plain purchase makes no entry fit, so a crowd may share a batch.
-    let stirs = follows.makes_room || !rows.entries.is_empty() || !rows.allocations.is_empty();
-    for sale in lists {
-        follows.use_sale(sale, SaleUse::VersionMoved);
-        if stirs {
-            follows.stirred_lists.insert(sale.clone());
-        }
     }
     Ok(())
 }

@@ -57,7 +57,8 @@ impl Footprint {
             Read::Total(sale, buyer) => locked.contains(&Row::Total(sale.clone(), buyer.clone())),
             // These are changed only under their locks, which the needs show.
             Read::Sale(_) | Read::Allocation(_) => false,
-            Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) | Read::Use(_) => false,
+            Read::KeyedOrder(_) | Read::Receipt(_) | Read::Lapsed(_) => false,
+            Read::Use(_) | Read::Parts(_) => false,
             Read::Entry(_) | Read::LiveEntry(..) | Read::Entries(..) => false,
         };
         let can_be_met = |need: &mut Need| match need {

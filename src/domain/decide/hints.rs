@@ -1,11 +1,14 @@
 //! Guessing a command's footprint from what earlier batches loaded, which spares a sale a second
 //! load per batch. A wrong guess costs a round and nothing else.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use crate::domain::{
-    Action, Cart, Command, Counts, Footprint, Need, Order, OrderId, Part, Phase, Product, Read,
-    Reads, SaleName, SegmentSet, Sku, Snapshot, Status, books::reads::Known,
+    Action, Cart, Command, Counts, Footprint, Need, NewEntry, Order, OrderId, Part, Phase, Product,
+    Read, Reads, SaleName, SegmentSet, Sku, Snapshot, Status, books::reads::Known,
 };
 
 const MAX_SKUS: usize = 65_536;
@@ -20,6 +23,7 @@ pub struct Hints {
     skus: HashMap<Sku, SkuHint>,
     /// Recent holds, whose confirms then need no load to find their SKUs.
     holds: HashMap<OrderId, Arc<Order>>,
+    sales_with_waiting_entries: HashSet<SaleName>,
 }
 
 #[derive(PartialEq)]
@@ -28,8 +32,9 @@ struct SkuHint {
     uses: Vec<Part>,
     is_limited: bool,
     phase: Phase,
-    /// The running waitlists over it, and those of them that may have claims.
+    /// The running waitlists over it, those of them that are not at rest, and those that may have claims.
     waitlists: Vec<SaleName>,
+    restless: Vec<SaleName>,
     claiming: Vec<SaleName>,
     segments: u8,
     in_stock: SegmentSet,
@@ -42,6 +47,7 @@ static PLAIN: SkuHint = SkuHint {
     is_limited: false,
     phase: Phase::Open,
     waitlists: Vec::new(),
+    restless: Vec::new(),
     claiming: Vec::new(),
     segments: 1,
     in_stock: FIRST,
@@ -86,10 +92,13 @@ impl Hints {
                     Action::Amend { cart, .. } => self.needs_to_buy(cart, order.presale)?,
                     _ => Vec::new(),
                 };
+                let is_plain = matches!(action, Action::Confirm { .. } | Action::Extend(_))
+                    && order.entry_id.is_none();
                 for sku in order.items.iter().flat_map(|item| self.with_parts(&item.sku)) {
                     let hint = self.sku(sku);
                     needs.push(Need::Segment(sku.clone(), hint.holding));
-                    needs.extend(hint.waitlists.iter().map(Need::sale));
+                    let lists = if is_plain { &hint.restless } else { &hint.waitlists };
+                    needs.extend(lists.iter().map(Need::sale));
                 }
                 needs.extend(order.allocation.iter().map(Need::allocation));
                 Some(needs)
@@ -102,7 +111,9 @@ impl Hints {
                 let segments = Need::each_segment(sku, SegmentSet::first(hint.segments));
                 Some(segments.chain(hint.waitlists.iter().map(Need::sale)).collect())
             }
-            Command::Join(entry) => Some(vec![Need::sale(&entry.sale)]),
+            Command::Join(NewEntry { sale, .. }) | Command::Advance(sale, ..) => {
+                Some(vec![Need::sale(sale)])
+            }
             _ => None,
         }
     }
@@ -118,7 +129,7 @@ impl Hints {
                     return None;
                 }
                 needs.push(Need::Segment(sku.clone(), hint.in_stock));
-                needs.extend(hint.waitlists.iter().map(Need::sale));
+                needs.extend(hint.restless.iter().map(Need::sale));
             }
         }
         Some(needs)
@@ -135,6 +146,14 @@ impl Hints {
     pub(super) fn learn(&mut self, books: &Snapshot) {
         if self.skus.len() > MAX_SKUS {
             self.skus.clear();
+            self.sales_with_waiting_entries.clear();
+        }
+        for (name, sale) in &books.rows.sales {
+            if sale.has_waiting_entries(books.now) {
+                self.sales_with_waiting_entries.insert(name.clone());
+            } else {
+                self.sales_with_waiting_entries.remove(name);
+            }
         }
         for (sku, product) in &books.rows.products {
             match SkuHint::of(sku, product, books) {
@@ -160,12 +179,15 @@ impl SkuHint {
         let sale = product.sale.as_ref().and_then(|sale| books.rows.sales.get(sale));
         let rules = sale.map(|sale| sale.rules).unwrap_or_default();
         let holding = product.able_to(Counts::held(-1));
+        let restless =
+            books.waitlists_over(sku).filter(|(_, sale)| sale.has_restless_waitlist(books.now));
         SkuHint {
             sale: product.sale.clone(),
             uses: product.terms.uses.clone(),
             is_limited: rules.per_buyer_limit.is_some(),
             phase: product.terms.phase(&rules, books.now),
             waitlists: books.waitlists_over(sku).map(|(name, _)| name.clone()).collect(),
+            restless: restless.map(|(name, _)| name.clone()).collect(),
             claiming: books.claims_on(sku).into_iter().cloned().collect(),
             segments: product.segments,
             in_stock: product.able_to(product.own(Counts::sold(1))),
@@ -189,5 +211,9 @@ impl Known for Hints {
 
     fn claims_on(&self, sku: &Sku) -> Vec<&SaleName> {
         self.sku(sku).claiming.iter().collect()
+    }
+
+    fn has_waiting_entries(&self, sale: &SaleName) -> bool {
+        self.sales_with_waiting_entries.contains(sale)
     }
 }

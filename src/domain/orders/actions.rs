@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{admission, amend, exchange, returns, revision::Revision};
 use crate::domain::{
-    Cart, Digest, Draft, Event, Exchange, HoldSeconds, Order, OrderId, Read, Reads, Refusal, Reply,
-    Return,
+    Cart, Digest, Draft, Event, Exchange, HoldSeconds, Order, OrderId, Owner, Read, Reads, Refusal,
+    Reply, Return,
     Status::{self, Cancelled, Confirmed, Expired, Held},
     Stop,
 };
@@ -149,6 +149,7 @@ pub fn act(draft: &mut Draft, id: OrderId, action: &Action) -> Result<Reply, Sto
         (_, Cancelled) => Err(Refusal::OrderCancelled)?,
         (_, Expired) => Err(Refusal::HoldExpired)?,
     };
+    draft.change.receipt_owners.extend(action.key().map(|key| (key, Owner::Order(id))));
     Ok(Reply::Order { order, replayed: false })
 }
 

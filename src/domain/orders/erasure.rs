@@ -31,7 +31,10 @@ impl Erasure {
                 erasure.totals.extend(counted.map(|(sale, units)| ((sale, buyer.clone()), -units)));
             }
         }
-        let ended = entries.iter().filter(|it| it.order_id.is_none() && !it.status.is_live());
+        // An offer that is not among all of the buyer's orders has been pruned.
+        let is_pruned = |id| !has_more && orders.iter().all(|order| order.id != id);
+        let ended =
+            entries.iter().filter(|it| it.order_id.is_none_or(is_pruned) && !it.status.is_live());
         erasure.entries.extend(ended.map(|entry| entry.id));
         erasure.is_done = !has_more
             && erasure.orders.len() == orders.len()

@@ -1,8 +1,8 @@
 //! Making, changing, cancelling and sealing sales.
 
 use crate::domain::{
-    Draft, Event, Refusal, Reply, Rules, RulesPatch, Sale, SaleName, Seed, Stop,
-    event::changed_fields, waitlists::settings,
+    Draft, Event, Read, Reads, Refusal, Reply, Rules, RulesPatch, Sale, SaleName, Seed, Stop,
+    event::changed_fields, stock::showing, waitlists::settings,
 };
 
 pub fn create(
@@ -20,6 +20,11 @@ pub fn create(
     Ok(Reply::Sale(name.clone(), rules))
 }
 
+pub fn reads_to_update(reads: &mut Reads, name: &SaleName) {
+    reads.add(Read::Sale(name.clone()));
+    reads.all.extend(reads.known.parts_in(name).iter().cloned().map(Read::Sku));
+}
+
 pub fn update(
     draft: &mut Draft,
     name: &SaleName,
@@ -30,7 +35,11 @@ pub fn update(
     let rules = checked(before.rules, patch)?;
     if rules != before.rules {
         let changed = changed_fields(before.rules, rules);
+        let reopens = before.rules.has_ended(draft.now) && !rules.has_ended(draft.now);
         set_rules(draft, name, before, rules, seed)?;
+        if reopens {
+            showing::show_parts_again(draft, name)?;
+        }
         draft.tell(Event::SaleUpdated { sale: name.clone(), rules, changed });
     }
     Ok(Reply::Sale(name.clone(), rules))

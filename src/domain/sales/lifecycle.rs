@@ -51,7 +51,12 @@ impl Rules {
     }
 
     pub fn has_ended(&self, now: Time) -> bool {
-        matches!(self.phase(now), Phase::Ended | Phase::Cancelled | Phase::Archived)
+        self.end().is_some_and(|end| end <= now)
+    }
+
+    /// Long ago, if it is archived or cancelled.
+    pub(crate) fn end(&self) -> Option<Time> {
+        if self.archived || self.cancelled { Some(Time::EPOCH) } else { self.ends_at }
     }
 }
 

@@ -13,9 +13,21 @@ pub struct Sale {
 }
 
 impl Sale {
-    /// If so, whoever moves units that its entries could want takes its lock and moves its version.
     pub(crate) fn has_running_waitlist(&self, now: Time) -> bool {
         self.waitlist.is_some() && !self.rules.has_ended(now)
+    }
+
+    /// If so, even a purchase of units that its entries could want takes its lock and moves its version.
+    pub(crate) fn has_restless_waitlist(&self, now: Time) -> bool {
+        self.has_running_waitlist(now) && !self.waitlist.as_ref().is_some_and(Waitlist::is_at_rest)
+    }
+
+    pub(crate) fn has_waiting_entries(&self, now: Time) -> bool {
+        self.waitlist.as_ref().is_some_and(|list| list.waiting > 0) && !self.rules.has_ended(now)
+    }
+
+    pub fn quiet_since(&self) -> Option<Time> {
+        self.waitlist.as_ref()?.quiet_since
     }
 
     pub(crate) fn saves(&self) -> &[Save] {

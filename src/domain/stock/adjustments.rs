@@ -2,8 +2,8 @@
 
 use super::{moves, skus, supply};
 use crate::domain::{
-    Amount, Counts, Definition, Digest, Draft, Move, Read, Reads, Reason, Refusal, Reply, Sku,
-    Stop, Supply, Units,
+    Amount, Counts, Definition, Digest, Draft, Move, Owner, Read, Reads, Reason, Refusal, Reply,
+    Sku, Stop, Supply, Units,
 };
 
 /// All or nothing, on distinct SKUs.
@@ -94,7 +94,7 @@ pub fn create_or_adjust(
 fn keep_receipt(draft: &mut Draft, asked: &Adjustments, receipt: Option<(Digest, Digest)>) {
     draft.keep_receipt(receipt);
     if let (true, Some(key), [only]) = (asked.is_delivery, asked.key, &asked.each[..]) {
-        draft.change.deliveries.insert(key, only.sku.clone());
+        draft.change.receipt_owners.insert(key, Owner::Sku(only.sku.clone()));
     }
 }
 

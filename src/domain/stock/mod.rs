@@ -11,5 +11,6 @@ pub mod moves;
 pub mod product;
 pub mod segment_set;
 pub mod segments;
+pub mod showing;
 pub mod skus;
 pub mod supply;

@@ -24,7 +24,7 @@ pub struct SkuTerms {
     pub archived: bool,
     /// Bundles may use it and allocations list it, but it cannot be ordered.
     pub part_only: bool,
-    /// The sales that have ever had a bundle with this part, whose pages and waitlists its changes touch.
+    /// The sales that have or had a bundle with this part. See `showing.rs`.
     pub shown_in: Arc<[SaleName]>,
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{moves, supply};
+use super::{moves, showing, supply};
 use crate::domain::{
     Counts, Draft, Event, Listing, Part, Product, Read, Reads, Reason, Refusal, Reply, SaleName,
     Segment, Segments, Sku, SkuTerms, Stop, Units, event::changed_fields,
@@ -52,8 +52,6 @@ pub fn create(
     let Definition { stock, sale, segments, uses, counts_as, part_only } = new.clone();
     check_can_be_part(sku, &uses, part_only)?;
     show_parts_in(draft, &sale, &uses)?;
-    // Writing each part fences its deletion.
-    uses.iter().try_for_each(|part| draft.edit_product(&part.sku).map(drop))?;
 
     let stock = stock.map(Units::get);
     let segments = segments.get() as u8;
@@ -131,12 +129,8 @@ fn check_can_be_part(sku: &Sku, uses: &[Part], is_part: bool) -> Result<(), Refu
 fn show_parts_in(draft: &mut Draft, sale: &Option<SaleName>, parts: &[Part]) -> Result<(), Stop> {
     draft.rules(sale)?;
     for Part { sku, .. } in parts {
-        let terms = &draft.product(sku)?.terms;
-        check_can_be_part(sku, &terms.uses, true)?;
-        if let Some(sale) = sale.clone().filter(|sale| !terms.shown_in.contains(sale)) {
-            let terms = &mut draft.edit_product(sku)?.terms;
-            terms.shown_in = terms.shown_in.iter().cloned().chain([sale]).collect();
-        }
+        check_can_be_part(sku, &draft.product(sku)?.terms.uses, true)?;
+        showing::show_part_in(draft, sku, sale)?;
     }
     Ok(())
 }

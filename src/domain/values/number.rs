@@ -42,7 +42,8 @@ impl de::Visitor<'_> for Whole {
 
 macro_rules! number {
     ($name:ident, $min:expr, $max:expr) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, sqlx::Type)]
+        #[sqlx(transparent)]
         pub struct $name(pub(in crate::domain) i64);
 
         impl $name {

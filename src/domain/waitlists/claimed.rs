@@ -24,7 +24,7 @@ impl Claimed {
     pub fn scope(sale: &SaleName) -> Scope {
         let mut scope = Scope::default();
         scope.add(&Read::Sale(sale.clone()));
-        scope.add(&Read::Entries(sale.clone(), Pick::Claims));
+        scope.add(&Read::Entries(sale.clone(), Pick::Claims(None)));
         scope
     }
 
@@ -43,7 +43,7 @@ impl Claimed {
         let opens_at = row.rules.starts_at.filter(|at| *at > books.now);
         let claims = row
             .may_have_claims(opens_at.unwrap_or(books.now))
-            .then(|| claims::claims_of(&draft, sale).ok());
+            .then(|| claims::claims_of(&draft, sale, None).ok());
         Claimed {
             sale: sale.clone(),
             claims: claims.flatten().unwrap_or_default(),

@@ -1,10 +1,9 @@
 //! Nobody jumps a waitlist.
 //!
 //! A unit that a waiting entry fits is refused to everybody else, so its offer may follow a moment
-//! later. Whoever changes what the entries could have moves the sale's version, so a purchase that
-//! found no entry to fit lands only if that is still so.
+//! later. A purchase that found no entry to fit lands only if that is still so: see `stirring.rs`.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{fitting, recording::list_of, saving::Savers};
 use crate::domain::{
@@ -14,26 +13,6 @@ use crate::domain::{
 /// How many units of each SKU a list keeps from orders outside its sale. From those inside it keeps all.
 pub type Claims = BTreeMap<Sku, i64>;
 
-/// Those of `sales` whose lists have not ended, each once.
-pub fn running_lists<'a>(
-    draft: &Draft,
-    sales: impl Iterator<Item = &'a SaleName>,
-) -> Result<Vec<&'a SaleName>, Stop> {
-    let mut running = Vec::new();
-    let has_written_sales =
-        !draft.batch.rows.sales.is_empty() || !draft.change.rows.sales.is_empty();
-    if draft.stored.any_waitlist || has_written_sales {
-        for name in sales {
-            if draft.sale(name)?.has_running_waitlist(draft.now) {
-                running.push(name);
-            }
-        }
-    }
-    running.sort_unstable();
-    running.dedup();
-    Ok(running)
-}
-
 /// For an order that has the stock for `moves`, by which it gains the `added` lines.
 pub fn check(
     draft: &Draft,
@@ -42,22 +21,19 @@ pub fn check(
     allocation: Option<&Allocation>,
     may_be_retried: bool,
 ) -> Result<(), Stop> {
-    let mut claims_by_sale = BTreeMap::new();
+    if !draft.may_have_restless_list() {
+        return Ok(());
+    }
     for taken in moves.iter().filter(|it| it.change.stock < 0) {
         let product = draft.product(&taken.sku)?;
         if allocation.is_some_and(|open| open.covers(&taken.sku, product)) {
             continue;
         }
         let mut claimants = Vec::new();
-        for sale in running_lists(draft, product.sales())? {
-            let claims = match claims_by_sale.entry(sale) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) if draft.sale(sale)?.may_have_claims(draft.now) => {
-                    new.insert(claims_of(draft, sale)?)
-                }
-                Entry::Vacant(_) => continue,
-            };
-            if let Some(&units) = claims.get(&taken.sku) {
+        for sale in BTreeSet::from_iter(product.sales()) {
+            if draft.sale(sale)?.may_have_claims(draft.now)
+                && let Some(&units) = claims_of(draft, sale, Some(&taken.sku))?.get(&taken.sku)
+            {
                 let is_own_sale = takes_inside(draft, sale, added, &taken.sku)?;
                 claimants.push(Claimant { sale, units, is_own_sale });
             }
@@ -88,12 +64,13 @@ pub fn comes_first<'a>(claimants: &[Claimant<'a>], left: i64) -> Option<&'a Sale
 }
 
 /// What an open list saves, and the most that it could take if all who wait were like those who fit.
-pub fn claims_of(draft: &Draft, sale: &SaleName) -> Result<Claims, Stop> {
+/// With `only` a SKU, the search is for that one, and so is the answer.
+pub fn claims_of(draft: &Draft, sale: &SaleName, only: Option<&Sku>) -> Result<Claims, Stop> {
     let (rules, list) = list_of(draft, sale)?;
     let mut savers = Savers::default();
     let mut claims = Claims::new();
     let mut most_for_one_entry = BTreeMap::new();
-    for (wanted, quantity) in largest_that_fit(draft, sale, &mut savers)? {
+    for (wanted, quantity) in largest_that_fit(draft, sale, only, &mut savers)? {
         let counts = moves::sku_counts(draft, &wanted)?;
         let could_buy = counts.stock(&rules, draft.now).stock.min(list.waiting * quantity);
         let parts = counts.terms.uses.into_iter().map(|part| (part.sku, part.quantity));
@@ -119,20 +96,21 @@ pub fn claims_of(draft: &Draft, sale: &SaleName) -> Result<Claims, Stop> {
 fn largest_that_fit(
     draft: &Draft,
     sale: &SaleName,
+    only: Option<&Sku>,
     savers: &mut Savers,
 ) -> Result<BTreeMap<Sku, i64>, Stop> {
     // The search was of the list as it is stored.
-    if draft.batch.consequences.stirred_lists.contains(sale) {
+    if draft.batch.consequences.outdated_searches.contains(sale) {
         return Err(Stop::NEXT_ROUND);
     }
     let mut largest = BTreeMap::new();
-    for entry in draft.picked(sale, Pick::Claims)? {
+    for entry in draft.picked(sale, Pick::Claims(only.cloned()))? {
         // Its buyer may have just reached the limit, and the next entry was not searched for.
         if entry.sale_and_buyer().is_some_and(|it| draft.batch.rows.totals.contains_key(&it)) {
             return Err(Stop::NEXT_ROUND);
         }
         let wishes = fitting::wishes(draft, &entry)?;
-        for wish in wishes.iter().filter(|wish| savers.leave_room_for(wish)) {
+        for wish in wishes.iter().filter(|wish| wish.has_stock) {
             let quantity = largest.entry(wish.choice.sku.clone()).or_insert(0);
             *quantity = wish.choice.quantity.max(*quantity);
         }

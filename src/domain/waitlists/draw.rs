@@ -47,6 +47,9 @@ const UNRANKED: u8 = 1;
 const LATE: u8 = 2;
 
 impl Rank {
+    /// Ahead of every entry.
+    pub const FIRST: Rank = Rank(Uuid::nil());
+
     pub(crate) fn drawn(ticket: [u8; 32]) -> Rank {
         Rank(Uuid::from_bytes(std::array::from_fn(|n| if n == 0 { DRAWN } else { ticket[n - 1] })))
     }
@@ -91,4 +94,16 @@ pub struct Draw {
     /// How many entries were drawn, those that have left included.
     #[schema(required)]
     pub entrants: Option<i64>,
+}
+
+impl Draw {
+    /// For a `rank` as an entry's row has it. It stays as it is until the draw.
+    pub fn rank_of(&self, entry: EntryId, weight: Weight, rank: Rank) -> Rank {
+        match (&self.seed, &self.public_value) {
+            (Some(seed), Some(value)) if rank.is_unranked() => {
+                Rank::drawn(seed.ticket(value, entry, weight))
+            }
+            _ => rank,
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     fitting,
     recording::{edit_list, list_of, record},
+    stirring,
 };
 use crate::domain::{
     Action, Buyer, Choices, Draft, Entry, EntryId, EntryStatus, Event, Phase, Quantity, Rank, Read,
@@ -93,8 +94,14 @@ pub fn join(draft: &mut Draft, new: &NewEntry) -> Result<Reply, Stop> {
         number,
         rank,
         changed: None,
+        total: if rules.per_buyer_limit.is_some() {
+            draft.total(&new.sale, &new.buyer)?
+        } else {
+            0
+        },
     };
     fitting::check_choices(draft, &entry)?;
+    stirring::stir_if_it_may_fit(draft, &entry)?;
 
     let list = edit_list(draft, &new.sale)?;
     list.joined = number;
@@ -133,6 +140,7 @@ pub fn change(draft: &mut Draft, id: EntryId, changes: &EntryChanges) -> Result<
     let after = Entry { choices: choices.clone(), ..before.clone() }.showing(choices.best());
     if after != before {
         fitting::check_choices(draft, &after)?;
+        stirring::stir_if_it_may_fit(draft, &after)?;
         record(draft, Some(&before), after, |entry| Event::EntryChanged {
             entry,
             previous_sku: before.sku.clone(),
@@ -155,10 +163,6 @@ pub fn leave(draft: &mut Draft, id: EntryId) -> Result<Reply, Stop> {
     if let Some(offer) = before.order_id {
         actions::act(draft, offer, &CANCEL)?;
     } else if before.status.is_live() {
-        // Its choices must be stored as places first, which is what keeps their SKUs from deletion.
-        if draft.batch.rows.entries.contains_key(&id) {
-            return Err(Stop::NEXT_ROUND);
-        }
         let after = Entry { status: EntryStatus::Cancelled, ..before.clone() };
         record(draft, Some(&before), after, |entry| Event::EntryCancelled { entry })?;
     }

@@ -71,6 +71,9 @@ pub struct Entry {
     /// What `Waitlist::changes` came to with its last change.
     #[serde(skip)]
     pub changed: Option<i64>,
+    /// While it waits, at most what its buyer counts in the sale.
+    #[serde(skip)]
+    pub total: i64,
 }
 
 /// One choice of a waiting entry. The searches of a list go through these.
@@ -85,12 +88,29 @@ pub struct Place {
     pub sale: SaleName,
     pub sku: Sku,
     pub buyer: Option<Buyer>,
+    pub total: i64,
+}
+
+/// An entrant of a draw with a public value, where that has put it.
+#[derive(Clone, Debug, PartialEq, sqlx::Type)]
+#[sqlx(type_name = "tickets")]
+pub struct Ticket {
+    pub rank: Rank,
+    pub entry_id: EntryId,
+    pub weight: Weight,
+    pub sale: SaleName,
 }
 
 impl Entry {
     /// It names `choice` as its SKU and quantity.
     pub(crate) fn showing(self, choice: &Choice) -> Entry {
         Entry { sku: choice.sku.clone(), quantity: choice.quantity, ..self }
+    }
+
+    /// What it adds to the units of its `sku` that were wanted and never offered.
+    pub(crate) fn waitlisted(&self) -> i64 {
+        let is_unserved = matches!(self.status, EntryStatus::Waiting | EntryStatus::Closed);
+        if is_unserved && self.order_id.is_none() { self.quantity } else { 0 }
     }
 
     pub fn places(&self) -> Vec<Place> {
@@ -102,6 +122,7 @@ impl Entry {
             sale: self.sale.clone(),
             sku: choice.sku.clone(),
             buyer: self.buyer.clone(),
+            total: self.total,
         };
         self.choices.iter().filter(|_| self.status == EntryStatus::Waiting).map(place).collect()
     }

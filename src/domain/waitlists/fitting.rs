@@ -3,14 +3,15 @@
 //! The load's search only finds candidates. This alone judges them.
 
 use crate::domain::{
-    Buyer, Choice, Counts, Draft, Entry, EntryStatus, Move, Reads, Refusal, SaleName, Stop,
+    Buyer, Choice, Counts, Draft, Entry, EntryStatus, Move, Read, Reads, Refusal, SaleName, Stop,
     books::stop::is_allowed,
     orders::{limits, order::UnitsBySale, orderable::orderable},
     stock::moves,
 };
 
 pub fn reads(reads: &mut Reads, sale: &SaleName, choices: &[Choice], buyer: Option<&Buyer>) {
-    reads.lines(choices.iter().map(|choice| (&choice.sku, Some(sale))), buyer);
+    reads.lines(choices.iter().map(|choice| (&choice.sku, Some(sale))), None);
+    reads.all.extend(buyer.map(|buyer| Read::Total(sale.clone(), buyer.clone())));
 }
 
 /// A choice that nothing but the stock could stand in the way of.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     fitting,
-    recording::list_of,
+    recording::{edit_list, list_of},
     saving::{self, PassedOver, Savers},
 };
 use crate::domain::{
@@ -12,17 +12,24 @@ use crate::domain::{
 };
 
 /// `turns` are in the list's order. One whose units an earlier entry has taken keeps its place.
-pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<(), Stop> {
+pub fn make(
+    draft: &mut Draft,
+    sale: &SaleName,
+    turns: &[Arc<Entry>],
+    most: u16,
+) -> Result<(), Stop> {
+    let (rules, list) = list_of(draft, sale)?;
+    let is_all = (turns.len() as i64) < list.room(&rules).min(most.into());
     let mut savers = Savers::default();
     let mut passed_over = PassedOver::default();
     for entry in turns {
-        let (rules, list) = list_of(draft, sale)?;
+        let (_, list) = list_of(draft, sale)?;
         // The search has passed over those behind a save, so the next step must go on from here.
         if list.room(&rules) == 0 || savers.drop_void(draft, sale, Some(entry.rank))? {
             return Ok(());
         }
         let wishes = fitting::wishes(draft, entry)?;
-        if let Some(wish) = wishes.iter().find(|wish| savers.leave_room_for(wish)) {
+        if let Some(wish) = wishes.iter().find(|wish| wish.has_stock && !savers.keep_from(wish)) {
             offer(draft, entry, wish.choice)?;
             if passed_over.may_save_otherwise(draft, wish)? {
                 return Ok(());
@@ -32,13 +39,15 @@ pub fn make(draft: &mut Draft, sale: &SaleName, turns: &[Arc<Entry>]) -> Result<
         if rules.save_seconds() > 0 {
             passed_over.note(&wishes);
         }
-        for save in savers.note(draft, entry, &wishes)? {
+        let within_reach = Vec::from_iter(wishes.iter().filter(|wish| !savers.keep_from(wish)));
+        for save in savers.note(draft, entry, within_reach)? {
             saving::start(draft, entry, save)?;
         }
     }
-    // With nothing to do, the search has reached the end of the list.
-    if draft.change.rows.is_empty() {
-        savers.drop_void(draft, sale, None)?;
+    // With nothing to do, too, the search has reached the end of the list.
+    if (is_all || draft.change.rows.is_empty()) && !savers.drop_void(draft, sale, None)? {
+        let now = draft.now;
+        edit_list(draft, sale)?.quiet_since = Some(now);
     }
     Ok(())
 }

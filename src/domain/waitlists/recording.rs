@@ -22,6 +22,7 @@ pub fn record(
     mut after: Entry,
     event: impl FnOnce(EventEntry) -> Event,
 ) -> Result<Arc<Entry>, Stop> {
+    let now = draft.now;
     let list = edit_list(draft, &after.sale)?;
     list.count(after.status, 1);
     match before {
@@ -31,6 +32,10 @@ pub fn record(
             list.switches += i64::from(after.choices.iter().any(is_new));
             list.changes += 1;
             after.changed = Some(list.changes);
+            if list.waiting == 0 {
+                list.saves.clear();
+                list.quiet_since.get_or_insert(now);
+            }
         }
         None => {
             draft.change.rows.live_entries.extend(after.sale_and_buyer().map(|key| (key, after.id)))

@@ -21,25 +21,21 @@ impl Savers {
         self.0.values().filter(|save| !save.is_over).map(|save| &save.sku)
     }
 
-    /// Whether it has the stock, and no earlier entry saves any of it.
-    pub fn leave_room_for(&self, wish: &Wish) -> bool {
-        wish.has_stock && !self.keep_from(wish)
-    }
-
-    fn keep_from(&self, wish: &Wish) -> bool {
+    /// Whether an earlier entry saves any of what it takes.
+    pub fn keep_from(&self, wish: &Wish) -> bool {
         taken_by(wish).any(|taken| self.0.get(&taken.sku).is_some_and(|save| !save.is_over))
     }
 
     /// Gives the saves of this entry that are not stored yet.
-    pub fn note(
+    pub fn note<'a>(
         &mut self,
         draft: &Draft,
         entry: &Entry,
-        wishes: &[Wish],
+        wishes: impl IntoIterator<Item = &'a Wish<'a>>,
     ) -> Result<Vec<Save>, Stop> {
         let (rules, list) = list_of(draft, &entry.sale)?;
         let mut short = Vec::new();
-        for wish in wishes.iter().filter(|wish| rules.save_seconds() > 0 && !self.keep_from(wish)) {
+        for wish in wishes.into_iter().filter(|_| rules.save_seconds() > 0) {
             short.extend(too_few_for(draft, wish)?);
         }
         let mut new = Vec::new();
@@ -144,7 +140,7 @@ pub fn end_where_time_is_up(draft: &mut Draft, sale: &SaleName) -> Result<(), St
 
 /// For the SKUs that the draft has emptied. The next unit that comes back starts a new save.
 pub fn end_where_none_is_left(draft: &mut Draft) -> Result<(), Stop> {
-    if !draft.stored.any_waitlist {
+    if !draft.may_have_restless_list() {
         return Ok(());
     }
     let mut ended = Vec::new();

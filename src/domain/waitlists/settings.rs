@@ -19,7 +19,7 @@ pub fn list_under(
         }
         // One that has opened with nobody starts again, since its seed may have been shown.
         Some(list) if !(has_other_draw && list.has_opened(old, now)) => list.clone(),
-        _ => Waitlist::new(seed.clone()),
+        _ => Waitlist::new(seed.clone(), now),
     };
     list.has_run |= new.starts_at.is_none() && !new.paused;
     if new.save_seconds() == 0 {

@@ -8,8 +8,8 @@ use super::{
     saving,
 };
 use crate::domain::{
-    Draft, Entry, EntryStatus, Event, PublicValue, Rank, Read, Reads, Refusal, Reply, SaleName,
-    SaleUse, Step, Stop,
+    Draft, Entry, EntryStatus, Event, PublicValue, Read, Reads, Refusal, Reply, SaleName, SaleUse,
+    Step, Stop,
 };
 
 /// The entries that a search finds come with all that an offer reads.
@@ -57,7 +57,7 @@ pub fn advance(draft: &mut Draft, sale: &SaleName, step: Step, most: u16) -> Res
         let entries = step.pick(most).map_or(Ok(Vec::new()), |pick| draft.picked(sale, pick))?;
         match step {
             Step::Draw => draw(draft, sale, &entries, most)?,
-            Step::Offer => offers::make(draft, sale, &entries)?,
+            Step::Offer => offers::make(draft, sale, &entries, most)?,
             Step::EndSaves => saving::end_where_time_is_up(draft, sale)?,
             Step::Close => entries.iter().try_for_each(|entry| close(draft, entry))?,
         }
@@ -66,24 +66,22 @@ pub fn advance(draft: &mut Draft, sale: &SaleName, step: Step, most: u16) -> Res
     Ok(Reply::Draw(list.draw(sale, &rules).into()))
 }
 
-/// The draw is made, and its seed shown, by the step that finds no more entries to rank.
-fn draw(
-    draft: &mut Draft,
-    sale: &SaleName,
-    unranked: &[Arc<Entry>],
-    most: u16,
-) -> Result<(), Stop> {
-    let is_last = unranked.len() < most.into();
-    edit_list(draft, sale)?.drawn_at = is_last.then_some(draft.now);
-    let (rules, list) = list_of(draft, sale)?;
+/// The draw is made, and its seed shown, by the step that ranks the last entrant. Without a public
+/// value each was ranked as it joined.
+fn draw(draft: &mut Draft, sale: &SaleName, next: &[Arc<Entry>], most: u16) -> Result<(), Stop> {
+    let now = draft.now;
+    let (rules, _) = list_of(draft, sale)?;
+    let list = edit_list(draft, sale)?;
+    if rules.waits_for_value() {
+        list.ranked = list.entrants.min(list.ranked + i64::from(most));
+    }
+    list.drawn_at = (!rules.waits_for_value() || list.ranked == list.entrants).then_some(now);
     let list = list.clone();
-    for entry in unranked {
-        let value = list.public_value.as_deref().unwrap_or("");
-        let ticket = list.seed.ticket(value, entry.id, entry.weight);
-        let ranked = Entry { rank: Rank::drawn(ticket), ..Entry::clone(entry) };
+    for entry in next.iter().filter(|entry| entry.rank.is_unranked()) {
+        let ranked = Entry { rank: list.rank_of(entry), ..Entry::clone(entry) };
         draft.change.rows.entries.insert(entry.id, ranked.into());
     }
-    if is_last {
+    if list.drawn_at.is_some() {
         draft.tell(Event::SaleDrawn { draw: list.draw(sale, &rules) });
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A sale's waitlist: what is stored of it beside its entries, and the work that it needs.
 
 use crate::domain::{
-    Draw, EntryStatus, Phase, PublicValue, Rank, Rules, SaleName, Seed, Sku, Time,
+    Draw, Entry, EntryStatus, PublicValue, Rank, Rules, SaleName, Seed, Sku, Time,
 };
 
 /// It is part of its sale's row, whose version therefore fences the list and all of its entries.
@@ -25,6 +25,10 @@ pub struct Waitlist {
     pub has_run: bool,
     /// At most one for a SKU.
     pub saves: Vec<Save>,
+    /// Set while it is known that no entry can be offered anything. Whatever may change that clears it.
+    pub quiet_since: Option<Time>,
+    /// How many of the `entrants`, by number, a draw with a public value has ranked.
+    pub ranked: i64,
 }
 
 /// The units of `sku` are too few for the entry with this `rank`, and are kept for it. See `saving.rs`.
@@ -45,7 +49,7 @@ impl Save {
 }
 
 impl Waitlist {
-    pub(crate) fn new(seed: Seed) -> Waitlist {
+    pub(crate) fn new(seed: Seed, now: Time) -> Waitlist {
         Waitlist {
             seed,
             public_value: None,
@@ -58,19 +62,32 @@ impl Waitlist {
             switches: 0,
             has_run: false,
             saves: Vec::new(),
+            quiet_since: Some(now),
+            ranked: 0,
         }
     }
 
     /// Once it has, the draw has its entries, and later ones follow them.
     pub(crate) fn has_opened(&self, rules: &Rules, now: Time) -> bool {
-        self.drawn_at.is_some()
-            || self.public_value.is_some()
-            || rules.starts_at.map_or(self.has_run, |start| start <= now)
+        self.opens_at(rules).is_some_and(|at| at <= now)
+    }
+
+    fn opens_at(&self, rules: &Rules) -> Option<Time> {
+        if self.drawn_at.is_some() || self.public_value.is_some() {
+            return Some(Time::EPOCH);
+        }
+        rules.starts_at.or(self.has_run.then_some(Time::EPOCH))
+    }
+
+    /// If so, a purchase has nothing to ask of it, and cannot change that.
+    pub fn is_at_rest(&self) -> bool {
+        self.quiet_since.is_some() && self.saves.is_empty()
     }
 
     /// Whether others must leave alone what its entries fit. A pause does not lift that.
     pub(crate) fn may_have_claims(&self, rules: &Rules, now: Time) -> bool {
-        self.waiting > 0 && self.has_opened(rules, now) && !rules.has_ended(now)
+        let may_want = self.quiet_since.is_none() || self.saves.iter().any(|save| !save.is_over);
+        may_want && self.has_opened(rules, now) && !rules.has_ended(now)
     }
 
     pub(crate) fn count(&mut self, status: EntryStatus, more: i64) {
@@ -89,17 +106,37 @@ impl Waitlist {
 
     /// The step that may have something to do.
     pub fn due(&self, rules: &Rules, now: Time) -> Option<Step> {
+        self.next_steps(rules).find(|(_, at)| *at <= now).map(|(step, _)| step)
+    }
+
+    /// Until then it needs no look, unless its row changes.
+    pub fn due_at(&self, rules: &Rules) -> Option<Time> {
+        self.next_steps(rules).map(|(_, at)| at).min()
+    }
+
+    /// The more urgent first, each with the time from which it is due.
+    fn next_steps(&self, rules: &Rules) -> impl Iterator<Item = (Step, Time)> {
         let lacks_value = rules.waits_for_value() && self.public_value.is_none();
-        let is_open = self.drawn_at.is_some() && rules.phase(now) == Phase::Open;
-        if self.drawn_at.is_none() && self.has_opened(rules, now) && !lacks_value {
-            Some(Step::Draw)
-        } else if self.waiting > 0 && rules.has_ended(now) {
-            Some(Step::Close)
-        } else if self.saves.iter().any(|save| !save.is_over && save.ends_at(rules) <= now) {
-            Some(Step::EndSaves)
-        } else {
-            (self.waiting > 0 && is_open && self.room(rules) > 0).then_some(Step::Offer)
+        let is_drawn = self.drawn_at.is_some();
+        let live_saves = self.saves.iter().filter(|save| !save.is_over);
+        let may_offer =
+            is_drawn && self.quiet_since.is_none() && !rules.paused && self.room(rules) > 0;
+        let steps = [
+            (Step::Draw, self.opens_at(rules).filter(|_| !is_drawn && !lacks_value)),
+            (Step::Close, rules.end().filter(|_| self.waiting > 0)),
+            (Step::EndSaves, live_saves.map(|save| save.ends_at(rules)).min()),
+            (Step::Offer, may_offer.then(|| rules.starts_at.unwrap_or(Time::EPOCH))),
+        ];
+        steps.into_iter().filter_map(|(step, at)| Some((step, at?)))
+    }
+
+    /// An entry's row keeps the rank that it joined with, so that a draw need not write it again.
+    pub fn rank_of(&self, entry: &Entry) -> Rank {
+        if !entry.rank.is_unranked() || entry.number > self.ranked {
+            return entry.rank;
         }
+        let value = self.public_value.as_deref().unwrap_or("");
+        Rank::drawn(self.seed.ticket(value, entry.id, entry.weight))
     }
 
     pub fn draw(&self, sale: &SaleName, rules: &Rules) -> Draw {
@@ -129,13 +166,15 @@ pub enum Step {
 ///
 /// The first two find candidates, which `fitting` judges. They come with their SKUs, the parts of
 /// those, and their buyers' totals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pick {
-    /// For each SKU and quantity, the first that fits or could save units.
-    Claims,
+    /// For each SKU and quantity, the first that fits or could save units. With a SKU, only among the
+    /// choices that take some of that one.
+    Claims(Option<Sku>),
     /// The first that fit, in order, as far as `max_offers` goes, and those among them that could save
     /// units. It leaves out whoever is sure to come too late for the stock, or is behind a save.
     Turns(u16),
+    /// The next entrants after those that are `ranked`.
     Unranked(u16),
     Waiting(u16),
 }

@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     domain::{Cursor, FeedEvent, OrderId, Refusal},
     http::{
-        App, Problem,
+        App, Code, Problem,
         input::{self, Limit, NumberedPage, OrderPath, Params},
     },
 };
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Position {
-    /// The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at the first event ever.
+    /// The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at its oldest event.
     #[serde(default, deserialize_with = "input::cursor")]
     #[param(value_type = Option<String>, pattern = "^([0-9]+(-[0-9a-f]+)?)?$")]
     after: Option<Cursor>,
@@ -43,7 +43,8 @@ pub struct OrderEventPage {
 
 /// Follow every change
 ///
-/// Each change comes once, in order, and none is skipped. Events are kept for ever.
+/// Each change comes once, in order, and none is skipped. Events are kept until they are pruned, and a
+/// reader who has not read those by then gets `pruned`.
 #[utoipa::path(
     get, path = "/events", tag = "events", params(Position),
     responses((status = 200, description = "The next events", body = EventPage)),
@@ -55,13 +56,18 @@ pub async fn list_events(
     let newest = app.store.number_to_newest().await?;
     let after = match (after, last) {
         (Some(_), Some(_)) => Err(Problem::invalid("`last` cannot be sent with `after`"))?,
-        (None, Some(Limit(last))) => {
-            Cursor { id: (newest as u64).saturating_sub(last as u64), micros: None }
+        (Some(after), None) => after,
+        (None, last) => {
+            let wanted = last.map_or(0, |Limit(last)| newest - last as i64);
+            Cursor { id: wanted.max(app.store.last_pruned_event().await?) as u64, micros: None }
         }
-        (after, None) => after.unwrap_or_default(),
     };
     let start = checked(&app, after, newest).await?;
     let events = app.store.events(start.id as i64, limit.or(last).unwrap_or_default().0).await?;
+    // A prune may have come between.
+    if events.first().map_or(newest, |first| first.id - 1) > start.id as i64 {
+        check_not_pruned(&app, start).await?;
+    }
     let end = events.last().map_or(start, |event| Cursor::new(event.id, event.at));
     Ok(Json(EventPage { events, next: end.to_string(), cursor: end.to_string() }))
 }
@@ -72,6 +78,7 @@ pub(super) async fn checked(app: &App, after: Cursor, newest: i64) -> Result<Cur
         true => Some(app.store.cursor(after.id as i64).await?),
         false => None,
     };
+    check_not_pruned(app, after).await?;
     match (stored, after.micros) {
         (Some(stored), micros) if micros.is_none() || stored == after => Ok(stored),
         (_, None) => {
@@ -82,6 +89,16 @@ pub(super) async fn checked(app: &App, after: Cursor, newest: i64) -> Result<Cur
              it, or it is another database's. Go on from the last event that the backup had",
         )),
     }
+}
+
+async fn check_not_pruned(app: &App, after: Cursor) -> Result<(), Problem> {
+    let last_pruned = app.store.last_pruned_event().await?;
+    if after.id >= last_pruned as u64 {
+        return Ok(());
+    }
+    let why =
+        format!("the events up to {last_pruned} have been pruned, so `after` can be no earlier");
+    Err(Problem::new(Code::Pruned, why))
 }
 
 /// List an order's events

@@ -185,14 +185,14 @@ impl Table<'_> {
             .list(routes!(waitlists::list_entries), &[UnknownSale])
             .guarded(Admin, routes!(waitlists::give_value), &drawing)
             .cached(routes!(waitlists::get_standing), &[UnknownEntry])
-            .cached(routes!(waitlists::get_draw), &[UnknownSale, NoWaitlist])
+            .cached(routes!(waitlists::get_draw), &[UnknownSale, NoWaitlist, Pruned])
     }
 
     fn history(self) -> Self {
-        self.guarded(Read, routes!(events::list_events), &[Unavailable])
+        self.guarded(Read, routes!(events::list_events), &[Pruned, Unavailable])
             .list(routes!(events::list_order_events), &[UnknownOrder])
             .guarded(Read, routes!(webhooks::list_webhooks), &[Unavailable])
-            .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook])
+            .guarded(Admin, routes!(webhooks::seek), &[UnknownWebhook, Pruned])
             .guarded(Admin, routes!(webhooks::retry), &[UnknownWebhook])
             .list(routes!(spellings::list_spellings), &[])
             .list(routes!(buyers::get_buyer), &[])

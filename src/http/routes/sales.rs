@@ -1,6 +1,6 @@
 //! Sales: their rules, their public page and their report.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, time::Duration};
 
 use axum::{
     Json,
@@ -338,8 +338,8 @@ pub struct ReportParams {
     after: Option<Sku>,
     /// Of `skus`. Here it is 1,000 if left out.
     limit: Option<Limit>,
-    /// For a dashboard that polls: takes an answer that is shared with others, and is kept for 50 times
-    /// as long as it took, up to ten minutes.
+    /// Changes nothing, since every answer is counted anew.
+    #[expect(dead_code)]
     recent: Option<bool>,
 }
 
@@ -354,15 +354,10 @@ pub struct ReportParams {
 pub async fn get_report(
     State(app): State<App>,
     Named(sale): Named<SaleName>,
-    Params(ReportParams { from, to, after, limit, recent }): Params<ReportParams>,
-) -> Result<Json<Arc<Report>>, Problem> {
+    Params(ReportParams { from, to, after, limit, .. }): Params<ReportParams>,
+) -> Result<Json<Report>, Problem> {
     app.rules_of(&sale).await?;
     let question = ReportQuery { sale, after, skus: limit.unwrap_or(Limit::MAX).0, from, to };
-    let worker = app.clone();
-    let asked = question.clone();
-    let work = async move {
-        worker.refusals.store().await;
-        worker.store.report(&asked).await
-    };
-    Ok(Json(app.reports().get(question, recent.unwrap_or(false), work).await?))
+    app.refusals.store().await;
+    Ok(Json(app.store.report(&question).await?))
 }

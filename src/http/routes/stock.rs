@@ -86,7 +86,8 @@ pub struct SkuSearch {
 #[into_params(parameter_in = Query)]
 pub struct TotalsParams {
     sale: Option<SaleName>,
-    /// For a dashboard that polls: takes an answer that is up to 15 s old, and is shared with others.
+    /// Changes nothing, since every answer is counted anew.
+    #[expect(dead_code)]
     recent: Option<bool>,
 }
 
@@ -212,15 +213,12 @@ pub async fn list_skus(
 )]
 pub async fn get_totals(
     State(app): State<App>,
-    Params(TotalsParams { sale, recent }): Params<TotalsParams>,
+    Params(TotalsParams { sale, .. }): Params<TotalsParams>,
 ) -> Result<Json<Totals>, Problem> {
-    let store = app.store.clone();
-    let scope = sale.clone();
-    let work = async move { store.totals(scope.as_ref()).await };
-    let totals = app.totals().get(sale.clone(), recent.unwrap_or(false), work).await?;
+    let totals = app.store.totals(sale.as_ref()).await?;
     let unknown =
         || sale.map_or(Code::Internal.into(), |sale| Problem::from(Refusal::UnknownSale(sale)));
-    Option::clone(&totals).map(Json).ok_or_else(unknown)
+    totals.map(Json).ok_or_else(unknown)
 }
 
 /// serde cannot both flatten one struct into another and refuse unknown fields.

@@ -329,7 +329,9 @@ pub async fn get_draw(
     let mut entries = Vec::new();
     if let Some(entrants) = draw.entrants {
         app.pacers().draws.wait(limit.0.min(entrants as usize) * BYTES_PER_ENTRY).await?;
-        entries = app.store.drawn_entries(&sale, after, limit.0 + 1).await?;
+        let page = app.store.drawn_entries(&draw, after, limit.0 + 1).await?;
+        entries =
+            page.ok_or_else(|| Problem::new(Code::Pruned, "the draw's entries have been pruned"))?;
     }
     let next = limit.cut(&mut entries).map(|(id, _)| *id);
     let (entries, weights) = entries.into_iter().unzip();

@@ -14,13 +14,11 @@ use crate::{
 const SQL: SqlFile = SqlFile(include_str!("commit.sql"));
 
 /// Each binds its own table's rows.
-const TABLES: [fn(Statement, &Writes) -> Statement; 14] = [
+const TABLES: &[fn(Statement, &Writes) -> Statement] = &[
     sales::bind_writes,
     allocations::bind_writes,
     skus::bind_writes,
     stock::bind_writes,
-    orders::bind_writes,
-    buyers::bind_writes,
     sale_counts::bind_writes,
     sellouts::bind_writes,
     adjustments::bind_writes,
@@ -43,6 +41,8 @@ impl Writer {
         for bind_writes in TABLES {
             commit = bind_writes(commit, writes);
         }
+        let era = self.connection.database.era();
+        let commit = buyers::bind_writes(orders::bind_writes(commit, writes, era), writes, era);
         self.connection.fetch::<()>(commit.prepared()).await
     }
 }

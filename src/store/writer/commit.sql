@@ -29,7 +29,7 @@ END $$;
 -- name: commit
 -- Postgres calls these in order, so every commit locks the tables in one order.
 SELECT check_routines($routines_digest),
-       check_sales($unwritten_sales, $rules_change),
+       check_sales($unwritten_sales, $fencing_sales),
        check_lease($loaded_at, $lease_ms),
        write_sales($written_sales, $version),
        note_rule_changes($changed_rule_sales, $changed_rules),
@@ -51,5 +51,7 @@ SELECT check_routines($routines_digest),
        insert_entries($new_entries),
        delete_places($left_places),
        insert_places($new_places),
+       add_to_entered_skus($entered_sales, $entered_skus, $waitlisted),
+       insert_tickets($tickets),
        delete_name($deleted_kind, $deleted_name),
        insert_events($event_kinds, $event_orders, $event_details, $event_actors, $loaded_at)

@@ -7,7 +7,7 @@ use sqlx::types::Json;
 use super::Writer;
 use crate::{
     domain::{
-        Claimed, Digest, EntryId, Found, OrderId, Resource, SaleName, Scope, Snapshot, Time,
+        Claimed, Digest, EntryId, Found, OrderId, Resource, SaleName, Scope, Sku, Snapshot, Time,
         TooWide, Use,
     },
     store::{
@@ -16,7 +16,8 @@ use crate::{
         buyers::TotalRow,
         deletion,
         entries::{self, EntryRow},
-        orders::{LapsedHolds, OrderRow},
+        holds::LapsedHolds,
+        orders::OrderRow,
         pools::FILL,
         receipts::ReceiptRow,
         sales::SaleRow,
@@ -31,10 +32,11 @@ const LOAD: &str = "flashstock:load";
 
 impl Writer {
     pub async fn load(&mut self, scope: Scope) -> Result<Snapshot, Error> {
+        let floor = self.connection.database.lapsed_floor.at();
         let expected = self.connection.expected_time();
-        let mut rows = self.read(|| query(&scope, LOAD)).await?;
+        let mut rows = self.read(|| query(&scope, floor, LOAD)).await?;
         if self.connection.mend_clock(expected, rows.at).await? {
-            rows = self.read(|| query(&scope, LOAD)).await?;
+            rows = self.read(|| query(&scope, floor, LOAD)).await?;
         }
         Ok(rows.snapshot(scope))
     }
@@ -44,12 +46,12 @@ impl Store {
     /// It loads what a purchase would, so that the same rule judges it.
     pub async fn claimed(&self, sale: &SaleName) -> Result<Claimed, Error> {
         let scope = Claimed::scope(sale);
-        let rows = self.public.one(query(&scope, FILL)).await?;
+        let rows = self.public.one(query(&scope, self.database.lapsed_floor.at(), FILL)).await?;
         Ok(Claimed::of(sale, &rows.snapshot(scope)))
     }
 }
 
-fn query(scope: &Scope, label: &'static str) -> Query<'static, LoadedRows> {
+fn query(scope: &Scope, floor: Time, label: &'static str) -> Query<'static, LoadedRows> {
     let mut lapsed_skus = Vec::new();
     let mut lapsed_sales = Vec::new();
     let mut lapsed_buyers = Vec::new();
@@ -74,6 +76,8 @@ fn query(scope: &Scope, label: &'static str) -> Query<'static, LoadedRows> {
         .bind_rows("receipts", &scope.receipts)
         .bind_rows("total_sales", scope.totals.iter().map(|(sale, _)| sale))
         .bind_rows("total_buyers", scope.totals.iter().map(|(_, buyer)| buyer))
+        .bind_rows("part_sales", &scope.parts)
+        .bind("floor", floor)
         .bind("lapsed_skus", lapsed_skus)
         .bind("lapsed_sales", lapsed_sales)
         .bind("lapsed_buyers", lapsed_buyers)
@@ -95,12 +99,14 @@ struct LoadedRows {
     wide_keys: Option<Vec<Option<Digest>>>,
     wide_lines: Option<Vec<i32>>,
     receipts: Option<Vec<ReceiptRow>>,
+    /// Of two for one buyer, the later counts.
     totals: Option<Vec<TotalRow>>,
     entries: Option<Vec<EntryRow>>,
     /// A list for each of the scope's picks.
     picked: Option<Json<Vec<Vec<EntryId>>>>,
-    /// One for each of the scope's.
+    /// These two have one for each of the scope's.
     uses: Option<Json<Vec<Option<Use>>>>,
+    parts: Option<Json<Vec<Vec<Sku>>>>,
     any_lapsed: bool,
     lapsed: Option<Json<Vec<LapsedHolds>>>,
 }
@@ -132,6 +138,7 @@ impl LoadedRows {
             lapsed: lapsed.into_iter().map(LapsedHolds::named).collect(),
             any_lapsed: self.any_lapsed,
             uses: uses.collect(),
+            parts: scope.parts.iter().cloned().zip(self.parts.unwrap_or_default().0).collect(),
         };
         Snapshot::new(scope, self.at, found)
     }

@@ -8,15 +8,16 @@ SELECT at, skus, (segments).*, (found).*, entry_rows AS entries, picked,
        read_allocations($allocations)
            || due_allocations(CASE WHEN 0 < ANY ((segments).allocated) THEN $skus || sku_names END, at) AS allocations,
        read_receipts($receipts) AS receipts,
-       read_totals($total_sales, $total_buyers) || totals AS totals,
+       totals || read_totals($total_sales, $total_buyers, false) AS totals,
        read_uses($use_kinds, $use_names) AS uses,
-       any_lapsed(at),
-       read_lapsed($lapsed_skus, $lapsed_sales, $lapsed_buyers, at, $max_lapsed) AS lapsed
+       read_parts($part_sales) AS parts,
+       any_lapsed($floor, at),
+       read_lapsed($lapsed_skus, $lapsed_sales, $lapsed_buyers, $floor, at, $max_lapsed) AS lapsed
 FROM (
     SELECT books_now() AS at, e.*,
            read_skus($skus || sku_names) AS skus,
            read_stock($skus || sku_names) AS segments,
            read_orders($order_ids || ids_of_keys($order_keys), $max_order_lines) AS found
-    FROM read_entries($entry_ids, $live_sales, $live_buyers, $pick_sales, $pick_kinds, $pick_sizes) e
+    FROM read_entries($entry_ids, $live_sales, $live_buyers, $pick_sales, $pick_kinds, $pick_sizes, $pick_skus) e
     OFFSET 0
 ) first

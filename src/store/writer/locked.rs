@@ -17,8 +17,10 @@ SELECT ARRAY(SELECT CASE kind
         (SELECT 1 FROM stock WHERE sku = name AND segment = part::smallint FOR NO KEY UPDATE SKIP LOCKED)
     WHEN 'order' THEN (SELECT 1 FROM orders WHERE id = name::uuid) IS DISTINCT FROM
         (SELECT 1 FROM orders WHERE id = name::uuid FOR NO KEY UPDATE SKIP LOCKED)
-    WHEN 'total' THEN (SELECT 1 FROM buyer_totals WHERE sale = name AND buyer = part) IS DISTINCT FROM
-        (SELECT 1 FROM buyer_totals WHERE sale = name AND buyer = part FOR NO KEY UPDATE SKIP LOCKED)
+    WHEN 'total' THEN EXISTS (
+        SELECT FROM unnest(eras_of(name)) of_era
+        WHERE (SELECT 1 FROM buyer_totals WHERE (sale, era, buyer) = (name, of_era, part)) IS DISTINCT FROM
+            (SELECT 1 FROM buyer_totals WHERE (sale, era, buyer) = (name, of_era, part) FOR NO KEY UPDATE SKIP LOCKED))
     END
     FROM unnest($1, $2, $3) WITH ORDINALITY asked (kind, name, part, place) ORDER BY place
 ), set_config('synchronous_commit', 'off', true)";

@@ -2,7 +2,7 @@
 -- these walk the exact ones, a letter at a time.
 
 -- The first stored name of this kind that does not come before `start`.
-CREATE FUNCTION first_name_from(kind text, start text, weeks timestamptz[]) RETURNS text
+CREATE FUNCTION first_name_from(kind text, start text, eras integer[]) RETURNS text
 LANGUAGE plpgsql STABLE STRICT SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     IF kind = 'reference' THEN
@@ -10,8 +10,8 @@ BEGIN
     END IF;
     RETURN least(
         (SELECT min(buyer) FROM entries WHERE buyer >= start),
-        (SELECT min((SELECT min(buyer) FROM orders WHERE order_week(created_at) = week AND buyer >= start))
-         FROM unnest(weeks) week));
+        (SELECT min((SELECT min(buyer) FROM orders WHERE coalesce(era, 0) = asked AND buyer >= start))
+         FROM unnest(eras) asked));
 END $$;
 
 -- `lowers` and `uppers` have each letter of the name in that case. A stored name may also start with a
@@ -19,7 +19,7 @@ END $$;
 CREATE FUNCTION spellings(kind text, lowers text[], uppers text[], most integer) RETURNS text[]
 LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
-    weeks timestamptz[] := order_weeks();
+    eras integer[] := order_eras();
     starts text[] := ARRAY['', ' '];
 BEGIN
     FOR place IN 1..cardinality(lowers) LOOP
@@ -27,11 +27,11 @@ BEGIN
             SELECT longer FROM (
                 SELECT DISTINCT start || letter AS longer
                 FROM unnest(starts) start, unnest(ARRAY[lowers[place], uppers[place]]) letter OFFSET 0
-            ) either WHERE starts_with(first_name_from(kind, longer, weeks), longer) LIMIT most);
+            ) either WHERE starts_with(first_name_from(kind, longer, eras), longer) LIMIT most);
     END LOOP;
     RETURN ARRAY(
         SELECT DISTINCT name COLLATE "C"
-        FROM unnest(starts) start, unnest(ARRAY[start, start || ' ']) sought, first_name_from(kind, sought, weeks) name
+        FROM unnest(starts) start, unnest(ARRAY[start, start || ' ']) sought, first_name_from(kind, sought, eras) name
         WHERE rtrim(name) = start ORDER BY 1 LIMIT most);
 END $$;
 

@@ -65,12 +65,12 @@ END $$;
 CREATE FUNCTION order_eras() RETURNS integer[] LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 BEGIN
     RETURN ARRAY(
-        WITH RECURSIVE eras (found) AS (
+        WITH RECURSIVE eras (number) AS (
             SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL
             UNION ALL
-            SELECT (SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL AND coalesce(era, 0) > found)
-            FROM eras WHERE found IS NOT NULL)
-        SELECT found FROM eras WHERE found IS NOT NULL);
+            SELECT (SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL AND coalesce(era, 0) > number)
+            FROM eras WHERE number IS NOT NULL)
+        SELECT number FROM eras WHERE number IS NOT NULL);
 END $$;
 
 -- The orders that a buyer has passed on.

@@ -148,8 +148,8 @@ BEGIN
     entries := (SELECT count(*) FROM unnest(ended) WHERE rank >= first_late());
     keys := (SELECT count(key) FROM unnest(gone))
         + (SELECT count(*) FROM receipts WHERE order_id = ANY (ARRAY(SELECT id FROM unnest(gone))));
-    entrants := (SELECT coalesce(jsonb_object_agg(sale, found), '{}') FROM (
-        SELECT sale, count(*) AS found FROM unnest(ended) WHERE rank < first_late() GROUP BY sale) counted);
+    entrants := (SELECT coalesce(jsonb_object_agg(sale, many), '{}') FROM (
+        SELECT sale, count(*) AS many FROM unnest(ended) WHERE rank < first_late() GROUP BY sale) counted);
     IF dry_after IS NOT NULL OR until IS NULL THEN
         RETURN;
     END IF;

@@ -165,17 +165,11 @@ pub async fn at_their_limit(rig: &Rig) -> anyhow::Result<Figures> {
 
 /// Many lists open in one second, while the shop confirms holds of another SKU.
 pub async fn opening_together(rig: &Rig) -> anyhow::Result<Figures> {
-    const AHEAD: Duration = Duration::from_secs(8);
+    const AHEAD: Duration = Duration::from_secs(3);
     let shop = with_hot_sku(rig, Setup::default()).await?;
     let holds = shop.hold("hot", CONFIRMS as usize).await?;
-    let opening = Instant::now() + AHEAD;
-    let starts_at = "SELECT to_json(now() + make_interval(secs => $1)) #>> '{}'";
-    let starts_at: String = sqlx::query_scalar(starts_at)
-        .bind(AHEAD.as_secs_f64())
-        .fetch_one(&shop.database.pool)
-        .await?;
     let sales = names("sale", OPENING_LISTS);
-    let raffle = |sale| json!({"sale": sale, "starts_at": starts_at, "per_buyer_limit": 1, "waitlist": {"offer_seconds": 3600}});
+    let raffle = |sale| json!({"sale": sale, "starts_at": "2200-01-01T00:00:00Z", "per_buyer_limit": 1, "waitlist": {"offer_seconds": 3600}});
     shop.post_all("/sales", sales.clone().map(raffle)).await?;
     shop.post_all(
         "/skus",
@@ -186,8 +180,18 @@ pub async fn opening_together(rig: &Rig) -> anyhow::Result<Figures> {
         names("buyer", OFFERS_PER_LIST)
             .map(move |buyer| (sale.clone(), json!({"buyer": buyer, "sku": sale})))
     };
-    join_all(&shop, sales.flat_map(entries)).await?;
-    sleep(opening.checked_duration_since(Instant::now()).context("the entries came too late")?)
+    join_all(&shop, sales.clone().flat_map(entries)).await?;
+    let opening = Instant::now() + AHEAD;
+    let starts_at = "SELECT to_json(now() + make_interval(secs => $1)) #>> '{}'";
+    let starts_at: String = sqlx::query_scalar(starts_at)
+        .bind(AHEAD.as_secs_f64())
+        .fetch_one(&shop.database.pool)
+        .await?;
+    for sale in sales {
+        json(shop.first().patch(&format!("/sales/{sale}"), json!({"starts_at": starts_at})))
+            .await?;
+    }
+    sleep(opening.checked_duration_since(Instant::now()).context("the times were set too late")?)
         .await;
     let mut confirms = Vec::new();
     for (number, hold) in (0..).zip(holds) {

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{actors::Actors, layer::Layer};
-use crate::domain::{Actor, Digest, Event, LedgerEntry, Name, Owner, SaleName, SaleUse, SegmentSet, Sku};
+use crate::domain::{
+    Actor, Digest, Event, LedgerEntry, Name, Owner, SaleName, SaleUse, SegmentSet, Sku,
+};
 
 #[derive(Default)]
 pub struct Change {

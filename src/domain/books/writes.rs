@@ -7,8 +7,9 @@ use std::{
 
 use super::actors::Actors;
 use crate::domain::{
-    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, OrderId, Outdated, Owner, Place, Product,
-    Read, Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Ticket, Time, Version,
+    Actor, Allocation, Buyer, Digest, Entry, Event, Name, Order, OrderId, Outdated, Owner, Place,
+    Product, Read, Reason, Row, Sale, SaleCounts, SaleName, Segment, Sku, Snapshot, Ticket, Time,
+    Version,
 };
 
 /// Rows carry the version that was loaded, and are sorted, so that commits lock them in one order.

@@ -16,7 +16,8 @@ BEGIN
         RETURN ARRAY(
             SELECT id FROM entries
             WHERE sale = sale_name AND (s.waitlist).wait_for_value AND number > 0 AND number > (s.waitlist_state).ranked
-                AND number <= least((s.waitlist_state).entrants, (s.waitlist_state).ranked + most));
+                AND number <= least((s.waitlist_state).entrants, (s.waitlist_state).ranked + most)
+            ORDER BY number);
     WHEN 'waiting' THEN
         RETURN ARRAY(
             SELECT entry_id FROM (

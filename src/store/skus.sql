@@ -13,7 +13,7 @@ END $$;
 -- For each sale, the parts of its bundles.
 CREATE FUNCTION read_parts(sale_names text[]) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN (SELECT jsonb_agg(ARRAY(SELECT DISTINCT unnest(parts) FROM skus WHERE sale = name) ORDER BY place)
+    RETURN (SELECT jsonb_agg(ARRAY(SELECT DISTINCT unnest(parts) FROM skus WHERE sale = name ORDER BY 1) ORDER BY place)
             FROM unnest(sale_names) WITH ORDINALITY asked (name, place));
 END $$;
 

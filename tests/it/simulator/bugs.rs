@@ -27,7 +27,7 @@ pub enum Bug {
     TurnsReversed,
     /// Nobody takes a waitlist's steps.
     NoSteps,
-    /// The store does not check that the rules of a watched sale are as they were.
+    /// The store does not check that the rules of a sale that is only read are as they were.
     NoWatch,
     /// A deletion does not look for a use that has landed since its load.
     NoUseFence,
@@ -37,4 +37,10 @@ pub enum Bug {
     SaversUnseen,
     /// Nobody ends a save whose time is up.
     EndlessSaves,
+    /// A list that is stirred is stored as if it were at rest.
+    StirringLost,
+    /// The store does not check that a list at rest has stayed so.
+    NoStirringFence,
+    /// No load shows the parts of a sale's bundles, so they do not learn that it has reopened.
+    PartsUnseen,
 }

@@ -15,7 +15,7 @@ mod world;
 use std::{collections::BTreeSet, fs, path::Path, thread, time::Instant};
 
 use checker::check;
-use generator::Generator;
+use generator::{Generator, Move};
 use plan::{Kind, Mishap, Plan, Service, every_kind};
 use run::Totals;
 use world::World;
@@ -106,6 +106,7 @@ async fn postgres_answers_as_its_model_does() {
         "rows locked",
         "offered",
         "ranked",
+        "reopened",
         "erased",
         "deleted",
     ]);
@@ -113,6 +114,9 @@ async fn postgres_answers_as_its_model_does() {
         let mut plan = Plan::new(seed);
         // Most deletions are refused.
         plan.moves.push((Generator::delete, 15));
+        if unmet.contains("reopened") {
+            plan.moves.extend([(Generator::end_soon as Move, 5), (Generator::reopen, 5)]);
+        }
         unmet = &unmet - &postgres::compare(plan).await;
         if seed >= 3 && unmet.is_empty() {
             return;

@@ -16,8 +16,13 @@ fn breaches(plan: &Plan, bug: Option<Bug>) -> Vec<Breach> {
 }
 
 fn find(bug: Bug, breach: Breach, plan: impl Fn(u64) -> Plan) {
-    let found = (0..MAX_WORLDS).map(plan).find(|plan| breaches(plan, Some(bug)).contains(&breach));
-    let plan = found.unwrap_or_else(|| panic!("{bug:?} never led to {breach:?}"));
+    let mut met = Vec::new();
+    let found = (0..MAX_WORLDS).map(plan).find(|plan| {
+        met.extend(breaches(plan, Some(bug)));
+        met.contains(&breach)
+    });
+    met.dedup();
+    let plan = found.unwrap_or_else(|| panic!("{bug:?} never led to {breach:?}, only to {met:?}"));
     println!("{bug:?} led to {breach:?} with seed {}", plan.seed);
     assert_eq!(breaches(&plan, None), []);
 }
@@ -102,6 +107,47 @@ fn without_the_fence_on_its_sale_a_purchase_passes_an_entry_that_has_just_joined
     find(Bug::NoSaleFence, Breach::Jumped, |seed| Plan {
         has_waitlists: true,
         ..late_commits(seed, &moves)
+    });
+}
+
+#[test]
+fn a_list_that_rests_while_an_entry_fits_never_serves_it() {
+    let moves: [(Move, u32); 2] = [(Generator::join, 2), (Generator::adjust, 1)];
+    find(Bug::StirringLost, Breach::Stuck, |seed| Plan {
+        moves: moves.into(),
+        move_count: 20,
+        fault_count: 0,
+        ..with_waitlists(seed)
+    });
+}
+
+#[test]
+fn without_a_second_look_at_a_list_at_rest_a_purchase_slips_past_its_stirring() {
+    let moves: [(Move, u32); 4] = [
+        (Generator::join, 3),
+        (Generator::buy, 6),
+        (Generator::adjust, 3),
+        (Generator::lift_limit, 1),
+    ];
+    find(Bug::NoStirringFence, Breach::Jumped, |seed| Plan {
+        has_waitlists: true,
+        ..late_commits(seed, &moves)
+    });
+}
+
+#[test]
+fn a_part_that_has_forgotten_a_reopened_sale_is_sold_past_its_list() {
+    let moves: [(Move, u32); 5] = [
+        (Generator::join_for_bundle, 4),
+        (Generator::buy, 8),
+        (Generator::adjust, 6),
+        (Generator::end_soon, 1),
+        (Generator::reopen, 1),
+    ];
+    find(Bug::PartsUnseen, Breach::Jumped, |seed| Plan {
+        moves: moves.into(),
+        fault_count: 0,
+        ..with_waitlists(seed)
     });
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use flashstock::internals::{
     Database, Settings, Store, StoreErrorKind as Kind, Writer,
-    domain::{Row, Writes},
+    domain::{Event, Row, Writes},
     scheduler::Fault,
 };
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
@@ -55,9 +55,8 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
                 assert_eq!(real, modelled, "seed {seed}, at {now}: {writes:?}");
                 met.insert(match real {
                     Ok(()) if writes.new_orders.iter().any(|it| it.entry_id.is_some()) => "offered",
-                    Ok(()) if writes.changed_entries.iter().any(|it| it.changed.is_none()) => {
-                        "ranked"
-                    }
+                    Ok(()) if !writes.tickets.is_empty() => "ranked",
+                    Ok(()) if is_reopening(&writes) => "reopened",
                     Ok(()) if writes.deleted.is_some() => "deleted",
                     Ok(()) => "landed",
                     Err(Fault::Conflict) => "conflict",
@@ -86,6 +85,11 @@ pub async fn compare(plan: Plan) -> BTreeSet<&'static str> {
         }
     }
     met
+}
+
+/// Of a sale that a part had forgotten.
+fn is_reopening(writes: &Writes) -> bool {
+    matches!(writes.events[..], [Event::SaleUpdated { .. }]) && !writes.products.is_empty()
 }
 
 async fn commit(writer: &mut Writer, writes: &Writes) -> Result<(), Fault> {

@@ -38,7 +38,8 @@ impl Tables {
             }
             for part in &product.terms.uses {
                 let pages = &self.products[&part.sku].terms.shown_in;
-                assert!(product.sale.iter().all(|sale| pages.contains(sale)));
+                let has_ended = |sale: &SaleName| self.sales[sale].rules.has_ended(self.now());
+                assert!(product.sale.iter().all(|sale| pages.contains(sale) || has_ended(sale)));
             }
         }
         for (name, open) in self.allocations.iter().filter(|(_, it)| it.released_at.is_none()) {

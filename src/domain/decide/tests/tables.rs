@@ -30,13 +30,17 @@ impl Tables {
         self.seconds += seconds;
     }
 
+    pub fn now(&self) -> Time {
+        Time::EPOCH.plus_seconds(self.seconds)
+    }
+
     pub fn order_of_age(&self, age: usize) -> OrderId {
         self.orders_by_age.iter().rev().nth(age).copied().unwrap_or(OrderId::floor(Time::EPOCH))
     }
 
     /// Loads `reads` and no more.
     pub fn load<'a>(&self, reads: impl Iterator<Item = &'a Read>, held: &[LockKey]) -> Round {
-        let now = Time::EPOCH.plus_seconds(self.seconds);
+        let now = self.now();
         let mut scope = Scope::default();
         reads.for_each(|read| scope.add(read));
         let products = Vec::from_iter(
@@ -64,6 +68,9 @@ impl Tables {
             Some((resource.clone(), Vec::from_iter(holds.map(|order| order.id))))
                 .filter(|(_, ids)| !ids.is_empty())
         };
+        let is_limited = |sale: &SaleName| {
+            self.sales.get(sale).is_some_and(|it| it.rules.per_buyer_limit.is_some())
+        };
         let found = Found {
             sales: self.sales.clone().into_iter().filter(|(sale, _)| is_read(sale)).collect(),
             products,
@@ -82,6 +89,7 @@ impl Tables {
             totals: scope
                 .totals
                 .iter()
+                .filter(|(sale, _)| is_limited(sale))
                 .map(|(s, b)| ((s.clone(), b.clone()), self.total(s, b)))
                 .collect(),
             lapsed: scope.lapsed.iter().filter_map(lapsed_of).collect(),
@@ -91,12 +99,19 @@ impl Tables {
                 .iter()
                 .filter_map(|name| Some((name.clone(), self.use_of(name)?)))
                 .collect(),
+            parts: scope.parts.iter().map(|sale| (sale.clone(), self.parts_in(sale))).collect(),
             ..Found::default()
         };
         self.loads.set(self.loads.get() + 1);
         let snapshot = Snapshot::new(scope, now, found);
         let held = HeldLocks::new(held);
         Round { snapshot, held, lease: Duration::ZERO, seed: self.loads.get() }
+    }
+
+    fn parts_in(&self, sale: &SaleName) -> Vec<Sku> {
+        let members = self.products.values().filter(|it| it.sale.as_ref() == Some(sale));
+        let parts = members.flat_map(|it| &it.terms.uses).map(|part| part.sku.clone());
+        BTreeSet::from_iter(parts).into_iter().collect()
     }
 
     fn use_of(&self, name: &Name) -> Option<Use> {
@@ -165,7 +180,7 @@ impl Tables {
             |name| self.allocations.get(name).map_or(Version::NONE, |it| it.version);
         let key_taken = |key| self.orders.values().any(|order| order.key == Some(key));
         let has_changed = |(name, sale, used): &(SaleName, Sale, SaleUse)| match used {
-            SaleUse::Watched => self.sales.get(name).is_none_or(|it| it.rules != sale.rules),
+            SaleUse::Read => self.sales.get(name).is_none_or(|it| it.rules != sale.rules),
             _ => self.sales.get(name).map_or(Version::NONE, |it| it.version) != sale.version,
         };
         if writes.sales.iter().any(has_changed)

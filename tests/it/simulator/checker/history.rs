@@ -23,6 +23,8 @@ pub struct History {
     pub ends: Micros,
     /// Instances that still had work or locks when the world ended.
     pub busy_at_end: usize,
+    /// Waitlists for which the job would have gone on taking steps.
+    pub steps_due_at_end: usize,
 }
 
 /// One command, from its sending to its answer.

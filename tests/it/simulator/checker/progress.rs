@@ -150,6 +150,7 @@ impl Checker<'_> {
             Ask::SetSku(sku, uses) => [one(sku), uses.clone()].concat(),
             Ask::Delete(Thing::Sku(sku)) => one(sku),
             Ask::Allocate(_, lines, _) | Ask::Join { choices: lines, .. } => lines.clone(),
+            Ask::SetSale(sale) if self.may_reopen(sale, call) => self.all_parts(sale),
             Ask::SetSale(_)
             | Ask::CancelSale(_)
             | Ask::Delete(Thing::Sale(_))
@@ -157,6 +158,28 @@ impl Checker<'_> {
             | Ask::Step => Vec::new(),
         };
         self.reached(&lines)
+    }
+
+    /// If so, it writes the parts of the sale's bundles.
+    fn may_reopen(&self, sale: &Name, call: &Call) -> bool {
+        self.steps.iter().any(|(change, commit)| {
+            commit.landed <= call.ended
+                && matches!(change, Change::Sale(it, rules) if it == sale && rules.has_ended(call.ended))
+        })
+    }
+
+    /// Of every bundle that has been in the sale.
+    fn all_parts(&self, sale: &Name) -> Lines {
+        let mut parts = Lines::new();
+        for (change, _) in &self.steps {
+            if let Change::NewSku { sku, listed, .. } | Change::Sku(sku, listed) = change
+                && listed.sale.as_ref() == Some(sale)
+            {
+                let reached = self.reached(&vec![(sku.clone(), 1)]);
+                parts.extend(reached.into_iter().filter(|it| it != sku).map(|part| (part, 1)));
+            }
+        }
+        parts
     }
 
     fn buyers_of(&self, call: &Call, books: &Books) -> BTreeSet<Name> {

@@ -48,6 +48,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn no_waitlist_stalls(&mut self, books: &Books) {
+        let due = self.history.steps_due_at_end;
+        self.require(due == 0, Stuck, "lists that never came to rest", due);
         let end = self.history.ends;
         for (sale, rules) in &books.rules {
             let Some(waitlist) = rules.waitlist else { continue };

@@ -74,6 +74,18 @@ impl Generator {
         one(Command::UpdateSale(self.pick(&SALES[..2]), patch, self.seed()))
     }
 
+    /// Both of these sales start with a bundle.
+    pub fn reopen(&mut self) -> Vec<Vec<Command>> {
+        let patch = RulesPatch { ends_at: Some(None), ..RulesPatch::default() };
+        one(Command::UpdateSale(self.pick(&SALES[..2]), patch, self.seed()))
+    }
+
+    /// Only without one does a purchase leave its sale's version alone.
+    pub fn lift_limit(&mut self) -> Vec<Vec<Command>> {
+        let patch = RulesPatch { per_buyer_limit: Some(None), ..RulesPatch::default() };
+        one(Command::UpdateSale(text(SALES[0]), patch, self.seed()))
+    }
+
     pub(super) fn seal(&mut self) -> Vec<Vec<Command>> {
         one(Command::Seal(self.pick(&SALES[..2])))
     }

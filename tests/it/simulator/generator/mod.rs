@@ -49,6 +49,7 @@ pub const MOVES: &[(Move, u32)] = &[
     (Generator::create_sale, 1),
     (Generator::change_rules, 3),
     (Generator::end_soon, 2),
+    (Generator::reopen, 2),
     (Generator::seal, 1),
     (Generator::cancel_sale, 1),
     (Generator::delete, 3),

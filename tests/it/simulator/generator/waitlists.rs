@@ -10,6 +10,8 @@ use crate::simulator::{checker::history::SECOND, plan::OPENS};
 pub const WAITLIST_MOVES: &[(Move, u32)] = &[
     (Generator::join, 25),
     (Generator::join_as_group, 20),
+    (Generator::join_for_bundle, 4),
+    (Generator::lift_limit, 1),
     (Generator::change_entry, 8),
     (Generator::leave, 6),
     (Generator::give_value, 4),
@@ -44,6 +46,11 @@ impl Generator {
     pub fn join_as_group(&mut self) -> Vec<Vec<Command>> {
         let choices = Choices::single(self.pick(&SKUS[..2]), self.number(2, 4));
         self.join_with(SALES[0], choices)
+    }
+
+    /// Its part is in another sale.
+    pub fn join_for_bundle(&mut self) -> Vec<Vec<Command>> {
+        self.join_with(SALES[0], Choices::single(text(SKUS[5]), Quantity::MIN))
     }
 
     fn join_with(&mut self, sale: &str, choices: Choices) -> Vec<Vec<Command>> {

@@ -22,16 +22,8 @@ impl Store {
 
     fn check(&self, writes: &Writes, now: Time) -> Result<(), Fault> {
         let sales = |read| writes.sales.iter().filter(move |it| it.2.writes_row() != read);
-        for (name, sale, used) in sales(true) {
-            match used {
-                SaleUse::Watched if matches!(self.bug, Some(Bug::NoSeal | Bug::NoWatch)) => {
-                    conflict_if(!self.sales.contains_key(name))?;
-                }
-                SaleUse::Watched => conflict_if(
-                    self.sales.get(name).is_none_or(|it| it.sealed_at != sale.sealed_at),
-                )?,
-                _ => self.fence(&Row::Sale(name.clone()), sale.version)?,
-            }
+        for (name, loaded, _) in sales(true) {
+            conflict_if(self.sales.get(name).is_none_or(|it| self.has_changed(it, loaded)))?;
         }
         conflict_if(now > writes.loaded_at.plus_micros(self.lease))?;
         for (name, sale, _) in sales(false) {
@@ -69,9 +61,7 @@ impl Store {
             self.wait_for(Row::Sku(entry.sku.clone()))?;
         }
         conflict_if(writes.receipts.iter().any(|(key, _)| self.receipts.contains_key(key)))?;
-        for Place { sku, .. } in
-            writes.new_places.iter().filter(|it| !self.entered_skus.contains(&it.sku))
-        {
+        for (_, sku) in writes.waitlisted.keys().filter(|it| !self.entered_skus.contains(it)) {
             if !self.products.contains_key(sku) && writes.products.iter().all(|(new, _)| new != sku)
             {
                 return Err(Fault::Rejected("an entry names no SKU".into()));
@@ -83,10 +73,27 @@ impl Store {
         self.rows_of(name).into_iter().try_for_each(|row| self.wait_for(row))
     }
 
+    /// For a sale that the commit only reads.
+    fn has_changed(&self, stored: &Sale, loaded: &Sale) -> bool {
+        let has_new_rules = match self.bug {
+            Some(Bug::NoWatch) => false,
+            Some(Bug::NoSeal) => stored.rules != loaded.rules,
+            _ => stored.sealed_at != loaded.sealed_at,
+        };
+        let was_stirred = stored.quiet_since() != loaded.quiet_since();
+        has_new_rules || was_stirred && self.bug != Some(Bug::NoStirringFence)
+    }
+
     fn write(&mut self, writes: &Writes) {
         let version = writes.version;
-        for (name, sale, _) in writes.sales.iter().filter(|(.., used)| used.writes_row()) {
-            self.sales.insert(name.clone(), Sale { version, ..sale.clone() });
+        for (name, sale, used) in writes.sales.iter().filter(|(.., used)| used.writes_row()) {
+            let mut sale = Sale { version, ..sale.clone() };
+            if let (Some(list), SaleUse::Stirred, Some(Bug::StirringLost)) =
+                (&mut sale.waitlist, used, self.bug)
+            {
+                list.quiet_since = Some(writes.loaded_at);
+            }
+            self.sales.insert(name.clone(), sale);
         }
         for it in &writes.allocations {
             self.allocations.insert(it.allocation.clone(), Allocation { version, ..it.clone() });
@@ -123,15 +130,17 @@ impl Store {
         for ((sale, _), counts) in &writes.sale_counts.by_second {
             *self.orders_in_sale.entry(sale.clone()).or_default() += i64::from(counts.orders);
         }
-        let entries = writes.changed_entries.iter().chain(&writes.new_entries);
-        self.entries.extend(entries.map(|entry| (entry.id, Entry::clone(entry))));
+        for entry in writes.changed_entries.iter().chain(&writes.new_entries) {
+            let rank = self.entries.get(&entry.id).map_or(entry.rank, |stored| stored.rank);
+            self.entries.insert(entry.id, Entry { rank, ..Entry::clone(entry) });
+        }
         for place in &writes.left_places {
             self.places.remove(&key_of(place));
         }
         for place in &writes.new_places {
             self.places.insert(key_of(place), place.clone());
-            self.entered_skus.insert(place.sku.clone());
         }
+        self.entered_skus.extend(writes.waitlisted.keys().cloned());
         self.receipts.extend(writes.receipts.iter().copied());
         if let Some(name) = &writes.deleted {
             self.delete(name);
@@ -160,8 +169,8 @@ impl Store {
     }
 }
 
-fn key_of(place: &Place) -> (SaleName, Sku, i64, Rank) {
-    (place.sale.clone(), place.sku.clone(), place.quantity, place.rank)
+fn key_of(place: &Place) -> (SaleName, Sku, i64, i64, Rank) {
+    (place.sale.clone(), place.sku.clone(), place.quantity, place.total, place.rank)
 }
 
 fn moved_totals(writes: &Writes) -> BTreeMap<(SaleName, Buyer), i64> {

@@ -16,7 +16,7 @@ impl Store {
     }
 
     fn use_of_sku(&self, sku: &Sku) -> Option<Use> {
-        if self.entered_skus.contains(sku) {
+        if self.entered_skus.iter().any(|(_, entered)| entered == sku) {
             return Some(Use::Entry);
         }
         let bundle =

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use flashstock::internals::domain::{
-    AllocationItem, Entry, Found, Order, OrderId, Pick, Resource, Scope, Sku, Snapshot, Time,
-    TooWide,
+    AllocationItem, Entry, Found, Order, OrderId, Pick, Resource, SaleName, Scope, Sku, Snapshot,
+    Time, TooWide,
 };
 
 use super::Store;
@@ -12,7 +12,7 @@ use crate::simulator::bugs::Bug;
 
 impl Store {
     pub fn load(&self, scope: Scope, now: Time) -> Snapshot {
-        let picks = found(&scope.picks, |(sale, pick)| Some(self.pick(sale, *pick)));
+        let picks = found(&scope.picks, |(sale, pick)| Some(self.pick(sale, pick)));
         let mut entries = Vec::from_iter(self.entries.values().filter(|it| {
             let is_asked =
                 || it.sale_and_buyer().is_some_and(|it| scope.live_entries.contains(&it));
@@ -20,12 +20,15 @@ impl Store {
         }));
         entries.extend(picks.iter().flat_map(|(_, picked)| picked));
         let fitting =
-            picks.iter().filter(|((_, pick), _)| matches!(pick, Pick::Claims | Pick::Turns(_)));
+            picks.iter().filter(|((_, pick), _)| matches!(pick, Pick::Claims(_) | Pick::Turns(_)));
         let fitting: Vec<&Entry> = fitting.flat_map(|(_, picked)| picked.clone()).collect();
         let mut totals = found(&scope.totals, |total| self.totals.get(total).copied());
         totals.extend(
             fitting.iter().filter_map(|it| Some((it.sale_and_buyer()?, self.total_of(it)))),
         );
+        totals.retain(|((sale, _), _)| {
+            self.sales.get(sale).is_some_and(|it| it.rules.per_buyer_limit.is_some())
+        });
 
         let choices = fitting.iter().flat_map(|entry| entry.choices.iter());
         let wanted = choices.flat_map(|choice| self.with_parts(&choice.sku));
@@ -56,12 +59,14 @@ impl Store {
             lapsed: found(&scope.lapsed, |resource| self.read_lapsed(resource, now)),
             any_lapsed: self.lapsed(now).next().is_some(),
             uses: found(&scope.uses, |name| self.use_of(name)),
+            parts: found(&scope.parts, |sale| Some(self.parts_in(sale))),
         };
         match self.bug {
             Some(Bug::NoSeal) => {
                 found.sales.iter_mut().for_each(|(_, sale)| sale.sealed_at = sale.rules.ends_at);
             }
             Some(Bug::LapsedHoldsCount) => found.any_lapsed = false,
+            Some(Bug::PartsUnseen) => found.parts.clear(),
             Some(Bug::ShortfallUnseen) => {
                 let rows = found.products.iter_mut().flat_map(|(_, product)| &mut product.rows);
                 rows.for_each(|row| row.counts.shortfall = 0);
@@ -74,6 +79,12 @@ impl Store {
     fn with_parts<'a>(&'a self, sku: &'a Sku) -> impl Iterator<Item = &'a Sku> {
         let parts = self.products.get(sku).into_iter().flat_map(|it| &it.terms.uses);
         parts.map(|part| &part.sku).chain([sku])
+    }
+
+    fn parts_in(&self, sale: &SaleName) -> Vec<Sku> {
+        let members = self.products.values().filter(|it| it.sale.as_ref() == Some(sale));
+        let parts = members.flat_map(|it| &it.terms.uses).map(|part| part.sku.clone());
+        BTreeSet::from_iter(parts).into_iter().collect()
     }
 
     fn total_of(&self, entry: &Entry) -> i64 {

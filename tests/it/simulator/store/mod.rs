@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flashstock::internals::domain::{
     Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Name, Order, OrderId, Place,
-    Product, Rank, Row, Sale, SaleName, Sku, Status, Time, Version,
+    Product, Rank, Row, Sale, SaleName, Sku, Status, Step, Time, Version,
 };
 
 use super::{bugs::Bug, checker::history::Micros};
@@ -21,9 +21,9 @@ pub struct Store {
     pub allocations: BTreeMap<AllocationName, Allocation>,
     pub orders: BTreeMap<OrderId, Order>,
     pub entries: BTreeMap<EntryId, Entry>,
-    /// By sale, SKU, quantity and rank.
-    places: BTreeMap<(SaleName, Sku, i64, Rank), Place>,
-    entered_skus: BTreeSet<Sku>,
+    /// By sale, SKU, quantity, total and rank.
+    places: BTreeMap<(SaleName, Sku, i64, i64, Rank), Place>,
+    entered_skus: BTreeSet<(SaleName, Sku)>,
     /// The SKUs and sales that the index of orders has.
     ordered: BTreeSet<Name>,
     pub totals: BTreeMap<(SaleName, Buyer), i64>,
@@ -93,6 +93,15 @@ impl Store {
     pub fn due_allocations(&self, now: Time) -> impl Iterator<Item = &Allocation> {
         let open = self.allocations.values().filter(|it| it.released_at.is_none());
         open.filter(move |it| it.wave.release_at.is_some_and(|at| at <= now))
+    }
+
+    pub fn steps_due(&self, now: Time) -> Vec<(SaleName, Step)> {
+        let step = |(name, sale): (&SaleName, &Sale)| {
+            let list = sale.waitlist.as_ref()?;
+            list.due_at(&sale.rules).filter(|at| *at <= now)?;
+            Some((name.clone(), list.due(&sale.rules, now)?))
+        };
+        self.sales.iter().filter_map(step).collect()
     }
 
     /// `None` if there is no such row, or its table has no versions.

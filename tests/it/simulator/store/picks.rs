@@ -17,36 +17,41 @@ struct Candidate<'a> {
 }
 
 impl Store {
-    pub(super) fn pick(&self, name: &SaleName, pick: Pick) -> Vec<&Entry> {
+    pub(super) fn pick(&self, name: &SaleName, pick: &Pick) -> Vec<&Entry> {
         let Some(sale) = self.sales.get(name) else { return Vec::new() };
-        let mut entries: Vec<&Entry> = match pick {
-            Pick::Claims if self.bug == Some(Bug::NoClaims) => Vec::new(),
-            Pick::Claims => {
-                self.candidates(name, 1, false).into_values().map(|it| it.entry).collect()
+        match pick {
+            Pick::Claims(_) if self.bug == Some(Bug::NoClaims) => Vec::new(),
+            Pick::Claims(taken) => {
+                let candidates = self.candidates(name, taken.as_ref(), 1, false);
+                candidates.into_values().map(|it| it.entry).collect()
             }
-            Pick::Turns(most) => return self.turns(name, sale, most.into()),
-            Pick::Unranked(_) => self
-                .entries
-                .values()
-                .filter(|it| it.sale == *name && it.rank.is_unranked())
-                .collect(),
+            Pick::Turns(most) => self.turns(name, sale, (*most).into()),
+            Pick::Unranked(most) => self.unranked(name, sale, (*most).into()),
             Pick::Waiting(most) => {
-                let first = self.places_in(name).take(most.into());
-                first.map(|place| &self.entries[&place.entry_id]).collect()
+                let first = self.places_in(name).take((*most).into());
+                let by_rank = BTreeMap::from_iter(first.map(|it| (it.rank, it.entry_id)));
+                by_rank.values().map(|id| &self.entries[id]).collect()
             }
-        };
-        entries.sort_by_key(|entry| entry.rank);
-        entries.dedup_by_key(|entry| entry.id);
-        if let Pick::Unranked(most) = pick {
-            entries.truncate(most.into());
         }
+    }
+
+    fn unranked(&self, name: &SaleName, sale: &Sale, most: i64) -> Vec<&Entry> {
+        let waits_for_value = sale.rules.waitlist.is_some_and(|list| list.wait_for_value);
+        let Some(list) = sale.waitlist.as_ref().filter(|_| waits_for_value) else {
+            return Vec::new();
+        };
+        let numbers = list.ranked + 1..=list.entrants.min(list.ranked + most);
+        let is_next = |entry: &&Entry| entry.sale == *name && numbers.contains(&entry.number);
+        let mut entries = Vec::from_iter(self.entries.values().filter(is_next));
+        entries.sort_by_key(|entry| entry.number);
         entries
     }
 
     fn turns(&self, name: &SaleName, sale: &Sale, most: i64) -> Vec<&Entry> {
         let room = sale.waitlist.as_ref().map_or(most, |list| list.room(&sale.rules));
         let mut turns_left = room.min(most);
-        let mut candidates = Vec::from_iter(self.candidates(name, turns_left, true).into_values());
+        let mut candidates =
+            Vec::from_iter(self.candidates(name, None, turns_left, true).into_values());
         if self.bug == Some(Bug::TurnsReversed) {
             candidates.reverse();
         }
@@ -60,15 +65,16 @@ impl Store {
         entries
     }
 
-    /// By SKU, quantity and rank.
+    /// By SKU, quantity, total and rank.
     fn places_in(&self, sale: &SaleName) -> impl Iterator<Item = &Place> {
         self.places.values().filter(move |place| place.sale == *sale)
     }
 
-    /// At most `per_group` for each SKU and quantity.
+    /// At most `per_group` for each SKU, quantity and total. With `taken`, only of that SKU and its bundles.
     fn candidates(
         &self,
         name: &SaleName,
+        taken: Option<&Sku>,
         per_group: i64,
         skips_saved: bool,
     ) -> BTreeMap<Rank, Candidate<'_>> {
@@ -77,12 +83,15 @@ impl Store {
         let is_saving = has_save_seconds && self.bug != Some(Bug::SaversUnseen);
         let places = Vec::from_iter(self.places_in(name));
         let mut candidates = BTreeMap::new();
-        for group in places.chunk_by(|a, b| (&a.sku, a.quantity) == (&b.sku, b.quantity)) {
+        for group in
+            places.chunk_by(|a, b| (&a.sku, a.quantity, a.total) == (&b.sku, b.quantity, b.total))
+        {
             let Place { sku, quantity, .. } = group[0];
             let Some(product) = self.products.get(sku) else { continue };
             if product.sale.as_ref() != Some(name)
                 || product.terms.archived
                 || product.terms.part_only
+                || taken.is_some_and(|taken| !takes(sku, product, taken))
             {
                 continue;
             }
@@ -120,7 +129,7 @@ impl Store {
             |limit: Option<i64>, has: i64| limit.is_none_or(|limit| has + counted <= limit);
         counted == 0
             || within(rules.per_order_limit, 0)
-                && within(rules.per_buyer_limit, *total.unwrap_or(&0))
+                && within(rules.per_buyer_limit, place.total.max(*total.unwrap_or(&0)))
     }
 
     /// Over a SKU's own cap and its parts. `of` is given the stock, the supply, and what one unit takes.
@@ -136,10 +145,12 @@ impl Store {
     }
 }
 
+fn takes(sku: &Sku, product: &Product, taken: &Sku) -> bool {
+    sku == taken || product.terms.uses.iter().any(|part| part.sku == *taken)
+}
+
 /// Of the SKU or any of its parts, among the saves that are not over.
 fn first_saver(sale: &Sale, sku: &Sku, product: &Product) -> Option<Rank> {
-    let is_taken =
-        |saved: &Sku| saved == sku || product.terms.uses.iter().any(|part| part.sku == *saved);
     let saves = sale.waitlist.iter().flat_map(|list| &list.saves);
-    saves.filter(|save| !save.is_over && is_taken(&save.sku)).map(|save| save.rank).min()
+    saves.filter(|save| !save.is_over && takes(sku, product, &save.sku)).map(|save| save.rank).min()
 }

@@ -29,25 +29,16 @@ impl World {
     }
 
     pub(super) fn tend(&mut self) {
-        for (name, sale) in self.store.sales.clone() {
-            let due = sale.waitlist.and_then(|list| list.due(&sale.rules, self.time()));
-            let step = match (due, self.plan.bug) {
-                (None, _)
-                | (_, Some(Bug::NoSteps))
-                | (Some(Step::EndSaves), Some(Bug::EndlessSaves)) => continue,
-                (Some(step), _) => step,
-            };
-            let (instance, most) = (self.any_instance(), self.generator.step_size());
-            if self.is_taking_a_step(instance, &name) {
+        for (sale, step) in self.store.steps_due(self.time()) {
+            if let (_, Some(Bug::NoSteps)) | (Step::EndSaves, Some(Bug::EndlessSaves)) =
+                (step, self.plan.bug)
+            {
                 continue;
             }
-            if step == Step::Offer {
-                if self.offered_at.get(&name) == Some(&sale.version) {
-                    continue;
-                }
-                self.asked_for_offers.insert(self.intents, (name.clone(), sale.version));
+            let (instance, most) = (self.any_instance(), self.generator.step_size());
+            if !self.is_taking_a_step(instance, &sale) {
+                self.begin_job(instance, Command::Advance(sale, step, most));
             }
-            self.begin_job(instance, Command::Advance(name, step, most));
         }
     }
 

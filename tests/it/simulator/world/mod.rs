@@ -10,7 +10,7 @@ mod shoppers;
 use std::{collections::BTreeMap, sync::Arc};
 
 use flashstock::internals::{
-    domain::{Buyer, Row, SaleName, Scope, Snapshot, Time, Version, Writes},
+    domain::{Buyer, Row, Scope, Snapshot, Time, Version, Writes},
     scheduler::{Fault, Input},
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
@@ -41,10 +41,6 @@ pub struct World {
     /// The requests that await an answer, by the index of their first call.
     open: BTreeMap<usize, Sent>,
     intents: usize,
-    /// As the job remembers it: the version at which each waitlist was last asked for offers, by
-    /// intent, and the one at which that was last answered.
-    asked_for_offers: BTreeMap<usize, (SaleName, Version)>,
-    offered_at: BTreeMap<SaleName, Version>,
     pub history: History,
     /// The faults that found something to strike.
     pub faults: Vec<(Micros, Kind)>,
@@ -93,8 +89,6 @@ impl World {
             generator: Generator::new(StdRng::from_rng(&mut random), plan.has_waitlists),
             open: BTreeMap::new(),
             intents: 0,
-            asked_for_offers: BTreeMap::new(),
-            offered_at: BTreeMap::new(),
             history: History {
                 lease: plan.lease,
                 stalled_sku: plan.stalled_sku.map(Into::into),
@@ -127,6 +121,7 @@ impl World {
             }
         }
         self.history.busy_at_end = self.instances.iter().filter(|it| !it.is_idle()).count();
+        self.history.steps_due_at_end = self.store.steps_due(self.time()).len();
         self
     }
 

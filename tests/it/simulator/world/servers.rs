@@ -72,7 +72,7 @@ impl World {
                 // The shop hears of offers from the feed.
                 let offers = writes.new_orders.iter().filter(|order| order.entry_id.is_some());
                 self.generator.holds.extend(offers.map(|order| (order.id, order.buyer.clone())));
-                if writes.touches_waitlist() {
+                if writes.makes_step_due() {
                     let soon = self.now + self.up_to(40 * MS);
                     self.at(soon, Event::Tend);
                 }

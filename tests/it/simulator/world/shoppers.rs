@@ -124,8 +124,6 @@ impl World {
             if self.now < CALM && self.random.random_bool(chance_of_retry) {
                 again.push((intent, command));
             }
-            self.offered_at
-                .extend(self.asked_for_offers.remove(&intent).filter(|_| answer.is_ok()));
             self.remember(answer);
         }
         if !again.is_empty() {

@@ -8,17 +8,18 @@ DECLARE
     next_era integer := -2;
 BEGIN
     LOOP
-        next_era := (SELECT min(era) FROM buyer_totals WHERE sale = sale_name AND era > next_era);
+        next_era := (SELECT era FROM buyer_totals WHERE sale = sale_name AND era > next_era ORDER BY era LIMIT 1);
         EXIT WHEN next_era IS NULL;
         eras := eras || next_era;
     END LOOP;
     RETURN eras;
 END $$;
 
--- One row, also for a buyer who has none.
+-- One row, also for a buyer who has none. With `era = ANY`, Postgres would read the whole sale's.
 CREATE FUNCTION total_of(sale_name text, eras integer[], who text) RETURNS TABLE (units bigint)
 LANGUAGE sql STABLE AS $$
-    SELECT coalesce(sum(units), 0)::bigint FROM buyer_totals WHERE sale = sale_name AND era = ANY (eras) AND buyer = who
+    SELECT coalesce(sum(units), 0)::bigint FROM unnest(eras) asked, LATERAL (
+        SELECT units FROM buyer_totals WHERE sale = sale_name AND era = asked AND buyer = who OFFSET 0) in_era
 $$;
 
 -- Only in the sales that have a limit. With `zeros`, also for the buyers who have none.
@@ -30,18 +31,17 @@ DECLARE
     eras integer[];
     totals buyer_totals[];
 BEGIN
-    FOR name, names IN
-        SELECT * FROM (
-            SELECT sale, array_agg(buyer) FROM unnest(sale_names, buyers) pairs (sale, buyer) GROUP BY sale OFFSET 0
-        ) asked WHERE (SELECT per_buyer_limit FROM sales WHERE sale = asked.sale) IS NOT NULL
-    LOOP
+    FOR name IN SELECT sale FROM sales WHERE sale = ANY (sale_names) AND per_buyer_limit IS NOT NULL LOOP
+        names := ARRAY(
+            SELECT DISTINCT buyer COLLATE "C" FROM unnest(sale_names, buyers) pairs (sale, buyer) WHERE sale = name);
         IF zeros THEN
             totals := totals || ARRAY(SELECT (name, buyer, 0, 0)::buyer_totals FROM unnest(names) buyer);
         END IF;
         eras := eras_of(name);
         totals := totals || ARRAY(
-            SELECT (name, buyer, sum(units), 0)::buyer_totals FROM buyer_totals
-            WHERE sale = name AND era = ANY (eras) AND buyer = ANY (names) GROUP BY buyer);
+            SELECT (name, who, sum(units), 0)::buyer_totals FROM unnest(eras) asked, unnest(names) who, LATERAL (
+                SELECT units FROM buyer_totals WHERE sale = name AND era = asked AND buyer = who OFFSET 0) in_era
+            GROUP BY who);
     END LOOP;
     RETURN totals;
 END $$;

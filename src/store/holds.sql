@@ -3,7 +3,8 @@
 
 CREATE FUNCTION any_lapsed(floor timestamptz, at timestamptz) RETURNS boolean LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN (SELECT min(expires_at) FROM orders WHERE status = 'held' AND expires_at BETWEEN floor AND at) IS NOT NULL;
+    RETURN (SELECT true FROM orders WHERE status = 'held' AND expires_at BETWEEN floor AND at
+            ORDER BY expires_at LIMIT 1) IS NOT NULL;
 END $$;
 
 -- For each SKU, and for each buyer in a sale, the holds that the sweeper has yet to reach. It is
@@ -51,7 +52,8 @@ DECLARE
     earlier bigint := pg_stat_get_xact_tuples_returned('holds_by_expiry'::regclass);
 BEGIN
     at := books_now();
-    expired_at := (SELECT min(expires_at) FROM orders WHERE status = 'held' AND expires_at BETWEEN floor AND at);
+    expired_at := (SELECT expires_at FROM orders WHERE status = 'held' AND expires_at BETWEEN floor AND at
+                   ORDER BY expires_at LIMIT 1);
     passed := pg_stat_get_xact_tuples_returned('holds_by_expiry'::regclass) - earlier;
 END $$;
 

@@ -53,7 +53,8 @@ BEGIN
         has := 0;
         LOOP
             -- Two probes, since Postgres would start a comparison of both columns at the first of that size.
-            has := (SELECT min(total) FROM places WHERE sale = s.sale AND sku = product.sku AND quantity = size AND total > has);
+            has := (SELECT total FROM places WHERE sale = s.sale AND sku = product.sku AND quantity = size AND total > has
+                    ORDER BY total LIMIT 1);
             IF has IS NULL THEN
                 SELECT quantity, total INTO size, has FROM places
                 WHERE sale = s.sale AND sku = product.sku AND quantity > size AND quantity <= largest

@@ -146,13 +146,16 @@ export async function download(page, start) {
 }
 
 /** The service gets the next such request, and the page never hears of it again. */
-export const loseAnswer = (page, pattern) =>
-  page.route(pattern, async (route) => {
-    if (route.request().method() === "GET") return route.fallback();
+export function loseAnswer(page, pattern) {
+  // The route stays: removing a page's last one lets the request that it holds go through.
+  let isLost = false;
+  return page.route(pattern, async (route) => {
+    if (isLost || route.request().method() === "GET") return route.fallback();
+    isLost = true;
     await route.fetch();
-    await page.unroute(pattern);
     return route.abort();
   });
+}
 
 /** Holds back matching requests until the returned function is called. */
 export async function holdBack(page, matches) {

@@ -12,16 +12,18 @@ CLIENT := integrations/client/dist/index.js
 VENDURE := integrations/vendure
 PLUGIN := $(VENDURE)/dist/vendure/src/index.js
 FAULTS ?= 200
+# FEATURE=zookeeper adds that lock, and its server, to the tests.
+CARGO_TEST = cargo test --locked $(FEATURE:%=--features %)
 
 .PHONY: run test oversell drop raffle chaos simulate bench test-zookeeper test-console lint check-compose
 .PHONY: test-proxies test-clients fuzz check-kubernetes types pack test-client shop test-shop test-vendure bench-vendure
-.PHONY: widget test-widget check-alerts console $(TARGET)/release/flashstock $(TARGET)/debug/flashstock
+.PHONY: tools clippy widget test-widget check-alerts console $(TARGET)/release/flashstock $(TARGET)/debug/flashstock
 
 run: $(BINARY)
 	@$(SERVERS) -- $(BINARY) dev $(ARGS)
 
 test:
-	$(SERVERS) ps curl jq -- cargo test --locked $(ARGS)
+	$(SERVERS) ps curl jq $(FEATURE) -- $(CARGO_TEST) $(ARGS)
 
 oversell drop raffle: $(BINARY)
 	$(K6) loadtest/$@.js
@@ -40,7 +42,7 @@ bench:
 	$(SERVERS) wrk -- $(TARGET)/release/examples/bench $(ARGS)
 
 test-proxies:
-	$(SERVERS) nginx pgbouncer -- cargo test --locked --test it hosting:: -- --ignored
+	$(SERVERS) nginx pgbouncer -- $(CARGO_TEST) --test it hosting:: -- --ignored
 
 test-clients: $(ANY_BINARY) $(PYTHON)
 	PATH=$(abspath $(dir $(PYTHON))):$$PATH $(SERVERS) -- scripts/throwaway $(ANY_BINARY) tests/clients/run
@@ -52,7 +54,7 @@ check-kubernetes: $(PYTHON)
 	$(PYTHON) tests/kubernetes.py
 
 test-zookeeper:
-	$(SERVERS) zookeeper -- cargo test --locked --features zookeeper zookeeper
+	$(MAKE) test FEATURE=zookeeper ARGS=zookeeper
 
 test-console: $(BINARY) node_modules
 	BINARY=$(BINARY) $(SERVERS) node chromium nginx -- npm test
@@ -98,10 +100,16 @@ test-vendure: $(BINARY) $(PLUGIN) node_modules
 bench-vendure: $(BINARY) $(PLUGIN)
 	BINARY=$(BINARY) $(SERVERS) node -- node $(VENDURE)/test/bench.mjs
 
-lint: node_modules $(PYTHON) $(CLIENT) $(PLUGIN)
+clippy:
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+
+# All that the other targets would install one by one.
+tools: node_modules $(VENDURE)/node_modules $(PYTHON)
+	scripts/with k6 chromium php nginx pgbouncer shellcheck luacheck promtool docker-compose -- true
+
+lint: clippy node_modules $(PYTHON) $(CLIENT) $(PLUGIN)
 	$(MAKE) types ARGS=--check
 	cargo fmt --check
-	cargo clippy --locked --all-targets --all-features -- -D warnings
 	scripts/with shellcheck -- shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*) tests/*/run
 	$(PYTHON) -m ruff check --no-cache tests && $(PYTHON) -m ruff format --no-cache --check tests
 	scripts/with luacheck -- luacheck --quiet src loadtest

@@ -171,10 +171,15 @@ impl Store {
         after: i64,
         limit: usize,
     ) -> Result<Vec<Entry>, Error> {
+        let last = SQL.statement("numbered").bind("sale", sale).bind("number", after);
+        let last: Option<(EntryRow, SaleRow)> = self.scans.optional(last.once()).await?;
+        let after_rank =
+            last.and_then(|(entry, sale)| Some(sale.named().1.waitlist?.rank_of(&entry.into())));
         let page = SQL
             .statement("in_turn")
             .bind("sale", sale)
             .bind("after", after)
+            .bind("after_rank", after_rank.unwrap_or(Rank::FIRST))
             .bind("limit", limit as i64);
         Ok(self.scans.column::<EntryRow>(page.once()).await?.map(Entry::from).collect())
     }

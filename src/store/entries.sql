@@ -112,22 +112,27 @@ SELECT e FROM (
         ORDER BY number LIMIT $limit) others
 ) found ORDER BY (e).number LIMIT $limit
 
+-- name: numbered
+SELECT e, s FROM entries e JOIN sales s USING (sale) WHERE sale = $sale AND number > 0 AND number = $number
+
 -- name: in_turn
--- Those that were drawn, by their rank, and then those that came late, by their number.
-WITH list AS (
-    SELECT (waitlist_state).entrants, coalesce(
-        (SELECT rank FROM entries WHERE sale = $sale AND number > 0 AND number = $after),
-        '00000000-0000-0000-0000-000000000000') AS after_rank
-    FROM sales WHERE sale = $sale AND (waitlist_state).drawn_at IS NOT NULL AND (waitlist_state).waiting > 0)
-SELECT e FROM list, LATERAL (
-    (SELECT e FROM entries e
-     WHERE sale = $sale AND rank < first_late() AND rank > after_rank AND status = 'waiting'
+-- Those that were ranked as they joined, or else by the draw, and then those that came late, by their number.
+SELECT e FROM sales s, LATERAL (
+    (SELECT e, rank FROM entries e
+     WHERE sale = $sale AND rank < first_late() AND rank < '01000000-0000-0000-0000-000000000000'
+         AND rank > $after_rank AND status = 'waiting'
      ORDER BY rank LIMIT $limit)
     UNION ALL
-    (SELECT e FROM entries e
-     WHERE sale = $sale AND number > 0 AND number > greatest(entrants, $after) AND status = 'waiting'
+    (SELECT e, t.rank FROM tickets t, LATERAL (SELECT e FROM entries e WHERE id = t.entry_id OFFSET 0) its
+     WHERE t.sale = $sale AND t.rank > $after_rank AND (e).status = 'waiting'
+     ORDER BY t.rank LIMIT $limit)
+    UNION ALL
+    (SELECT e, rank FROM entries e
+     WHERE sale = $sale AND number > 0 AND number > greatest((s.waitlist_state).entrants, $after) AND status = 'waiting'
      ORDER BY number LIMIT $limit)
-) waiting ORDER BY (e).rank LIMIT $limit
+) found
+WHERE s.sale = $sale AND (s.waitlist_state).drawn_at IS NOT NULL AND (s.waitlist_state).waiting > 0
+ORDER BY found.rank LIMIT $limit
 
 -- name: of_buyer
 SELECT e, s FROM entries e JOIN sales s USING (sale) WHERE buyer = $buyer

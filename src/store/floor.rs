@@ -2,8 +2,9 @@
 //!
 //! While a backup or an audit keeps a snapshot open, Postgres keeps the index entries of holds that have
 //! ended, and each search from the start would pass them all. Once the sweeper finds many, searches start
-//! at the oldest open hold instead. A commit that waits for a standby may land a hold below that, so
-//! the sweeper still looks from the start now and then. With few such entries there is no floor.
+//! at the oldest open hold instead, or at a commit that is still under way. Postgres does not show another
+//! role's commits, so the sweeper still looks from the start now and then. With few such entries there is
+//! no floor.
 
 use std::time::{Duration, Instant};
 
@@ -28,7 +29,7 @@ struct Raised {
 /// What the sweeper has found.
 #[derive(sqlx::FromRow)]
 pub(super) struct Look {
-    pub at: Time,
+    seen_until: Time,
     /// Of the oldest hold that is overdue.
     pub expired_at: Option<Time>,
     passed: i64,
@@ -45,7 +46,8 @@ impl Floor {
     }
 
     pub fn follow(&self, started_at: Time, look: &Look) {
-        let at = look.expired_at.unwrap_or(look.at).min(look.at.plus_seconds(-MARGIN_SECONDS));
+        let highest = look.seen_until.plus_seconds(-MARGIN_SECONDS);
+        let at = look.expired_at.map_or(highest, |oldest| oldest.min(highest));
         let mut raised = self.0.lock();
         if started_at == Time::EPOCH {
             let until = Instant::now() + REST_PER_ENTRY * look.passed as u32;

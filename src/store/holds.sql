@@ -45,13 +45,18 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET enable_bitmapscan = off AS $$
     ORDER BY expires_at FETCH FIRST most ROWS WITH TIES
 $$;
 
--- `passed` is how many entries of the index it has read to find it.
-CREATE FUNCTION first_overdue(floor timestamptz, OUT at timestamptz, OUT expired_at timestamptz, OUT passed bigint)
-LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+-- `passed` is how many entries of the index it has read to find it. It has seen every commit that began
+-- before `seen_until`.
+CREATE FUNCTION first_overdue(
+    floor timestamptz, OUT seen_until timestamptz, OUT expired_at timestamptz, OUT passed bigint
+) LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
     earlier bigint := pg_stat_get_xact_tuples_returned('holds_by_expiry'::regclass);
+    at timestamptz := books_now();
 BEGIN
-    at := books_now();
+    seen_until := least(at, (
+        SELECT min(xact_start) FROM pg_stat_get_activity(NULL)
+        WHERE backend_xid IS NOT NULL AND datid = (SELECT oid FROM pg_database WHERE datname = current_database())));
     expired_at := (SELECT expires_at FROM orders WHERE status = 'held' AND expires_at BETWEEN floor AND at
                    ORDER BY expires_at LIMIT 1);
     passed := pg_stat_get_xact_tuples_returned('holds_by_expiry'::regclass) - earlier;

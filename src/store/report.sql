@@ -35,8 +35,9 @@ BEGIN
     RETURN QUERY
         SELECT *, 600 FROM sale_seconds(sale_name, since, first_whole, most)
         UNION ALL SELECT *, 600 FROM sale_seconds(sale_name, last_whole, until, most)
-        UNION ALL SELECT p.at, p.orders, p.refusals, p.lapses, 600 FROM sale_periods p
-        WHERE sale = sale_name AND p.at >= first_whole AND p.at < last_whole;
+        UNION ALL
+        SELECT p.at, sum(p.orders)::bigint, sum(p.refusals)::bigint, sum(p.lapses)::bigint, 600 FROM sale_periods p
+        WHERE sale = sale_name AND p.at >= first_whole AND p.at < last_whole GROUP BY p.at;
 END $$;
 
 -- name: report

@@ -126,8 +126,10 @@ impl Store {
         self.jobs.all::<()>(retry.prepared()).await.map(drop)
     }
 
-    pub async fn seek_webhook(&self, name: &str, after: i64, actor: &Actor) -> Result<(), Error> {
+    /// Says whether it has moved, which it does not to a place that has been pruned.
+    pub async fn seek_webhook(&self, name: &str, after: i64, actor: &Actor) -> Result<bool, Error> {
         let seek = SQL.statement("seek").bind("name", name).bind("after", after);
-        self.jobs.all::<()>(seek.bind("actor", actor).prepared()).await.map(drop)
+        let moved = self.jobs.all::<()>(seek.bind("actor", actor).prepared()).await?;
+        Ok(!moved.is_empty())
     }
 }

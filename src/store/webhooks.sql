@@ -36,7 +36,7 @@ FROM webhooks w WHERE name = ANY ($names) ORDER BY name
 UPDATE webhooks SET
     after = $after, until = NULL, salt = DEFAULT, enabled = true, failures = 0, retry_at = NULL,
     moved_by = $actor, moved_at = books_now()
-WHERE name = $name AND $after >= (SELECT lock_start_of_feed())
+WHERE name = $name AND $after >= (SELECT lock_start_of_feed()) RETURNING 1
 
 -- name: retry
 UPDATE webhooks SET enabled = true, retry_at = NULL, moved_by = $actor, moved_at = books_now() WHERE name = $name

@@ -91,7 +91,7 @@ pub(super) async fn checked(app: &App, after: Cursor, newest: i64) -> Result<Cur
     }
 }
 
-async fn check_not_pruned(app: &App, after: Cursor) -> Result<(), Problem> {
+pub(super) async fn check_not_pruned(app: &App, after: Cursor) -> Result<(), Problem> {
     let last_pruned = app.store.last_pruned_event().await?;
     if after.id >= last_pruned as u64 {
         return Ok(());

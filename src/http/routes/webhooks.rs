@@ -67,7 +67,9 @@ pub async fn seek(
     app.webhooks.endpoint(&name).ok_or_else(|| unknown(&name))?;
     let after = events::checked(&app, after, app.store.number_to_newest().await?).await?;
     let sought = app.store.seek_webhook(&name, after.id as i64, &caller.actor).await;
-    sought.map_err(|_| Code::OutcomeUnknown)?;
+    if !sought.map_err(|_| Code::OutcomeUnknown)? {
+        events::check_not_pruned(&app, after).await?;
+    }
     as_changed(&app, &name).await
 }
 

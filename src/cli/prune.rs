@@ -11,11 +11,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::config_file::ConfigFile;
 use crate::{
     domain::{Time, WebhookName},
+    settings::Settings,
     store::{Database, Pruned, Pruner},
+    webhooks::Endpoint,
 };
 
 /// No hold, and no retry that a client still makes, is older.
 const DAY_SECONDS: i64 = 24 * 60 * 60;
+const UNREADABLE: &str = "cannot read the books (has `flashstock migrate` been run?)";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,18 +41,14 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let database = Database::new(&settings)?;
     database.reach().await?;
     let mut pruner = Pruner::new(&database, args.dry_run);
-    let reach = pruner.reach(args.before).await;
-    let reach = reach.context("cannot read the books (has `flashstock migrate` been run?)")?;
-    let latest = reach.now.plus_seconds(-DAY_SECONDS);
+    let latest = pruner.now().await.context(UNREADABLE)?.plus_seconds(-DAY_SECONDS);
     ensure!(
         args.before <= latest,
         "--before must be at least a day ago, so no later than {latest}"
     );
+    let reach = pruner.reach(args.before).await.context(UNREADABLE)?;
     for name in &args.forget_webhook {
-        ensure!(
-            pruner.forget_webhook(name).await?,
-            "--forget-webhook: there is no endpoint `{name}`"
-        );
+        forget_webhook(&mut pruner, &settings, name).await.context("--forget-webhook")?;
     }
 
     let pruning = prune(&mut pruner, reach.after, reach.last).await;
@@ -69,6 +68,18 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         )?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+async fn forget_webhook(
+    pruner: &mut Pruner,
+    settings: &Settings,
+    name: &WebhookName,
+) -> anyhow::Result<()> {
+    // The next start would put it at the feed's end, and it would miss events in silence.
+    let is_set = Endpoint::all(settings)?.iter().any(|endpoint| endpoint.name == *name);
+    ensure!(!is_set, "`{name}` is still in the settings; remove it from every instance first");
+    ensure!(pruner.forget_webhook(name).await?, "there is no endpoint `{name}`");
+    Ok(())
 }
 
 async fn prune(pruner: &mut Pruner, first: i64, last: i64) -> anyhow::Result<()> {

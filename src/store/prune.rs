@@ -44,7 +44,6 @@ struct Part {
 /// What a prune to some time would take of the feed.
 #[derive(sqlx::FromRow)]
 pub struct Reach {
-    pub now: Time,
     /// The events after this id, and up to `last`.
     pub after: i64,
     pub last: i64,
@@ -62,6 +61,11 @@ impl Pruner {
     pub fn new(database: &Database, is_dry: bool) -> Pruner {
         let connection = Dedicated::new(&database.for_long_statements(), LOCK_TIMEOUT);
         Pruner { connection, is_dry, pruned: Pruned::default(), entrants: BTreeMap::new() }
+    }
+
+    /// The books' time. It also gives ids to the events that have none, without which they cannot go.
+    pub async fn now(&mut self) -> Result<Time, Error> {
+        self.run(|| SQL.statement("now")).await.map(|(now,)| now)
     }
 
     pub async fn reach(&mut self, before: Time) -> Result<Reach, Error> {
@@ -154,5 +158,5 @@ impl Pruner {
 }
 
 fn commit(name: &str) -> Statement {
-    SQL.statement(name).bind("routines_digest", routines::digest())
+    SQL.statement(name).labelled("flashstock:prune").bind("routines_digest", routines::digest())
 }

@@ -2,13 +2,11 @@
 -- The `pruned_` tables keep what the audit and the rules still need of them.
 
 -- The last event before the first that is newer.
-CREATE FUNCTION last_event_before(before timestamptz) RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off AS $$
-DECLARE
-    newest bigint := number_events();
-BEGIN
-    RETURN coalesce(
-        (SELECT last_id - size FROM events WHERE last_id IS NOT NULL AND at >= before ORDER BY last_id LIMIT 1), newest);
-END $$;
+CREATE FUNCTION last_event_before(before timestamptz) RETURNS bigint LANGUAGE sql STABLE SET enable_seqscan = off AS $$
+    SELECT coalesce(
+        (SELECT last_id - size FROM events WHERE last_id IS NOT NULL AND at >= before ORDER BY last_id LIMIT 1),
+        (SELECT max(last_id) FROM events), 0)
+$$;
 
 -- The end of the next part: whole commits, with about `most` events, up to `last` and to every webhook's place.
 CREATE FUNCTION end_of_part(after bigint, most bigint, last bigint) RETURNS bigint
@@ -57,7 +55,8 @@ BEGIN
 END $$;
 
 -- Takes the orders out of their buyers' totals, whose rows are brought together on the way. Where a limit
--- may still bind, what they counted stays, as era -1.
+-- may still bind, what they counted stays, as era -1. So it does where a waiting entry carries the total,
+-- which must never be too high.
 CREATE FUNCTION carry_totals(gone orders[]) RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
 DECLARE
     counted buyer_totals[] := ARRAY(
@@ -87,8 +86,12 @@ BEGIN
         SELECT (sale, buyer, sum(units), era)::buyer_totals FROM (
             SELECT sale, buyer, units, 0 FROM unnest(removed)
             UNION ALL SELECT sale, buyer, -units, 0 FROM unnest(counted)
-            UNION ALL SELECT sale, buyer, units, -1 FROM unnest(counted) JOIN sales USING (sale)
-            WHERE per_buyer_limit IS NOT NULL AND NOT archived AND NOT cancelled
+            UNION ALL SELECT sale, buyer, units, -1 FROM unnest(counted) c JOIN sales USING (sale)
+            WHERE NOT archived AND NOT cancelled AND (
+                per_buyer_limit IS NOT NULL
+                OR (waitlist_state).waiting > 0
+                    AND (SELECT total > 0 FROM entries e
+                         WHERE e.buyer = c.buyer AND e.sale = c.sale AND past_number(status, number) = 0))
         ) moves (sale, buyer, units, era)
         GROUP BY sale, era, buyer HAVING sum(units) <> 0 ORDER BY sale, era, buyer));
 END $$;
@@ -203,8 +206,12 @@ BEGIN
     of_id := last_row.last_id;
 END $$;
 
+-- name: now
+-- Numbering locks the feed's readers out until its statement ends, so it is no part of `reach`, which is long.
+SELECT books_now() FROM number_events()
+
 -- name: reach
-SELECT books_now() AS now, last_pruned_event() AS after, last_event_before($before) AS last
+SELECT last_pruned_event() AS after, last_event_before($before) AS last
 
 -- name: webhooks_behind
 SELECT ARRAY(SELECT name FROM webhooks WHERE after < $last ORDER BY name)

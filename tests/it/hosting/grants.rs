@@ -58,7 +58,7 @@ async fn an_upgrade_takes_default_grants_back_and_keeps_those_made_on_purpose() 
 
     assert_eq!(open_to(&app, "web").await, ["hello", "posts", "skus"]);
     let as_finance =
-        "BEGIN; SET LOCAL ROLE finance; SELECT order_weeks(), count(*) FROM orders; COMMIT";
+        "BEGIN; SET LOCAL ROLE finance; SELECT order_eras(), count(*) FROM orders; COMMIT";
     sql(&app, as_finance).await.unwrap();
 }
 

@@ -43,10 +43,14 @@ async fn each_planted_discrepancy_is_found_and_none_before_or_after() {
         ("UPDATE sale_counts SET held = held + N", "sale_count"),
         (
             "UPDATE sale_timeline SET orders = orders + N WHERE at = (SELECT min(at) FROM sale_timeline)",
-            "timeline",
+            "timeline timeline",
         ),
         (
             "UPDATE sale_timeline SET lapses = lapses + N WHERE at = (SELECT min(at) FROM sale_timeline)",
+            "timeline timeline",
+        ),
+        (
+            "UPDATE sale_periods SET refusals = refusals + N WHERE at = (SELECT min(at) FROM sale_periods)",
             "timeline",
         ),
         ("UPDATE buyer_totals SET units = units - N WHERE buyer = 'ann'", "total"),

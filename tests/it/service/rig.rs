@@ -109,6 +109,21 @@ pub async fn count(app: &TestApp, query: &'static str) -> i64 {
     sqlx::query_scalar(query).fetch_one(app.db()).await.unwrap()
 }
 
+/// The rows and index entries of `tables` that have been read so far. It restarts the only instance, since
+/// a backend has surely reported its reads only when it has ended.
+pub async fn rows_read(app: &mut TestApp, tables: &[&str]) -> i64 {
+    app.stop(0).await;
+    let backends = "SELECT count(*) FROM pg_stat_activity
+                    WHERE datname = current_database() AND application_name = 'flashstock'";
+    until("its backends have ended", async || count(app, backends).await == 0).await;
+    let read = "
+        SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname = ANY ($1))::bigint
+             + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = ANY ($1))::bigint";
+    let read = sqlx::query_scalar(read).bind(tables).fetch_one(app.db()).await.unwrap();
+    app.restart(0).await;
+    read
+}
+
 /// The real binary, serving `app`'s database.
 pub struct Served {
     pub process: Process,

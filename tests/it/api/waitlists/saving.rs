@@ -22,7 +22,8 @@ impl TestApp {
 
     /// Stands in for the wait.
     async fn run_out_saves(&self) {
-        let older = "UPDATE sales SET version = version + 1, waitlist_state.saves = ARRAY(
+        let older =
+            "UPDATE sales SET version = version + 1, due_at = now(), waitlist_state.saves = ARRAY(
             SELECT (sku, rank, since - interval '600 s', is_over)::waitlist_save
             FROM unnest((waitlist_state).saves))";
         sql(self, older).await.unwrap();

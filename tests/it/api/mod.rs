@@ -3,6 +3,7 @@
 mod access;
 mod actions;
 mod adjustments;
+mod age;
 mod allocations;
 mod amendments;
 mod archiving;
@@ -31,6 +32,7 @@ mod order_limits;
 mod part_only;
 mod passes;
 mod presales;
+mod prune;
 mod public_reads;
 mod reports;
 mod resizes;

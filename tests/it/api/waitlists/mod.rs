@@ -2,11 +2,13 @@
 
 mod audit;
 mod choices;
+mod costs;
 mod draws;
 mod entries;
 mod in_turn;
 mod offers;
 mod passers_by;
+mod pruned;
 mod rules;
 mod saving;
 mod shown_claims;

@@ -2,6 +2,7 @@
 
 mod deliveries;
 mod failures;
+mod pruned;
 mod retries;
 mod senders;
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use sqlx::{Connection, PgConnection, types::Json};
 use time::OffsetDateTime;
 
-use super::{clearances, endpoint::Arrival, raffles, shows};
+use super::{clearances, endpoint::Arrival, past, raffles, shows};
 
 /// Of the raffles, only the entries are read, and of the clearances and shows what each came to.
 #[derive(Clone, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Books {
     pub entries: HashSet<String>,
     /// The clearances and the shows, by sale.
     pub stories: Value,
+    /// What is left of the earlier season, if the run had one.
+    pub past: Option<Value>,
     /// Not from the tables: the ids that the raffles were given.
     #[serde(skip)]
     pub acknowledged_entries: Vec<String>,
@@ -99,6 +101,15 @@ const EVERYTHING: &str = "
                     FROM unnest(skus, quantities, returned) line (s, q, r)))
             FROM orders WHERE NOT skus[1] ^@ ANY (ARRAY[$1, $2, $3])),
         'entries', ARRAY(SELECT id FROM entries),
+        'past', (
+            SELECT json_build_object(
+                'orders', (SELECT count(*) FROM orders WHERE reference = $4),
+                'sold', (SELECT sum(sold) FROM stock WHERE sku = $4),
+                'carried', (SELECT sum(sold) FROM pruned_lines),
+                'buyers_at_limit', (
+                    SELECT count(*) FROM (
+                        SELECT FROM buyer_totals WHERE sale = $4 GROUP BY buyer HAVING sum(units) = 1) buyers))
+            FROM sales WHERE sale = $4),
         'stories', (
             SELECT json_object_agg(sale, json_build_object(
                 'skus', (
@@ -150,6 +161,7 @@ impl Books {
             .bind(raffles::PREFIX)
             .bind(clearances::PREFIX)
             .bind(shows::PREFIX)
+            .bind(past::NAME)
             .fetch_one(&mut connection)
             .await?;
         Ok(books)

@@ -15,8 +15,11 @@ use super::{
 const POLL: Duration = Duration::from_millis(50);
 
 /// Reads the feed from each instance in turn, up to the first empty page after `last_order`.
-pub async fn follow_events(client: Arc<Client>, last_order: CancellationToken) {
-    let mut after = None;
+pub async fn follow_events(
+    client: Arc<Client>,
+    mut after: Option<String>,
+    last_order: CancellationToken,
+) {
     for instance in (0..INSTANCES).cycle() {
         let closed = last_order.is_cancelled();
         let call = client.send(instance, &Request::Events { after: after.clone() }).await;

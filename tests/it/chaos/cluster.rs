@@ -36,6 +36,8 @@ pub struct Database {
 pub struct Instance {
     pub addr: SocketAddr,
     pub to_postgres: Proxy,
+    /// By way of `to_postgres`, so it meets that link's faults and follows a failover.
+    pub database_url: String,
     pub to_redis: Proxy,
     pub process: Mutex<Process>,
     recipe: Recipe,
@@ -105,7 +107,7 @@ impl Instance {
         let (to_postgres, database_url) = Proxy::before(&postgres.url())?;
         let (to_redis, redis_url) = Proxy::before(&redis.url())?;
         let variables = [
-            ("DATABASE_URL", database_url),
+            ("DATABASE_URL", database_url.clone()),
             ("REDIS_URL", redis_url),
             ("FLASHSTOCK_LOCK_LEASE_MS", LEASE.as_millis().to_string()),
             ("FLASHSTOCK_WEBHOOK_URL", webhook_url.into()),
@@ -115,7 +117,7 @@ impl Instance {
         let addr = (Ipv4Addr::LOCALHOST, free_port()?).into();
         let recipe = Recipe { addr, variables, log };
         let process = Mutex::new(recipe.run().await?);
-        Ok(Self { addr, to_postgres, to_redis, process, recipe })
+        Ok(Self { addr, to_postgres, database_url, to_redis, process, recipe })
     }
 
     pub async fn crash(&self, outage: Duration) -> anyhow::Result<()> {

@@ -59,6 +59,10 @@ impl Endpoint {
         Endpoint { url, arrivals, _task: AbortOnDropHandle::new(task) }
     }
 
+    pub fn forget_arrivals(&self) {
+        self.arrivals.lock().unwrap().clear();
+    }
+
     pub fn arrivals(&self) -> Vec<Arrival> {
         self.arrivals.lock().unwrap().clone()
     }

@@ -11,7 +11,7 @@ use super::{
 
 type Forgery = fn(&mut Vec<Call>, &mut Books);
 
-const FORGERIES: [(Breach, &str, Forgery); 36] = [
+const FORGERIES: [(Breach, &str, Forgery); 37] = [
     (Breach::Lost, "not stored", |history, books| {
         let reference = last_sale(history).request.subject().unwrap().to_owned();
         books.orders.retain(|order| order.reference != reference);
@@ -92,6 +92,9 @@ const FORGERIES: [(Breach, &str, Forgery); 36] = [
     }),
     (Breach::Phantom, "after the cancellation", |history, _| {
         first_event(history, "sale.deleted")["type"] = json!("sale.cancelled")
+    }),
+    (Breach::Unbalanced, "the prunes have left", |_, books| {
+        books.past.as_mut().unwrap()["buyers_at_limit"] = json!(0);
     }),
     (Breach::Undelivered, "too few", |_, books| books.deliveries.truncate(1)),
     (Breach::Undelivered, "not the feed's next", |_, books| books.deliveries.reverse()),

@@ -10,6 +10,7 @@ mod endpoint;
 mod faults;
 mod forgeries;
 mod history;
+mod past;
 mod raffles;
 mod run;
 mod shopper;
@@ -48,6 +49,7 @@ async fn the_promises_hold_through_one_fault_of_each_kind() {
     }
     assert!(record.books.orders.iter().any(|order| order.is_amended()), "no hold was amended");
     assert!(!record.books.told_in_clearances.is_empty(), "no clearance was held");
+    assert!(record.books.past.is_some(), "nothing was pruned");
     assert!(!record.books.told_in_shows.is_empty(), "no show was cancelled");
     let is_transferred = |order: &books::Order| order.buyer != order.first_buyer;
     assert!(record.books.orders.iter().any(is_transferred), "no order was transferred");

@@ -27,6 +27,7 @@ use super::{
     endpoint::Endpoint,
     faults::{Fault, Kind},
     history::Call,
+    past::Past,
     raffles::Raffles,
     shopper::{SHOPPERS, Shopper},
     shows,
@@ -60,13 +61,18 @@ impl Plan {
         let cluster = Cluster::start(&folder, fails_over, &endpoint.url).await?;
         let client = Arc::new(Client::new(cluster.instances.iter().map(|i| i.addr).collect()));
         client.create_catalogue().await;
+        let mut past = None;
+        if self.bug.is_empty() {
+            past = Some(Past::make(&client, &url(&cluster).await).await?);
+            endpoint.forget_arrivals();
+        }
         let mut connection = PgConnection::connect(&url(&cluster).await).await?;
         for statement in self.bug {
             sqlx::raw_sql(*statement).execute(&mut connection).await?;
         }
 
         let (mut faults, mut unrecorded) = Default::default();
-        let stall = self.trade(&cluster, &client, &mut faults, &mut unrecorded).await.err();
+        let stall = self.trade(&cluster, &client, past, &mut faults, &mut unrecorded).await.err();
         let (acknowledged_entries, told_in_clearances, told_in_shows) = unrecorded;
         let history = client.take_history();
         save(&folder.join("history.jsonl"), &history)?;
@@ -88,12 +94,20 @@ impl Plan {
         &self,
         cluster: &Cluster,
         client: &Arc<Client>,
+        past: Option<Past>,
         faults: &mut Vec<(Duration, Fault)>,
         unrecorded: &mut (Vec<String>, Vec<clearances::Told>, Vec<shows::Told>),
     ) -> anyhow::Result<()> {
         let (closing, closed) = (CancellationToken::new(), CancellationToken::new());
-        let feed =
-            AbortOnDropHandle::new(tokio::spawn(follow_events(client.clone(), closed.clone())));
+        let after_the_past = past.as_ref().map(|past| past.last_event.to_string());
+        let feed = follow_events(client.clone(), after_the_past, closed.clone());
+        let feed = AbortOnDropHandle::new(tokio::spawn(feed));
+        let prune = async |part| match &past {
+            Some(past) => {
+                past.prune(&cluster.instances[0].database_url, part, self.rounds.len()).await
+            }
+            None => Ok(()),
+        };
         let shoppers: JoinSet<()> = (0..SHOPPERS)
             .map(|number| Shopper::new(client.clone(), number, self.seed).shop(closing.clone()))
             .collect();
@@ -108,12 +122,15 @@ impl Plan {
         });
         let injected = async {
             every_instance_sells(client).await?;
-            for round in &self.rounds {
+            for (number, round) in (1..).zip(&self.rounds) {
                 faults.extend(round.iter().map(|fault| (client.now(), *fault)));
-                try_join_all(round.iter().map(|fault| fault.inject(cluster, client))).await?;
+                let struck = try_join_all(round.iter().map(|fault| fault.inject(cluster, client)));
+                // The faults may cut a prune off. Only the last must succeed.
+                let (struck, _) = tokio::join!(struck, prune(number));
+                struck?;
                 every_instance_sells(client).await.with_context(|| format!("after {round:?}"))?;
             }
-            anyhow::Ok(())
+            prune(self.rounds.len()).await
         };
         let injected = injected.await;
         // Even after a stall, since a call cut off here would be missing from the history.

@@ -3,6 +3,7 @@
 mod answers;
 mod clearances;
 mod deliveries;
+mod past;
 mod rows;
 mod shows;
 mod sums;
@@ -74,6 +75,7 @@ pub fn check(history: &[Call], books: &Books) -> Vec<Finding> {
     checker.nobody_jumps_a_waitlist();
     checker.every_clearance_ends_alike();
     checker.every_show_ends_as_told();
+    checker.the_past_is_carried_forward();
     checker.findings
 }
 

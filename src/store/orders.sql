@@ -66,9 +66,10 @@ CREATE FUNCTION order_eras() RETURNS integer[] LANGUAGE plpgsql STABLE SET enabl
 BEGIN
     RETURN ARRAY(
         WITH RECURSIVE eras (number) AS (
-            SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL
+            (SELECT coalesce(era, 0) FROM orders WHERE buyer IS NOT NULL ORDER BY 1 LIMIT 1)
             UNION ALL
-            SELECT (SELECT min(coalesce(era, 0)) FROM orders WHERE buyer IS NOT NULL AND coalesce(era, 0) > number)
+            SELECT (SELECT coalesce(era, 0) FROM orders WHERE buyer IS NOT NULL AND coalesce(era, 0) > number
+                    ORDER BY 1 LIMIT 1)
             FROM eras WHERE number IS NOT NULL)
         SELECT number FROM eras WHERE number IS NOT NULL);
 END $$;

@@ -10,7 +10,7 @@ BEGIN
     END IF;
     RETURN least(
         (SELECT min(buyer) FROM entries WHERE buyer >= start),
-        (SELECT min((SELECT min(buyer) FROM orders WHERE coalesce(era, 0) = asked AND buyer >= start))
+        (SELECT min((SELECT buyer FROM orders WHERE coalesce(era, 0) = asked AND buyer >= start ORDER BY 1 LIMIT 1))
          FROM unnest(eras) asked));
 END $$;
 

@@ -10,6 +10,8 @@ async fn each_dump_loses_all_its_finished_orders_and_none_of_its_counts() {
         let due = "SELECT count(*) FROM sales WHERE due_at <= now()";
         until("its lists are at rest", async || count(&app, due).await == 0).await;
         let events = app.age().await;
+        // This instance has none of the dump's endpoints.
+        sql(&app, "DELETE FROM webhooks").await.unwrap();
         let finished = "SELECT count(*) FROM orders WHERE status <> 'held'";
         let orders = count(&app, finished).await;
         assert!(orders > 0);

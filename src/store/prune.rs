@@ -138,13 +138,13 @@ impl Pruner {
         Ok(())
     }
 
-    /// It then rests for as long as the statement took, which leaves Postgres to the sales.
+    /// It then rests for a quarter as long as the statement took, which leaves Postgres to the sales.
     async fn run<T: Decoded>(&mut self, statement: impl Fn() -> Statement) -> Result<T, Error> {
         let mut tries = 1;
         loop {
             let started = Instant::now();
             let result = self.connection.fetch(statement().prepared()).await;
-            sleep(started.elapsed()).await;
+            sleep(started.elapsed() / 4).await;
             match result {
                 Err(error)
                     if matches!(error.kind, Kind::Busy | Kind::Conflict) && tries < TRIES =>

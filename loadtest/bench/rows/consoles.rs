@@ -32,11 +32,21 @@ const IDLE: Duration = Duration::from_secs(10);
 type Page = Vec<(String, u64)>;
 
 fn page(requests: &[(&str, u64)]) -> Page {
-    [("/readyz", 2)].iter().chain(requests).map(|&(path, every)| (path.into(), every)).collect()
+    [("/readyz", 2), ("/webhooks", 4)]
+        .iter()
+        .chain(requests)
+        .map(|&(path, every)| (path.into(), every))
+        .collect()
 }
 
 fn sale(name: &str, tab: &[(&str, u64)]) -> Page {
-    let own = [(format!("/sales/{name}"), 4), (format!("/totals?sale={name}"), 2)];
+    let own = [
+        (format!("/sales/{name}"), 4),
+        (format!("/totals?sale={name}"), 2),
+        (format!("/sales/{name}/stock"), 4),
+        (format!("/sales/{name}/report?limit=1&from=2100-01-01T00:00:00Z"), 5),
+        (format!("/skus?sale={name}&limit=200"), 30),
+    ];
     [page(tab), own.into()].concat()
 }
 
@@ -45,15 +55,24 @@ fn open_pages() -> Vec<Page> {
         page(&[("/totals", 2), ("/sales?ended=false&limit=8", 4), ("/events?last=8", 4)]);
     let listed = ["drop", "raffle", "sale-0", "sale-1", "sale-2", "sale-3", "sale-4", "sale-5"];
     overview.extend(listed.map(|sale| (format!("/totals?sale={sale}"), 5)));
+    overview.extend(listed.map(|sale| (format!("/sales/{sale}/stock"), 10)));
     let skus = sale("drop", &[("/skus?sale=drop&limit=15", 4)]);
     let others = [
         sale("drop", &[("/orders?sale=drop&sort=newest&limit=15", 4)]),
-        sale("raffle", &[("/sales/raffle/draw?limit=1", 4), ("/sales/raffle/entries?limit=15", 4)]),
+        sale(
+            "raffle",
+            &[
+                ("/sales/raffle/draw?limit=1", 4),
+                ("/sales/raffle/entries?limit=15", 4),
+                ("/sales/raffle/entries?in_turn=true&limit=10", 4),
+            ],
+        ),
         page(&[
             ("/skus/hot", 2),
+            ("/stock/hot", 4),
             ("/skus?uses=hot&limit=15", 4),
             ("/skus/hot/adjustments?limit=8", 4),
-            ("/allocations?sku=hot&limit=15", 4),
+            ("/allocations?sku_or_parts=hot&limit=15", 4),
             ("/orders?sku=hot&sort=newest&limit=15", 4),
         ]),
     ];

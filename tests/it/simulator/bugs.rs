@@ -43,4 +43,6 @@ pub enum Bug {
     NoStirringFence,
     /// No load shows the parts of a sale's bundles, so they do not learn that it has reopened.
     PartsUnseen,
+    /// A commit writes an order that has been pruned since its load.
+    PruneUnseen,
 }

@@ -40,7 +40,7 @@ fn the_promises_hold_through_faults_of_every_kind() {
     for outcome in outcomes.split(' ') {
         assert!(totals.outcomes.contains_key(outcome), "the run never met {outcome}");
     }
-    for change in ["Exchanged", "SaleCancelled", "Deleted", "Reallocated", "Saving"] {
+    for change in ["Exchanged", "SaleCancelled", "Deleted", "Reallocated", "Saving", "Pruned"] {
         assert!(totals.changes.contains_key(change), "the run never made a change {change}");
     }
     assert_eq!(BTreeSet::from_iter(totals.faults.into_keys()), BTreeSet::from_iter(every_kind()));
@@ -111,7 +111,7 @@ async fn postgres_answers_as_its_model_does() {
         "deleted",
     ]);
     for seed in 1..=30 {
-        let mut plan = Plan::new(seed);
+        let mut plan = Plan { prunes: 0, ..Plan::new(seed) };
         // Most deletions are refused.
         plan.moves.push((Generator::delete, 15));
         if unmet.contains("reopened") {

@@ -80,6 +80,8 @@ pub struct Plan {
     pub has_waitlists: bool,
     /// How often a buyer is erased, in a world with no waitlist.
     pub erasures: usize,
+    /// How often orders are pruned, in a world with neither.
+    pub prunes: usize,
     pub moves: Vec<(Move, u32)>,
     pub move_count: usize,
     pub faults: Vec<Kind>,
@@ -97,6 +99,8 @@ impl Plan {
             plan.moves.extend(WAITLIST_MOVES);
         } else if seed % 4 == 2 {
             plan.erasures = 6;
+        } else {
+            plan.prunes = 12;
         }
         plan
     }
@@ -120,6 +124,7 @@ impl Plan {
             latency: one_of(random, &[1, 2, 4]) * MS,
             has_waitlists: false,
             erasures: 0,
+            prunes: 0,
             moves: MOVES
                 .iter()
                 .filter(|it| it.1 >= 30 || random.random_bool(0.8))

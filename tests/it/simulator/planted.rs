@@ -182,6 +182,15 @@ fn without_a_second_look_a_sale_is_deleted_under_its_new_sku() {
 }
 
 #[test]
+fn without_a_look_for_its_row_an_order_is_changed_after_it_was_pruned() {
+    let moves: [(Move, u32); 2] = [(Generator::buy, 1), (Generator::take_back, 1)];
+    find(Bug::PruneUnseen, Breach::Forbidden, |seed| Plan {
+        prunes: 30,
+        ..late_commits(seed, &moves)
+    });
+}
+
+#[test]
 fn a_wave_that_is_due_and_not_seen_undersells() {
     let moves: [(Move, u32); 3] =
         [(Generator::buy, 6), (Generator::allocate, 1), (Generator::change_allocation, 2)];

@@ -16,7 +16,7 @@ pub fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
             !books.orders.contains_key(id)
                 && books.lines(&purchase.lines, &purchase.allocation).iter().all(may_add)
         }
-        Change::Amended(id, cart) => books.orders.get(id).is_some_and(|hold| {
+        Change::Amended(id, cart) => books.order(id).is_some_and(|hold| {
             let may_add = |line: &Line| {
                 has_buyer_if_limited(line, &hold.buyer, books)
                     && is_on_sale(line, hold.presale, &hold.allocation, books, now)
@@ -25,7 +25,7 @@ pub fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
                 && !is_called_off(hold, books)
                 && books.amended(hold, cart).iter().filter(|line| grows(hold, line)).all(may_add)
         }),
-        Change::Exchanged { id, lines, buyer, .. } => books.orders.get(id).is_some_and(|order| {
+        Change::Exchanged { id, lines, buyer, .. } => books.order(id).is_some_and(|order| {
             let may_add = |line: &Line| {
                 let is_open = is_open(line, order.presale, books, now)
                     || books.covers(&order.allocation, &line.sku)
@@ -39,7 +39,7 @@ pub fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
                 && books.amended(order, &kept).iter().filter(|line| grows(order, line)).all(may_add)
         }),
         Change::Became(id, next) => {
-            books.orders.get(id).is_some_and(|order| match (order.status, *next) {
+            books.order(id).is_some_and(|order| match (order.status, *next) {
                 (_, Status::HeldUntil(_) | Status::Confirmed) if is_called_off(order, books) => {
                     false
                 }
@@ -52,7 +52,7 @@ pub fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
                 (before, next) => (before, next) == (Status::Expired, Status::Cancelled),
             })
         }
-        Change::Returned { id, lines, .. } => books.orders.get(id).is_some_and(|order| {
+        Change::Returned { id, lines, .. } => books.order(id).is_some_and(|order| {
             order.status == Status::Confirmed
                 && lines.iter().all(|(sku, units)| *units <= kept(order, sku))
         }),
@@ -88,6 +88,9 @@ pub fn is_allowed(change: &Change, books: &Books, commit: &Commit) -> bool {
         }
         Change::Released(name) => {
             books.allocations.contains_key(name) && !books.released.contains(name)
+        }
+        Change::Pruned(id) => {
+            books.order(id).is_some_and(|order| !matches!(order.status, Status::HeldUntil(_)))
         }
         Change::Settled(sku, units) => *units <= books.shortfall(sku),
         Change::Adjusted { .. } | Change::Erased(_) | Change::Saving { .. } => true,

@@ -79,6 +79,7 @@ fn is_true_in_flight(call: &Call, view: &View, later: &[(&Change, &Commit)]) -> 
         | Change::Returned { .. }
         | Change::Released(_)
         | Change::Erased(_)
+        | Change::Pruned(_)
         | Change::SaleCancelled(_)
         | Change::Deleted(_)
         | Change::Saving { .. }
@@ -113,7 +114,7 @@ fn is_true(call: &Call, view: &View) -> bool {
     let books = view.books;
     match (&call.outcome, &call.ask) {
         (Outcome::Order { order, replayed }, _) => {
-            books.orders.get(&order.id) == Some(order)
+            books.order(&order.id) == Some(order)
                 && is_what_was_asked(order, *replayed, call, books)
         }
         (Outcome::Adjusted, Ask::Adjust { reason, counts, .. }) => {
@@ -136,11 +137,9 @@ fn is_true(call: &Call, view: &View) -> bool {
             as_shown(&entry.id, view).contains(entry) && is_what_was_entered(entry, ask)
         }
         (Outcome::Draw { sale, is_drawn }, _) => books.draws.contains_key(sale) == *is_drawn,
-        (Outcome::Refused(Why::Status(None)), Ask::Order(id, _)) if call.pass.is_some() => books
-            .orders
-            .get(id)
-            .zip(call.pass.as_ref())
-            .is_none_or(|(order, pass)| !pass.owns(order)),
+        (Outcome::Refused(Why::Status(None)), Ask::Order(id, _)) if call.pass.is_some() => {
+            books.order(id).zip(call.pass.as_ref()).is_none_or(|(order, pass)| !pass.owns(order))
+        }
         (Outcome::Refused(why), ask) => is_justified(why, ask, view),
         _ => unreachable!("only verdicts are judged"),
     }

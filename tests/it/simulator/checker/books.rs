@@ -17,7 +17,9 @@ pub struct Books {
     pub supplied: BTreeMap<Name, i64>,
     pub shortfalls: BTreeMap<Name, i64>,
     pub rules: BTreeMap<Name, Rules>,
+    /// Also those that are `pruned`, which still have their units.
     pub orders: BTreeMap<Name, Order>,
+    pub pruned: BTreeSet<Name>,
     /// What each has set aside, less write-offs.
     pub allocations: BTreeMap<Name, Lines>,
     pub released: BTreeSet<Name>,
@@ -58,6 +60,11 @@ impl Books {
             [] => is_listed(sku),
             parts => parts.iter().all(|(part, _)| is_listed(part)),
         }
+    }
+
+    /// One that can still be seen and changed.
+    pub fn order(&self, id: &Name) -> Option<&Order> {
+        self.orders.get(id).filter(|_| !self.pruned.contains(id))
     }
 
     pub fn entry(&self, id: &Name) -> Option<&Entry> {

@@ -47,6 +47,7 @@ fn done_by<'a>(change: &'a Change, commit: &Commit, books: &Books) -> Option<Eff
         | Change::Saving { .. }
         | Change::Drawn { .. }
         | Change::Erased(_)
+        | Change::Pruned(_)
         | Change::Settled(..) => {
             return None;
         }
@@ -88,6 +89,9 @@ fn always_changes(ask: &Ask) -> bool {
 #[derive(Debug, Default)]
 struct Tally {
     done: usize,
+    /// Orders that took their keys with them, so that a retry may make another.
+    pruned: usize,
+    most_at_once: usize,
     /// The keys, or else the intents, that must be among those done.
     surely: BTreeSet<Result<u64, usize>>,
     /// The intents that may be.
@@ -97,10 +101,15 @@ struct Tally {
 impl Checker<'_> {
     pub(super) fn nothing_is_done_unasked_or_twice(&mut self, books: &Books) {
         let mut tallies = BTreeMap::<Effect, Tally>::new();
-        for effect in
-            self.steps.iter().filter_map(|(change, commit)| done_by(change, commit, books))
-        {
-            tallies.entry(effect).or_default().done += 1;
+        for (change, commit) in &self.steps {
+            if let Some(effect) = done_by(change, commit, books) {
+                let tally = tallies.entry(effect).or_default();
+                tally.done += 1;
+                tally.most_at_once = tally.most_at_once.max(tally.done - tally.pruned);
+            } else if let Change::Pruned(id) = change {
+                let purchase = ("purchase", &books.orders[id].reference);
+                tallies.entry(purchase).and_modify(|tally| tally.pruned += 1);
+            }
         }
         let mut intent_of_key = BTreeMap::new();
         for call in self.history.calls.iter().filter(|call| call.outcome.may_have_written()) {
@@ -110,14 +119,16 @@ impl Checker<'_> {
             if call.outcome.is_success() && always_changes(&call.ask) {
                 tally.surely.insert(call.key.ok_or(call.intent));
             }
-            if let (Some(key), Ask::Buy(_), 1..) = (call.key, &call.ask, tally.done) {
+            if let (Some(key), Ask::Buy(_), 1..) = (call.key, &call.ask, tally.done - tally.pruned)
+            {
                 let first = *intent_of_key.entry(key).or_insert(call.intent);
                 self.require(first == call.intent, Doubled, "its key made two orders", call);
             }
         }
         for (effect, tally) in &tallies {
             self.require(tally.done >= tally.surely.len(), Lost, "too few", (effect, tally));
-            self.require(tally.done <= tally.perhaps.len(), Doubled, "too many", (effect, tally));
+            let were_asked = tally.most_at_once <= tally.perhaps.len();
+            self.require(were_asked, Doubled, "too many", (effect, tally));
         }
     }
 
@@ -144,11 +155,29 @@ impl Checker<'_> {
                     matches!(&call.outcome, Outcome::Refused(why) if *why != Why::ReleaseInPast)
                         && last_ended <= call.sent
                         && call.ended < commit.landed
+                        && !self.has_lost_its_key(call, commit, books)
                 }))
             };
             let all_refused = intents.values().filter_map(was_refused).min() == Some(true);
             self.require(!all_refused, LandedAfterRefusal, "refused", (change, intents, commit));
         }
+    }
+
+    /// Whether an order with the call's key was pruned between the call and the commit.
+    fn has_lost_its_key(&self, call: &Call, commit: &Commit, books: &Books) -> bool {
+        let had_the_key = |id: &Name| {
+            let mut same_key = self.history.calls.iter().filter(|it| it.key == call.key);
+            same_key.any(|it| match &it.ask {
+                Ask::Buy(purchase) => purchase.reference == books.orders[id].reference,
+                Ask::Order(changed, _) => changed == id,
+                _ => false,
+            })
+        };
+        call.key.is_some()
+            && self.steps.iter().any(|(change, prune)| {
+                (call.sent..=commit.landed).contains(&prune.landed)
+                    && matches!(change, Change::Pruned(id) if had_the_key(id))
+            })
     }
 
     pub(super) fn requests_keep_their_order(&mut self) {

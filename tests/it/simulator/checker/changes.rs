@@ -107,6 +107,7 @@ impl Books {
             }
             Change::Turned(id, turn) => self.change_entry(id, |entry| entry.turn = *turn),
             Change::Erased(buyer) => self.erase(buyer),
+            Change::Pruned(id) => self.prune(id),
             Change::Drawn { sale, seed, public_value } => {
                 self.draws.insert(sale.clone(), format!("{seed}:{public_value}:"));
             }
@@ -139,6 +140,17 @@ impl Books {
                 if name.take_if(|name| name == buyer).is_some() && place == 0 {
                     order.reference = Name::default();
                 }
+            }
+        }
+    }
+
+    /// It goes on counting against its buyer only where a limit may still bind.
+    fn prune(&mut self, id: &Name) {
+        self.pruned.insert(id.clone());
+        for line in self.orders.get_mut(id).into_iter().flat_map(|order| &mut order.lines) {
+            let rules = line.sale.as_ref().and_then(|sale| self.rules.get(sale));
+            if rules.is_none_or(|it| it.limit.is_none() || it.archived || it.cancelled) {
+                line.counts_as = 0;
             }
         }
     }

@@ -297,6 +297,8 @@ pub enum Change {
     },
     /// No order names this buyer any more.
     Erased(Name),
+    /// The order is gone, with its keys. Its units stay sold.
+    Pruned(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -19,8 +19,8 @@ struct Demand {
 pub fn is_justified(why: &Why, ask: &Ask, view: &View) -> bool {
     let books = view.books;
     let order = match ask {
-        Ask::Order(id, _) => books.orders.get(id),
-        Ask::Leave(id) => books.entry(id).and_then(|entry| books.orders.get(entry.offer.as_ref()?)),
+        Ask::Order(id, _) => books.order(id),
+        Ask::Leave(id) => books.entry(id).and_then(|entry| books.order(entry.offer.as_ref()?)),
         _ => None,
     };
     demands(ask, order, books).iter().any(|demand| applies(why, ask, order, demand, view))

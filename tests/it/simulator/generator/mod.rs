@@ -149,7 +149,7 @@ impl Generator {
         one(Command::Order(self.likely_hold(), Action::Amend { cart, key }))
     }
 
-    fn take_back(&mut self) -> Vec<Vec<Command>> {
+    pub fn take_back(&mut self) -> Vec<Vec<Command>> {
         let cart = self.chance(0.5).then(|| Cart::single(self.sku(), Quantity::MIN));
         let (restock, key) = (self.chance(0.6), self.key().map(IdempotencyKey::for_return));
         let reason = (!restock).then(|| text(DAMAGED));

@@ -49,8 +49,11 @@ impl Store {
             }
         }
         for order in &writes.changed_orders {
-            conflict_if(!self.orders.contains_key(&order.id))?;
-            self.fence_and_skip_locked(Row::Order(order.id), order.version)?;
+            if self.orders.contains_key(&order.id) {
+                self.fence_and_skip_locked(Row::Order(order.id), order.version)?;
+            } else {
+                conflict_if(self.bug != Some(Bug::PruneUnseen))?;
+            }
         }
         let mut keys = writes.new_orders.iter().filter_map(|order| order.key);
         conflict_if(keys.any(|key| self.order_keys.contains_key(&key)))?;
@@ -142,6 +145,7 @@ impl Store {
         }
         self.entered_skus.extend(writes.waitlisted.keys().cloned());
         self.receipts.extend(writes.receipts.iter().copied());
+        self.receipt_owners.extend(writes.receipt_owners.clone());
         if let Some(name) = &writes.deleted {
             self.delete(name);
         }

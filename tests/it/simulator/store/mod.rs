@@ -8,7 +8,7 @@ mod picks;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flashstock::internals::domain::{
-    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Name, Order, OrderId, Place,
+    Allocation, AllocationName, Buyer, Digest, Entry, EntryId, Name, Order, OrderId, Owner, Place,
     Product, Rank, Row, Sale, SaleName, Sku, Status, Step, Time, Version,
 };
 
@@ -33,6 +33,7 @@ pub struct Store {
     // A hash map is only ever looked up: its order would spoil a replay.
     order_keys: HashMap<Digest, OrderId>,
     receipts: HashMap<Digest, Digest>,
+    receipt_owners: BTreeMap<Digest, Owner>,
     /// Rows that another transaction holds `FOR UPDATE`.
     pub locked: BTreeSet<Row>,
     lease: Micros,
@@ -69,6 +70,7 @@ impl Store {
             if first == Some(buyer) {
                 order.reference = None;
             }
+            order.erased |= order.buyer.as_ref() == Some(buyer);
             for name in order.past_buyers.iter_mut().chain([&mut order.buyer]) {
                 if name.take_if(|name| name == buyer).is_some() {
                     order.version = version;
@@ -76,6 +78,22 @@ impl Store {
             }
         }
         self.totals.retain(|(_, whose), _| whose != buyer);
+    }
+
+    /// What the order counted stays only where a limit may still bind.
+    pub fn prune(&mut self, id: OrderId) {
+        let order = self.orders.remove(&id).expect("a finished order");
+        self.order_keys.retain(|_, keyed| *keyed != id);
+        self.receipts.retain(|key, _| self.receipt_owners.get(key) != Some(&Owner::Order(id)));
+        self.receipt_owners.retain(|_, owner| *owner != Owner::Order(id));
+        for item in order.items.iter().filter(|_| order.status == Status::Confirmed) {
+            let Some(total) = item.sale.clone().zip(order.buyer.clone()) else { continue };
+            let rules = self.sales[&total.0].rules;
+            if rules.per_buyer_limit.is_none() || rules.archived || rules.cancelled {
+                let counted = (item.quantity - item.returned) * item.counts_as;
+                self.totals.entry(total).and_modify(|units| *units -= counted);
+            }
+        }
     }
 
     pub fn lapsed(&self, now: Time) -> impl Iterator<Item = &Order> {

@@ -4,6 +4,7 @@ mod driver;
 mod erasures;
 mod faults;
 mod jobs;
+mod prunes;
 mod servers;
 mod shoppers;
 
@@ -54,6 +55,7 @@ enum Event {
     Sweep,
     Tend,
     Erase,
+    Prune,
     Serve(Box<Message>),
     /// For one life of an instance. Without an input, it is the scheduler's timer.
     Deliver {
@@ -114,6 +116,7 @@ impl World {
                 Event::Sweep => self.sweep(),
                 Event::Tend => self.tend(),
                 Event::Erase => self.erase(),
+                Event::Prune => self.prune(),
                 Event::Serve(message) => self.serve(*message),
                 Event::Deliver { life, input } => self.deliver(life, input),
                 Event::Fault => self.strike(),

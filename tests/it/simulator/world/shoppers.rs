@@ -40,6 +40,10 @@ impl World {
                 let amid_a_round = at + self.up_to(6 * self.plan.latency);
                 self.at(amid_a_round, Event::Erase);
             }
+            if number < self.plan.prunes {
+                let amid_a_round = at + self.up_to(6 * self.plan.latency);
+                self.at(amid_a_round, Event::Prune);
+            }
         }
         (0..MOVES_WHEN_CALM).for_each(|_| self.at(CALM, Event::Move));
         if self.plan.bug != Some(Bug::NoSweeper) {

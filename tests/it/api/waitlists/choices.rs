@@ -62,7 +62,9 @@ async fn the_winners_are_those_that_the_published_draw_gives() {
 
         app.audit().await;
         sql(&app, "UPDATE entries SET weight = NULL WHERE weight = 100").await.unwrap();
-        let found = column(&app.get("/audit").await["discrepancies"], "check");
+        let mut found = column(&app.get("/audit").await["discrepancies"], "check");
+        // Under a public value, a waiting entry's places are also held against its weight.
+        found.retain(|check| check != "places");
         assert!(!found.is_empty() && found.iter().all(|check| check == "draw"), "{found:?}");
     }
 }

@@ -252,7 +252,8 @@ export interface paths {
         };
         /**
          * Follow every change
-         * @description Each change comes once, in order, and none is skipped. Events are kept for ever.
+         * @description Each change comes once, in order, and none is skipped. Events are kept until they are pruned, and a
+         *     reader who has not read those by then gets `pruned`.
          *
          *     Needs a key with the read role.
          */
@@ -1364,7 +1365,7 @@ export interface components {
             sku: components["schemas"]["Sku"];
         };
         /** @enum {string} */
-        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_cancelled" | "part_only" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "allocation_released" | "in_use" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_in_payment" | "order_not_confirmed" | "order_returned" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "rate_limited" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
+        Code: "malformed_request" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_sale" | "unknown_order" | "unknown_allocation" | "unknown_entry" | "unknown_webhook" | "no_waitlist" | "not_found" | "method_not_allowed" | "insufficient_stock" | "waitlist_first" | "buyer_limit_reached" | "order_limit_exceeded" | "sale_not_started" | "sale_ended" | "sale_cancelled" | "part_only" | "sale_paused" | "sku_exists" | "sale_exists" | "allocation_exists" | "allocation_released" | "in_use" | "stock_changed" | "order_cancelled" | "order_confirmed" | "order_changed" | "order_in_payment" | "order_not_confirmed" | "order_returned" | "hold_expired" | "return_exceeds_order" | "entry_exists" | "entry_not_waiting" | "value_not_awaited" | "waitlist_in_use" | "pruned" | "too_large" | "unsupported_media_type" | "invalid_request" | "buyer_required" | "idempotency_key_reused" | "rate_limited" | "internal" | "overloaded" | "unavailable" | "outcome_unknown";
         Confirmation: {
             /** @description The lines that were paid for. If the order has others, the answer is `order_changed`. */
             items?: components["schemas"]["Line"][] | null;
@@ -3439,7 +3440,7 @@ export interface operations {
     list_events: {
         parameters: {
             query?: {
-                /** @description The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at the first event ever. */
+                /** @description The `next` of the page before, or an event's `id` to seek to it. Without it the feed starts at its oldest event. */
                 after?: string;
                 /** @description Instead of `after`: start this many events before the newest. */
                 last?: components["schemas"]["Limit"];
@@ -4274,10 +4275,7 @@ export interface operations {
                 after?: string;
                 /** @description Of `skus`. Here it is 1,000 if left out. */
                 limit?: components["schemas"]["Limit"];
-                /**
-                 * @description For a dashboard that polls: takes an answer that is shared with others, and is kept for 50 times
-                 *     as long as it took, up to ten minutes.
-                 */
+                /** @description Changes nothing, since every answer is counted anew. */
                 recent?: boolean;
             };
             header?: never;
@@ -4552,7 +4550,7 @@ export interface operations {
         parameters: {
             query?: {
                 sale?: components["schemas"]["SaleName"];
-                /** @description For a dashboard that polls: takes an answer that is up to 15 s old, and is shared with others. */
+                /** @description Changes nothing, since every answer is counted anew. */
                 recent?: boolean;
             };
             header?: never;

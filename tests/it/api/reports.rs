@@ -155,7 +155,9 @@ async fn a_long_timeline_has_longer_steps_and_a_part_of_it_finer_ones() {
         json!([0, [], []])
     );
     let hours = "INSERT INTO refusals_by_second
-                 SELECT 'drop', '2030-01-31 09:00Z'::timestamptz + n * interval '1 s', 2 FROM generate_series(0, 10799) n";
+                 SELECT 'drop', '2030-01-31 09:00Z'::timestamptz + n * interval '1 s', 2 FROM generate_series(0, 10799) n;
+                 INSERT INTO sale_periods
+                 SELECT sale, date_bin('10 min', at, 'epoch'), 0, 0, 0, sum(orders) FROM refusals_by_second GROUP BY 1, 2";
     sql(&app, hours).await.unwrap();
 
     let whole = app.report("drop").await;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::{bystanders::sell_during, orders::with_hot_sku, pgbench};
+use super::{batch, bystanders::sell_during, orders::with_hot_sku, pgbench};
 use crate::{
     deployment::{Deployment, PLENTY, Setup},
     figures::{Figures, median},
@@ -29,21 +29,8 @@ async fn in_a_sale(rig: &Rig, database: Option<Database>) -> anyhow::Result<Depl
 async fn sell_millions(rig: &Rig) -> anyhow::Result<Database> {
     let database = rig.new_database(Lifetime::AllRuns).await?;
     let shop = in_a_sale(rig, Some(database.clone())).await?;
-    let order = json!({"sku": "hot", "buyer": "$buyer", "idempotency_key": "$key"});
-    let body = json!({"orders": vec![order; 100]});
-    let batches = Load {
-        body,
-        connections: 32,
-        mode: Some("batches"),
-        seconds: Some(5),
-        ..Load::get("/orders/batch")
-    };
     while shop.count("SELECT sum(sold)::bigint FROM stock").await? < rig.options.stored_orders {
-        let report = batches.run(rig, shop.first()).await?.served()?;
-        shop.expect_orders(
-            report.tally * 100,
-            (report.succeeded - report.tally + report.unanswered) * 100,
-        );
+        batch::send(&shop, 5).await?;
     }
     shop.finish().await?;
     Ok(database)

@@ -35,7 +35,7 @@ pub async fn batches(rig: &Rig) -> anyhow::Result<Figures> {
         .concat())
 }
 
-async fn send(shop: &Deployment<'_>, seconds: u64) -> anyhow::Result<Report> {
+pub async fn send(shop: &Deployment<'_>, seconds: u64) -> anyhow::Result<Report> {
     let order = json!({"sku": "hot", "quantity": 1, "buyer": "$buyer", "idempotency_key": "$key"});
     let load = Load {
         body: json!({"orders": vec![order; ORDERS as usize]}),
